@@ -1,0 +1,1 @@
+"""Text in, clauses and their tensors out."""

@@ -1,0 +1,42 @@
+"""Clauses as plain tuples, which go to and from the cache's JSON as they are."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+Span = tuple[int, int]
+"""Start and end, in characters of the user's own text."""
+
+
+class Argument(NamedTuple):
+    """A participant in a clause.
+
+    Attributes:
+        lemma: The head word's lemma, in lower case.
+        relation: `nsubj`, `dobj`, `iobj`, `prep_in` and the like, or `compound` or `poss`.
+        entity_type: One of `entity_types.ENTITY_TYPES`.
+        is_name: Whether the head is a proper name.
+    """
+
+    lemma: str
+    relation: str
+    entity_type: str
+    is_name: bool
+    head: Span
+    phrase: Span
+
+
+class Clause(NamedTuple):
+    """An event head, which is a verb or an event noun, with its arguments."""
+
+    lemma: str
+    is_verb: bool
+    negated: bool
+    trigger: Span
+    sentence: Span
+    arguments: tuple[Argument, ...]
+
+
+def from_json(row: Sequence[Any]) -> Clause:
+    *fields, trigger, sentence, arguments = row
+    restored = tuple(Argument._make((*rest, tuple(head), tuple(phrase))) for *rest, head, phrase in arguments)
+    return Clause._make((*fields, tuple(trigger), tuple(sentence), restored))

@@ -1,0 +1,1 @@
+"""Scorers. Only these read gold labels."""

@@ -1,0 +1,1 @@
+"""Starts, EM and split-merge. Tensors only: nothing here imports spaCy, Hydra or wandb."""

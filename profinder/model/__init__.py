@@ -1,0 +1,1 @@
+"""The probabilistic model. Tensors only: nothing here imports spaCy, Hydra or wandb."""

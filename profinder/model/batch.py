@@ -1,0 +1,124 @@
+"""Documents as tensors."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import torch
+from jaxtyping import Int
+from safetensors.torch import load_file, save
+from torch import Tensor
+
+from profinder.model.chain.potentials import Packing
+from profinder.support.files import write_bytes
+
+ARGUMENT_TYPES = ("subject", "object", "other")
+
+
+@dataclass(frozen=True, eq=False)
+class ClauseBatch:
+    """The clauses of some documents, end to end, and those clauses' arguments, end to end.
+
+    Features are keyed by the name of the emission that scores them. A document may be empty.
+    `packing` lays the clauses out by document and time for the chain.
+    """
+
+    lengths: Int[Tensor, " document"]
+    argument_clause: Int[Tensor, " argument"]
+    argument_type: Int[Tensor, " argument"]
+    clause_features: Mapping[str, Tensor]
+    argument_features: Mapping[str, Tensor]
+
+    @property
+    def device(self) -> torch.device:
+        return self.lengths.device
+
+    @property
+    def n_documents(self) -> int:
+        return len(self.lengths)
+
+    @property
+    def n_clauses(self) -> int:
+        return len(next(iter(self.clause_features.values())))
+
+    @property
+    def n_arguments(self) -> int:
+        return len(self.argument_clause)
+
+    @cached_property
+    def clause_document(self) -> Int[Tensor, " clause"]:
+        return torch.repeat_interleave(self.lengths, output_size=self.n_clauses)
+
+    @cached_property
+    def argument_offsets(self) -> Int[Tensor, " clause_plus_one"]:
+        """The number of arguments before each clause."""
+        return torch.searchsorted(self.argument_clause, torch.arange(self.n_clauses + 1, device=self.device))
+
+    @cached_property
+    def packing(self) -> Packing:
+        return Packing.of(self.lengths)
+
+    def to(self, device: torch.device | str) -> "ClauseBatch":
+        return self.from_tensors({name: tensor.to(device) for name, tensor in self.tensors().items()})
+
+    def select(self, documents: Int[Tensor, " chosen"]) -> "ClauseBatch":
+        """The given documents, in the given order."""
+        documents = documents.to(self.device)
+        clauses = _members(self.lengths, documents)
+        arity = self.argument_offsets.diff()
+        arguments = _members(arity, clauses)
+        return ClauseBatch(
+            self.lengths[documents],
+            torch.repeat_interleave(arity[clauses]),
+            self.argument_type[arguments],
+            {name: values[clauses] for name, values in self.clause_features.items()},
+            {name: values[arguments] for name, values in self.argument_features.items()},
+        )
+
+    def split(self, max_clauses: int = 65_536) -> list["ClauseBatch"]:
+        """Consecutive runs of documents with about `max_clauses` each, to bound a pass's memory."""
+        if self.n_clauses <= max_clauses:
+            return [self]
+        part = (self.lengths.cumsum(0) - 1).clamp(min=0) // max_clauses
+        sizes = part.unique_consecutive(return_counts=True)[1].tolist()
+        return [self.select(run) for run in torch.arange(self.n_documents, device=self.device).split(sizes)]
+
+    def tensors(self) -> dict[str, Tensor]:
+        return {
+            "lengths": self.lengths,
+            "argument_clause": self.argument_clause,
+            "argument_type": self.argument_type,
+            **{f"clause.{name}": values for name, values in self.clause_features.items()},
+            **{f"argument.{name}": values for name, values in self.argument_features.items()},
+        }
+
+    @classmethod
+    def from_tensors(cls, tensors: Mapping[str, Tensor]) -> "ClauseBatch":
+        return cls(
+            tensors["lengths"],
+            tensors["argument_clause"],
+            tensors["argument_type"],
+            with_prefix(tensors, "clause."),
+            with_prefix(tensors, "argument."),
+        )
+
+    def save(self, path: Path) -> None:
+        write_bytes(path, save({name: t.cpu().contiguous() for name, t in self.tensors().items()}))
+
+    @classmethod
+    def load(cls, path: Path) -> "ClauseBatch":
+        return cls.from_tensors(load_file(path))
+
+
+def with_prefix(tensors: Mapping[str, Tensor], prefix: str) -> dict[str, Tensor]:
+    """The entries whose names start with `prefix`, renamed without it."""
+    return {name.removeprefix(prefix): t for name, t in tensors.items() if name.startswith(prefix)}
+
+
+def _members(sizes: Int[Tensor, " group"], groups: Int[Tensor, " chosen"]) -> Int[Tensor, " member"]:
+    """Positions of the members of the chosen groups, where groups lie end to end."""
+    chosen = sizes[groups]
+    shift = (sizes.cumsum(0) - sizes)[groups] - (chosen.cumsum(0) - chosen)
+    shifts = shift.repeat_interleave(chosen)
+    return torch.arange(len(shifts), device=sizes.device) + shifts

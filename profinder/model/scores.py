@@ -1,0 +1,60 @@
+"""From a model's tables to the chain's potentials: the paper's joint distribution, in one place."""
+
+import torch
+from jaxtyping import Float
+from torch import Tensor
+
+from profinder.model.batch import ClauseBatch
+from profinder.model.chain.potentials import Potentials
+from profinder.model.frame_model import FrameModel
+from profinder.model.tables import BACKGROUND, CONTENT
+
+
+def emission_scores(model: FrameModel, batch: ClauseBatch, owner: str) -> Float[Tensor, "item state"]:
+    """The log-likelihood of each clause's own features under each event, or argument's under each slot."""
+    first, *rest = (
+        emission.score(model.tables.emissions[emission.name], emission.observed(batch))
+        for emission in model.emissions
+        if emission.owner == owner
+    )
+    return sum(rest, start=first)
+
+
+def event_scores(
+    model: FrameModel, batch: ClauseBatch, slot_scores: Float[Tensor, "argument slot"] | None = None
+) -> Float[Tensor, "clause event"]:
+    """log P(clause | event): its head, and each of its arguments with the slot summed out."""
+    if slot_scores is None:
+        slot_scores = emission_scores(model, batch, "slot")
+    n_types, n_events, _ = model.tables.slot.shape
+    peak = slot_scores.detach().amax(1, keepdim=True)
+    by_type = (slot_scores - peak).exp() @ model.tables.slot.exp().flatten(0, 1).T
+    rows = torch.arange(batch.n_arguments, device=batch.device) * n_types + batch.argument_type
+    mixture = by_type.view(-1, n_events).index_select(0, rows)
+    arguments = mixture.clamp(min=torch.finfo(mixture.dtype).tiny).log() + peak
+    return emission_scores(model, batch, "event").index_add(0, batch.argument_clause, arguments)
+
+
+def transition_matrix(model: FrameModel) -> Float[Tensor, "content_event content_event"]:
+    """P(next event | previous event) for a content clause: equations 1 and 2."""
+    layout, tables, k = model.layout, model.tables, model.layout.n_content_events
+    frame = layout.event_frame[:k]
+    same = layout.same_frame[:k, :k]
+    learned = tables.frame_tran.exp()[frame][:, frame]
+    frame_step = model.stickiness * same.to(learned.dtype) + (1 - model.stickiness) * learned
+    return frame_step * torch.where(same, tables.event_tran, tables.event_init[:k]).exp()
+
+
+def chain_potentials(
+    model: FrameModel, batch: ClauseBatch, scores: Float[Tensor, "clause event"]
+) -> Potentials:
+    """A background clause keeps the chain's state, so its events are summed out here."""
+    layout, tables, k = model.layout, model.tables, model.layout.n_content_events
+    content, background = scores.split([k, layout.n_events - k], dim=1)
+    return Potentials(
+        initial=(tables.frame_init[layout.event_frame[:k]] + tables.event_init[:k]).exp(),
+        transition=transition_matrix(model),
+        content=content + tables.switch[CONTENT],
+        background=(background + tables.event_init[k:]).logsumexp(1) + tables.switch[BACKGROUND],
+        packing=batch.packing,
+    )

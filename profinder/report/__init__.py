@@ -1,0 +1,1 @@
+"""What people look at: the terminal summary, the HTML report, and Weights & Biases."""
