@@ -28,17 +28,22 @@ def derive(folder: Path) -> dict[str, str]:
     classes = {}
     for lemma, _, sense_count, *rest in records(folder / "index.noun"):
         if lemma.isalpha() and len(lemma) > 1:
-            classes[lemma] = noun_class(synsets[rest[-int(sense_count)]])
+            classes[lemma] = noun_class(synsets[rest[-int(sense_count)]], synsets)
     return classes
 
 
-def noun_class(synset: list[str]) -> str:
+def noun_class(synset: list[str], synsets: dict[str, list[str]]) -> str:
     name = FILES[int(synset[1])]
     # The roots of all the hierarchies ("person", "group") share a file; each names its own class.
     if name == "tops" and synset[4] in FILES.values():
         return synset[4]
-    # A named individual or place ("Lincoln") says little about another bearer of that name.
-    return f"{name}-name" if "@i" in synset[: synset.index("|")] else name
+    # Artifacts divide into what people wield and what they live in or ride in.
+    above = set()
+    while hypernyms := [i for i, field in enumerate(synset[: synset.index("|")]) if field in ("@", "@i")]:
+        synset = synsets[synset[hypernyms[0] + 1]]
+        above.add(synset[4])
+    wielded = "matter" in above or ("instrumentality" in above and "conveyance" not in above)
+    return "implement" if name == "artifact" and wielded else name
 
 
 if __name__ == "__main__":

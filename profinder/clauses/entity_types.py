@@ -18,14 +18,14 @@ _OF_ENTITY_LABEL = {
 }  # fmt: skip
 _OF_NOUN_CLASS = {
     "person": "person", "group": "organisation", "location": "place", "object": "place",
-    "artifact": "object", "substance": "object", "food": "object", "act": "event", "event": "event",
+    "artifact": "object", "implement": "object", "substance": "object", "food": "object", "act": "event", "event": "event",
     "quantity": "number", "time": "time",
 }  # fmt: skip
 
 
 @functools.cache
 def noun_classes() -> dict[str, str]:
-    """Noun -> the WordNet lexicographer file of its first sense, with `-name` after an individual's."""
+    """Noun -> the WordNet lexicographer file of its first sense, with portable artifacts as "implement"."""
     table = files("profinder.clauses").joinpath("data/noun_classes.tsv.gz").read_bytes()
     return dict(line.split("\t") for line in gzip.decompress(table).decode().splitlines())
 
@@ -48,4 +48,4 @@ def entity_type(token: Token) -> str:
     noun_class = noun_classes().get(lemma(token))
     if noun_class is None:
         return "unknown"
-    return _OF_NOUN_CLASS.get(noun_class.removesuffix("-name"), "other")
+    return _OF_NOUN_CLASS.get(noun_class, "other")

@@ -24,6 +24,9 @@ class CleanText:
     starts: list[int]
     ends: list[int]
 
+    def original_span(self, start: int, end: int) -> tuple[int, int]:
+        return self.starts[start], self.ends[end - 1]
+
 
 def normalise(text: str) -> CleanText:
     """Unwrap lines, lower-case paragraphs in capitals, and cut at paragraphs and `MAX_PIECE`."""

@@ -53,7 +53,9 @@ class Key:
         return Score.of(**self.count(guesses)).f1
 
 
-def score_guesses(guesses: Mapping[str, Set[Guess]], entities: list[Entity]) -> tuple[Score, dict[str, Score]]:
+def score_guesses(
+    guesses: Mapping[str, Set[Guess]], entities: list[Entity]
+) -> tuple[Score, dict[str, Score]]:
     """The micro-average over the roles, and each role's own score."""
     counts = {role: Key(e for e in entities if e.role == role).count(guesses[role]) for role in ROLES}
     pooled = {name: sum(count[name] for count in counts.values()) for name in counts[ROLES[0]]}

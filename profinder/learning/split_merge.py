@@ -12,8 +12,10 @@ import torch
 from jaxtyping import Bool, Float, Int
 from torch import Tensor
 
+from profinder.learning import ranks
 from profinder.model.batch import ClauseBatch
 from profinder.model.chain.autograd import forward
+from profinder.model.emissions import EVENT_HEAD
 from profinder.model.frame_model import FrameModel, normalise
 from profinder.model.inference import posterior
 from profinder.model.layout import Lineage
@@ -67,7 +69,7 @@ def merge_losses(
 ) -> MergeLosses:
     """Sum, over every place where a pair can occur, the loss from merging it at that place alone."""
     k = model.layout.n_content_events
-    event_counts = next(counts.emissions[e.name] for e in model.emissions if e.owner == "event").sum(0)
+    event_counts = counts.emissions[EVENT_HEAD].sum(0)
     slot_counts = counts.slot.sum((0, 1))
     events, slots = torch.zeros_like(event_counts[::2]), torch.zeros_like(slot_counts[::2])
     for batch in batches:
@@ -80,7 +82,7 @@ def merge_losses(
         outside[batch.packing.order, :k] = _safe_log(predicted)
         events += _pair_losses(marginals.event, _safe_log(marginals.event) - outside, event_counts)
         slots += _pair_losses(marginals.slot, marginals.slot_scores, slot_counts)
-    return MergeLosses(events, slots)
+    return MergeLosses(*ranks.add_up([events, slots]))
 
 
 def merge(

@@ -1,106 +1,99 @@
-"""First models: at random, as in the paper, or informed by the corpus. Neither uses labels."""
+"""First models: at random, as in the paper, or informed by the corpus.
 
-import warnings
+`blank` is a model with one event a frame. Its tables are ignored.
+"""
+
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-import scipy.sparse
 import torch
-from jaxtyping import Float
-from sklearn.decomposition import NMF
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.feature_extraction.text import TfidfTransformer
+from jaxtyping import Float, Int
 from torch import Tensor
-from torch.nn.functional import one_hot
+from torch.nn.functional import one_hot, pad
 
-from profinder.model.batch import ARGUMENT_TYPES, ClauseBatch
-from profinder.model.emissions import ARGUMENT_HEAD, EVENT_HEAD
+from profinder.learning.em import sum_over_ranks
+from profinder.learning.guide import SEEDED_FRAME, SEEDED_SLOT, Guide
+from profinder.learning.topics import Topics
+from profinder.model.batch import ARGUMENT_TYPES, FIRST_SLOT, ClauseBatch
 from profinder.model.frame_model import FrameModel, zero_counts
 from profinder.model.scores import emission_scores
 from profinder.model.tables import Tables
 
-FIRST_SLOT = "first_slot"
-"""The argument feature that says in which of `FIRST_SLOTS` an informed start puts the argument."""
-FIRST_SLOTS = ("animate subject", "animate non-subject", "physical object", "place", "other")
+# The share that a named frame starts with of the clauses on either side of a seeded one.
+NEIGHBOUR_SHARE = 0.3
 
 
 def random_start(blank: FrameModel, batches: Sequence[ClauseBatch], generator: torch.Generator) -> FrameModel:
-    """Corpus frequencies in every state, each multiplied by its own random factor."""
+    """The corpus's frequencies in every state, each multiplied by its own random factor."""
     layout = blank.layout
     counts = zero_counts(layout, blank.emissions)
     for batch in batches:
-        frames = layout.n_frames + layout.has_background
-        events = torch.full((batch.n_clauses, frames), 1 / frames, device=batch.device)
-        slots = torch.full((batch.n_arguments, layout.n_slots // frames), 0.5, device=batch.device)
+        events = torch.full((batch.n_clauses, layout.n_events), 1 / layout.n_events, device=batch.device)
+        slots = torch.full((batch.n_arguments, layout.n_slots), 1 / layout.n_slots, device=batch.device)
         counts = counts.map(torch.add, _counts(blank, batch, events, slots))
-    return blank.maximise(
-        counts.map(lambda c: c * (0.5 + torch.rand(c.shape, generator=generator, device="cpu").to(c)))
-    )
+
+    def shaken(table: Tensor) -> Tensor:
+        return table * (0.5 + torch.rand(table.shape, generator=generator, device="cpu").to(table))
+
+    return blank.maximise(sum_over_ranks(counts).map(shaken))
 
 
 def informed_start(
-    blank: FrameModel, batches: Sequence[ClauseBatch], *, background_share: float, seed: int
+    blank: FrameModel,
+    batches: Sequence[ClauseBatch],
+    topics: Topics,
+    guide: Guide | None,
+    *,
+    background_share: float,
+    seed: int,
 ) -> FrameModel:
-    """Frames from a factorisation of the documents' words, and slots from their arguments' kinds."""
-    layout = blank.layout
-    weights = document_topics(_word_counts(blank, batches), layout.n_frames, seed).to(layout.device)
-    if layout.has_background:
-        background = torch.full_like(weights[:, :1], background_share)
-        weights = torch.cat([weights * (1 - background_share), background], dim=1)
+    """Frames from the documents' topics, and slots from their arguments' kinds. Seeds overrule both."""
+    layout, nmf = blank.layout, topics.factorise(seed)
+    roots = torch.tensor([root for _, root in layout.slots], device=layout.device)
     counts = zero_counts(layout, blank.emissions)
-    for batch, rows in zip(batches, weights.split([b.n_documents for b in batches]), strict=True):
-        slots = one_hot(batch.argument_features[FIRST_SLOT], len(FIRST_SLOTS)).float()
-        counts = counts.map(torch.add, _counts(blank, batch, rows[batch.clause_document], slots))
-    return blank.maximise(counts)
-
-
-def document_topics(words: scipy.sparse.csr_array, n_topics: int, seed: int) -> Float[Tensor, "document topic"]:
-    """NMF on tf-idf. Squaring the weights favours each document's main topic."""
-    tfidf = TfidfTransformer(sublinear_tf=True).fit_transform(words)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # EM carries on from wherever it stops.
-        weights = NMF(n_topics, init="random", random_state=seed, max_iter=200).fit_transform(tfidf)
-    squared = torch.from_numpy(weights).float() ** 2 + 1e-12
-    return squared / squared.sum(1, keepdim=True)
-
-
-def _word_counts(model: FrameModel, batches: Sequence[ClauseBatch]) -> scipy.sparse.csr_array:
-    """A row a document, over event heads and then argument heads."""
-    sizes = {emission.name: emission.size for emission in model.emissions}
-    blocks = []
     for batch in batches:
-        event_heads, argument_heads = batch.clause_features[EVENT_HEAD], batch.argument_features[ARGUMENT_HEAD]
-        rows = torch.cat([batch.clause_document, batch.clause_document[batch.argument_clause]])
-        columns = torch.cat([event_heads, argument_heads + sizes[EVENT_HEAD]])
-        known = torch.cat([event_heads, argument_heads]) > 0  # Id 0 is the unknown word.
-        entries = (rows[known].cpu().numpy(), columns[known].cpu().numpy())
-        shape = (batch.n_documents, sizes[EVENT_HEAD] + sizes[ARGUMENT_HEAD])
-        blocks.append(scipy.sparse.csr_array((np.ones(len(entries[0])), entries), shape=shape))
-    return scipy.sparse.vstack(blocks, format="csr")
+        events, root = topics.weights(nmf, batch), batch.argument_features[FIRST_SLOT]
+        if layout.has_background:
+            events = pad(events * (1 - background_share), (0, 1), value=background_share)
+        if guide:
+            events, root = _seeded(batch, guide, events, root)
+        slots = events[batch.argument_clause][:, layout.slot_frame] * (root[:, None] == roots)
+        counts = counts.map(torch.add, _counts(blank, batch, events, slots))
+    return blank.maximise(sum_over_ranks(counts))
+
+
+def _seeded(
+    batch: ClauseBatch, guide: Guide, free: Float[Tensor, "clause free_frame"], root: Int[Tensor, " argument"]
+) -> tuple[Float[Tensor, "clause frame"], Int[Tensor, " argument"]]:
+    seeded = one_hot(batch.clause_features[SEEDED_FRAME] + 1, guide.n_frames + 1)[:, 1:].to(free)
+    follows = (batch.clause_time > 0)[:, None]
+    beside = (seeded.roll(1, 0) * follows + (seeded * follows).roll(-1, 0)) / 2
+    named = seeded + NEIGHBOUR_SHARE * beside * (1 - seeded.sum(1, keepdim=True))
+    slot = batch.argument_features[SEEDED_SLOT]
+    named_roots = torch.tensor([*(own for _, own in guide.slots), 0], device=batch.device)
+    return torch.cat([named, free * (1 - named.sum(1, keepdim=True))], 1), torch.where(
+        slot < 0, root, named_roots[slot]
+    )
 
 
 @torch.enable_grad()
 def _counts(
     blank: FrameModel,
     batch: ClauseBatch,
-    events: Float[Tensor, "clause frame"],
-    within_frame: Float[Tensor, "argument slot_in_frame"],
+    events: Float[Tensor, "clause event"],
+    slots: Float[Tensor, "argument slot"],
 ) -> Tables:
-    """The counts of a soft assignment, for a layout with one event a frame."""
+    """The counts that a soft assignment gives. Transitions get none, and so start uniform."""
     counts = zero_counts(blank.layout, blank.emissions)
-    slots = (events[batch.argument_clause, :, None] * within_frame[:, None, :]).flatten(1)
     # Scores are linear in the tables, so this gradient is the same at any value of them.
     tables = {name: table.requires_grad_() for name, table in counts.emissions.items()}
-    probe = replace(blank, tables=counts)
-    total = (emission_scores(probe, batch, "event") * events).sum()
-    total = total + (emission_scores(probe, batch, "slot") * slots).sum()
-    emissions = dict(zip(tables, torch.autograd.grad(total, list(tables.values())), strict=True))
+    scores = [emission_scores(replace(blank, tables=counts), batch, owner) for owner in ("event", "slot")]
+    emissions = torch.autograd.grad(scores, list(tables.values()), [events, slots])
     by_type = one_hot(batch.argument_type, len(ARGUMENT_TYPES)).to(slots).T @ slots
     content = events[:, : blank.layout.n_frames].sum()
     return replace(
         counts,
-        switch=torch.stack([content, batch.n_clauses - content]),
+        switch=torch.stack([content, (batch.n_clauses - content).clamp(min=0)]),
         slot=by_type[:, None, :] * blank.layout.event_has_slot,
-        emissions=emissions,
+        emissions=dict(zip(tables, emissions, strict=True)),
     )

@@ -37,7 +37,9 @@ def get_backend(name: str, device: torch.device) -> Backend:
         name = "fused" if device.type == "cpu" else "autograd"
     if name == "fused":
         if device.type != "cpu":
-            raise ProFinderError("The fused back end runs on the CPU. Set device=cpu, or the back end to auto.")
+            raise ProFinderError(
+                "The fused back end runs on the CPU. Set device=cpu, or the back end to auto."
+            )
         from profinder.model.fused import arguments, chain
 
         return Backend(arguments.event_scores, chain.log_partition, chain.best_path)

@@ -1,7 +1,7 @@
 """Documents as tensors."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -14,14 +14,17 @@ from profinder.model.chain.potentials import Packing
 from profinder.support.files import write_bytes
 
 ARGUMENT_TYPES = ("subject", "object", "other")
+FIRST_SLOT = "first_slot"
+"""The argument feature that says in which of a frame's slots an informed start puts the argument."""
 
 
 @dataclass(frozen=True, eq=False)
 class ClauseBatch:
     """The clauses of some documents, end to end, and those clauses' arguments, end to end.
 
-    Features are keyed by the name of the emission that scores them. A document may be empty.
-    `packing` lays the clauses out by document and time for the chain.
+    Features are keyed by the name of the emission that scores them. A document may be empty. The
+    lexicon holds a row for each word, and not for each clause or argument. `packing` lays the
+    clauses out by document and time for the chain.
     """
 
     lengths: Int[Tensor, " document"]
@@ -29,6 +32,7 @@ class ClauseBatch:
     argument_type: Int[Tensor, " argument"]
     clause_features: Mapping[str, Tensor]
     argument_features: Mapping[str, Tensor]
+    lexicon: Mapping[str, Tensor] = field(default_factory=dict)
 
     @property
     def device(self) -> torch.device:
@@ -49,6 +53,12 @@ class ClauseBatch:
     @cached_property
     def clause_document(self) -> Int[Tensor, " clause"]:
         return torch.repeat_interleave(self.lengths, output_size=self.n_clauses)
+
+    @cached_property
+    def clause_time(self) -> Int[Tensor, " clause"]:
+        """Each clause's position in its document."""
+        first = self.lengths.cumsum(0) - self.lengths
+        return torch.arange(self.n_clauses, device=self.device) - first[self.clause_document]
 
     @cached_property
     def argument_offsets(self) -> Int[Tensor, " clause_plus_one"]:
@@ -74,6 +84,7 @@ class ClauseBatch:
             self.argument_type[arguments],
             {name: values[clauses] for name, values in self.clause_features.items()},
             {name: values[arguments] for name, values in self.argument_features.items()},
+            self.lexicon,
         )
 
     def split(self, max_clauses: int = 65_536) -> list["ClauseBatch"]:
@@ -91,6 +102,7 @@ class ClauseBatch:
             "argument_type": self.argument_type,
             **{f"clause.{name}": values for name, values in self.clause_features.items()},
             **{f"argument.{name}": values for name, values in self.argument_features.items()},
+            **{f"lexicon.{name}": rows for name, rows in self.lexicon.items()},
         }
 
     @classmethod
@@ -101,6 +113,7 @@ class ClauseBatch:
             tensors["argument_type"],
             with_prefix(tensors, "clause."),
             with_prefix(tensors, "argument."),
+            with_prefix(tensors, "lexicon."),
         )
 
     def save(self, path: Path) -> None:

@@ -7,10 +7,11 @@ saving treat every emission alike. A new one is a subclass of `Emission`, and no
 
 from abc import ABC, abstractmethod
 from dataclasses import asdict, dataclass
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from jaxtyping import Float, Int
 from torch import Tensor
+from torch.nn import functional
 
 from profinder.model.batch import ClauseBatch
 
@@ -19,10 +20,19 @@ ARGUMENT_HEAD = "argument_head"  # P_A-HEAD.
 CASEFRAME = "caseframe"  # P_A-DEP.
 ENTITY_TYPE = "entity_type"
 
+Table = Float[Tensor, "size state"]
+
+
+class Lookup(NamedTuple):
+    """Scores that are sums of rows. The batch's `feature` says which rows, with -1 for none."""
+
+    feature: str
+    rows: Float[Tensor, "row state"]
+
 
 @dataclass(frozen=True)
 class Emission(ABC):
-    """A distribution over the feature `name`, with `size` rows in its table."""
+    """A distribution over a feature of clauses or of arguments, with `size` rows in its table."""
 
     name: str
     owner: Literal["event", "slot"]
@@ -41,54 +51,96 @@ class Emission(ABC):
         fields = dict(description)
         return Emission.kinds[fields.pop("kind")](**fields)
 
-    def observed(self, batch: ClauseBatch) -> Tensor:
-        return (batch.clause_features if self.owner == "event" else batch.argument_features)[self.name]
+    def observed(self, batch: ClauseBatch, feature: str | None = None) -> Tensor:
+        return (batch.clause_features if self.owner == "event" else batch.argument_features)[
+            feature or self.name
+        ]
 
-    def lookups(self, observed: Tensor) -> Int[Tensor, "item lookup"] | None:
-        """Where `score` is a sum of the table's rows, those rows (-1 for none), which is faster."""
+    def lookup(self, table: Table, batch: ClauseBatch) -> Lookup | None:
+        """`score` as a look-up, where it is one. The fused back end is faster for it."""
         return None
 
     @abstractmethod
-    def score(self, table: Float[Tensor, "size state"], observed: Tensor) -> Float[Tensor, "item state"]:
+    def score(self, table: Table, batch: ClauseBatch) -> Float[Tensor, "item state"]:
         """The log-likelihood of each clause's or argument's feature under each state."""
 
     @abstractmethod
-    def estimate(self, counts: Float[Tensor, "size state"]) -> Float[Tensor, "size state"]:
+    def estimate(self, counts: Table) -> Table:
         """The M-step."""
 
     @abstractmethod
-    def log_prior(self, table: Float[Tensor, "size state"]) -> Float[Tensor, ""]:
+    def log_prior(self, table: Table) -> Float[Tensor, ""]:
         """The penalty that `estimate` maximises along with the likelihood, up to a constant."""
 
     @abstractmethod
-    def perturb(
-        self, table: Float[Tensor, "size state"], factor: Float[Tensor, "size state"]
-    ) -> Float[Tensor, "size state"]:
+    def perturb(self, table: Table, factor: Table) -> Table:
         """Multiply the parameters by positive factors, and make them valid again."""
 
 
 @dataclass(frozen=True)
 class Categorical(Emission):
-    """A multinomial over a vocabulary, with additive smoothing."""
+    """A multinomial over a vocabulary, with additive smoothing.
+
+    The feature is an id for each item, or a bag of ids padded with -1. The table holds `weight`
+    times the log-probabilities, as if each value were observed `weight` times.
+    """
 
     smoothing: float
+    weight: float = 1.0
 
-    def lookups(self, observed: Int[Tensor, " item"]) -> Int[Tensor, "item 1"]:
-        return observed[:, None]
+    def lookup(self, table: Table, batch: ClauseBatch) -> Lookup:
+        return Lookup(self.name, table)
 
-    def score(
-        self, table: Float[Tensor, "size state"], observed: Int[Tensor, " item"]
-    ) -> Float[Tensor, "item state"]:
-        return table.index_select(0, observed)
+    def score(self, table: Table, batch: ClauseBatch) -> Float[Tensor, "item state"]:
+        return sum_rows(table, self.observed(batch))
 
-    def estimate(self, counts: Float[Tensor, "size state"]) -> Float[Tensor, "size state"]:
-        smoothed = counts + self.smoothing
-        return smoothed.div_(smoothed.sum(0)).log_()
+    def estimate(self, counts: Table) -> Table:
+        smoothed = counts.clamp(min=0).add_(self.smoothing)  # A subtraction may round to just below zero.
+        return smoothed.div_(smoothed.sum(0)).log_().mul_(self.weight)
 
-    def log_prior(self, table: Float[Tensor, "size state"]) -> Float[Tensor, ""]:
+    def log_prior(self, table: Table) -> Float[Tensor, ""]:
         return self.smoothing * table.sum(0).double().sum()
 
-    def perturb(
-        self, table: Float[Tensor, "size state"], factor: Float[Tensor, "size state"]
-    ) -> Float[Tensor, "size state"]:
-        return (table + factor.log()).log_softmax(0)
+    def perturb(self, table: Table, factor: Table) -> Table:
+        return (table / self.weight + factor.log()).log_softmax(0) * self.weight
+
+
+@dataclass(frozen=True)
+class Direction(Emission):
+    """A von Mises-Fisher distribution over unit vectors, with a mean direction for each state.
+
+    The concentration is fixed and shared, so the normaliser is a constant and is left out.
+    """
+
+    concentration: float
+
+    def score(self, table: Table, batch: ClauseBatch) -> Float[Tensor, "item state"]:
+        return self.observed(batch).to(table.dtype) @ table
+
+    def estimate(self, counts: Table) -> Table:
+        return self.concentration * functional.normalize(counts, dim=0)
+
+    def log_prior(self, table: Table) -> Float[Tensor, ""]:
+        return table.new_zeros(()).double()
+
+    def perturb(self, table: Table, factor: Table) -> Table:
+        return self.estimate(table * factor)
+
+
+@dataclass(frozen=True)
+class WordDirection(Direction):
+    """The same, where the vector depends only on the feature `word` and stands in the batch's lexicon."""
+
+    word: str
+
+    def lookup(self, table: Table, batch: ClauseBatch) -> Lookup:
+        return Lookup(self.word, batch.lexicon[self.name].to(table.dtype) @ table)
+
+    def score(self, table: Table, batch: ClauseBatch) -> Float[Tensor, "item state"]:
+        return sum_rows(self.lookup(table, batch).rows, self.observed(batch, self.word))
+
+
+def sum_rows(rows: Table, ids: Int[Tensor, "item *bag"]) -> Float[Tensor, "item state"]:
+    if ids.dim() == 1:
+        return rows.index_select(0, ids)
+    return functional.embedding_bag(ids + 1, functional.pad(rows, (0, 0, 1, 0)), mode="sum", padding_idx=0)

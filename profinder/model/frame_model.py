@@ -9,6 +9,7 @@ from torch import Tensor
 from profinder.model.batch import ARGUMENT_TYPES
 from profinder.model.emissions import Emission
 from profinder.model.layout import Layout
+from profinder.model.priors import Prior, PseudoCounts, pseudo_counts
 from profinder.model.tables import Tables
 
 
@@ -21,6 +22,7 @@ class FrameModel:
     tables: Tables
     stickiness: float
     structure_smoothing: float
+    priors: tuple[Prior, ...] = ()
 
     @property
     def device(self) -> torch.device:
@@ -33,16 +35,25 @@ class FrameModel:
             tables=self.tables.map(lambda table: table.to(device, dtype)),
         )
 
+    @property
+    def _pseudo_counts(self) -> dict[str, PseudoCounts]:
+        return pseudo_counts(self.priors, self.emissions, self.layout)
+
     def maximise(self, counts: Tables) -> "FrameModel":
         """The M-step: the mode of each distribution's posterior, given expected counts."""
-        smoothed = {name: c + self.structure_smoothing for name, c in counts.structure().items()}
-        emissions = {e.name: e.estimate(counts.emissions[e.name]) for e in self.emissions}
+        smoothed = {name: c.clamp(min=0) + self.structure_smoothing for name, c in counts.structure().items()}
+        seen = dict(counts.emissions)
+        for name, (entries, extra) in self._pseudo_counts.items():
+            seen[name] = seen[name].index_put(entries, extra.to(seen[name].dtype), accumulate=True)
+        emissions = {emission.name: emission.estimate(seen[emission.name]) for emission in self.emissions}
         return replace(self, tables=normalise(Tables(**smoothed, emissions=emissions), self.layout))
 
     def log_prior(self) -> Float[Tensor, ""]:
-        """The smoothing's Dirichlet log-density, up to a constant. EM raises this plus log Z."""
+        """The Dirichlet priors' log-density, up to a constant. EM raises this plus log Z."""
+        tables = self.tables.emissions
         structure = [t.nan_to_num(neginf=0.0).double().sum() for t in self.tables.structure().values()]
-        emissions = [e.log_prior(self.tables.emissions[e.name]) for e in self.emissions]
+        emissions = [emission.log_prior(tables[emission.name]) for emission in self.emissions]
+        emissions += [tables[name][at].double() @ extra for name, (at, extra) in self._pseudo_counts.items()]
         return self.structure_smoothing * torch.stack(structure).sum() + torch.stack(emissions).sum()
 
 

@@ -13,7 +13,7 @@ from profinder.model.tables import BACKGROUND, CONTENT
 def emission_scores(model: FrameModel, batch: ClauseBatch, owner: str) -> Float[Tensor, "item state"]:
     """The log-likelihood of each clause's own features under each event, or argument's under each slot."""
     first, *rest = (
-        emission.score(model.tables.emissions[emission.name], emission.observed(batch))
+        emission.score(model.tables.emissions[emission.name], batch)
         for emission in model.emissions
         if emission.owner == owner
     )

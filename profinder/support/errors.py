@@ -1,8 +1,14 @@
 """The one error that users are meant to see, and checks on settings that raise it."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from difflib import get_close_matches
 from numbers import Integral, Real
+
+NO_CLAUSES = (
+    "No clauses were found: the texts have no verb or event noun with an argument."
+    " ProFinder needs English sentences; check that the right column was read."
+)
 
 
 class ProFinderError(ValueError):
@@ -30,6 +36,31 @@ def check_fraction(name: str, value: object, *, one_allowed: bool = True) -> Non
         raise ProFinderError(f"{name} must be at least 0 and {upper}; got {value!r}.")
 
 
-def check_positive(name: str, value: object) -> None:
-    if not isinstance(value, Real) or not 0 < float(value) < math.inf:
-        raise ProFinderError(f"{name} must be a number above 0; got {value!r}.")
+def check_positive(name: str, value: object, *, zero_allowed: bool = False) -> None:
+    if not isinstance(value, Real) or not 0 <= float(value) < math.inf or (value == 0 and not zero_allowed):
+        raise ProFinderError(
+            f"{name} must be a number {'from 0 up' if zero_allowed else 'above 0'}; got {value!r}."
+        )
+
+
+def check_flag(name: str, value: object) -> None:
+    if not isinstance(value, bool):
+        raise ProFinderError(f"{name} must be true or false; got {value!r}.")
+
+
+def check_name(name: str, value: object) -> None:
+    if not isinstance(value, str) or not value.strip():
+        raise ProFinderError(f"{name} must be a name; got {value!r}.")
+
+
+def check_jobs(value: object) -> None:
+    if value != -1:
+        check_count("n_jobs (or -1, for every core)", value, low=1)
+
+
+def check_keys(given: Mapping[str, object], known: list[str], prefix: str = "") -> None:
+    for key in given:
+        if key not in known:
+            close = get_close_matches(str(key), known, n=1, cutoff=0.5)
+            hint = f" Did you mean {prefix}{close[0]}?" if close else ""
+            raise ProFinderError(f"There is no setting {prefix}{key}.{hint}")

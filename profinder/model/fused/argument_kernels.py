@@ -9,19 +9,50 @@ import numpy as np
 
 from profinder.model.fused.chain_kernels import Floats, Ints
 from profinder.model.fused.simd import (
-    LANES, add_to, combine_rows, exp, fma, inline, kernel, largest, load, log, maximum, splat, spread, store,
+    LANES,
+    add_to,
+    combine_rows,
+    exp,
+    fma,
+    inline,
+    kernel,
+    largest,
+    load,
+    log,
+    maximum,
+    splat,
+    spread,
+    store,
 )  # fmt: skip
 
 TINY = float(np.finfo(np.float32).tiny)
 
 
+@kernel
+def move_gaps_last(rows: Ints) -> None:
+    for row in rows:
+        filled = 0
+        for value in row:
+            row[filled] = value
+            filled += value >= 0
+        row[filled:] = -1
+
+
+@inline
+def _count_lookups(rows: Ints, n: int) -> int:
+    count = 0
+    while rows[n, count] >= 0:
+        count += 1
+    return count
+
+
 @inline
 def _likelihoods(n: int, rows: Ints, table: Floats, dense: Floats, padding: Floats, out: Floats) -> float:
     """Write argument n's likelihood under each slot, over the greatest; return the greatest's log."""
-    slots, top = len(out), splat(-np.inf)
+    slots, top, lookups = len(out), splat(-np.inf), _count_lookups(rows, n)
     for s in range(0, slots, LANES):
         score = load(padding, s) + load(dense, n * slots + s) if len(dense) else load(padding, s)
-        for lookup in range(rows.shape[1]):
+        for lookup in range(lookups):
             score = score + load(table, rows[n, lookup] * slots + s)
         store(out, s, score)
         top = maximum(top, score)
@@ -37,7 +68,7 @@ def sum_out_slots(
     stop: int,
     clause: Ints,  # [argument]
     kind: Ints,  # [argument]: its argument type
-    rows: Ints,  # [argument, lookup]: the rows of `table` that add up to its scores
+    rows: Ints,  # [argument, lookup]: the rows of `table` that add up to its scores, then -1
     table: Floats,  # [row, slots]
     dense: Floats,  # [argument, slots]: further scores, or empty
     padding: Floats,  # [slots]: 0, or minus infinity past the last slot
@@ -52,7 +83,9 @@ def sum_out_slots(
         peak = splat(_likelihoods(n, rows, table, dense, padding, likelihood))
         for band in range(len(bands)):
             e = band * LANES
-            mixed = combine_rows(likelihood, 0, choice, kind[n] * slots * events + e, events, bands[band, 0], bands[band, 1])
+            mixed = combine_rows(
+                likelihood, 0, choice, kind[n] * slots * events + e, events, bands[band, 0], bands[band, 1]
+            )
             mixed = maximum(mixed, splat(TINY))
             store(mixture, n * events + e, mixed)
             add_to(scores, clause[n] * events + e, log(mixed) + peak)
@@ -80,6 +113,7 @@ def count_slots(
     likelihood, weight = np.empty(slots, np.float32), np.empty(events, np.float32)
     for n in range(start, stop):
         _likelihoods(n, rows, table, dense, padding, likelihood)
+        lookups = _count_lookups(rows, n)
         for e in range(0, events, LANES):
             store(weight, e, load(d_scores, clause[n] * events + e) / load(mixture, n * events + e))
         for band in range(len(bands)):
@@ -90,7 +124,7 @@ def count_slots(
                 joint = load(choice, at) * inside
                 store(d_choice, at, fma(joint, spread(weight, e), load(d_choice, at)))
                 posterior = fma(joint, spread(weight, e), posterior)
-            for lookup in range(rows.shape[1]):
+            for lookup in range(lookups):
                 add_to(d_table, rows[n, lookup] * slots + s, posterior)
             if len(d_dense):
                 store(d_dense, n * slots + s, posterior)

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import torch
 from jaxtyping import Float, Int
@@ -9,31 +10,59 @@ from torch import Tensor
 from torch.autograd.function import once_differentiable
 
 from profinder.model.batch import ClauseBatch
+from profinder.model.emissions import sum_rows
 from profinder.model.frame_model import FrameModel
 from profinder.model.fused import argument_kernels
 from profinder.model.fused.simd import LANES, padded
 from profinder.model.fused.threads import pad, run, share_out
 from profinder.model.layout import Layout, Lineage
-from profinder.model.scores import emission_scores
 
 
 def event_scores(
     model: FrameModel, batch: ClauseBatch, slot_scores: Float[Tensor, "argument slot"] | None = None
 ) -> Float[Tensor, "clause event"]:
     """As `scores.event_scores`. An emission that isn't a look-up of rows is scored by torch."""
-    tables, rows, dense = [], [batch.argument_clause.new_empty(batch.n_arguments, 0)], slot_scores
-    for emission in model.emissions if slot_scores is None else ():
-        if emission.owner == "slot":
-            table, observed = model.tables.emissions[emission.name], emission.observed(batch)
-            if (lookups := emission.lookups(observed)) is not None:
-                # Row 0 of the stacked table is zeros, and stands for "no row".
-                rows.append((lookups + 1 + sum(map(len, tables))) * (lookups >= 0))
-                tables.append(table)
-            else:
-                dense = emission.score(table, observed) + (0 if dense is None else dense)
+    tables, dense = _lookups(model, batch, "slot") if slot_scores is None else ({}, slot_scores)
+    rows = _stacked_rows(batch, tuple((feature, len(table)) for feature, table in tables.items()))
     dense = torch.empty(0, model.layout.n_slots) if dense is None else dense
-    arguments: Tensor = _SumOutSlots.apply(model.layout, batch, torch.cat(rows, 1), model.tables.slot, dense, *tables)
-    return arguments + emission_scores(model, batch, "event")
+    scores: Tensor = _SumOutSlots.apply(model.layout, batch, rows, model.tables.slot, dense, *tables.values())
+    tables, dense = _lookups(model, batch, "event")
+    for feature, table in tables.items():
+        scores = scores + sum_rows(table, batch.clause_features[feature])
+    return scores if dense is None else scores + dense
+
+
+_ROWS: WeakKeyDictionary[ClauseBatch, dict[object, Tensor]] = WeakKeyDictionary()
+
+
+def _stacked_rows(batch: ClauseBatch, sizes: tuple[tuple[str, int], ...]) -> Int[Tensor, "argument lookup"]:
+    """Each argument's rows in the features' tables laid end to end, and then -1s. Kept with the batch."""
+    known = _ROWS.setdefault(batch, {})
+    if sizes not in known:
+        columns, offset = [torch.full((batch.n_arguments, 1), -1)], 0
+        for feature, size in sizes:
+            ids = batch.argument_features[feature]
+            ids = ids[:, None] if ids.dim() == 1 else ids
+            columns.append(torch.where(ids < 0, -1, ids + offset))
+            offset += size
+        known[sizes] = torch.cat(columns, 1).int()
+        argument_kernels.move_gaps_last(known[sizes].numpy())
+    return known[sizes]
+
+
+def _lookups(model: FrameModel, batch: ClauseBatch, owner: str) -> tuple[dict[str, Tensor], Tensor | None]:
+    """One table for each feature that is looked up, and the summed scores of the other emissions."""
+    tables: dict[str, Tensor] = {}
+    dense = None
+    for emission in (emission for emission in model.emissions if emission.owner == owner):
+        table = model.tables.emissions[emission.name]
+        if (lookup := emission.lookup(table, batch)) is None:
+            scores = emission.score(table, batch)
+            dense = scores if dense is None else dense + scores
+        else:
+            feature, rows = lookup
+            tables[feature] = tables[feature] + rows if feature in tables else rows
+    return tables, dense
 
 
 class _SumOutSlots(torch.autograd.Function):
@@ -48,9 +77,9 @@ class _SumOutSlots(torch.autograd.Function):
         *tables: Float[Tensor, "_size slot"],
     ) -> Float[Tensor, "clause event"]:
         slots, events = padded(layout.n_slots), padded(layout.n_events)
-        sizes = [1, *map(len, tables)]
+        sizes = [len(table) for table in tables]
         stacked = torch.zeros(sum(sizes), slots)
-        for place, table in zip(stacked.split(sizes)[1:], tables, strict=True):
+        for place, table in zip(stacked.split(sizes), tables, strict=True):
             place[:, : layout.n_slots] = table
         padding = pad(torch.zeros(layout.n_slots), -torch.inf)
         shared = [batch.argument_clause, batch.argument_type, rows, stacked, pad(dense), padding]
@@ -80,7 +109,7 @@ class _SumOutSlots(torch.autograd.Function):
 
         run(work, ctx.runs)
         real = slice(layout.n_slots)
-        by_table = (part.sum(0) for part in d_tables[..., real].split(ctx.sizes, dim=1)[1:])
+        by_table = (part.sum(0) for part in d_tables[..., real].split(ctx.sizes, dim=1))
         return None, None, None, d_choice.sum(0)[:, : layout.n_events, real], d_dense[:, real], *by_table
 
 

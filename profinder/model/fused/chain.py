@@ -66,7 +66,9 @@ def best_path(potentials: Potentials) -> Path:
     inputs = [pad(initial).log(), pad(transition).log(), pad(content, -torch.inf), _flat(background)]
     arrays = [tensor.numpy() for tensor in (*inputs, *path)]
     run(
-        lambda _, start, stop: chain_kernels.viterbi(offsets[start : stop + 1].numpy(), len(initial), *arrays),
+        lambda _, start, stop: chain_kernels.viterbi(
+            offsets[start : stop + 1].numpy(), len(initial), *arrays
+        ),
         share_out(offsets),
     )
     return path

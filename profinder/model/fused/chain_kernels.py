@@ -8,8 +8,21 @@ from numpy.typing import NDArray
 
 from profinder.model.chain.potentials import FLOOR, NEGLIGIBLE
 from profinder.model.fused.simd import (
-    LANES, add_to, combine_rows, exp, fma, inline, keep_above, kernel, largest, load, maximum, splat,
-    spread, store, total,
+    LANES,
+    add_to,
+    combine_rows,
+    exp,
+    fma,
+    inline,
+    keep_above,
+    kernel,
+    largest,
+    load,
+    maximum,
+    splat,
+    spread,
+    store,
+    total,
 )  # fmt: skip
 
 Floats = NDArray[np.float32]
@@ -78,7 +91,9 @@ def forward_backward(
             row, here = (first + t) * width, t * width
             stayed = splat(0.0)
             for j in range(0, width, LANES):
-                scaled = keep_above(load(alpha, here + width + j), splat(0.0), load(beta, j) * spread(inverse, t))
+                scaled = keep_above(
+                    load(alpha, here + width + j), splat(0.0), load(beta, j) * spread(inverse, t)
+                )
                 store(d_content, row + j, load(d_content, row + j) * scaled)
                 store(emitted, here + j, load(emitted, here + j) * scaled)
                 scaled = scaled * spread(stay, t)
@@ -86,7 +101,9 @@ def forward_backward(
                 stayed = fma(scaled, load(alpha, here + j), stayed)
             d_background[first + t] = total(stayed)
             for j in range(0, width, LANES):
-                add_to(beta, j, combine_rows(emitted, here, reverse, j, width, 0, k) if t else load(emitted, j))
+                add_to(
+                    beta, j, combine_rows(emitted, here, reverse, j, width, 0, k) if t else load(emitted, j)
+                )
         for j in range(0, width, LANES):
             add_to(d_initial, j, load(beta, j))
         _add_outer_products(alpha, emitted, length, k, width, d_transition)

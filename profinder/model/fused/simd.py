@@ -79,7 +79,9 @@ def spread(_: Any, array: Any, offset: Any) -> Any:
     """The one float at `offset`, in every lane."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        pointer = builder.bitcast(_address(context, builder, signature, arguments), ir.FloatType().as_pointer())
+        pointer = builder.bitcast(
+            _address(context, builder, signature, arguments), ir.FloatType().as_pointer()
+        )
         return _splat(builder, builder.load(pointer))
 
     return _vector(array, types.intp), generate
@@ -111,10 +113,14 @@ def _lanewise(generate: Callable[..., Any], result: Any = _vector) -> Any:
 
 fma = _lanewise(lambda b, x, y, z: _call(b, "fmuladd", _FLOATS, [x, y, z]))
 maximum = _lanewise(lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y))
-keep_above = _lanewise(lambda b, x, limit, value: b.select(b.fcmp_ordered(">", x, limit), value, _FLOATS(None)))
+keep_above = _lanewise(
+    lambda b, x, limit, value: b.select(b.fcmp_ordered(">", x, limit), value, _FLOATS(None))
+)
 """`keep_above(x, limit, value)` is `value` where `x > limit`, and 0 elsewhere."""
 total = _lanewise(
-    lambda b, x: _call(b, "vector.reduce.fadd", ir.FloatType(), [ir.FloatType()(-0.0), x], fastmath=("reassoc",)),
+    lambda b, x: _call(
+        b, "vector.reduce.fadd", ir.FloatType(), [ir.FloatType()(-0.0), x], fastmath=("reassoc",)
+    ),
     types.float32,
 )
 largest = _lanewise(
@@ -128,7 +134,8 @@ _exponent = _lanewise(
 )
 _mantissa = _lanewise(
     lambda b, x: b.bitcast(
-        b.add(b.and_(b.sub(b.bitcast(x, _INTS), _ints(_SQRT_HALF)), _ints(0x7FFFFF)), _ints(_SQRT_HALF)), _FLOATS
+        b.add(b.and_(b.sub(b.bitcast(x, _INTS), _ints(_SQRT_HALF)), _ints(0x7FFFFF)), _ints(_SQRT_HALF)),
+        _FLOATS,
     )
 )
 
@@ -174,7 +181,9 @@ def log(x: Vector) -> Vector:
 
 
 @inline
-def combine_rows(weights: Any, at: int, matrix: Any, column: int, stride: int, start: int, stop: int) -> Vector:
+def combine_rows(
+    weights: Any, at: int, matrix: Any, column: int, stride: int, start: int, stop: int
+) -> Vector:
     """The sum, for i from start to stop, of weights[at + i] * matrix[i * stride + column:][:16].
 
     Four running sums hide the latency of a multiply-add.

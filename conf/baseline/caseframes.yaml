@@ -1,0 +1,3 @@
+# A slot for each frequent caseframe.
+defaults: [none, _self_]
+name: caseframes

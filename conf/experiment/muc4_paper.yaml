@@ -1,0 +1,17 @@
+# @package _global_
+# The paper read literally.
+defaults:
+  - override /emissions: paper
+  - override /learning: paper
+  - _self_
+
+data:
+  benchmark: muc4
+clauses:
+  pronouns: true
+  pool_names: false
+model:
+  n_frames: 9
+evaluation:
+  filter: paper
+  min_specificity: 0.0

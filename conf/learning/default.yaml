@@ -1,0 +1,13 @@
+algorithm: batch  # batch, incremental or stepwise
+minibatches: 8
+step_decay: 0.7
+start: informed  # informed or random
+restarts: 1
+combine: consensus  # consensus or likeliest
+background_share: 0.25
+first_iterations: 10
+cycles: 1
+split_noise: 0.2
+split_iterations: 8
+merge_back: 0.5
+merge_iterations: 2

@@ -1,0 +1,8 @@
+# Incremental EM from a random start, with one event and two slots a frame.
+defaults: [default, _self_]
+algorithm: incremental
+start: random
+restarts: 1
+first_iterations: 10
+cycles: 4
+split_iterations: 10

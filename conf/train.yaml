@@ -1,0 +1,45 @@
+defaults:
+  - data: files
+  - clauses: default
+  - emissions: default
+  - encoder: none
+  - model: default
+  - learning: default
+  - evaluation: default
+  - baseline: none
+  - wandb: default
+  - _self_
+  - override hydra/job_logging: plain
+
+seed: 0
+device: auto  # auto, cpu, cuda or cuda:N
+n_jobs: -1  # processes that parse; -1 is one for each core
+guidance: null  # a YAML file of named frames, seed words and examples
+resume: null  # the folder of an interrupted run
+output:
+  background: false  # keep background clauses in the extractions
+
+hydra:
+  job:
+    name: train
+    config:
+      override_dirname:
+        exclude_keys: [resume, wandb.mode, wandb.project, wandb.entity, wandb.group]
+  run:
+    dir: outputs/${now:%Y-%m-%d}/${now:%H-%M-%S-%f}
+  help:
+    template: |
+      Find the frames in a corpus, and write a model, tables and a report.
+
+      Examples:
+        profinder train data.path=accidents.xlsx hydra.run.dir=run
+        profinder train data.path=news.csv data.text_column=Body model.n_frames=8
+        profinder train resume=run
+        profinder train -m +experiment=muc4 seed=0,1,2
+
+      Groups, chosen as encoder=minilm or +experiment=muc4:
+
+      $APP_CONFIG_GROUPS
+      Settings, changed as KEY=VALUE:
+
+      $CONFIG

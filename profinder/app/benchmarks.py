@@ -1,0 +1,50 @@
+"""Opens a benchmark by name, and scores a baseline on it."""
+
+from profinder.app.config import TrainConfig
+from profinder.baselines.caseframes import CaseframeSlots
+from profinder.baselines.clustering import ClusteredTemplates
+from profinder.clauses.features import View
+from profinder.clauses.featuriser import majority_types
+from profinder.clauses.parsing import ParsedCorpus
+from profinder.corpus import casie, muc4, tac
+from profinder.corpus.datasets import locate
+from profinder.evaluation.benchmark import Benchmark, Evaluation
+from profinder.evaluation.gold_heads import maximal_noun_phrase_heads, syntactic_head
+from profinder.evaluation.muc4_benchmark import Muc4
+from profinder.evaluation.span_benchmark import SpanBenchmark
+
+
+def open_benchmark(config: TrainConfig) -> Benchmark:
+    if config.data.benchmark == "muc4":
+        return Muc4(locate(muc4.SOURCE), config.evaluation, config.seed)
+    if config.data.benchmark == "casie":
+        articles = casie.read_casie(locate(casie.SOURCE))
+        return SpanBenchmark(
+            [article.document for article in articles], articles, syntactic_head, config.n_jobs
+        )
+    sources, summaries = tac.read_tac(locate(tac.SOURCE))
+    return SpanBenchmark(sources, summaries, maximal_noun_phrase_heads, config.n_jobs)
+
+
+def score_baseline(config: TrainConfig, benchmark: Benchmark) -> tuple[Evaluation, int]:
+    """The scores and the number of slots. A baseline sees the same clauses and types as ProFinder."""
+    settings, most = config.settings.clauses, config.settings.model.max_slots
+    training, scored = (
+        list(ParsedCorpus(documents, settings.pipeline, n_jobs=config.n_jobs))
+        for documents in (benchmark.training, benchmark.scored)
+    )
+    types = majority_types(training)
+    views = [View(clauses, settings, types) for chunk in training for clauses in chunk.clauses]
+    system: ClusteredTemplates | CaseframeSlots
+    system = (
+        ClusteredTemplates(views, config.baseline, most)
+        if config.baseline.name == "clustering"
+        else CaseframeSlots(views, most)
+    )
+    findings = [
+        finding
+        for chunk in scored
+        for document, clauses in zip(*chunk, strict=True)
+        for finding in system.findings(document, View(clauses, settings, types))
+    ]
+    return benchmark.evaluate(findings), len(system.slots)

@@ -1,0 +1,1 @@
+"""Systems to compare ProFinder with."""

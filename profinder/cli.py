@@ -1,0 +1,61 @@
+"""The `profinder` command."""
+
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from profinder import __version__
+from profinder.support.errors import ProFinderError
+
+HELP = """\
+ProFinder finds the scenarios in unlabelled English text, and tabulates who did what to whom.
+
+usage: profinder COMMAND [KEY=VALUE ...]
+
+commands:
+  train      find the frames in a corpus, and write a model, tables and a report
+  extract    apply a saved model to new text
+  rename     give names to a saved model's frames, events and slots
+
+examples:
+  profinder train                                    (on the sample corpus)
+  profinder train data.path=accidents.xlsx hydra.run.dir=run
+  profinder train data.path=news.csv data.text_column=Body model.n_frames=8
+  profinder train resume=run
+  profinder rename run/model F3=Fire F3.S1="Who was rescued"
+  profinder extract model=run/model data.path=new_reports/
+
+`profinder train --help` and `profinder extract --help` list every setting."""
+
+
+def main() -> None:
+    command, *arguments = sys.argv[1:] or ["--help"]
+    if command in ("train", "extract"):
+        sys.argv = [f"profinder {command}", *arguments]
+        import_module(f"profinder.{command}").main()
+    elif {command, *arguments} & {"-h", "--help", "help"}:
+        print(HELP)
+    elif command == "--version":
+        print(f"profinder {__version__}")
+    elif command == "rename":
+        _rename(arguments)
+    else:
+        sys.exit(
+            f"Error: there is no command {command!r}. Use train, extract or rename; see profinder --help."
+        )
+
+
+def _rename(arguments: list[str]) -> None:
+    from profinder.app.launch import plain_errors
+    from profinder.results.trained import Trained
+
+    with plain_errors():
+        if len(arguments) < 2 or not all("=" in pair for pair in arguments[1:]):
+            raise ProFinderError(
+                "Give a model and some names, as in: profinder rename run/model F3=Fire F3.S1=Victim"
+            )
+        folder = Path(arguments[0].removeprefix("model="))
+        Trained.load(folder).renamed(dict(pair.split("=", 1) for pair in arguments[1:])).save(folder)
+        print(
+            f"Renamed. For tables and a report with these names: profinder extract model={folder} data.path=..."
+        )

@@ -1,0 +1,231 @@
+"""The `ProFinder` class."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict, fields
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import NotFittedError
+from spacy.tokens import Doc
+
+from profinder.clauses.parsing import ParsedCorpus
+from profinder.corpus.columns import plain
+from profinder.corpus.document import Document
+from profinder.corpus.parsed import from_doc
+from profinder.corpus.reading import checked
+from profinder.guidance.spec import Guidance
+from profinder.induction import induce, update
+from profinder.model.device import resolve_device
+from profinder.model.inference import log_likelihood
+from profinder.report.html import Report
+from profinder.results import rows
+from profinder.results.description import describe, names_by_id
+from profinder.results.reading import Reading, read
+from profinder.results.trained import Trained
+from profinder.settings import Settings
+from profinder.support.errors import ProFinderError, check_count, check_jobs
+
+Texts = Iterable[str | Doc] | Mapping[Any, str | Doc]
+
+
+class ProFinder(BaseEstimator):
+    """Finds frames, their events and their slots in unlabelled English text.
+
+    Texts are any iterable of strings or of parsed spaCy `Doc`s. A document's id is its position, or
+    its key in a mapping, or its label in a pandas Series.
+
+    Args:
+        n_frames: How many frames to find. None goes by the corpus's size, and "auto" by held-out likelihood.
+        seed: The same seed, texts, device and thread count give the same model.
+        device: "auto", "cpu", "cuda" or "cuda:N".
+        guidance: Named frames, seed words and labelled examples: a YAML file, or the same as a dict.
+        settings: Any other setting, under its name on the command line, as in `{"model.stickiness": 0.8}`.
+        n_jobs: Processes that parse. -1 is one for each core.
+
+    Attributes:
+        n_frames_: The number of frames found, without the background.
+        history_: A row for each pass of EM.
+    """
+
+    def __init__(
+        self,
+        n_frames: int | str | None = None,
+        *,
+        seed: int = 0,
+        device: str = "auto",
+        guidance: str | os.PathLike[str] | Mapping[str, Any] | None = None,
+        settings: Mapping[str, Any] | None = None,
+        n_jobs: int = -1,
+    ) -> None:
+        self.n_frames = n_frames
+        self.seed = seed
+        self.device = device
+        self.guidance = guidance
+        self.settings = settings
+        self.n_jobs = n_jobs
+
+    def fit(self, texts: Texts, y: None = None) -> Self:
+        settings, guidance = self._settings(), Guidance.of(self.guidance)
+        self._trained = induce(
+            _documents(texts),
+            settings,
+            seed=int(self.seed),
+            device=resolve_device(self.device),
+            n_jobs=self.n_jobs,
+            guidance=guidance,
+        ).trained
+        return self
+
+    def partial_fit(self, texts: Texts, y: None = None) -> Self:
+        """Learn from more texts by stepwise EM. The first call is `fit`, which fixes the vocabulary and the slots."""
+        if not self.__sklearn_is_fitted__():
+            return self.fit(texts)
+        self._trained = update(self._fitted(), self._parsed(texts), self._settings())
+        return self
+
+    def transform(self, texts: Texts, *, background: bool = False) -> pd.DataFrame:
+        """A row for each argument, with its frame, event and slot. `background` keeps generic clauses too."""
+        names = names_by_id(describe(self._fitted()))
+        found = (
+            row
+            for one in self._read(texts)
+            for row in rows.extraction_rows(one, names, background=background)
+        )
+        return pd.DataFrame(map(rows.flattened, found), columns=list(rows.EXTRACTION_COLUMNS))
+
+    def fit_transform(self, texts: Texts, y: None = None) -> pd.DataFrame:
+        kept = list(texts) if isinstance(texts, Iterator) else texts
+        return self.fit(kept).transform(kept)
+
+    def templates(self, texts: Texts, *, frame: str | None = None) -> pd.DataFrame:
+        """A row for each frame in each document, with slots as columns. `frame` keeps one, by id or name."""
+        frames = {f.id: f for f in describe(self._fitted()) if not f.is_background}
+        chosen = [f for f in frames.values() if frame in (None, f.id, f.name)]
+        if not chosen:
+            raise ProFinderError(f"The model has no frame {frame!r}. Its frames are {', '.join(frames)}.")
+        columns = dict.fromkeys(column for f in chosen for column in rows.slot_columns(f).values())
+        found = (row for one in self._read(texts) for row in rows.template_rows(one, frames))
+        kept = (row for row in found if any(row["frame"] == f.id for f in chosen))
+        return pd.DataFrame(kept, columns=[*rows.TEMPLATE_COLUMNS, *columns])
+
+    def frames(self) -> pd.DataFrame:
+        """A row for each frame, largest first, with its share of the training clauses."""
+        found = sorted((f for f in describe(self._fitted()) if not f.is_background), key=lambda f: -f.share)
+        return pd.DataFrame(
+            {
+                "frame": f.id,
+                "name": f.name,
+                "share": f.share,
+                "words": f.words,
+                "events": {event.id: event.name for event in f.events},
+                "slots": {slot.id: slot.name for slot in f.slots},
+            }
+            for f in found
+        )
+
+    def slots(self) -> pd.DataFrame:
+        """A row for each slot, with its entity types, distinctive words and caseframes."""
+        return pd.DataFrame(
+            {
+                "frame": frame.id,
+                "slot": slot.id,
+                "name": slot.name,
+                "count": slot.count,
+                **{field: list(getattr(slot, field)) for field in ("types", "words", "caseframes")},
+            }
+            for frame in describe(self._fitted())
+            if not frame.is_background
+            for slot in frame.slots
+        )
+
+    def score(self, texts: Texts, y: None = None) -> float:
+        """The mean log-likelihood of a clause. It compares models that have the same training texts and emissions."""
+        trained, total, n_clauses = self._fitted(), 0.0, 0
+        for chunk in self._parsed(texts):
+            for batch in trained.featuriser.encode(chunk, trained.model.device).batch.split():
+                total += float(
+                    log_likelihood(trained.model, batch.to(trained.model.device), self._backend()).sum()
+                )
+                n_clauses += batch.n_clauses
+        if not n_clauses:
+            raise ProFinderError("These texts have no clauses to score.")
+        return total / n_clauses
+
+    def rename(self, names: Mapping[str, str | None]) -> Self:
+        """Name frames, events or slots, as in `{"F3": "Fire", "F3.S1": "Victim"}`. None takes a name away."""
+        self._trained = self._fitted().renamed(names)
+        return self
+
+    def report(self, texts: Texts, path: str | os.PathLike[str]) -> None:
+        """Write the HTML report on these texts."""
+        corpus = self._parsed(texts)
+        report = Report(self._fitted(), corpus.documents, title="ProFinder")
+        for reading in read(self._fitted(), corpus, self._backend()):
+            report.add(reading)
+        report.write(Path(path))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model to the folder `path`."""
+        self._fitted().save(Path(path))
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str], *, device: str = "auto") -> Self:
+        trained = Trained.load(Path(path))
+        loaded = cls(**trained.parameters, device=device)
+        loaded._trained = trained.to(resolve_device(device))
+        return loaded
+
+    @property
+    def n_frames_(self) -> int:
+        return self._fitted().model.layout.n_frames
+
+    @property
+    def history_(self) -> pd.DataFrame:
+        return pd.DataFrame(self._fitted().history)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_trained")
+
+    def _fitted(self) -> Trained:
+        if not self.__sklearn_is_fitted__():
+            raise NotFittedError("This ProFinder has no model yet. Call fit, or use ProFinder.load.")
+        return self._trained
+
+    def _settings(self) -> Settings:
+        check_count("seed", self.seed, low=0)
+        check_jobs(self.n_jobs)
+        own = {} if self.n_frames is None else {"model.n_frames": self.n_frames}
+        values = {**(self.settings or {}), **own}
+        # Searches over parameters hand out NumPy's scalars, which JSON won't take.
+        return Settings.from_dotted({key: v.item() if hasattr(v, "item") else v for key, v in values.items()})
+
+    def _backend(self) -> str:
+        return self._settings().model.backend
+
+    def _parsed(self, texts: Texts) -> ParsedCorpus:
+        pipeline = self._fitted().featuriser.settings.pipeline
+        return ParsedCorpus(_documents(texts), pipeline, n_jobs=self.n_jobs)
+
+    def _read(self, texts: Texts) -> Iterator[Reading]:
+        return read(self._fitted(), self._parsed(texts), self._backend())
+
+
+def _documents(texts: Texts) -> list[Document]:
+    if isinstance(texts, str | bytes | Doc | os.PathLike | pd.DataFrame):
+        raise ProFinderError(
+            f"Expected many texts, as a list or one column of a table; got a {type(texts).__name__}."
+        )
+    documents = []
+    for key, text in texts.items() if isinstance(texts, Mapping | pd.Series) else enumerate(texts):
+        if isinstance(text, Doc):
+            documents.append(from_doc(text, str(key)))
+        elif isinstance(text, str):
+            documents.append(Document(str(key), text))
+        elif pd.isna(text) is True:  # An empty cell.
+            documents.append(Document(str(key), ""))
+        else:
+            raise ProFinderError(f"Text {key} is a {type(text).__name__}, not a string or a spaCy Doc.")
+    return checked(documents)

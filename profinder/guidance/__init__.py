@@ -1,0 +1,1 @@
+"""Guidance from the user: named frames and slots with seed words, and labelled examples."""

@@ -1,0 +1,177 @@
+"""Guidance tied to a corpus: seeds become priors, and examples become constraints on the E-step."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import torch
+
+from profinder.clauses.clause import Argument, Clause, Span
+from profinder.clauses.features import View, first_slot
+from profinder.clauses.featuriser import Encoded, Featuriser
+from profinder.clauses.parsing import Chunk
+from profinder.corpus.document import Document
+from profinder.corpus.reading import warn_about
+from profinder.guidance.spec import Guidance
+from profinder.learning.guide import LABEL, SEEDED_FRAME, SEEDED_SLOT, Guide
+from profinder.model.batch import ClauseBatch
+from profinder.model.emissions import ARGUMENT_HEAD, CASEFRAME, EVENT_HEAD
+from profinder.model.priors import Prior
+from profinder.results.trained import Trained
+from profinder.support.errors import ProFinderError
+
+# A seed's pseudo-count is this many times its own count in the corpus.
+SEED_STRENGTH = 1.0
+
+
+class Resolved:
+    def __init__(
+        self,
+        guidance: Guidance,
+        featuriser: Featuriser,
+        documents: Sequence[Document],
+        sample: Sequence[Chunk],
+    ) -> None:
+        self._frames, self._complete = guidance.frames, set(guidance.complete)
+        self._slots = [(at, role) for at, frame in enumerate(self._frames) for role in frame.slots]
+        self._roles = list(dict.fromkeys(role for _, role in self._slots))
+        self._spans = _example_spans(guidance, documents)
+        # Reversed, so that the first to name a seed gets it at the start.
+        self._frame_of = {word: at for at, f in reversed(list(enumerate(self._frames))) for word in f.events}
+        self._slots_of = defaultdict(list)
+        for number, (at, role) in enumerate(self._slots):
+            for seed in self._frames[at].slots[role]:
+                self._slots_of[seed].append(number)
+
+        counts: Counter[tuple[str, str]] = Counter()
+        kinds = [Counter[str]() for _ in self._slots]
+        for chunk in sample:
+            for document, clauses in zip(*chunk, strict=True):
+                view = View(clauses, featuriser.settings, featuriser.types)
+                counts.update((EVENT_HEAD, clause.lemma) for clause in view.clauses)
+                for clause, argument in view.arguments:
+                    counts.update(
+                        [(ARGUMENT_HEAD, view.head(argument)), (CASEFRAME, view.caseframe(clause, argument))]
+                    )
+                    for number in self._matches(document, clause, argument):
+                        kinds[number][first_slot(argument)] += 1
+        roots = _roots(self._slots, kinds, featuriser.first_slots)
+        self.guide = Guide(
+            n_frames=len(self._frames),
+            slots=tuple(roots),
+            priors=tuple(self._priors(featuriser, counts, roots)),
+            labels=tuple(1 + self._roles.index(role) for _, role in self._slots) if self._spans else (),
+        )
+
+    def _priors(
+        self, featuriser: Featuriser, counts: Counter[tuple[str, str]], roots: Sequence[tuple[int, int]]
+    ) -> Iterator[Prior]:
+        seeds = [
+            (EVENT_HEAD, word, (at, 0)) for at, frame in enumerate(self._frames) for word in frame.events
+        ]
+        for (at, role), root in zip(self._slots, roots, strict=True):
+            seeds += [
+                (CASEFRAME if ">" in s else ARGUMENT_HEAD, s, root) for s in self._frames[at].slots[role]
+            ]
+        known = [(name, seed, root) for name, seed, root in seeds if seed in featuriser.ids[name]]
+        unknown = [seed for name, seed, _ in seeds if seed not in featuriser.ids[name]]
+        warn_about(
+            unknown, "seeds are not in the corpus's vocabulary (write lemmas, as in bomb or plant>dobj)"
+        )
+        for at, frame in enumerate(self._frames):
+            labelled = any(role in frame.slots for spans in self._spans.values() for _, role in spans)
+            if not labelled and all(root[0] != at for *_, root in known):
+                raise ProFinderError(
+                    f"The frame {frame.name} has no seed or example that occurs in the corpus."
+                )
+        for name, seed, root in known:
+            yield Prior(name, featuriser.ids[name][seed], *root, SEED_STRENGTH * counts[name, seed])
+
+    def _label(self, document: Document, argument: Argument) -> str | None:
+        spans = self._spans.get(document.id, ())
+        return next(
+            (role for (start, end), role in spans if start <= argument.head[0] and argument.head[1] <= end),
+            None,
+        )
+
+    def _matches(self, document: Document, clause: Clause, argument: Argument) -> list[int]:
+        """The named slots that an argument's label points to; or else its caseframe; or else its head."""
+        if role := self._label(document, argument):
+            return [number for number, (_, own) in enumerate(self._slots) if own == role]
+        return self._slots_of.get(f"{clause.lemma}>{argument.relation}") or self._slots_of.get(
+            argument.lemma, []
+        )
+
+    def annotate(self, chunk: Chunk, encoded: Encoded) -> ClauseBatch:
+        """The batch, with the features that `Guide` describes."""
+        frames, slots, labels = [], [], []
+        for document, view in zip(chunk.documents, encoded.views, strict=True):
+            for clause in view.clauses:
+                matches = [self._matches(document, clause, argument) for argument in clause.arguments]
+                own = [self._label(document, argument) for argument in clause.arguments]
+                frames.append(frame := self._seeded_frame(clause, matches, own))
+                slots += [next((n for n in numbers if self._slots[n][0] == frame), -1) for numbers in matches]
+                unlabelled = 0 if document.id in self._complete else -1
+                labels += [1 + self._roles.index(role) if role else unlabelled for role in own]
+        batch = encoded.batch
+        added = {
+            SEEDED_SLOT: torch.tensor(slots, dtype=torch.long),
+            LABEL: torch.tensor(labels, dtype=torch.long)[:, None],
+        }
+        return replace(
+            batch,
+            clause_features={**batch.clause_features, SEEDED_FRAME: torch.tensor(frames, dtype=torch.long)},
+            argument_features={**batch.argument_features, **added},
+        )
+
+    def _seeded_frame(self, clause: Clause, matches: list[list[int]], labels: list[str | None]) -> int:
+        """A head word turns up in every frame, so it decides only for a frame that has no other seeds."""
+        if clause.lemma in self._frame_of:
+            return self._frame_of[clause.lemma]
+        for argument, numbers, label in zip(clause.arguments, matches, labels, strict=True):
+            for at in (self._slots[number][0] for number in numbers):
+                frame = self._frames[at]
+                only_heads = not frame.events and all(
+                    ">" not in s for seeds in frame.slots.values() for s in seeds
+                )
+                if label or only_heads or f"{clause.lemma}>{argument.relation}" in self._slots_of:
+                    return at
+        return -1
+
+    def named(self, trained: Trained) -> Trained:
+        """Every slot that descends from a named one has its name."""
+        names = {trained.ids.frames[at]: frame.name for at, frame in enumerate(self._frames)}
+        roles = {root: role for root, (_, role) in zip(self.guide.slots, self._slots, strict=True)}
+        for slot, lineage in zip(trained.ids.slots, trained.model.layout.slots, strict=True):
+            if role := roles.get((lineage[0], lineage[1])):
+                names[slot] = role
+        return trained.renamed(names)
+
+
+def _roots(
+    slots: Sequence[tuple[int, str]], kinds: Sequence[Counter[str]], first_slots: Sequence[str]
+) -> list[tuple[int, int]]:
+    """A named slot takes over the broad role that most of its matches have. If that is taken, it is a new slot."""
+    roots: list[tuple[int, int]] = []
+    for (frame, _), matched in zip(slots, kinds, strict=True):
+        wanted = [first_slots.index(kind) for kind, _ in matched.most_common(1)]
+        new = range(len(first_slots), len(first_slots) + len(slots))
+        roots.append(next((frame, root) for root in (*wanted, *new) if (frame, root) not in roots))
+    return roots
+
+
+def _example_spans(guidance: Guidance, documents: Sequence[Document]) -> dict[str, list[tuple[Span, str]]]:
+    """Every place in its document where an example's text stands, whatever the case and the line breaks."""
+    wanted = {*(example.document for example in guidance.examples), *guidance.complete}
+    texts = {document.id: document.text for document in documents if document.id in wanted}
+    if missing := sorted(wanted - texts.keys()):
+        raise ProFinderError(f"The guidance names the document {missing[0]}, and the corpus has no such id.")
+    spans, absent = defaultdict(list), []
+    for document, role, text in guidance.examples:
+        pattern = r"(?<!\w)" + r"\s+".join(map(re.escape, text.split())) + r"(?!\w)"
+        found = [(match.span(), role) for match in re.finditer(pattern, texts[document], re.IGNORECASE)]
+        spans[document] += found
+        absent += [] if found else [f"{text!r} in {document}"]
+    warn_about(absent, "examples are not in their documents, and are not used")
+    return spans

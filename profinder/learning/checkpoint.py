@@ -1,0 +1,55 @@
+"""Training's state between two stages, on disk."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from profinder.model.file import Stored, model_from_parts, model_parts, read_folder, write_folder
+from profinder.model.frame_model import FrameModel
+from profinder.support.errors import ProFinderError
+
+
+class Step(NamedTuple):
+    """One pass of EM. `phase` is start, split or merge, and `log_likelihood` is per clause."""
+
+    iteration: int
+    cycle: int
+    phase: str
+    log_likelihood: float
+    n_events: int
+    n_slots: int
+
+
+class Progress(NamedTuple):
+    stages_done: int
+    model: FrameModel
+    history: list[Step]
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """`fingerprint` stands for the corpus and the settings, which a resumed run must share."""
+
+    folder: Path
+    fingerprint: str
+
+    def save(self, progress: Progress) -> None:
+        model = model_parts(progress.model)
+        header = {
+            "fingerprint": self.fingerprint,
+            "stages_done": progress.stages_done,
+            "history": progress.history,
+            "model": model.header,
+        }
+        write_folder(self.folder, Stored(header, model.tensors), kind="checkpoint")
+
+    def load(self) -> Progress | None:
+        if not (self.folder / "checkpoint.json").exists():
+            return None
+        header, tensors = read_folder(self.folder, kind="checkpoint")
+        if header["fingerprint"] != self.fingerprint:
+            raise ProFinderError(
+                f"The corpus or the settings have changed since {self.folder} was written. Start a new run."
+            )
+        history = [Step(*step) for step in header["history"]]
+        return Progress(header["stages_done"], model_from_parts(header["model"], tensors), history)

@@ -1,0 +1,66 @@
+"""A user's guidance as the learner sees it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from profinder.model.emissions import Categorical
+from profinder.model.frame_model import FrameModel
+from profinder.model.layout import Layout
+from profinder.model.priors import Prior
+from profinder.model.tables import Tables
+
+SEEDED_FRAME = "seeded_frame"
+"""The clause feature that holds the named frame that its seeds or labels point to, or -1."""
+SEEDED_SLOT = "seeded_slot"
+"""The argument feature that holds the place in `Guide.slots` of the slot that they point to, or -1."""
+LABEL = "label"
+"""The argument feature that holds its role's number from 1, or 0 for no role, or -1 where nobody has said."""
+
+# Labels are an emission whose table is all but fixed by huge priors. An argument in a slot that
+# doesn't fit its label costs this factor. It is not zero, because a string such as "the police" can
+# stand in its document many times, and have the role only once.
+MISFIT = 1e-3
+NO_ROLE = 1e-1
+_HUGE = 1e9
+
+
+@dataclass(frozen=True)
+class Guide:
+    """
+    Attributes:
+        n_frames: The named frames are the model's first so many.
+        slots: For each named slot, its frame and its number among that frame's first slots.
+        labels: Each named slot's role, as `LABEL` numbers them. Empty if there are no examples.
+    """
+
+    n_frames: int
+    slots: tuple[tuple[int, int], ...]
+    priors: tuple[Prior, ...]
+    labels: tuple[int, ...]
+
+    def applied(self, blank: FrameModel) -> FrameModel:
+        """A blank model with the named slots, the seeds' priors and the labels' constraint."""
+        layout = replace(blank.layout, slots=tuple(sorted({*blank.layout.slots, *self.slots})))
+        if not self.labels:
+            return replace(blank, layout=layout, priors=self.priors)
+        constraint = Categorical(LABEL, "slot", 1 + max(self.labels), smoothing=1.0)
+        priors = (*self.priors, *self._label_priors(layout))
+        return replace(blank, layout=layout, emissions=(*blank.emissions, constraint), priors=priors)
+
+    def _label_priors(self, layout: Layout) -> Iterator[Prior]:
+        own = dict(zip(self.slots, self.labels, strict=True))
+        for frame, root in layout.slots:
+            for label in range(1 + max(self.labels)):
+                share = 1 if label == own.get((frame, root), 0) else MISFIT if label else NO_ROLE
+                yield Prior(LABEL, label, frame, root, _HUGE * share)
+
+
+def without_labels(model: FrameModel, counts: Tables) -> tuple[FrameModel, Tables]:
+    """New text has no labels, so a finished model has no table for them."""
+
+    def dropped(tables: Tables) -> Tables:
+        return replace(tables, emissions={name: t for name, t in tables.emissions.items() if name != LABEL})
+
+    emissions = tuple(emission for emission in model.emissions if emission.name != LABEL)
+    priors = tuple(prior for prior in model.priors if prior.emission != LABEL)
+    return replace(model, emissions=emissions, tables=dropped(model.tables), priors=priors), dropped(counts)

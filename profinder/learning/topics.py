@@ -1,0 +1,89 @@
+"""A first guess at what each document is about: NMF on the tf-idf of its event and argument heads."""
+
+import warnings
+from collections.abc import Sequence
+
+import numpy as np
+import scipy.sparse
+import torch
+from jaxtyping import Float
+from sklearn.decomposition import NMF
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.feature_extraction.text import TfidfTransformer
+from torch import Tensor
+
+from profinder.learning import ranks
+from profinder.model.batch import ClauseBatch
+from profinder.model.emissions import ARGUMENT_HEAD, EVENT_HEAD, Emission
+
+MAX_PASSAGES = 20_000
+_PASSAGES_PER_TOPIC = 8
+_SHORTEST_PASSAGE, _LONGEST_PASSAGE = 10, 400
+
+
+class Topics:
+    """Fitted on an even sample of passages, so that memory doesn't grow with the corpus.
+
+    A passage is a whole document, unless documents are very long or too few to factorise.
+    """
+
+    def __init__(self, batches: Sequence[ClauseBatch], emissions: Sequence[Emission], n_topics: int) -> None:
+        sizes = {emission.name: emission.size for emission in emissions}
+        self.n_topics, self._offset = n_topics, sizes[EVENT_HEAD]
+        self._n_words = sizes[EVENT_HEAD] + sizes[ARGUMENT_HEAD]
+
+        by_rank = ranks.gather(
+            torch.cat([torch.zeros(0, dtype=torch.long, device="cpu"), *(b.lengths.cpu() for b in batches)])
+        )
+        lengths, wanted = torch.cat(by_rank), _PASSAGES_PER_TOPIC * n_topics
+        self._passage = _LONGEST_PASSAGE
+        if int((lengths > 0).sum()) < wanted:
+            self._passage = min(max(int(lengths.sum()) // wanted, _SHORTEST_PASSAGE), _LONGEST_PASSAGE)
+
+        passages = [int((-(-own // self._passage)).sum()) for own in by_rank]
+        stride, seen = -(-sum(passages) // MAX_PASSAGES), sum(passages[: ranks.rank()])
+        rows = []
+        for batch in batches:
+            words = self._word_counts(batch)[0]
+            rows.append(words[-seen % stride :: stride])
+            seen += words.shape[0]
+        self._tfidf = TfidfTransformer(sublinear_tf=True)
+        self._sample = self._tfidf.fit_transform(
+            scipy.sparse.vstack([r for own in ranks.gather(rows) for r in own])
+        )
+
+    def factorise(self, seed: int) -> NMF:
+        nmf = NMF(self.n_topics, init="random", random_state=seed, max_iter=60)
+        with warnings.catch_warnings(
+            action="ignore", category=ConvergenceWarning
+        ):  # EM carries on from there.
+            # Rank 0's alone, in case the ranks' machines round differently.
+            return ranks.gather(nmf.fit(self._sample) if ranks.rank() == 0 and self._sample.nnz else nmf)[0]
+
+    def weights(self, nmf: NMF, batch: ClauseBatch) -> Float[Tensor, "clause topic"]:
+        """Each clause's passage's share of each topic. Squaring favours a passage's main topic."""
+        words, passage = self._word_counts(batch)
+        weights = np.zeros((words.shape[0], self.n_topics), np.float32)
+        if words.nnz and self._sample.nnz:
+            topics = nmf.components_ / (np.linalg.norm(nmf.components_, axis=1, keepdims=True) + 1e-12)
+            # A fixed number of multiplicative updates, so that a passage's weights don't depend on its batch.
+            fit, overlap = self._tfidf.transform(words) @ topics.T, topics @ topics.T
+            weights = fit.copy()
+            for _ in range(30):
+                weights *= fit / (weights @ overlap + 1e-12)
+        squared = torch.from_numpy(weights).to(batch.device, torch.float32) ** 2 + 1e-12
+        return (squared / squared.sum(1, keepdim=True))[passage]
+
+    def _word_counts(self, batch: ClauseBatch) -> tuple[scipy.sparse.csr_array, Tensor]:
+        """A row a passage, over event heads and then argument heads; and each clause's passage."""
+        passage = (batch.clause_time % self._passage == 0).cumsum(0) - 1
+        event_heads, argument_heads = (
+            batch.clause_features[EVENT_HEAD],
+            batch.argument_features[ARGUMENT_HEAD],
+        )
+        rows = torch.cat([passage, passage[batch.argument_clause]])
+        columns = torch.cat([event_heads, argument_heads + self._offset])
+        known = torch.cat([event_heads, argument_heads]) > 0  # Id 0 is the unknown word.
+        entries = rows[known].int().cpu().numpy(), columns[known].int().cpu().numpy()
+        shape = int(passage[-1]) + 1 if batch.n_clauses else 0, self._n_words
+        return scipy.sparse.csr_array((np.ones(len(entries[0]), np.float32), entries), shape=shape), passage

@@ -1,0 +1,220 @@
+"""The schedule: a start, then cycles of split and merge, with EM after each."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from profinder.learning import em, ranks, split_merge
+from profinder.learning.checkpoint import Checkpoint, Progress, Step
+from profinder.learning.consensus import consensus
+from profinder.learning.frame_count import frames_by_held_out_likelihood, frames_for_size
+from profinder.learning.guide import Guide, without_labels
+from profinder.learning.settings import LearningSettings, ModelSettings
+from profinder.learning.start import informed_start, random_start
+from profinder.learning.topics import Topics
+from profinder.model.batch import FIRST_SLOT, ClauseBatch
+from profinder.model.emissions import Emission
+from profinder.model.frame_model import FrameModel, zero_counts
+from profinder.model.layout import Layout
+from profinder.model.tables import Tables
+from profinder.support.errors import ProFinderError
+
+_RANDOM_START_SLOTS = 2
+_MOST_AUTO_FRAMES = 40
+
+
+class Learned(NamedTuple):
+    """The model, its expected counts on the training set, and how it got there."""
+
+    model: FrameModel
+    counts: Tables
+    log_likelihood: float
+    history: list[Step]
+
+
+@dataclass(frozen=True)
+class Trainer:
+    """Each stage draws its random numbers from the seed and its own position, so a run that is
+    resumed from a checkpoint ends where an unbroken one does."""
+
+    emissions: tuple[Emission, ...]
+    model: ModelSettings
+    learning: LearningSettings
+    seed: int
+    device: torch.device
+    guide: Guide | None = None
+
+    def __post_init__(self) -> None:
+        if self.guide and self.learning.start == "random":
+            raise ProFinderError("Guidance needs learning.start=informed.")
+        if isinstance(self.model.n_frames, int) and self.model.n_frames <= self._named_frames:
+            raise ProFinderError(
+                f"The guidance names {self._named_frames} frames. Set model.n_frames higher than that, so that"
+                " the rest of the corpus has somewhere to go."
+            )
+
+    @property
+    def _named_frames(self) -> int:
+        return self.guide.n_frames if self.guide else 0
+
+    @property
+    def n_passes(self) -> int:
+        schedule = self.learning
+        return schedule.first_iterations + schedule.cycles * (
+            schedule.split_iterations + schedule.merge_iterations
+        )
+
+    def fit(
+        self,
+        batches: Sequence[ClauseBatch],
+        *,
+        checkpoint: Checkpoint | None = None,
+        on_step: Callable[[Step], None] = lambda step: None,
+    ) -> Learned:
+        batches = self._minibatches(batches)
+        n_clauses = sum(ranks.gather(sum(batch.n_clauses for batch in batches)))
+        saved = ranks.gather(checkpoint.load() if checkpoint and ranks.rank() == 0 else None)[0]
+        done, history = (saved.stages_done, saved.history) if saved else (0, [])
+        model = saved.model.to(self.device) if saved else None
+        for step in history:
+            on_step(step)
+
+        for stage in range(done, 1 + 2 * self.learning.cycles):
+            if model is None:
+                phase, (model, scores) = (
+                    "start",
+                    self._first_model(self._n_frames(batches, n_clauses), batches),
+                )
+            elif stage % 2:
+                model = split_merge.split(
+                    model, noise=self.learning.split_noise, generator=self._generator(stage)
+                )
+                phase, (model, scores) = (
+                    "split",
+                    self._run(model, batches, self.learning.split_iterations, stage),
+                )
+            else:
+                model = self._merge(model, batches)
+                phase, (model, scores) = (
+                    "merge",
+                    self._run(model, batches, self.learning.merge_iterations, stage),
+                )
+            for score in scores:
+                sizes = model.layout.n_events, model.layout.n_slots
+                history.append(Step(len(history) + 1, (stage + 1) // 2, phase, score / n_clauses, *sizes))
+                on_step(history[-1])
+            if checkpoint and ranks.rank() == 0:
+                checkpoint.save(Progress(stage + 1, model, history))
+
+        assert model is not None
+        final = em.expect_all(model, batches, self.model.backend)
+        return Learned(*without_labels(model, final.counts), float(final.log_likelihood) / n_clauses, history)
+
+    def _seed(self, *position: int) -> int:
+        return int(np.random.SeedSequence([self.seed, len(position), *position]).generate_state(1)[0])
+
+    def _generator(self, *position: int) -> torch.Generator:
+        return torch.Generator().manual_seed(self._seed(*position))
+
+    def _minibatches(self, batches: Sequence[ClauseBatch]) -> Sequence[ClauseBatch]:
+        """Deal the documents out at random, where there are fewer batches than online EM wants."""
+        parts = self.learning.minibatches // max(len(batches), 1)
+        if self.learning.algorithm == "batch" or parts < 2:
+            return batches
+        generator = self._generator()
+        return [
+            batch.select(documents)
+            for batch in batches
+            for documents in torch.randperm(batch.n_documents, generator=generator, device="cpu").chunk(parts)
+        ]
+
+    def _first_slots(self, batches: Sequence[ClauseBatch]) -> int:
+        if self.learning.start == "random":
+            return _RANDOM_START_SLOTS
+        kinds = [int(batch.argument_features[FIRST_SLOT].max()) for batch in batches if batch.n_arguments]
+        return 1 + max(ranks.gather(max(kinds, default=0)))
+
+    def _n_frames(self, batches: Sequence[ClauseBatch], n_clauses: int) -> int:
+        if self.model.n_frames == "auto":
+            return frames_by_held_out_likelihood(
+                batches,
+                lambda n_frames, training: self._first_model(n_frames, training)[0],
+                least=self._named_frames + 1,
+                most=min(max(self.model.max_slots // self._first_slots(batches) - 1, 2), _MOST_AUTO_FRAMES),
+                backend=self.model.backend,
+            )
+        if self.model.n_frames is None:
+            documents = sum(ranks.gather(sum(int((batch.lengths > 0).sum()) for batch in batches)))
+            return max(frames_for_size(documents, n_clauses), self._named_frames + 1)
+        return int(self.model.n_frames)
+
+    def _first_model(self, n_frames: int, batches: Sequence[ClauseBatch]) -> tuple[FrameModel, list[float]]:
+        """Run the first EM from each start. Then keep the likeliest model, or run EM from their consensus."""
+        iterations = self.learning.first_iterations
+        runs = (self._run(start, batches, iterations, 0) for start in self._starts(n_frames, batches))
+        if self.learning.restarts == 1 or self.learning.combine == "likeliest":
+            return max(runs, key=lambda run: run[1][-1])
+        counts = []
+        for model, _ in runs:
+            counts.append(em.expect_all(model, batches, self.model.backend).counts)
+        agreed = consensus(model, counts, fixed=self._named_frames)
+        return self._run(agreed, batches, iterations, 0)
+
+    def _starts(self, n_frames: int, batches: Sequence[ClauseBatch]) -> Iterator[FrameModel]:
+        layout = Layout.uniform(
+            n_frames,
+            events=1,
+            slots=self._first_slots(batches),
+            background=self.model.background,
+            device=self.device,
+        )
+        tables = zero_counts(layout, self.emissions)
+        blank = FrameModel(
+            layout, self.emissions, tables, self.model.stickiness, self.model.structure_smoothing
+        )
+        blank = self.guide.applied(blank) if self.guide else blank
+        seeds = [(0, restart) for restart in range(self.learning.restarts)]
+        if self.learning.start == "random":
+            return (random_start(blank, batches, self._generator(*seed)) for seed in seeds)
+        topics, share = (
+            Topics(batches, self.emissions, n_frames - self._named_frames),
+            self.learning.background_share,
+        )
+        return (
+            informed_start(blank, batches, topics, self.guide, background_share=share, seed=self._seed(*seed))
+            for seed in seeds
+        )
+
+    def _run(
+        self, model: FrameModel, batches: Sequence[ClauseBatch], iterations: int, stage: int
+    ) -> tuple[FrameModel, list[float]]:
+        backend = self.model.backend
+        if self.learning.algorithm == "stepwise":
+            generator = self._generator(stage, 0, 0)
+            passes = em.stepwise_em(
+                model, batches, backend, decay=self.learning.step_decay, generator=generator
+            )
+        else:
+            passes = (em.batch_em if self.learning.algorithm == "batch" else em.incremental_em)(
+                model, batches, backend
+            )
+        scores = []
+        for model, log_likelihood in islice(passes, iterations):  # noqa: B007
+            scores.append(log_likelihood)
+        return model, [float(score) for score in scores]  # Read after the loop: reading stalls a GPU.
+
+    def _merge(self, model: FrameModel, batches: Sequence[ClauseBatch]) -> FrameModel:
+        counts = em.expect_all(model, batches, self.model.backend).counts
+        losses = split_merge.merge_losses(model, batches, counts, self.model.backend)
+        events, slots = (round(self.learning.merge_back * len(pairs)) for pairs in losses)
+        slots = max(slots, model.layout.n_slots - self.model.max_slots)
+        return split_merge.merge(
+            model,
+            counts,
+            events=split_merge.cheapest(losses.events, events),
+            slots=split_merge.cheapest(losses.slots, slots),
+        )

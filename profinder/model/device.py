@@ -1,0 +1,22 @@
+"""Turns the user's choice of device into torch's."""
+
+import re
+
+import torch
+
+from profinder.support.errors import ProFinderError
+
+
+def check_device_name(name: object) -> None:
+    if not isinstance(name, str) or not re.fullmatch(r"auto|cpu|cuda(:\d+)?", name):
+        raise ProFinderError(f"device must be auto, cpu, cuda or cuda:N; got {name!r}.")
+
+
+def resolve_device(name: str) -> torch.device:
+    check_device_name(name)
+    if name == "auto":
+        name = "cuda" if torch.cuda.is_available() else "cpu"
+    device = torch.device(name)
+    if device.type == "cuda" and (device.index or 0) >= torch.cuda.device_count():
+        raise ProFinderError(f"device={name}, but torch finds no such GPU. Use device=cpu or device=auto.")
+    return device

@@ -1,0 +1,28 @@
+"""The frames, as plain text for a terminal."""
+
+import re
+from collections.abc import Sequence
+
+from profinder.results.description import Frame, readable
+
+_SLOTS, _WORDS = 5, 4
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def summary(frames: Sequence[Frame]) -> str:
+    lines = []
+    for frame in sorted((f for f in frames if not f.is_background), key=lambda frame: -frame.share):
+        lines += ["", f"{frame.id}  {frame.name}  ({frame.share:.0%} of clauses)"]
+        for event in sorted(frame.events, key=lambda event: -event.count):
+            if event.words:
+                lines.append(f"  event {event.id:<8} {_some(list(event.words), _WORDS + 2)}")
+        for slot in sorted(frame.slots, key=lambda slot: -slot.count)[:_SLOTS]:
+            if slot.words:
+                lines.append(
+                    f"  slot  {slot.id:<8} {_some(list(slot.words), _WORDS):<46} as {_some(list(slot.caseframes), 2)}"
+                )
+    return _CONTROL.sub("\ufffd", "\n".join(lines))  # The words are the user's, and may hold escapes.
+
+
+def _some(symbols: Sequence[str], count: int) -> str:
+    return ", ".join(symbol if ">" in symbol[:-1] else readable(symbol) for symbol in symbols[:count])

@@ -1,0 +1,123 @@
+"""Weights & Biases: a run for each job.
+
+Keys fall into the dashboard's sections: `em/` against the iteration, `size/` against the cycle,
+and single values under `dev/`, `test/`, `final/` and `seconds/`, which compare a sweep's runs.
+"""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from profinder.learning.checkpoint import Step
+from profinder.results.description import Frame
+from profinder.support.errors import ProFinderError, check_choice, check_name
+
+
+@dataclass(frozen=True)
+class TrackingSettings:
+    """`group` defaults to the sweep's folder."""
+
+    mode: str = "offline"
+    project: str = "profinder"
+    entity: str | None = None
+    group: str | None = None
+
+    def __post_init__(self) -> None:
+        check_choice("wandb.mode", self.mode, ("offline", "online", "disabled"))
+        check_name("wandb.project", self.project)
+
+
+class Tracker:
+    """With no run, it does nothing."""
+
+    def __init__(self, run: Any = None) -> None:
+        self._run = run
+        if run:
+            for axis, section in (("iteration", "em"), ("cycle", "size")):
+                run.define_metric(axis, hidden=True)
+                run.define_metric(f"{section}/*", step_metric=axis)
+
+    def step(self, step: Step) -> None:
+        if self._run:
+            self._run.log({"iteration": step.iteration, "em/log_likelihood": step.log_likelihood})
+
+    def model(self, history: Sequence[Step], frames: Sequence[Frame], folder: Path) -> None:
+        if not self._run:
+            return
+        import wandb
+
+        for step in {step.cycle: step for step in history}.values():
+            self._run.log({"cycle": step.cycle, "size/events": step.n_events, "size/slots": step.n_slots})
+        rows = [
+            [
+                f.id,
+                f.name,
+                f.share,
+                *("; ".join(member.name for member in own) for own in (f.events, f.slots)),
+            ]
+            for f in sorted(frames, key=lambda frame: -frame.share)
+        ]
+        self._run.log({"final/frames": wandb.Table(["frame", "name", "share", "events", "slots"], rows)})
+        artifact = wandb.Artifact("profinder-model", type="model")
+        artifact.add_dir(str(folder))
+        self._run.log_artifact(artifact)
+
+    def metrics(self, metrics: Mapping[str, Any]) -> None:
+        """Headline values are logged, so that they get panels. The finer ones go to the summary alone."""
+        if not self._run:
+            return
+        final = {key: value for key, value in metrics.items() if not isinstance(value, dict)} | metrics[
+            "sizes"
+        ]
+        sections = {"final": final} | {
+            name: metrics[name] for name in ("dev", "test", "seconds") if name in metrics
+        }
+        values = dict(_flattened(sections))
+        self._run.log({key: value for key, value in values.items() if key.count("/") == 1})
+        self._run.summary.update({key: value for key, value in values.items() if key.count("/") > 1})
+
+
+@contextmanager
+def tracking(
+    settings: TrackingSettings, folder: Path, config: dict[str, Any], *, name: str | None, sweep: str | None
+) -> Iterator[Tracker]:
+    """The run is closed whatever happens, and marked as failed after an error."""
+    if settings.mode == "disabled":
+        yield Tracker()
+        return
+    os.environ.setdefault("WANDB_ERROR_REPORTING", "false")  # Offline means no network at all.
+    import wandb
+
+    # Without a key, wandb would ask for one on the terminal.
+    if settings.mode == "online" and not wandb.api.api_key:
+        raise ProFinderError("wandb.mode=online needs an account. Run `wandb login`, or set WANDB_API_KEY.")
+    try:
+        run = wandb.init(
+            project=settings.project,
+            entity=settings.entity,
+            group=settings.group or sweep,
+            name=name,
+            job_type="train",
+            dir=folder,
+            config=config,
+            mode="online" if settings.mode == "online" else "offline",
+            reinit="create_new",
+            settings=wandb.Settings(silent=settings.mode == "offline", console="off", disable_git=True),
+        )
+    except wandb.Error as error:
+        raise ProFinderError(
+            f"Weights & Biases did not start ({error}). Try wandb.mode=offline or disabled."
+        ) from error
+    with run:
+        yield Tracker(run)
+
+
+def _flattened(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in tree.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}/")
+        else:
+            yield prefix + key, value

@@ -1,0 +1,19 @@
+"""Find the frames in a corpus: `python -m profinder.train --help`."""
+
+from profinder.app.launch import Job, launch
+
+
+def _task(job: Job) -> float | None:
+    from profinder.app.train_job import (
+        train,
+    )  # After Hydra's own checks, and not for --help: it takes seconds.
+
+    return train(job)
+
+
+def main() -> None:
+    launch("train", _task)
+
+
+if __name__ == "__main__":
+    main()
