@@ -12,11 +12,12 @@ from pathlib import Path
 
 TABLE = Path(__file__).parents[1] / "profinder" / "clauses" / "data" / "noun_classes.tsv.gz"
 # WordNet numbers its noun files from 3.
-FILES = dict(enumerate(
-    "tops act animal artifact attribute body cognition communication event feeling food group "
-    "location motive object person phenomenon plant possession process quantity relation shape "
-    "state substance time".split(), start=3,
-))  # fmt: skip
+NAMES = (
+    "tops", "act", "animal", "artifact", "attribute", "body", "cognition", "communication", "event",
+    "feeling", "food", "group", "location", "motive", "object", "person", "phenomenon", "plant",
+    "possession", "process", "quantity", "relation", "shape", "state", "substance", "time",
+)  # fmt: skip
+FILES = dict(enumerate(NAMES, start=3))
 
 
 def records(path: Path) -> list[list[str]]:

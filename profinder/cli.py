@@ -56,6 +56,4 @@ def _rename(arguments: list[str]) -> None:
             )
         folder = Path(arguments[0].removeprefix("model="))
         Trained.load(folder).renamed(dict(pair.split("=", 1) for pair in arguments[1:])).save(folder)
-        print(
-            f"Renamed. For tables and a report with these names: profinder extract model={folder} data.path=..."
-        )
+        print(f"Renamed. For new tables and a report: profinder extract model={folder} data.path=...")

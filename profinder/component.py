@@ -68,9 +68,7 @@ class FrameComponent:
             for doc, reading in zip(group, read(trained, [chunk]), strict=True):
                 rows = list(extraction_rows(reading, self._names, background=False))
                 doc._.frames = reading.shares
-                doc._.extractions = [
-                    {k: v for k, v in row.items() if k not in ("doc_id", "metadata")} for row in rows
-                ]
+                doc._.extractions = [{k: v for k, v in row.items() if k != "doc_id"} for row in rows]
                 content = [mention for mention in reading.mentions if not mention.is_background]
                 doc.spans["events"] = [_span(doc, m.clause.trigger, m.event) for m in content]
                 doc.spans["slots"] = [
@@ -88,4 +86,6 @@ class FrameComponent:
 
 
 def _span(doc: Doc, offsets: tuple[int, int], label: str) -> Span:
-    return doc.char_span(*offsets, label=label, alignment_mode="expand")
+    span = doc.char_span(*offsets, label=label, alignment_mode="expand")
+    assert span is not None  # The offsets are those of the same `Doc`'s tokens.
+    return span

@@ -1,8 +1,9 @@
 """The `ProFinder` class."""
 
+import math
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, fields
+from contextlib import closing
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,12 +13,11 @@ from sklearn.exceptions import NotFittedError
 from spacy.tokens import Doc
 
 from profinder.clauses.parsing import ParsedCorpus
-from profinder.corpus.columns import plain
 from profinder.corpus.document import Document
 from profinder.corpus.parsed import from_doc
 from profinder.corpus.reading import checked
 from profinder.guidance.spec import Guidance
-from profinder.induction import induce, update
+from profinder.induction import Induction, update
 from profinder.model.device import resolve_device
 from profinder.model.inference import log_likelihood
 from profinder.report.html import Report
@@ -69,18 +69,16 @@ class ProFinder(BaseEstimator):
 
     def fit(self, texts: Texts, y: None = None) -> Self:
         settings, guidance = self._settings(), Guidance.of(self.guidance)
-        self._trained = induce(
-            _documents(texts),
-            settings,
-            seed=int(self.seed),
-            device=resolve_device(self.device),
-            n_jobs=self.n_jobs,
-            guidance=guidance,
-        ).trained
+        device = resolve_device(self.device)
+        induction = Induction(
+            _documents(texts), settings, device=device, n_jobs=self.n_jobs, guidance=guidance
+        )
+        with closing(induction):
+            self._trained = induction.learn(int(self.seed)).trained
         return self
 
     def partial_fit(self, texts: Texts, y: None = None) -> Self:
-        """Learn from more texts by stepwise EM. The first call is `fit`, which fixes the vocabulary and the slots."""
+        """Learn from more texts by stepwise EM. The first call is `fit`, and fixes the vocabulary."""
         if not self.__sklearn_is_fitted__():
             return self.fit(texts)
         self._trained = update(self._fitted(), self._parsed(texts), self._settings())
@@ -142,7 +140,7 @@ class ProFinder(BaseEstimator):
         )
 
     def score(self, texts: Texts, y: None = None) -> float:
-        """The mean log-likelihood of a clause. It compares models that have the same training texts and emissions."""
+        """The mean log-likelihood of a clause, to compare models of one corpus with the same emissions."""
         trained, total, n_clauses = self._fitted(), 0.0, 0
         for chunk in self._parsed(texts):
             for batch in trained.featuriser.encode(chunk, trained.model.device).batch.split():
@@ -224,7 +222,9 @@ def _documents(texts: Texts) -> list[Document]:
             documents.append(from_doc(text, str(key)))
         elif isinstance(text, str):
             documents.append(Document(str(key), text))
-        elif pd.isna(text) is True:  # An empty cell.
+        elif (
+            text is None or text is pd.NA or (isinstance(text, float) and math.isnan(text))
+        ):  # An empty cell.
             documents.append(Document(str(key), ""))
         else:
             raise ProFinderError(f"Text {key} is a {type(text).__name__}, not a string or a spaCy Doc.")

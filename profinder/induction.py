@@ -5,7 +5,6 @@ import logging
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -23,6 +22,7 @@ from profinder.learning.checkpoint import Checkpoint, Step
 from profinder.learning.shards import Shards
 from profinder.learning.trainer import Trainer
 from profinder.model.batch import ClauseBatch
+from profinder.model.device import reproducible
 from profinder.results.trained import Trained
 from profinder.settings import Settings
 from profinder.support.errors import NO_CLAUSES, ProFinderError, ProFinderWarning
@@ -47,73 +47,74 @@ class Induced(NamedTuple):
     seconds: dict[str, float]
 
 
-def induce(
-    documents: Sequence[Document],
-    settings: Settings,
-    *,
-    seed: int,
-    device: torch.device,
-    n_jobs: int = -1,
-    guidance: Guidance | None = None,
-    checkpoints: Path | None = None,
-    on_step: Callable[[Step], None] = lambda step: None,
-) -> Induced:
-    clock = [time.perf_counter()]
-    corpus = ParsedCorpus(ranks.my_share(documents), settings.clauses.pipeline, n_jobs=n_jobs)
-    ranks.gather(None)  # The sample below reads what the other ranks have parsed.
-    clock.append(time.perf_counter())
+class Induction:
+    """A corpus parsed and turned into tensors, to learn from with any number of seeds. Close it after."""
 
-    sample = _sample(documents, corpus, settings, n_jobs)
-    featuriser = Featuriser.fit(sample, settings.clauses, settings.emissions, settings.encoder, device)
-    featuriser = ranks.gather(featuriser if ranks.rank() == 0 else None)[0] or featuriser
-    if not featuriser.first_slots:
-        raise ProFinderError(NO_CLAUSES)
-    guided = Resolved(guidance, featuriser, documents, sample) if guidance else None
-    del sample
-    emissions = featuriser.emissions(settings.emissions)
-    trainer = Trainer(
-        emissions, settings.model, settings.learning, seed, device, guided.guide if guided else None
-    )
+    def __init__(
+        self,
+        documents: Sequence[Document],
+        settings: Settings,
+        *,
+        device: torch.device,
+        n_jobs: int = -1,
+        guidance: Guidance | None = None,
+    ) -> None:
+        self._documents, self._settings, self._device, self._guidance = documents, settings, device, guidance
+        started = time.perf_counter()
+        self._corpus = ParsedCorpus(ranks.my_share(documents), settings.clauses.pipeline, n_jobs=n_jobs)
+        ranks.gather(None)  # The sample below reads what the other ranks have parsed.
+        parsed = time.perf_counter()
 
-    def batches() -> Iterator[ClauseBatch]:
-        for chunk in corpus:
-            encoded = featuriser.encode(chunk, device)
-            yield from (guided.annotate(chunk, encoded) if guided else encoded.batch).split()
-
-    with closing(Shards(batches(), device, cache_folder() / "scratch")) as shards:
-        _check_size(
-            documents,
-            [n for own in ranks.gather([b.lengths.tolist() for b in shards]) for part in own for n in part],
+        sample = _sample(documents, self._corpus, settings, n_jobs)
+        self.featuriser = ranks.from_leader(
+            lambda: Featuriser.fit(sample, settings.clauses, settings.emissions, settings.encoder, device)
         )
-        clock.append(time.perf_counter())
+        if not self.featuriser.first_slots:
+            raise ProFinderError(NO_CLAUSES)
+        self._guided = Resolved(guidance, self.featuriser, documents, sample) if guidance else None
+        sample.clear()
+        self.shards = Shards(self._batches(), device, cache_folder() / "scratch")
+        lengths = [length for batch in self.shards for length in batch.lengths.tolist()]
+        _check_size(documents, [length for own in ranks.gather(lengths) for length in own])
+        self._seconds = {"parse": parsed - started, "features": time.perf_counter() - parsed}
+
+    def _batches(self) -> Iterator[ClauseBatch]:
+        for chunk in self._corpus:
+            encoded = self.featuriser.encode(chunk, self._device)
+            yield from (self._guided.annotate(chunk, encoded) if self._guided else encoded.batch).split()
+
+    def learn(
+        self,
+        seed: int,
+        *,
+        checkpoints: Path | None = None,
+        on_step: Callable[[Step], None] = lambda step: None,
+    ) -> Induced:
+        started, settings = time.perf_counter(), self._settings
+        emissions, guide = self.featuriser.emissions(settings.emissions), self._guided and self._guided.guide
+        trainer = Trainer(emissions, settings.model, settings.learning, seed, self._device, guide)
+        parameters = _parameters(settings, seed, self._guidance)
         checkpoint = (
-            Checkpoint(checkpoints, _fingerprint(documents, settings, seed, guidance))
-            if checkpoints
-            else None
+            Checkpoint(checkpoints, _fingerprint(self._documents, parameters)) if checkpoints else None
         )
         with progress("Learning", trainer.n_passes * (ranks.rank() == 0)) as advance:
+            trainer = replace(trainer, on_pass=lambda: advance(1))
+            learned = trainer.fit(self.shards, checkpoint=checkpoint, on_step=on_step)
+        counts = learned.counts.map(torch.Tensor.cpu)
+        trained = Trained(self.featuriser, learned.model, counts, tuple(learned.history), {}, parameters)
+        seconds = self._seconds | {"learn": time.perf_counter() - started}
+        return Induced(
+            self._guided.named(trained) if self._guided else trained,
+            self._corpus,
+            learned.log_likelihood,
+            seconds,
+        )
 
-            def report(step: Step) -> None:
-                advance(1)
-                on_step(step)
-
-            learned = trainer.fit(shards, checkpoint=checkpoint, on_step=report)
-        clock.append(time.perf_counter())
-
-    trained = Trained(
-        featuriser,
-        learned.model,
-        learned.counts.map(torch.Tensor.cpu),
-        tuple(learned.history),
-        {},
-        _parameters(settings, seed, guidance),
-    )
-    if guided:
-        trained = guided.named(trained)
-    seconds = {name: clock[i + 1] - clock[i] for i, name in enumerate(("parse", "features", "learn"))}
-    return Induced(trained, corpus, learned.log_likelihood, seconds)
+    def close(self) -> None:
+        self.shards.close()
 
 
+@reproducible()
 def update(trained: Trained, chunks: Iterable[Chunk], settings: Settings) -> Trained:
     """One pass of stepwise EM over new documents. The vocabularies and the numbers of states stay.
 
@@ -166,15 +167,15 @@ def _check_size(documents: Sequence[Document], lengths: Sequence[int]) -> None:
             len(documents) == 1
         )
         warnings.warn(
-            f"The corpus is tiny ({len(documents):,} documents, {sum(lengths):,} clauses), so its frames will be"
-            f" rough. They get reliable from a few hundred documents.{advice}",
+            f"The corpus is tiny ({len(documents):,} documents, {sum(lengths):,} clauses), so its frames"
+            f" will be rough. They get reliable from a few hundred documents.{advice}",
             ProFinderWarning,
             stacklevel=2,
         )
 
 
-def _fingerprint(documents: Sequence[Document], *settings: object) -> str:
-    digest = hashlib.sha256(repr(settings).encode())
+def _fingerprint(documents: Sequence[Document], parameters: Mapping[str, Any]) -> str:
+    digest = hashlib.sha256(repr(parameters).encode())
     for document in documents:
         digest.update(hashlib.sha256(document.text.encode()).digest())
     return digest.hexdigest()

@@ -16,12 +16,15 @@ class Engine(NamedTuple):
 
 
 ENGINES = [Engine("fused", "cpu"), *(Engine(b, d) for b in ("autograd", "torch_struct") for d in DEVICES)]
+ENGINES.append(Engine("triton", DEVICES[-1]))
+if "cuda" not in DEVICES:
+    os.environ["TRITON_INTERPRET"] = "1"
 
 
 @pytest.fixture(params=ENGINES, ids="-".join, scope="session")
 def engine(request):
-    if request.param.backend == "torch_struct":
-        pytest.importorskip("torch_struct")
+    if request.param.backend in ("torch_struct", "triton"):
+        pytest.importorskip(request.param.backend)
     return request.param
 
 
@@ -52,3 +55,18 @@ def real_data(own_cache):
     if not named or not Path(named).is_dir():
         pytest.skip("PROFINDER_DATA is not set")
     return Path(named)
+
+
+@pytest.fixture(scope="session")
+def fitted(own_cache):
+    """A model of the sample corpus. Tests that change it work on a copy."""
+    from profinder import ProFinder, sample_texts
+
+    return ProFinder(n_frames=5, seed=0, device="cpu").fit(sample_texts())
+
+
+@pytest.fixture(scope="session")
+def saved(fitted, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("saved") / "model"
+    fitted.save(folder)
+    return folder

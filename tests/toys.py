@@ -21,7 +21,9 @@ def categoricals(size=5, smoothing=0.1):
     )
 
 
-def random_model(seed=0, *, events=(2, 1, 2), slots=(2, 1, 2), background=True, stickiness=0.4, emissions=None):
+def random_model(
+    seed=0, *, events=(2, 1, 2), slots=(2, 1, 2), background=True, stickiness=0.4, emissions=None
+):
     """`events` and `slots` give each frame's numbers; with a background, the last is its."""
     layout = Layout(
         len(events) - background,
@@ -100,7 +102,10 @@ def sample(model, n_documents, length, seed=0):
 def planted_model(n_frames, *, size=60):
     """Every frame can emit every word. Each prefers its own few, and shares some with the next."""
     model = random_model(
-        events=(1,) * (n_frames + 1), slots=(2,) * (n_frames + 1), stickiness=0.9, emissions=categoricals(size)
+        events=(1,) * (n_frames + 1),
+        slots=(2,) * (n_frames + 1),
+        stickiness=0.9,
+        emissions=categoricals(size),
     )
     counts = zero_counts(model.layout, model.emissions)
     counts.switch.copy_(torch.tensor([75.0, 25.0]))

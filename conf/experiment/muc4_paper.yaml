@@ -12,6 +12,7 @@ clauses:
   pool_names: false
 model:
   n_frames: 9
+  stickiness: 0.9
 evaluation:
   filter: paper
   min_specificity: 0.0

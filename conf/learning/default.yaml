@@ -4,10 +4,10 @@ step_decay: 0.7
 start: informed  # informed or random
 restarts: 1
 combine: consensus  # consensus or likeliest
-background_share: 0.25
-first_iterations: 10
+background_share: 0.4
+first_iterations: 4
 cycles: 1
-split_noise: 0.2
-split_iterations: 8
+split_noise: 0.5
+split_iterations: 6
 merge_back: 0.5
 merge_iterations: 2

@@ -5,4 +5,5 @@ start: random
 restarts: 1
 first_iterations: 10
 cycles: 4
+split_noise: 0.2
 split_iterations: 10

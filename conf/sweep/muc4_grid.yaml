@@ -4,6 +4,6 @@ hydra:
   mode: MULTIRUN
   sweeper:
     params:
-      model.n_frames: 12,16
-      model.stickiness: 0.8,0.9,0.97
+      model.n_frames: 12,19
+      model.stickiness: 0.9,0.99
       seed: 0,1,2

@@ -12,6 +12,7 @@ from profinder.evaluation.benchmark import Benchmark, Evaluation
 from profinder.evaluation.gold_heads import maximal_noun_phrase_heads, syntactic_head
 from profinder.evaluation.muc4_benchmark import Muc4
 from profinder.evaluation.span_benchmark import SpanBenchmark
+from profinder.guidance.spec import Guidance
 
 
 def open_benchmark(config: TrainConfig) -> Benchmark:
@@ -24,6 +25,14 @@ def open_benchmark(config: TrainConfig) -> Benchmark:
         )
     sources, summaries = tac.read_tac(locate(tac.SOURCE))
     return SpanBenchmark(sources, summaries, maximal_noun_phrase_heads, config.n_jobs)
+
+
+def guidance_for(config: TrainConfig, benchmark: Benchmark | None) -> Guidance | None:
+    """The config's own, with any labels that the benchmark allows."""
+    guidance = Guidance.of(config.guidance)
+    if benchmark and benchmark.labels:
+        return Guidance.of((guidance.as_dict() if guidance else {}) | benchmark.labels)
+    return guidance
 
 
 def score_baseline(config: TrainConfig, benchmark: Benchmark) -> tuple[Evaluation, int]:

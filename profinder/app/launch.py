@@ -57,13 +57,11 @@ def launch(command: str, task: Callable[[Job], float | None]) -> None:
 
 def _run(task: Callable[[Job], float | None], config: DictConfig) -> float | None:
     state = HydraConfig.get()
-    sweep = Path(state.sweep.dir) if state.mode == RunMode.MULTIRUN else None
+    sweep = " ".join(Path(state.sweep.dir).parts[-2:]) if state.mode == RunMode.MULTIRUN else None
     with plain_errors():
         tree: Any = OmegaConf.to_container(config, resolve=True)
         name = state.job.override_dirname.replace(",", " ").replace("+", "")[:120]
-        return task(
-            Job(tree, Path(state.runtime.output_dir), name or None, sweep and " ".join(sweep.parts[-2:]))
-        )
+        return task(Job(tree, Path(state.runtime.output_dir), name or None, sweep))
 
 
 @contextmanager

@@ -5,12 +5,13 @@ import logging
 import shutil
 import time
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import torch
 
-from profinder.app.benchmarks import open_benchmark, score_baseline
+from profinder.app.benchmarks import guidance_for, open_benchmark, score_baseline
 from profinder.app.config import TrainConfig, Tree
 from profinder.app.launch import Job
 from profinder.app.outputs import write_outputs
@@ -19,8 +20,7 @@ from profinder.corpus.document import Document
 from profinder.corpus.reading import SAMPLE, read_corpus
 from profinder.evaluation import relevance
 from profinder.evaluation.benchmark import Benchmark, Evaluation, Finding
-from profinder.guidance.spec import Guidance
-from profinder.induction import Induced, induce
+from profinder.induction import Induced, Induction
 from profinder.learning import ranks
 from profinder.model.device import resolve_device
 from profinder.report.terminal import summary
@@ -43,9 +43,7 @@ def train(job: Job) -> float | None:
     with ranks.process_group(resolve_device(config.device)) as device:
         benchmark = open_benchmark(config) if config.data.benchmark else None
         documents = benchmark.training if benchmark else _own_documents(config)
-        guidance = Guidance.of(config.guidance)
-        if benchmark and benchmark.labels:
-            guidance = Guidance.of({**(guidance.as_dict() if guidance else {}), **benchmark.labels})
+        guidance = guidance_for(config, benchmark)
         leads = ranks.rank() == 0
         wandb = config.wandb if leads else TrackingSettings(mode="disabled")
         with tracking(wandb, job.folder, tree, name=job.name, sweep=job.sweep) as tracker:
@@ -58,16 +56,11 @@ def train(job: Job) -> float | None:
             if leads and not resumed:
                 _start_afresh(checkpoints, tree)
             try:
-                induced = induce(
-                    documents,
-                    config.settings,
-                    seed=config.seed,
-                    device=device,
-                    n_jobs=config.n_jobs,
-                    guidance=guidance,
-                    checkpoints=checkpoints,
-                    on_step=tracker.step,
+                induction = Induction(
+                    documents, config.settings, device=device, n_jobs=config.n_jobs, guidance=guidance
                 )
+                with closing(induction):
+                    induced = induction.learn(config.seed, checkpoints=checkpoints, on_step=tracker.step)
                 if not leads:
                     return None
                 score = _write_run(job.folder, config, induced, documents, benchmark, tracker)

@@ -47,6 +47,10 @@ class Clause(NamedTuple):
 
 
 def from_json(row: Sequence[Any]) -> Clause:
+    """JSON has turned every tuple into a list."""
     *fields, trigger, sentence, arguments = row
-    restored = tuple(Argument._make((*rest, tuple(head), tuple(phrase))) for *rest, head, phrase in arguments)
+    restored = tuple(
+        Argument._make((*first, tuple(modifiers), determiner, position, tuple(head), tuple(phrase)))
+        for *first, modifiers, determiner, position, head, phrase in arguments
+    )
     return Clause._make((*fields, tuple(trigger), tuple(sentence), restored))

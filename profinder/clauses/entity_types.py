@@ -18,7 +18,8 @@ _OF_ENTITY_LABEL = {
 }  # fmt: skip
 _OF_NOUN_CLASS = {
     "person": "person", "group": "organisation", "location": "place", "object": "place",
-    "artifact": "object", "implement": "object", "substance": "object", "food": "object", "act": "event", "event": "event",
+    "artifact": "object", "implement": "object", "substance": "object", "food": "object",
+    "act": "event", "event": "event",
     "quantity": "number", "time": "time",
 }  # fmt: skip
 

@@ -34,6 +34,7 @@ class Featuriser:
     """
     Attributes:
         types: Each lemma's most frequent entity type, which evens out the recogniser's slips.
+        spellings: How to show a lemma that the corpus never writes, such as "datum".
         vocabularies: Each feature's symbols, most frequent first.
         first_slots: The broad roles that occur in the corpus.
         lexicon: Word vectors, by emission.
@@ -43,6 +44,7 @@ class Featuriser:
     settings: ClauseSettings
     encoder: EncoderSettings
     types: Mapping[str, str]
+    spellings: Mapping[str, str]
     vocabularies: Mapping[str, Sequence[str]]
     first_slots: Sequence[str]
     lexicon: Mapping[str, Tensor]
@@ -67,7 +69,7 @@ class Featuriser:
             if getattr(emissions, name)
         }
         first_slots = sorted({first_slot(argument) for view in views for _, argument in view.arguments})
-        featuriser = cls(settings, encoder, types, vocabularies, first_slots, {}, {})
+        featuriser = cls(settings, encoder, types, _spellings(chunks), vocabularies, first_slots, {}, {})
         lexicon = {
             name: word_vectors(name, views, featuriser.ids[word], emissions.vector_size)
             for name, (word, _) in VECTORS.items()
@@ -142,6 +144,19 @@ def majority_types(chunks: Iterable[Chunk]) -> dict[str, str]:
                 if argument.entity_type not in ("unknown", "pronoun") and not argument.lemma[:1].isdigit():
                     votes[argument.lemma][argument.entity_type] += 1
     return {lemma: counts.most_common(1)[0][0] for lemma, counts in votes.items()}
+
+
+def _spellings(chunks: Iterable[Chunk]) -> dict[str, str]:
+    forms: dict[str, Counter[str]] = defaultdict(Counter)
+    for document, clauses in (pair for chunk in chunks for pair in zip(*chunk, strict=True)):
+        for clause in clauses:
+            for lemma, (start, end) in [
+                (clause.lemma, clause.trigger),
+                *((a.lemma, a.head) for a in clause.arguments),
+            ]:
+                forms[lemma][document.text[start:end].lower()] += 1
+    unwritten = (w for w, own in forms.items() if own.total() >= 30 and not own[w] and w.isalpha())
+    return {word: forms[word].most_common(1)[0][0] for word in unwritten}
 
 
 def _vocabulary(items: Iterable[Sequence[str]], min_count: int) -> list[str]:

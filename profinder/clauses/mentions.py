@@ -31,7 +31,7 @@ def linked_heads(head: Token) -> Iterator[tuple[str, Token]]:
 
 def modifiers(head: Token) -> tuple[str, ...]:
     """Lemmas of the adjectives and nouns that describe the participant."""
-    return tuple(lemma(word) for word in children(head, "amod", "compound", "nmod") if word.is_alpha)
+    return tuple(lemma(word) for word in children(head, "amod", "compound", "nmod") if word.text.isalpha())
 
 
 def determiner(head: Token) -> str:

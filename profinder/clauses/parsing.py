@@ -20,7 +20,7 @@ T = TypeVar("T")
 # In characters. A worker takes some seconds to load its pipeline, which a small corpus doesn't repay.
 _TASK = 50_000
 _WORTH_A_WORKER = 150_000
-CHUNK = 3_000_000
+CHUNK = 6_000_000
 
 
 class Chunk(NamedTuple):

@@ -37,4 +37,4 @@ def parse(texts: Sequence[CleanText], pipeline: str) -> Iterator[Doc]:
     parsed = nlp.pipe((piece for text in texts for piece in text.pieces), batch_size=32)
     for text in texts:
         pieces = list(islice(parsed, len(text.pieces)))
-        yield Doc.from_docs(pieces, exclude=["tensor"]) if pieces else Doc(nlp.vocab)
+        yield Doc.from_docs(pieces, exclude=["tensor"]) if pieces else Doc(nlp.vocab)  # type: ignore[call-arg]

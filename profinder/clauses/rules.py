@@ -62,7 +62,7 @@ def find_clauses(doc: Doc, locate: Callable[[int, int], Span] | None = None) -> 
 
 
 def _form(token: Token) -> str:
-    """The tag of the first auxiliary, or else of the word. In "were shot and killed", both verbs have "were"."""
+    """The tag of the first auxiliary, or else the word's own. Conjoined verbs share an auxiliary."""
     while (
         token.tag_ in ("VBN", "VBG", "VB")
         and label(token) == "conj"
@@ -81,12 +81,12 @@ def _is_main_verb(token: Token) -> bool:
 def _is_negated(token: Token) -> bool:
     markers = children(token, "neg", "advmod", "det", "mark", "case")
     for participant in children(token, "nsubj", "nsubjpass", "dobj"):
-        if participant.lower_ in ("nobody", "none", "nothing", "neither"):
+        if participant.text.lower() in ("nobody", "none", "nothing", "neither"):
             return True
         markers += children(participant, "det")
     if label(token) in ("pcomp", "pobj"):
         markers.append(token.head)
-    return any(marker.lower_ in _NEGATIONS for marker in markers)
+    return any(marker.text.lower() in _NEGATIONS for marker in markers)
 
 
 def _is_passive(verb: Token) -> bool:
@@ -113,7 +113,9 @@ def _surface_subjects(verb: Token) -> list[Token]:
                 return []
         elif link not in ("conj", "xcomp", "advcl", "acomp"):
             return []
-        controls = link == "xcomp" or (link == "pcomp" and verb.head.lower_ in ("of", "for", "from", "with"))
+        controls = link == "xcomp" or (
+            link == "pcomp" and verb.head.text.lower() in ("of", "for", "from", "with")
+        )
         if controls and (objects := children(governor, "dobj")):
             return objects
         verb = governor
@@ -121,7 +123,7 @@ def _surface_subjects(verb: Token) -> list[Token]:
 
 
 def _antecedent(token: Token, verb: Token) -> Token:
-    return verb.head if token.lower_ in _RELATIVE_PRONOUNS and label(verb) == "relcl" else token
+    return verb.head if token.text.lower() in _RELATIVE_PRONOUNS and label(verb) == "relcl" else token
 
 
 def _verb_dependents(verb: Token) -> Iterator[Dependent]:

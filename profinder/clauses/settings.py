@@ -39,19 +39,19 @@ class EmissionSettings:
     `features.py` and `word_vectors.py` say what each one is."""
 
     event_head: float = 1.5
-    event_form: float = 1.0
+    event_form: float = 2.0
     event_vector: float = 15.0
-    argument_head: float = 1.0
-    caseframe: float = 0.6
-    entity_type: float = 1.0
+    argument_head: float = 0.7
+    caseframe: float = 0.4
+    entity_type: float = 0.5
     determiner: float = 1.0
     modifiers: float = 1.0
     other_caseframes: float = 0.5
     first_mention: float = 1.0
-    argument_vector: float = 3.0
-    event_smoothing: float = 0.3
-    slot_smoothing: float = 0.1
-    vector_size: int = 40
+    argument_vector: float = 5.0
+    event_smoothing: float = 0.6
+    slot_smoothing: float = 0.2
+    vector_size: int = 60
 
     def __post_init__(self) -> None:
         required = ("event_head", "argument_head", "caseframe", "event_smoothing", "slot_smoothing")
@@ -72,9 +72,9 @@ class EncoderSettings:
     """
 
     name: str | None = None
-    layer: int = 4
-    size: int = 96
-    events: float = 10.0
+    layer: int = 6
+    size: int = 48
+    events: float = 35.0
     arguments: float = 10.0
 
     def __post_init__(self) -> None:

@@ -35,10 +35,10 @@ def prepositional(token: Token) -> Iterator[tuple[str, Token]]:
     for preposition in children(token, "prep", "agent", "dative"):
         for word in (preposition, *children(preposition, "prep", "conj")):
             for noun in children(word, "pobj"):
-                yield preposition.lower_, noun
+                yield preposition.text.lower(), noun
     for noun in children(token, "obl", "nmod"):
         for preposition in children(noun, "case")[:1]:
-            yield preposition.lower_, noun
+            yield preposition.text.lower(), noun
 
 
 def phrase(head: Token, trigger: Token) -> tuple[Token, Token]:
@@ -49,6 +49,6 @@ def phrase(head: Token, trigger: Token) -> tuple[Token, Token]:
             # Universal Dependencies hangs a preposition or an "and" on the noun after it.
             marker = word == head and label(child) in ("case", "cc", "preconj")
             outside = word.i >= head.i and child.i > head.i and label(child) in _OUTSIDE_PHRASE
-            if not (marker or outside or child == trigger or child.is_punct or child.is_space):
+            if not (marker or outside or child == trigger or label(child) == "punct" or child.text.isspace()):
                 words.append(child)
     return min(words, key=lambda word: word.i), max(words, key=lambda word: word.i)

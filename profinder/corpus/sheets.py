@@ -70,6 +70,7 @@ def read_workbook(path: Path, text_column: str | None, sheet: str | None) -> lis
         # A cover sheet or a page of notes has a few sentences; the data has many more.
         prose = {title: sum(any(map(is_prose, row)) for row in rows) for title, rows in grids.items()}
         chosen = [title for title in grids if prose[title] * 4 >= max(prose.values())]
+        chosen = [title for title in chosen if any(map(any, grids[title]))] or chosen[:1]
     if len(chosen) != 1:
         problem = "several sheets of text" if chosen else f"no sheet {sheet!r}"
         raise ProFinderError(f"{path} has {problem}. Choose with data.sheet=NAME from: {', '.join(grids)}.")

@@ -35,7 +35,7 @@ def read_tac(folder: Path) -> Tac:
     replaces our table of aspects. The folds are the even and the odd topics."""
     own = folder / "aspects.json"
     aspects = json.loads((own if own.exists() else _ASPECTS).read_bytes())
-    sources, categories, pyramids, models = {}, {}, {}, {}
+    sources, pyramids, models, categories = {}, {}, set(), dict[str, str]()
     for path, content in _files(folder):
         if "topics" in path.name and ".xml" in path.name:
             categories |= read_topics(content.decode("latin-1"))
@@ -44,7 +44,7 @@ def read_tac(folder: Path) -> Tac:
         elif path.parent.name == "pyramids":
             pyramids[path.name] = content
         elif path.parent.name == "models" and re.fullmatch(_SUMMARY_NAME, path.name):
-            models[path.name] = content.decode(errors="replace")
+            models.add(path.name)
     for found, what in ((categories, "topics file"), (sources, "source documents"), (pyramids, "pyramids")):
         if not found:
             raise ProFinderError(f"{folder} has none of TAC 2010's {what}.")
@@ -56,7 +56,7 @@ def read_tac(folder: Path) -> Tac:
         summaries += read_pyramid(name, content, categories[name[:5]], aspects, unlabelled)
     warn_about(unlabelled, "content units have no known aspect, and are not scored")
     annotated = {summary.document.id for summary in summaries}
-    warn_about(sorted(set(models) - annotated), "model summaries are in no pyramid, and are not scored")
+    warn_about(sorted(models - annotated), "model summaries are in no pyramid, and are not scored")
     return Tac([Document(name, text) for name, text in sorted(sources.items())], summaries)
 
 

@@ -36,7 +36,7 @@ class Candidates:
         }
 
     def options(self) -> dict[Choice, set[Guess]]:
-        """Each slot at each of its thresholds: the deciles of relevance over the documents where it occurs."""
+        """Each slot at each threshold: the deciles of relevance over the documents where it occurs."""
         options = {}
         for slot, found in self.by_slot.items():
             by_document = list({doc_id: relevance for (doc_id, _), relevance in found.items()}.values())
@@ -66,9 +66,14 @@ def greedy(options: Options, entities: list[Entity], *, limit: int) -> list[Choi
     key = Key(entities)
     chosen: list[Choice] = []
     pooled: set[Guess] = set()
+    options = {choice: guesses for choice, guesses in options.items() if key.hits(guesses)}
     while len(chosen) < limit:
         taken = {choice.slot for choice in chosen}
-        scores = {c: key.f1(pooled | guesses) for c, guesses in options.items() if c.slot not in taken}
+        scores = {
+            c: key.f1(pooled | guesses if pooled else guesses)
+            for c, guesses in options.items()
+            if c.slot not in taken
+        }
         best = max(scores, key=scores.__getitem__, default=None)
         if best is None or scores[best] <= key.f1(pooled):
             break

@@ -37,10 +37,13 @@ class Key:
                     hit_by[entity.doc_id, head].add(number)
             if not entity.optional:
                 self._required.add(number)
-        self._hit_by = dict(hit_by)
+        self._hit_by, self._good = dict(hit_by), set(hit_by)
+
+    def hits(self, guesses: Set[Guess]) -> set[Guess]:
+        return self._good.intersection(guesses)
 
     def count(self, guesses: Set[Guess]) -> dict[str, int]:
-        good = [guess for guess in guesses if guess in self._hit_by]
+        good = self.hits(guesses)
         hit = {number for guess in good for number in self._hit_by[guess]}
         return {
             "right": len(hit),

@@ -18,7 +18,7 @@ TRIGGER_PROBABILITY = 0.2
 
 
 def head_given_frame(trained: Trained) -> Float[Tensor, "word frame"]:
-    """Equation 3: P_F(w), the mean of P_E-HEAD(w | E) over the frame's events. The background is a frame too."""
+    """Equation 3: P_F(w), the mean of P_E-HEAD(w | E) over a frame's events, the background's too."""
     membership = torch.nn.functional.one_hot(trained.model.layout.event_frame.cpu()).float()
     return trained.log_probabilities(EVENT_HEAD).exp() @ (membership / membership.sum(0))
 
@@ -39,7 +39,7 @@ def paper_filter(trained: Trained) -> Filter:
 
 
 def frame_filter(trained: Trained) -> Filter:
-    """The share of the document's clauses that the whole model, and not event heads alone, gives the frame."""
+    """The frame's expected share of the document's clauses, which draws on the whole model."""
     return lambda reading: reading.shares
 
 

@@ -21,7 +21,7 @@ class SpanBenchmark:
         self._annotated, self._rule, self._n_jobs = annotated, rule, n_jobs
 
     def evaluate(self, findings: Sequence[Finding]) -> Evaluation:
-        """There is no document filter. `dev` scores the fitted fold and `test` the other, 1-to-1 at the top."""
+        """`dev` scores the fitted fold and `test` the other. The headline is the 1-to-1 mapping."""
         found: dict[str, set[Fill]] = defaultdict(set)
         for finding in findings:
             found[finding.slot].add((finding.doc_id, finding.lemma))

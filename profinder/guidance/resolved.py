@@ -14,7 +14,7 @@ from profinder.clauses.parsing import Chunk
 from profinder.corpus.document import Document
 from profinder.corpus.reading import warn_about
 from profinder.guidance.spec import Guidance
-from profinder.learning.guide import LABEL, SEEDED_FRAME, SEEDED_SLOT, Guide
+from profinder.learning.guide import LABEL, SEEDED_EVENT, SEEDED_SLOT, Guide
 from profinder.model.batch import ClauseBatch
 from profinder.model.emissions import ARGUMENT_HEAD, CASEFRAME, EVENT_HEAD
 from profinder.model.priors import Prior
@@ -23,6 +23,8 @@ from profinder.support.errors import ProFinderError
 
 # A seed's pseudo-count is this many times its own count in the corpus.
 SEED_STRENGTH = 1.0
+ANCHOR = 10.0
+MAX_EVENTS = 12
 
 
 class Resolved:
@@ -33,7 +35,11 @@ class Resolved:
         documents: Sequence[Document],
         sample: Sequence[Chunk],
     ) -> None:
-        self._frames, self._complete = guidance.frames, set(guidance.complete)
+        lemmas = {
+            shown: lemma for lemma, shown in featuriser.spellings.items()
+        }  # Users copy the report's words.
+        self._frames = [frame.respelled(lemmas) for frame in guidance.frames]
+        self._complete = set(guidance.complete)
         self._slots = [(at, role) for at, frame in enumerate(self._frames) for role in frame.slots]
         self._roles = list(dict.fromkeys(role for _, role in self._slots))
         self._spans = _example_spans(guidance, documents)
@@ -45,20 +51,28 @@ class Resolved:
                 self._slots_of[seed].append(number)
 
         counts: Counter[tuple[str, str]] = Counter()
+        heads = [Counter[str]() for _ in self._frames]
         kinds = [Counter[str]() for _ in self._slots]
         for chunk in sample:
             for document, clauses in zip(*chunk, strict=True):
                 view = View(clauses, featuriser.settings, featuriser.types)
                 counts.update((EVENT_HEAD, clause.lemma) for clause in view.clauses)
+                for clause in view.clauses:
+                    if (frame := self._seeded_frame(document, clause)) >= 0:
+                        heads[frame][clause.lemma] += 1
                 for clause, argument in view.arguments:
                     counts.update(
                         [(ARGUMENT_HEAD, view.head(argument)), (CASEFRAME, view.caseframe(clause, argument))]
                     )
                     for number in self._matches(document, clause, argument):
                         kinds[number][first_slot(argument)] += 1
+        # A named frame starts with an event for each of the commonest heads of its seeded clauses.
+        firsts = [[word for word, _ in own.most_common(MAX_EVENTS)] or [""] for own in heads]
+        self._events = [(at, root) for at, words in enumerate(firsts) for root in range(len(words))]
+        self._event_of = {(at, firsts[at][root]): number for number, (at, root) in enumerate(self._events)}
         roots = _roots(self._slots, kinds, featuriser.first_slots)
         self.guide = Guide(
-            n_frames=len(self._frames),
+            events=tuple(self._events),
             slots=tuple(roots),
             priors=tuple(self._priors(featuriser, counts, roots)),
             labels=tuple(1 + self._roles.index(role) for _, role in self._slots) if self._spans else (),
@@ -68,7 +82,9 @@ class Resolved:
         self, featuriser: Featuriser, counts: Counter[tuple[str, str]], roots: Sequence[tuple[int, int]]
     ) -> Iterator[Prior]:
         seeds = [
-            (EVENT_HEAD, word, (at, 0)) for at, frame in enumerate(self._frames) for word in frame.events
+            (EVENT_HEAD, word, self._events[self._event(at, word)])
+            for at, frame in enumerate(self._frames)
+            for word in frame.events
         ]
         for (at, role), root in zip(self._slots, roots, strict=True):
             seeds += [
@@ -87,6 +103,11 @@ class Resolved:
                 )
         for name, seed, root in known:
             yield Prior(name, featuriser.ids[name][seed], *root, SEED_STRENGTH * counts[name, seed])
+        # Without an anchor, a named frame's events drift towards whatever clauses stand near its seeds.
+        for (at, word), event in self._event_of.items():
+            if word in featuriser.ids[EVENT_HEAD] and word not in self._frames[at].events:
+                size = ANCHOR * counts[EVENT_HEAD, word]
+                yield Prior(EVENT_HEAD, featuriser.ids[EVENT_HEAD][word], *self._events[event], size)
 
     def _label(self, document: Document, argument: Argument) -> str | None:
         spans = self._spans.get(document.id, ())
@@ -105,12 +126,13 @@ class Resolved:
 
     def annotate(self, chunk: Chunk, encoded: Encoded) -> ClauseBatch:
         """The batch, with the features that `Guide` describes."""
-        frames, slots, labels = [], [], []
+        events, slots, labels = [], [], []
         for document, view in zip(chunk.documents, encoded.views, strict=True):
             for clause in view.clauses:
                 matches = [self._matches(document, clause, argument) for argument in clause.arguments]
                 own = [self._label(document, argument) for argument in clause.arguments]
-                frames.append(frame := self._seeded_frame(clause, matches, own))
+                frame = self._seeded_frame(document, clause)
+                events.append(self._event(frame, clause.lemma) if frame >= 0 else -1)
                 slots += [next((n for n in numbers if self._slots[n][0] == frame), -1) for numbers in matches]
                 unlabelled = 0 if document.id in self._complete else -1
                 labels += [1 + self._roles.index(role) if role else unlabelled for role in own]
@@ -121,16 +143,22 @@ class Resolved:
         }
         return replace(
             batch,
-            clause_features={**batch.clause_features, SEEDED_FRAME: torch.tensor(frames, dtype=torch.long)},
+            clause_features={**batch.clause_features, SEEDED_EVENT: torch.tensor(events, dtype=torch.long)},
             argument_features={**batch.argument_features, **added},
         )
 
-    def _seeded_frame(self, clause: Clause, matches: list[list[int]], labels: list[str | None]) -> int:
+    def _event(self, frame: int, head: str) -> int:
+        """A head that has no event of its own starts in the frame's last."""
+        last = max(number for number, (at, _) in enumerate(self._events) if at == frame)
+        return self._event_of.get((frame, head), last)
+
+    def _seeded_frame(self, document: Document, clause: Clause) -> int:
         """A head word turns up in every frame, so it decides only for a frame that has no other seeds."""
         if clause.lemma in self._frame_of:
             return self._frame_of[clause.lemma]
-        for argument, numbers, label in zip(clause.arguments, matches, labels, strict=True):
-            for at in (self._slots[number][0] for number in numbers):
+        for argument in clause.arguments:
+            label = self._label(document, argument)
+            for at in (self._slots[number][0] for number in self._matches(document, clause, argument)):
                 frame = self._frames[at]
                 only_heads = not frame.events and all(
                     ">" not in s for seeds in frame.slots.values() for s in seeds
@@ -152,7 +180,7 @@ class Resolved:
 def _roots(
     slots: Sequence[tuple[int, str]], kinds: Sequence[Counter[str]], first_slots: Sequence[str]
 ) -> list[tuple[int, int]]:
-    """A named slot takes over the broad role that most of its matches have. If that is taken, it is a new slot."""
+    """A named slot takes over the broad role of most of its matches, or is new if that is taken."""
     roots: list[tuple[int, int]] = []
     for (frame, _), matched in zip(slots, kinds, strict=True):
         wanted = [first_slots.index(kind) for kind, _ in matched.most_common(1)]
@@ -167,7 +195,8 @@ def _example_spans(guidance: Guidance, documents: Sequence[Document]) -> dict[st
     texts = {document.id: document.text for document in documents if document.id in wanted}
     if missing := sorted(wanted - texts.keys()):
         raise ProFinderError(f"The guidance names the document {missing[0]}, and the corpus has no such id.")
-    spans, absent = defaultdict(list), []
+    spans: dict[str, list[tuple[Span, str]]] = defaultdict(list)
+    absent = []
     for document, role, text in guidance.examples:
         pattern = r"(?<!\w)" + r"\s+".join(map(re.escape, text.split())) + r"(?!\w)"
         found = [(match.span(), role) for match in re.finditer(pattern, texts[document], re.IGNORECASE)]

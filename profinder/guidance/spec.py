@@ -21,6 +21,10 @@ class NamedFrame(NamedTuple):
     events: list[str]
     slots: dict[str, list[str]]
 
+    def respelled(self, spellings: Mapping[str, str]) -> "NamedFrame":
+        slots = {role: [spellings.get(seed, seed) for seed in seeds] for role, seeds in self.slots.items()}
+        return NamedFrame(self.name, [spellings.get(seed, seed) for seed in self.events], slots)
+
 
 class Example(NamedTuple):
     """In that document, `text` has the role `role`."""
@@ -52,7 +56,7 @@ class Guidance:
         if unplaced := [role for role in dict.fromkeys(e.role for e in examples) if role not in named]:
             if named:
                 raise ProFinderError(
-                    f"An example has the role {unplaced[0]}, which is no frame's slot ({', '.join(sorted(named))})."
+                    f"An example has the role {unplaced[0]}, which is not a slot of any named frame."
                 )
             frames = frames or [NamedFrame(UNNAMED_FRAME, [], {})]
             frames[0].slots.update({role: [] for role in unplaced})

@@ -16,11 +16,12 @@ from profinder.model.tables import Tables
 def consensus(model: FrameModel, runs: Sequence[Tables], *, fixed: int = 0) -> FrameModel:
     """The M-step on the mean of the runs' expected counts, once their frames are matched up.
 
-    The runs share `model`'s layout, which has one event a frame. Frames are matched one to one, by
-    their event heads, with those of the run that agrees best with the rest. The first `fixed`
-    frames are the user's, and are matched with themselves.
+    The runs share `model`'s layout. Its first `fixed` frames are the user's, and are matched with
+    themselves. The others have one event each, and are matched one to one, by their event heads,
+    with those of the run that agrees best with the rest.
     """
-    free = slice(fixed, model.layout.n_frames)
+    layout = model.layout
+    free = slice(layout.n_content_events - layout.n_frames + fixed, layout.n_content_events)
     profiles = [_profile(run)[:, free] for run in runs]
 
     def match(pivot: Tensor, other: Tensor) -> tuple[float, list[int]]:
@@ -34,11 +35,7 @@ def consensus(model: FrameModel, runs: Sequence[Tables], *, fixed: int = 0) -> F
     )
     aligned = []
     for run, (_, columns) in zip(runs, matches, strict=True):
-        order = [
-            *range(fixed),
-            *(fixed + c for c in columns),
-            *range(model.layout.n_frames, model.layout.n_events),
-        ]
+        order = [*range(fixed), *(fixed + column for column in columns), layout.n_frames]
         aligned.append(_reordered(run, model, torch.tensor(order, device=model.device)))
     return model.maximise(aligned[0].map(lambda *tables: torch.stack(tables).mean(0), *aligned[1:]))
 
@@ -49,17 +46,21 @@ def _profile(counts: Tables) -> Float[Tensor, "word frame"]:
 
 
 def _reordered(counts: Tables, model: FrameModel, frames: Int[Tensor, " frame"]) -> Tables:
-    content = frames[: model.layout.n_frames]
-    slots = torch.cat([(model.layout.slot_frame == frame).nonzero()[:, 0] for frame in frames])
+    layout = model.layout
+    events, slots = (
+        torch.cat([(owner == frame).nonzero()[:, 0] for frame in frames])
+        for owner in (layout.event_frame, layout.slot_frame)
+    )
+    frames, content = frames[: layout.n_frames], events[: layout.n_content_events]
     return replace(
         counts,
-        frame_init=counts.frame_init[content],
-        frame_tran=counts.frame_tran[content][:, content],
-        event_init=counts.event_init[frames],
+        frame_init=counts.frame_init[frames],
+        frame_tran=counts.frame_tran[frames][:, frames],
+        event_init=counts.event_init[events],
         event_tran=counts.event_tran[content][:, content],
-        slot=counts.slot[:, frames][:, :, slots],
+        slot=counts.slot[:, events][:, :, slots],
         emissions={
-            e.name: counts.emissions[e.name][:, frames if e.owner == "event" else slots]
+            e.name: counts.emissions[e.name][:, events if e.owner == "event" else slots]
             for e in model.emissions
         },
     )

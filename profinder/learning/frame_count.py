@@ -17,9 +17,9 @@ _PATIENCE = 2
 
 
 def frames_for_size(n_documents: int, n_clauses: int) -> int:
-    """Grows as the cube root of the corpus: 4 frames for 50 documents, 12 for 1,000, 30 for 15,000."""
+    """Grows as the square root of the corpus: 4 frames for 50 documents, 7 for 175, and 17 for 1,000."""
     units = max(n_documents, n_clauses / 100)  # A long document counts as several.
-    return min(max(round(1.2 * units ** (1 / 3)), 2), 30)
+    return max(round(0.53 * math.sqrt(units)), 2)
 
 
 def frames_by_held_out_likelihood(

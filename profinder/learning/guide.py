@@ -9,8 +9,8 @@ from profinder.model.layout import Layout
 from profinder.model.priors import Prior
 from profinder.model.tables import Tables
 
-SEEDED_FRAME = "seeded_frame"
-"""The clause feature that holds the named frame that its seeds or labels point to, or -1."""
+SEEDED_EVENT = "seeded_event"
+"""The clause feature that holds the one of `Guide.events` that its seeds or labels point to, or -1."""
 SEEDED_SLOT = "seeded_slot"
 """The argument feature that holds the place in `Guide.slots` of the slot that they point to, or -1."""
 LABEL = "label"
@@ -28,19 +28,28 @@ _HUGE = 1e9
 class Guide:
     """
     Attributes:
-        n_frames: The named frames are the model's first so many.
-        slots: For each named slot, its frame and its number among that frame's first slots.
+        events: The named frames' first events, each as its frame and its number there. The named
+            frames come first in the model.
+        slots: Likewise for each named slot.
         labels: Each named slot's role, as `LABEL` numbers them. Empty if there are no examples.
     """
 
-    n_frames: int
+    events: tuple[tuple[int, int], ...]
     slots: tuple[tuple[int, int], ...]
     priors: tuple[Prior, ...]
     labels: tuple[int, ...]
 
+    @property
+    def n_frames(self) -> int:
+        return 1 + self.events[-1][0]
+
     def applied(self, blank: FrameModel) -> FrameModel:
-        """A blank model with the named slots, the seeds' priors and the labels' constraint."""
-        layout = replace(blank.layout, slots=tuple(sorted({*blank.layout.slots, *self.slots})))
+        """A blank model with the named events and slots, the seeds' priors and the labels' constraint."""
+        layout = replace(
+            blank.layout,
+            events=tuple(sorted({*blank.layout.events, *self.events})),
+            slots=tuple(sorted({*blank.layout.slots, *self.slots})),
+        )
         if not self.labels:
             return replace(blank, layout=layout, priors=self.priors)
         constraint = Categorical(LABEL, "slot", 1 + max(self.labels), smoothing=1.0)

@@ -5,13 +5,15 @@ every rank takes the same M-step.
 """
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any, TypeVar
 
 import torch
 from torch import Tensor, distributed
+
+from profinder.support.errors import ProFinderError
 
 T = TypeVar("T")
 
@@ -50,6 +52,16 @@ def process_group(device: torch.device) -> Iterator[torch.device]:
         distributed.destroy_process_group()
 
 
+@contextmanager
+def _talking() -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:
+        raise ProFinderError(
+            f"Lost contact with another rank ({str(error).splitlines()[0][:200]})."
+        ) from error
+
+
 def my_share(items: Sequence[T]) -> Sequence[T]:
     """This rank's run of the items. The runs are consecutive, in order of rank."""
     return items[len(items) * rank() // world_size() : len(items) * (rank() + 1) // world_size()]
@@ -60,9 +72,20 @@ def add_up(tensors: Sequence[Tensor]) -> list[Tensor]:
     if not _joined():
         return list(tensors)
     flat = torch.cat([tensor.flatten() for tensor in tensors])
-    distributed.all_reduce(flat)
+    with _talking():
+        distributed.all_reduce(flat)
     parts = flat.split([tensor.numel() for tensor in tensors])
     return [part.view(tensor.shape) for part, tensor in zip(parts, tensors, strict=True)]
+
+
+def from_leader(compute: Callable[[], T]) -> T:
+    """What rank 0 computes, on every rank, in case their machines would round differently."""
+    values: list[Any] = [compute() if rank() == 0 else None]
+    if _joined():
+        with _talking():
+            distributed.broadcast_object_list(values)
+    value: T = values[0]
+    return value
 
 
 def gather(value: T) -> list[T]:
@@ -70,5 +93,6 @@ def gather(value: T) -> list[T]:
     if not _joined():
         return [value]
     values: list[Any] = [None] * world_size()
-    distributed.all_gather_object(values, value)
+    with _talking():
+        distributed.all_gather_object(values, value)
     return values

@@ -13,7 +13,7 @@ class ModelSettings:
     """`n_frames` is a number, "auto" to choose by held-out likelihood, or None to go by the corpus's size."""
 
     n_frames: int | str | None = None
-    stickiness: float = 0.9
+    stickiness: float = 0.99
     background: bool = True
     structure_smoothing: float = 0.5
     max_slots: int = 200
@@ -40,11 +40,11 @@ class LearningSettings:
     start: str = "informed"
     restarts: int = 1
     combine: str = "consensus"
-    background_share: float = 0.25
-    first_iterations: int = 10
+    background_share: float = 0.4
+    first_iterations: int = 4
     cycles: int = 1
-    split_noise: float = 0.2
-    split_iterations: int = 8
+    split_noise: float = 0.5
+    split_iterations: int = 6
     merge_back: float = 0.5
     merge_iterations: int = 2
 

@@ -1,6 +1,6 @@
 """First models: at random, as in the paper, or informed by the corpus.
 
-`blank` is a model with one event a frame. Its tables are ignored.
+`blank` is a model with one event a frame, unless the frame is named. Its tables are ignored.
 """
 
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from torch import Tensor
 from torch.nn.functional import one_hot, pad
 
 from profinder.learning.em import sum_over_ranks
-from profinder.learning.guide import SEEDED_FRAME, SEEDED_SLOT, Guide
+from profinder.learning.guide import SEEDED_EVENT, SEEDED_SLOT, Guide
 from profinder.learning.topics import Topics
 from profinder.model.batch import ARGUMENT_TYPES, FIRST_SLOT, ClauseBatch
 from profinder.model.frame_model import FrameModel, zero_counts
@@ -57,15 +57,15 @@ def informed_start(
             events = pad(events * (1 - background_share), (0, 1), value=background_share)
         if guide:
             events, root = _seeded(batch, guide, events, root)
-        slots = events[batch.argument_clause][:, layout.slot_frame] * (root[:, None] == roots)
+        slots = (events @ layout.event_has_slot.to(events))[batch.argument_clause] * (root[:, None] == roots)
         counts = counts.map(torch.add, _counts(blank, batch, events, slots))
     return blank.maximise(sum_over_ranks(counts))
 
 
 def _seeded(
     batch: ClauseBatch, guide: Guide, free: Float[Tensor, "clause free_frame"], root: Int[Tensor, " argument"]
-) -> tuple[Float[Tensor, "clause frame"], Int[Tensor, " argument"]]:
-    seeded = one_hot(batch.clause_features[SEEDED_FRAME] + 1, guide.n_frames + 1)[:, 1:].to(free)
+) -> tuple[Float[Tensor, "clause event"], Int[Tensor, " argument"]]:
+    seeded = one_hot(batch.clause_features[SEEDED_EVENT] + 1, len(guide.events) + 1)[:, 1:].to(free)
     follows = (batch.clause_time > 0)[:, None]
     beside = (seeded.roll(1, 0) * follows + (seeded * follows).roll(-1, 0)) / 2
     named = seeded + NEIGHBOUR_SHARE * beside * (1 - seeded.sum(1, keepdim=True))
@@ -90,7 +90,7 @@ def _counts(
     scores = [emission_scores(replace(blank, tables=counts), batch, owner) for owner in ("event", "slot")]
     emissions = torch.autograd.grad(scores, list(tables.values()), [events, slots])
     by_type = one_hot(batch.argument_type, len(ARGUMENT_TYPES)).to(slots).T @ slots
-    content = events[:, : blank.layout.n_frames].sum()
+    content = events[:, : blank.layout.n_content_events].sum()
     return replace(
         counts,
         switch=torch.stack([content, (batch.n_clauses - content).clamp(min=0)]),

@@ -57,8 +57,7 @@ class Topics:
         with warnings.catch_warnings(
             action="ignore", category=ConvergenceWarning
         ):  # EM carries on from there.
-            # Rank 0's alone, in case the ranks' machines round differently.
-            return ranks.gather(nmf.fit(self._sample) if ranks.rank() == 0 and self._sample.nnz else nmf)[0]
+            return ranks.from_leader(lambda: nmf.fit(self._sample) if self._sample.nnz else nmf)
 
     def weights(self, nmf: NMF, batch: ClauseBatch) -> Float[Tensor, "clause topic"]:
         """Each clause's passage's share of each topic. Squaring favours a passage's main topic."""

@@ -13,10 +13,11 @@ from profinder.learning.checkpoint import Checkpoint, Progress, Step
 from profinder.learning.consensus import consensus
 from profinder.learning.frame_count import frames_by_held_out_likelihood, frames_for_size
 from profinder.learning.guide import Guide, without_labels
-from profinder.learning.settings import LearningSettings, ModelSettings
+from profinder.learning.settings import MAX_FRAMES, LearningSettings, ModelSettings
 from profinder.learning.start import informed_start, random_start
 from profinder.learning.topics import Topics
 from profinder.model.batch import FIRST_SLOT, ClauseBatch
+from profinder.model.device import reproducible
 from profinder.model.emissions import Emission
 from profinder.model.frame_model import FrameModel, zero_counts
 from profinder.model.layout import Layout
@@ -24,7 +25,6 @@ from profinder.model.tables import Tables
 from profinder.support.errors import ProFinderError
 
 _RANDOM_START_SLOTS = 2
-_MOST_AUTO_FRAMES = 40
 
 
 class Learned(NamedTuple):
@@ -47,14 +47,15 @@ class Trainer:
     seed: int
     device: torch.device
     guide: Guide | None = None
+    on_pass: Callable[[], None] = lambda: None
 
     def __post_init__(self) -> None:
         if self.guide and self.learning.start == "random":
             raise ProFinderError("Guidance needs learning.start=informed.")
         if isinstance(self.model.n_frames, int) and self.model.n_frames <= self._named_frames:
             raise ProFinderError(
-                f"The guidance names {self._named_frames} frames. Set model.n_frames higher than that, so that"
-                " the rest of the corpus has somewhere to go."
+                f"The guidance names {self._named_frames} frames. Set model.n_frames higher, so that the"
+                " rest of the corpus has somewhere to go."
             )
 
     @property
@@ -63,11 +64,13 @@ class Trainer:
 
     @property
     def n_passes(self) -> int:
+        """Passes of EM, leaving out any search for the number of frames."""
         schedule = self.learning
-        return schedule.first_iterations + schedule.cycles * (
-            schedule.split_iterations + schedule.merge_iterations
-        )
+        first_runs = schedule.restarts + (schedule.restarts > 1 and schedule.combine == "consensus")
+        per_cycle = schedule.split_iterations + schedule.merge_iterations
+        return first_runs * schedule.first_iterations + schedule.cycles * per_cycle
 
+    @reproducible()
     def fit(
         self,
         batches: Sequence[ClauseBatch],
@@ -75,33 +78,24 @@ class Trainer:
         checkpoint: Checkpoint | None = None,
         on_step: Callable[[Step], None] = lambda step: None,
     ) -> Learned:
-        batches = self._minibatches(batches)
+        batches, schedule = self._minibatches(batches), self.learning
         n_clauses = sum(ranks.gather(sum(batch.n_clauses for batch in batches)))
-        saved = ranks.gather(checkpoint.load() if checkpoint and ranks.rank() == 0 else None)[0]
+        saved = ranks.from_leader(checkpoint.load) if checkpoint else None
         done, history = (saved.stages_done, saved.history) if saved else (0, [])
         model = saved.model.to(self.device) if saved else None
         for step in history:
             on_step(step)
 
-        for stage in range(done, 1 + 2 * self.learning.cycles):
+        for stage in range(done, 1 + 2 * schedule.cycles):
+            phase = "start" if stage == 0 else "split" if stage % 2 else "merge"
             if model is None:
-                phase, (model, scores) = (
-                    "start",
-                    self._first_model(self._n_frames(batches, n_clauses), batches),
-                )
-            elif stage % 2:
-                model = split_merge.split(
-                    model, noise=self.learning.split_noise, generator=self._generator(stage)
-                )
-                phase, (model, scores) = (
-                    "split",
-                    self._run(model, batches, self.learning.split_iterations, stage),
-                )
+                model, scores = self._first_model(self._n_frames(batches, n_clauses), batches)
+            elif phase == "split":
+                model = split_merge.split(model, noise=schedule.split_noise, generator=self._generator(stage))
+                model, scores = self._run(model, batches, schedule.split_iterations, stage)
             else:
-                model = self._merge(model, batches)
-                phase, (model, scores) = (
-                    "merge",
-                    self._run(model, batches, self.learning.merge_iterations, stage),
+                model, scores = self._run(
+                    self._merge(model, batches), batches, schedule.merge_iterations, stage
                 )
             for score in scores:
                 sizes = model.layout.n_events, model.layout.n_slots
@@ -139,18 +133,25 @@ class Trainer:
         return 1 + max(ranks.gather(max(kinds, default=0)))
 
     def _n_frames(self, batches: Sequence[ClauseBatch], n_clauses: int) -> int:
+        if self.model.n_frames not in (None, "auto"):
+            return int(self.model.n_frames)
+        least = self._named_frames + 1
+        named = self.guide.slots if self.guide else ()
+        first = self._first_slots(batches)
+        room = (
+            self.model.max_slots - sum(root >= first for _, root in named)
+        ) // first - self.model.background
+        most = min(max(room, least), MAX_FRAMES)
         if self.model.n_frames == "auto":
             return frames_by_held_out_likelihood(
                 batches,
                 lambda n_frames, training: self._first_model(n_frames, training)[0],
-                least=self._named_frames + 1,
-                most=min(max(self.model.max_slots // self._first_slots(batches) - 1, 2), _MOST_AUTO_FRAMES),
+                least=least,
+                most=most,
                 backend=self.model.backend,
             )
-        if self.model.n_frames is None:
-            documents = sum(ranks.gather(sum(int((batch.lengths > 0).sum()) for batch in batches)))
-            return max(frames_for_size(documents, n_clauses), self._named_frames + 1)
-        return int(self.model.n_frames)
+        documents = sum(ranks.gather(sum(int((batch.lengths > 0).sum()) for batch in batches)))
+        return min(max(frames_for_size(documents, n_clauses), least), most)
 
     def _first_model(self, n_frames: int, batches: Sequence[ClauseBatch]) -> tuple[FrameModel, list[float]]:
         """Run the first EM from each start. Then keep the likeliest model, or run EM from their consensus."""
@@ -205,6 +206,7 @@ class Trainer:
         scores = []
         for model, log_likelihood in islice(passes, iterations):  # noqa: B007
             scores.append(log_likelihood)
+            self.on_pass()
         return model, [float(score) for score in scores]  # Read after the loop: reading stalls a GPU.
 
     def _merge(self, model: FrameModel, batches: Sequence[ClauseBatch]) -> FrameModel:

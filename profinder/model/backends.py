@@ -1,6 +1,8 @@
 """The interchangeable implementations of inference. All pass one contract suite."""
 
+import os
 from collections.abc import Callable
+from importlib.util import find_spec
 from typing import NamedTuple
 
 import torch
@@ -14,7 +16,9 @@ from profinder.model.chain.potentials import Path, Potentials
 from profinder.model.frame_model import FrameModel
 from profinder.support.errors import ProFinderError
 
-BACKENDS = ("auto", "fused", "autograd", "torch_struct")
+BACKENDS = ("auto", "fused", "autograd", "triton", "torch_struct")
+# Becomes "triton" once that kernel has passed the contract suite on a real card.
+CUDA_DEFAULT = "autograd"
 
 
 class Backend(NamedTuple):
@@ -34,7 +38,7 @@ class Backend(NamedTuple):
 def get_backend(name: str, device: torch.device) -> Backend:
     """Each is imported on demand, so that its library is needed only by those who choose it."""
     if name == "auto":
-        name = "fused" if device.type == "cpu" else "autograd"
+        name = "fused" if device.type == "cpu" else CUDA_DEFAULT
     if name == "fused":
         if device.type != "cpu":
             raise ProFinderError(
@@ -43,6 +47,14 @@ def get_backend(name: str, device: torch.device) -> Backend:
         from profinder.model.fused import arguments, chain
 
         return Backend(arguments.event_scores, chain.log_partition, chain.best_path)
+    if name == "triton":
+        if not find_spec("triton") or (device.type != "cuda" and os.environ.get("TRITON_INTERPRET") != "1"):
+            raise ProFinderError(
+                "The triton back end needs Triton and a CUDA device. Set the back end to auto."
+            )
+        from profinder.model.chain import triton_scan
+
+        return Backend(scores.event_scores, triton_scan.log_partition, autograd.best_path)
     if name == "torch_struct":
         from profinder.model.chain import reference
 

@@ -87,7 +87,7 @@ class ClauseBatch:
             self.lexicon,
         )
 
-    def split(self, max_clauses: int = 65_536) -> list["ClauseBatch"]:
+    def split(self, max_clauses: int = 160_000) -> list["ClauseBatch"]:
         """Consecutive runs of documents with about `max_clauses` each, to bound a pass's memory."""
         if self.n_clauses <= max_clauses:
             return [self]
@@ -117,7 +117,7 @@ class ClauseBatch:
         )
 
     def save(self, path: Path) -> None:
-        write_bytes(path, save({name: t.cpu().contiguous() for name, t in self.tensors().items()}))
+        write_bytes(path, save({name: t.cpu().contiguous().clone() for name, t in self.tensors().items()}))
 
     @classmethod
     def load(cls, path: Path) -> "ClauseBatch":

@@ -9,6 +9,7 @@ from torch import Tensor
 
 from profinder.model.backends import get_backend
 from profinder.model.batch import ClauseBatch
+from profinder.model.device import reproducible
 from profinder.model.frame_model import FrameModel
 from profinder.model.scores import chain_potentials, emission_scores
 from profinder.model.tables import Tables
@@ -80,6 +81,7 @@ def posterior(model: FrameModel, batch: ClauseBatch, backend: str = "auto") -> P
     return Posterior(event, slot, scores.detach(), slot_scores.detach())
 
 
+@reproducible()
 def decode(model: FrameModel, batch: ClauseBatch, backend: str = "auto") -> Decoding:
     """Viterbi over events and background flags with slots summed out, then each slot given its event."""
     parts = [_decode(model, part, backend) for part in batch.split()]

@@ -36,7 +36,7 @@ def pseudo_counts(
 ) -> dict[str, PseudoCounts]:
     """By emission, for those that have priors."""
     owners = {emission.name: emission.owner for emission in emissions}
-    entries = defaultdict(list)
+    entries: dict[str, list[tuple[int, int, float]]] = defaultdict(list)
     for prior in priors:
         states = layout.events if owners[prior.emission] == "event" else layout.slots
         heirs = [state for state, lineage in enumerate(states) if lineage[:2] == (prior.frame, prior.root)]

@@ -113,7 +113,7 @@ def hierarchy(members: Sequence[Event | Slot], depth: int = 0) -> list[Branch]:
 
 
 class Curve(NamedTuple):
-    """In a box of 720 by 220. `ticks` are heights with their values, and `phases` the steps that begin one."""
+    """`ticks` are heights with their values, and `phases` the steps that begin one, with their x."""
 
     points: str
     ticks: list[tuple[float, float]]

@@ -42,7 +42,7 @@ class Report:
     def __init__(self, trained: Trained, documents: Sequence[Document], *, title: str) -> None:
         self._trained, self._title = trained, title
         self._frames = describe(trained)
-        self._typical = {member.id: member.words for f in self._frames for member in (*f.events, *f.slots)}  # type: ignore[attr-defined]
+        self._typical = {member.id: member.words for f in self._frames for member in f.members}
         self._examples: dict[str, list[Example]] = defaultdict(list)
         self._clauses: Counter[str] = Counter()
         self._led: Counter[str] = Counter()
@@ -66,7 +66,7 @@ class Report:
             self._show(reading.document, content, frames)
 
     def _consider(self, reading: Reading, mention: Mention) -> None:
-        """A good example has a typical trigger and typical fillers, in a short sentence on the frame's subject."""
+        """A good example is a short sentence with a typical trigger and typical fillers."""
         start, end = sentence_around(mention)
         score = sum(
             f.probability * (1 + (f.argument.lemma in self._typical[f.slot])) for f in mention.fillers[:3]
@@ -109,7 +109,7 @@ class Report:
         ranked = sorted(self._examples[frame], reverse=True)
         by_sentence = {"".join(piece.text for piece in e.pieces).casefold(): e for e in reversed(ranked)}
         uses: Counter[str] = Counter()
-        keyed = []
+        keyed: list[tuple[int, int, Example]] = []
         for example in sorted(by_sentence.values(), reverse=True):
             keyed.append((uses[example.lemma], len(keyed), example))
             uses[example.lemma] += 1

@@ -18,11 +18,10 @@ def summary(frames: Sequence[Frame]) -> str:
                 lines.append(f"  event {event.id:<8} {_some(list(event.words), _WORDS + 2)}")
         for slot in sorted(frame.slots, key=lambda slot: -slot.count)[:_SLOTS]:
             if slot.words:
-                lines.append(
-                    f"  slot  {slot.id:<8} {_some(list(slot.words), _WORDS):<46} as {_some(list(slot.caseframes), 2)}"
-                )
+                words, caseframes = _some(list(slot.words), _WORDS), ", ".join(list(slot.caseframes)[:2])
+                lines.append(f"  slot  {slot.id:<8} {words:<46} {caseframes}".rstrip())
     return _CONTROL.sub("\ufffd", "\n".join(lines))  # The words are the user's, and may hold escapes.
 
 
 def _some(symbols: Sequence[str], count: int) -> str:
-    return ", ".join(symbol if ">" in symbol[:-1] else readable(symbol) for symbol in symbols[:count])
+    return ", ".join(map(readable, symbols[:count]))

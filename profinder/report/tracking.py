@@ -51,7 +51,7 @@ class Tracker:
 
         for step in {step.cycle: step for step in history}.values():
             self._run.log({"cycle": step.cycle, "size/events": step.n_events, "size/slots": step.n_slots})
-        rows = [
+        rows: list[Any] = [
             [
                 f.id,
                 f.name,
@@ -62,7 +62,8 @@ class Tracker:
         ]
         self._run.log({"final/frames": wandb.Table(["frame", "name", "share", "events", "slots"], rows)})
         artifact = wandb.Artifact("profinder-model", type="model")
-        artifact.add_dir(str(folder))
+        for file in sorted(folder.iterdir()):
+            artifact.add_file(str(file))
         self._run.log_artifact(artifact)
 
     def metrics(self, metrics: Mapping[str, Any]) -> None:

@@ -47,7 +47,7 @@ class Slot:
 
 @dataclass(frozen=True)
 class Frame:
-    """`share` is of the training set's clauses. `transitions` is P(next frame | this one) before stickiness."""
+    """`share` is of the training clauses. `transitions` is P(next frame | this one) before stickiness."""
 
     id: str
     name: str
@@ -56,6 +56,10 @@ class Frame:
     transitions: Weighted
     events: list[Event]
     slots: list[Slot]
+
+    @property
+    def members(self) -> list[Event | Slot]:
+        return [*self.events, *self.slots]
 
     @property
     def is_background(self) -> bool:
@@ -92,8 +96,11 @@ def describe(trained: Trained) -> list[Frame]:
     """Every frame in the model's order, the background last."""
     layout, ids, counts = trained.model.layout, trained.ids, trained.counts
     tables = {name: table.exp().cpu() for name, table in trained.model.tables.structure().items()}
+    spellings = trained.featuriser.spellings
     words = {
-        name: _Words(counts.emissions[name], symbols)
+        name: _Words(
+            counts.emissions[name], symbols if name == ENTITY_TYPE else [spellings.get(s, s) for s in symbols]
+        )
         for name, symbols in trained.featuriser.vocabularies.items()
         if name in (EVENT_HEAD, ARGUMENT_HEAD, CASEFRAME, ENTITY_TYPE)
     }
@@ -127,7 +134,7 @@ def describe(trained: Trained) -> list[Frame]:
     frames = []
     for at, frame_id in enumerate(ids.frames):
         events, slots = (
-            [i for i, l in enumerate(own) if l[0] == at] for own in (layout.events, layout.slots)
+            [i for i, lineage in enumerate(own) if lineage[0] == at] for own in (layout.events, layout.slots)
         )
         scored = words[EVENT_HEAD].scored(events) + words[ARGUMENT_HEAD].scored(slots)
         best = list(dict.fromkeys(word for _, word, _ in sorted(scored, reverse=True) if word != PERSON))[
@@ -149,10 +156,7 @@ def describe(trained: Trained) -> list[Frame]:
 
 
 def names_by_id(frames: Sequence[Frame]) -> dict[str, str]:
-    members: list[Frame | Event | Slot] = [
-        m for frame in frames for m in (frame, *frame.events, *frame.slots)
-    ]
-    return {member.id: member.name for member in members}
+    return {f.id: f.name for f in frames} | {member.id: member.name for f in frames for member in f.members}
 
 
 def label(words: Sequence[str], size: int) -> str:

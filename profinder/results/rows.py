@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from profinder.clauses.clause import Argument, Span
+from profinder.corpus.document import Document
+from profinder.corpus.reading import warn_about
 from profinder.results.description import Frame
 from profinder.results.reading import Mention, Reading
 
@@ -11,18 +13,19 @@ Row = dict[str, Any]
 
 EXTRACTION_COLUMNS = (
     "doc_id", "frame", "frame_name", "event", "event_name", "slot", "slot_name", "probability", "specificity",
-    "negated", "trigger_text", "trigger_start", "trigger_end", "argument_text", "argument_start", "argument_end",
-    "argument_head", "argument_lemma", "argument_relation", "argument_type", "time", "place",
-    "sentence_text", "sentence_start", "sentence_end",
+    "negated", "trigger_text", "trigger_start", "trigger_end", "argument_text", "argument_start",
+    "argument_end", "argument_head", "argument_lemma", "argument_relation", "argument_type",
+    "time", "place", "sentence_text", "sentence_start", "sentence_end",
 )  # fmt: skip
 TEMPLATE_COLUMNS = ("doc_id", "frame", "frame_name", "share", "events", "time", "place")
 
 # A text with no full stops is one sentence, which would otherwise be repeated whole on every row.
 _MAX_SENTENCE = 1000
+MAX_METADATA = 1000
 
 
 def extraction_rows(reading: Reading, names: Mapping[str, str], *, background: bool) -> Iterator[Row]:
-    """The lines of `extractions.jsonl`."""
+    """The lines of `extractions.jsonl`, before their metadata is added."""
     document = reading.document
 
     def quoted(span: Span) -> Row:
@@ -56,7 +59,6 @@ def extraction_rows(reading: Reading, names: Mapping[str, str], *, background: b
                 "time": time,
                 "place": place,
                 "sentence": quoted(sentence_around(mention)),
-                "metadata": document.metadata,
             }
 
 
@@ -68,12 +70,12 @@ def sentence_around(mention: Mention) -> Span:
 
 
 def flattened(row: Row) -> Row:
-    """An extraction with `EXTRACTION_COLUMNS`, and without its metadata."""
+    """An extraction with `EXTRACTION_COLUMNS`."""
     flat = {}
     for name, value in row.items():
         if name in ("trigger", "argument", "sentence"):
             flat.update({f"{name}_{field}": item for field, item in value.items()})
-        elif name != "metadata":
+        else:
             flat[name] = value
     return flat
 
@@ -110,10 +112,22 @@ def template_rows(reading: Reading, frames: Mapping[str, Frame]) -> Iterator[Row
         }
 
 
-def metadata_columns(metadata: Iterable[Mapping[str, object]], own: Sequence[str]) -> dict[str, str]:
-    """The column for each metadata key: the key itself, unless one of our columns has that name."""
-    keys = dict.fromkeys(key for entry in metadata for key in entry)
-    return {key: f"metadata.{key}" if key in own else key for key in keys}
+def metadata_columns(documents: Sequence[Document], own: Sequence[str]) -> dict[str, str]:
+    """The column for each metadata key: the key itself, unless one of our columns has that name.
+
+    A key with any value over `MAX_METADATA` characters gets none: it would be repeated on every row.
+    """
+    longest: dict[str, int] = {}
+    for document in documents:
+        for key, value in document.metadata.items():
+            longest[key] = max(longest.get(key, 0), len(str(value)))
+    warn_about(
+        [key for key, size in longest.items() if size > MAX_METADATA],
+        "columns have long values, and are only in documents.jsonl",
+    )
+    return {
+        key: f"metadata.{key}" if key in own else key for key, size in longest.items() if size <= MAX_METADATA
+    }
 
 
 def _phrase(text: str, argument: Argument) -> str:

@@ -85,6 +85,7 @@ class Trained:
             "first_slots": featuriser.first_slots,
             "vocabularies": featuriser.vocabularies,
             "types": featuriser.types,
+            "spellings": featuriser.spellings,
         }
         groups = {
             "counts": self.counts.tensors(),
@@ -102,6 +103,7 @@ class Trained:
                 ClauseSettings(**header["clauses"]),
                 EncoderSettings(**header["encoder"]),
                 header["types"],
+                header["spellings"],
                 header["vocabularies"],
                 header["first_slots"],
                 with_prefix(tensors, "lexicon."),

@@ -25,7 +25,7 @@ def table_writer(
     slots = {key: list(dict.fromkeys(rows.slot_columns(frame).values())) for key, frame in content.items()}
     all_slots = [column for columns in slots.values() for column in columns]
     own = (*rows.EXTRACTION_COLUMNS, *rows.TEMPLATE_COLUMNS, *all_slots)
-    carried = rows.metadata_columns((document.metadata for document in documents), own)
+    carried = rows.metadata_columns(documents, own)
 
     with ExitStack() as stack:
 
@@ -50,6 +50,7 @@ def table_writer(
         def write(reading: Reading) -> int:
             document = reading.document
             metadata = [inert(document.metadata.get(key)) for key in carried]
+            brief = {key: value for key, value in document.metadata.items() if key in carried}
             shares = {frame: round(share, 4) for frame, share in reading.shares.items() if share >= 5e-5}
             entry = {
                 "id": document.id,
@@ -60,7 +61,7 @@ def table_writer(
             texts.write(json.dumps(entry) + "\n")
             found = list(rows.extraction_rows(reading, names, background=background))
             for row in found:
-                lines.write(json.dumps(row) + "\n")
+                lines.write(json.dumps(row | {"metadata": brief}) + "\n")
                 extractions(rows.flattened(row), metadata)
             for row in rows.template_rows(reading, content):
                 templates(row, metadata)

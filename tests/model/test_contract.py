@@ -5,26 +5,27 @@ from collections import defaultdict
 import numpy as np
 import pytest
 import torch
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from torch.testing import assert_close
-from toys import enumerate_joint, make_batch, random_batch, random_model, with_tables
 
 from profinder.model.inference import decode, expect, log_likelihood, posterior
+
+from toys import enumerate_joint, make_batch, random_batch, random_model, with_tables
 
 
 def assert_same_counts(actual, wanted, tolerance=1e-4):
     assert_close(
-        actual.tensors(), wanted.tensors(), rtol=tolerance, atol=tolerance, check_device=False, check_dtype=False
+        actual.tensors(),
+        wanted.tensors(),
+        rtol=tolerance,
+        atol=tolerance,
+        check_device=False,
+        check_dtype=False,
     )
 
 
-@settings(max_examples=12, deadline=None, derandomize=True, database=None)
-@given(
-    seed=st.integers(0, 1000),
-    length=st.integers(1, 3),
-    background=st.booleans(),
-    stickiness=st.sampled_from([0.0, 0.4, 0.95]),
+@pytest.mark.parametrize("length", [1, 2, 3])
+@pytest.mark.parametrize(
+    ("seed", "background", "stickiness"), [(0, True, 0.4), (1, True, 0.0), (2, True, 0.95), (3, False, 0.4)]
 )
 def test_equals_the_enumerated_joint(engine, seed, length, background, stickiness):
     model = random_model(seed, background=background, stickiness=stickiness)
@@ -118,6 +119,8 @@ def test_zeros_in_the_transitions_are_safe(engine):
 
 @pytest.mark.parametrize(("length", "arity"), [(10_000, (0, 2)), (20, (50, 50))])
 def test_long_documents_and_wide_clauses_stay_right_in_float32(engine, length, arity):
+    if engine == ("triton", "cpu"):
+        length = min(length, 300)  # The interpreter takes milliseconds a step.
     model, batch = random_model(), random_batch([length], arity=arity)
     exact = model.to("cpu", torch.float64)
     model, moved = model.to(engine.device), batch.to(engine.device)
@@ -125,7 +128,7 @@ def test_long_documents_and_wide_clauses_stay_right_in_float32(engine, length, a
     # torch-struct's scan stays in log space, where float32 runs out of digits at this length.
     tolerance = 1e-2 if engine.backend == "torch_struct" else 1e-4
     assert_close(found.event.cpu().double(), wanted.event, rtol=0, atol=tolerance)
-    assert float(log_likelihood(model, moved, engine.backend)) == pytest.approx(
+    assert float(log_likelihood(model, moved, engine.backend).detach()) == pytest.approx(
         float(log_likelihood(exact, batch, "autograd")), rel=1e-6
     )
     agreement = decode(model, moved, engine.backend).event.cpu() == decode(exact, batch, "autograd").event

@@ -1,1 +1,1 @@
-"""The structured HMM over a document's clauses, in plain torch and through torch-struct."""
+"""The structured HMM over a document's clauses, in plain torch, in Triton and through torch-struct."""

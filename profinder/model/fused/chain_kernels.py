@@ -160,7 +160,7 @@ def viterbi(
             for j in range(here + width, here + 2 * width, LANES):
                 store(best, j, load(best, j) - top)
 
-        state = np.argmax(best[length, :k])
+        state = int(np.argmax(best[length, :k]))
         for t in range(length - 1, -1, -1):
             source, score = state, np.float32(-np.inf) if t else best[0, state]
             for i in range(k if t else 0):

@@ -1,0 +1,50 @@
+"""Train MUC-4 on CUDA from saved clause tensors, and compare the result with the CPU's.
+
+python -m experiments.gpu_check [DEVICE]
+"""
+
+import sys
+import time
+from importlib.util import find_spec
+
+import torch
+
+from experiments import tensors
+from profinder.learning.settings import LearningSettings, ModelSettings
+from profinder.learning.trainer import Trainer
+from profinder.model.device import resolve_device
+from profinder.model.inference import decode
+from profinder.support.errors import ProFinderError
+
+
+def train(device: torch.device, backend: str) -> tuple[float, torch.Tensor]:
+    """The log-likelihood per clause, and each clause's frame."""
+    batch, emissions = tensors.load()
+    batch, started = batch.to(device), time.perf_counter()
+    learned = Trainer(emissions, ModelSettings(backend=backend), LearningSettings(), 0, device).fit([batch])
+    print(
+        f"{device} {backend}: {learned.log_likelihood:.5f} a clause, in {time.perf_counter() - started:.1f} s"
+    )
+    return learned.log_likelihood, decode(learned.model, batch, backend).frame.cpu()
+
+
+def main(name: str = "cuda") -> None:
+    try:
+        device = resolve_device(name)
+    except ProFinderError as error:
+        sys.exit(str(error))
+    is_gpu = device.type == "cuda"
+    print(torch.cuda.get_device_name(device) if is_gpu else "No GPU: comparing the CPU's two back ends")
+    likelihood, frames = train(torch.device("cpu"), "fused")
+    for backend in ["autograd", *["triton"] * bool(is_gpu and find_spec("triton"))]:
+        own_likelihood, own_frames = train(device, backend)
+        agreement = float((own_frames == frames).float().mean())
+        print(f"  {agreement:.2%} of clauses have the CPU's frame")
+        if abs(own_likelihood / likelihood - 1) > 1e-3 or agreement < 0.98:
+            sys.exit(f"{backend} on {device} differs from the CPU.")
+        if is_gpu and train(device, backend)[0] != own_likelihood:
+            sys.exit(f"{backend} on {device} gave two results for one seed.")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

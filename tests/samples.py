@@ -1,0 +1,48 @@
+"""Model-written texts for the tests, and ways to run the commands."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+TEXTS = [
+    "Firefighters rescued two residents from a caf\u00e9 on Monday, and the blaze destroyed the roof.",
+    "The jury convicted the driver; the judge didn\u2019t grant bail after the trial.",
+    'Shareholders approved the "final" offer of \u00a3300 million at a meeting in London.',
+]
+
+
+def command(*arguments, cwd, launcher=(), check=True, **options):
+    """Run `profinder ...` in a process of its own."""
+    result = subprocess.run(
+        [sys.executable, *launcher, "-m", "profinder", *map(str, arguments)],
+        cwd=cwd, capture_output=True, text=True, stdin=subprocess.DEVNULL, timeout=600, **options,
+    )  # fmt: skip
+    assert "Traceback" not in result.stderr, result.stderr
+    assert not check or result.returncode == 0, result.stderr
+    return result
+
+
+def compose(*overrides, name="train"):
+    from hydra import compose, initialize_config_dir
+    from omegaconf import OmegaConf
+
+    from profinder.app.launch import CONF
+
+    with initialize_config_dir(str(CONF), version_base="1.3"):
+        return OmegaConf.to_container(compose(name, list(overrides)), resolve=True)
+
+
+def train(folder, *overrides):
+    """Run a training job in this process, and return its metrics."""
+    from profinder.app import train_job
+    from profinder.app.launch import Job
+
+    folder.mkdir(parents=True, exist_ok=True)
+    train_job.train(Job(compose("wandb.mode=disabled", *overrides), folder, None, None))
+    return json.loads((folder / "metrics.json").read_text())
+
+
+def json_lines(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
