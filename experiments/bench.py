@@ -98,7 +98,7 @@ def em_iteration(backends: list[str], device: str) -> dict[str, Any]:
     batch, emissions = tensors.load()
     shape, schedule = (
         ModelSettings(n_frames=12),
-        LearningSettings(first_iterations=2, cycles=2, split_iterations=1, merge_back=0.0),
+        LearningSettings(cycles=2, merge_back=0.0),
     )
     batch = batch.to(device)
     model = Trainer(emissions, shape, schedule, 0, torch.device(device)).fit([batch]).model

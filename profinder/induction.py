@@ -91,7 +91,10 @@ class Induction:
         on_step: Callable[[Step], None] = lambda step: None,
     ) -> Induced:
         started, settings = time.perf_counter(), self._settings
-        emissions, guide = self.featuriser.emissions(settings.emissions), self._guided and self._guided.guide
+        emissions, guide = (
+            self.featuriser.emissions(settings.emissions),
+            self._guided.guide if self._guided else None,
+        )
         trainer = Trainer(emissions, settings.model, settings.learning, seed, self._device, guide)
         parameters = _parameters(settings, seed, self._guidance)
         checkpoint = (

@@ -1,5 +1,6 @@
 """Runs a job under Hydra, and turns its failures into one line each."""
 
+import io
 import logging
 import os
 import re
@@ -45,6 +46,8 @@ class Job(NamedTuple):
 
 
 def launch(command: str, task: Callable[[Job], float | None]) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Frames' words are printed, whatever the terminal can show.
+        sys.stdout.reconfigure(errors="backslashreplace")
     with plain_errors():
         sys.argv[1:] = _prepared(sys.argv[1:], command)
 

@@ -6,6 +6,9 @@ from typing import Any, NamedTuple
 Span = tuple[int, int]
 """Start and end, in characters of the user's own text."""
 
+CIRCUMSTANCE = "circumstance"
+"""The link of a time or a place within an argument's phrase. It is reported, and never modelled."""
+
 
 class Argument(NamedTuple):
     """A participant in a clause.

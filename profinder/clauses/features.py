@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from profinder.clauses.clause import Argument, Clause
+from profinder.clauses.clause import CIRCUMSTANCE, Argument, Clause
 from profinder.clauses.entity_types import ANIMATE, noun_classes
 from profinder.clauses.settings import ClauseSettings
 from profinder.model.emissions import ARGUMENT_HEAD, CASEFRAME, ENTITY_TYPE, EVENT_HEAD
@@ -41,7 +41,7 @@ class View:
             uses[caseframe] = uses.get(caseframe, 0) + 1
 
     def _keeps(self, argument: Argument) -> bool:
-        if not argument.lemma.strip(_STRAY):
+        if argument.link == CIRCUMSTANCE or not argument.lemma.strip(_STRAY):
             return False
         if argument.link and not self.settings.linked_mentions:
             return False

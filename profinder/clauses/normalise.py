@@ -9,7 +9,7 @@ from dataclasses import dataclass
 MAX_PIECE = 10_000
 
 _PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]|[\f\u2029]")
-_WORD = re.compile(r"\S+")
+_WORD = re.compile(r"[^\s\0]+")  # Fixed-width exports pad with NULs.
 _LETTER_WITH_ACCENTS = re.compile(r".[\u0300-\u036f]*")
 # Typography that changes a parse and not the meaning.
 _PLAIN = str.maketrans("\u2018\u2019\u201c\u201d\u2010\u2011[]", "''\"\"--()", "\u00ad\u200b\u2060\ufeff")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from spacy.tokens import Doc, Token
 
-from profinder.clauses.clause import Argument, Clause, Span
+from profinder.clauses.clause import CIRCUMSTANCE, Argument, Clause, Span
 from profinder.clauses.entity_types import entity_type, is_event_noun, lemma
 from profinder.clauses.mentions import determiner, linked_heads, modifiers
 from profinder.clauses.syntax import NOMINAL, children, conjuncts, label, phrase, prepositional
@@ -155,4 +155,9 @@ def _argument_heads(trigger: Token, dependents: Iterator[Dependent]) -> dict[Tok
         if head.pos_ in NOMINAL and head != trigger and head not in heads:
             heads[head] = relation, link
             found += [(other, relation, kind) for kind, other in linked_heads(head)]
+    # Parsers often hang "in Paris" on the object before it. Users want it as the clause's place all the same.
+    for head in list(heads):
+        for preposition, noun in prepositional(head):
+            if preposition != "of" and noun != trigger and entity_type(noun) in ("time", "place"):
+                heads.setdefault(noun, (f"prep_{preposition}", CIRCUMSTANCE))
     return heads

@@ -15,6 +15,6 @@ def read_text(path: Path) -> str:
         preemptive_behaviour=False,
         threshold=0.5,
     ).best()
-    if match is None or "\0" in (text := str(match)):
+    if match is None or (text := str(match)).count("\0") > len(text) / 10:
         raise ProFinderError(f"{path} is binary, or is text in an unknown encoding. Save it as UTF-8 text.")
     return text.removeprefix("\ufeff")

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from profinder.corpus import columns, parsed, records, sheets
+from profinder.corpus import columns, records, sheets
 from profinder.corpus.decoding import read_text
 from profinder.corpus.document import Document
 from profinder.corpus.limits import MAX_CHARACTERS, MAX_DOCUMENTS, check_bytes
@@ -113,10 +113,10 @@ def _files_under(folder: Path) -> list[Path]:
 def _read_file(path: Path, options: ReadOptions) -> list[Document]:
     rows: Iterable[columns.Record]
     match path.suffix.lower():
-        case ".conllu":
-            return parsed.read_conllu(path)
-        case ".spacy":
-            return parsed.read_docbin(path)
+        case ".conllu" | ".spacy" as suffix:
+            from profinder.corpus import parsed  # It imports spaCy, which takes seconds.
+
+            return (parsed.read_conllu if suffix == ".conllu" else parsed.read_docbin)(path)
         case ".csv" | ".tsv":
             rows = sheets.read_delimited(path, options.text_column)
         case ".xlsx" | ".xlsm":

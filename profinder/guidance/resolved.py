@@ -8,7 +8,7 @@ from dataclasses import replace
 import torch
 
 from profinder.clauses.clause import Argument, Clause, Span
-from profinder.clauses.features import View, first_slot
+from profinder.clauses.features import FEATURES, View, first_slot
 from profinder.clauses.featuriser import Encoded, Featuriser
 from profinder.clauses.parsing import Chunk
 from profinder.corpus.document import Document
@@ -21,10 +21,12 @@ from profinder.model.priors import Prior
 from profinder.results.trained import Trained
 from profinder.support.errors import ProFinderError
 
-# A seed's pseudo-count is this many times its own count in the corpus.
-SEED_STRENGTH = 1.0
-ANCHOR = 10.0
-MAX_EVENTS = 12
+# Pseudo-counts, as multiples of a word's own count in the corpus: for a slot's seed, and for the head
+# that one of a named frame's events starts from. Without that anchor, the events drift towards
+# whatever clauses stand near the seeds.
+SEED_STRENGTH, ANCHOR = 10.0, 100.0
+MAX_EVENTS = 16
+POWER = 1
 
 
 class Resolved:
@@ -50,64 +52,72 @@ class Resolved:
             for seed in self._frames[at].slots[role]:
                 self._slots_of[seed].append(number)
 
-        counts: Counter[tuple[str, str]] = Counter()
-        heads = [Counter[str]() for _ in self._frames]
-        kinds = [Counter[str]() for _ in self._slots]
-        for chunk in sample:
-            for document, clauses in zip(*chunk, strict=True):
-                view = View(clauses, featuriser.settings, featuriser.types)
-                counts.update((EVENT_HEAD, clause.lemma) for clause in view.clauses)
-                for clause in view.clauses:
-                    if (frame := self._seeded_frame(document, clause)) >= 0:
-                        heads[frame][clause.lemma] += 1
-                for clause, argument in view.arguments:
-                    counts.update(
-                        [(ARGUMENT_HEAD, view.head(argument)), (CASEFRAME, view.caseframe(clause, argument))]
-                    )
-                    for number in self._matches(document, clause, argument):
-                        kinds[number][first_slot(argument)] += 1
-        # A named frame starts with an event for each of the commonest heads of its seeded clauses.
-        firsts = [[word for word, _ in own.most_common(MAX_EVENTS)] or [""] for own in heads]
+        views = [
+            (document, View(clauses, featuriser.settings, featuriser.types))
+            for chunk in sample
+            for document, clauses in zip(*chunk, strict=True)
+        ]
+        firsts = self._first_events(views)
         self._events = [(at, root) for at, words in enumerate(firsts) for root in range(len(words))]
         self._event_of = {(at, firsts[at][root]): number for number, (at, root) in enumerate(self._events)}
+        kinds = [Counter[str]() for _ in self._slots]
+        for document, view in views:
+            for clause, argument in view.arguments:
+                for number in self._matches(document, clause, argument):
+                    kinds[number][first_slot(argument)] += 1
         roots = _roots(self._slots, kinds, featuriser.first_slots)
         self.guide = Guide(
             events=tuple(self._events),
             slots=tuple(roots),
-            priors=tuple(self._priors(featuriser, counts, roots)),
+            priors=tuple(self._priors(featuriser, [view for _, view in views], roots)),
             labels=tuple(1 + self._roles.index(role) for _, role in self._slots) if self._spans else (),
         )
 
+    def _first_events(self, views: Sequence[tuple[Document, View]]) -> list[list[str]]:
+        """For each named frame, the heads that get an event: those most often, and most reliably, seeded."""
+        seeded = [Counter[str]() for _ in self._frames]
+        chances: Counter[str] = Counter()
+        for document, view in views:
+            is_labelled = document.id in self._spans or document.id in self._complete
+            for clause in view.clauses:
+                if (frame := self._seeded_frame(document, clause)) >= 0:
+                    seeded[frame][clause.lemma] += 1
+                chances[clause.lemma] += frame >= 0 or is_labelled or not self._spans
+        firsts = []
+        for named, own in zip(self._frames, seeded, strict=True):
+            if not own:
+                raise ProFinderError(
+                    f"The frame {named.name} has no seed or example that occurs in the corpus."
+                )
+            ranked = Counter({word: count * (count / chances[word]) ** POWER for word, count in own.items()})
+            found = [word for word, _ in ranked.most_common(MAX_EVENTS)]
+            firsts.append(list(dict.fromkeys([*(word for word in named.events if word in own), *found])))
+        return firsts
+
     def _priors(
-        self, featuriser: Featuriser, counts: Counter[tuple[str, str]], roots: Sequence[tuple[int, int]]
+        self, featuriser: Featuriser, views: Sequence[View], roots: Sequence[tuple[int, int]]
     ) -> Iterator[Prior]:
-        seeds = [
-            (EVENT_HEAD, word, self._events[self._event(at, word)])
-            for at, frame in enumerate(self._frames)
-            for word in frame.events
-        ]
-        for (at, role), root in zip(self._slots, roots, strict=True):
-            seeds += [
-                (CASEFRAME if ">" in s else ARGUMENT_HEAD, s, root) for s in self._frames[at].slots[role]
-            ]
-        known = [(name, seed, root) for name, seed, root in seeds if seed in featuriser.ids[name]]
-        unknown = [seed for name, seed, _ in seeds if seed not in featuriser.ids[name]]
+        ids = featuriser.ids
+        counts = {
+            name: Counter(item[0] for view in views for item in FEATURES[name].read(view))
+            for name in (EVENT_HEAD, ARGUMENT_HEAD, CASEFRAME)
+        }
+        for (_, word), event in self._event_of.items():
+            if word in ids[EVENT_HEAD]:
+                yield Prior(
+                    EVENT_HEAD, ids[EVENT_HEAD][word], *self._events[event], ANCHOR * counts[EVENT_HEAD][word]
+                )
+        unknown = [word for word in self._frame_of if word not in ids[EVENT_HEAD]]
+        for seed, numbers in self._slots_of.items():
+            name = CASEFRAME if ">" in seed else ARGUMENT_HEAD
+            if seed in ids[name]:
+                size = SEED_STRENGTH * counts[name][seed]
+                yield from (Prior(name, ids[name][seed], *roots[number], size) for number in numbers)
+            else:
+                unknown.append(seed)
         warn_about(
             unknown, "seeds are not in the corpus's vocabulary (write lemmas, as in bomb or plant>dobj)"
         )
-        for at, frame in enumerate(self._frames):
-            labelled = any(role in frame.slots for spans in self._spans.values() for _, role in spans)
-            if not labelled and all(root[0] != at for *_, root in known):
-                raise ProFinderError(
-                    f"The frame {frame.name} has no seed or example that occurs in the corpus."
-                )
-        for name, seed, root in known:
-            yield Prior(name, featuriser.ids[name][seed], *root, SEED_STRENGTH * counts[name, seed])
-        # Without an anchor, a named frame's events drift towards whatever clauses stand near its seeds.
-        for (at, word), event in self._event_of.items():
-            if word in featuriser.ids[EVENT_HEAD] and word not in self._frames[at].events:
-                size = ANCHOR * counts[EVENT_HEAD, word]
-                yield Prior(EVENT_HEAD, featuriser.ids[EVENT_HEAD][word], *self._events[event], size)
 
     def _label(self, document: Document, argument: Argument) -> str | None:
         spans = self._spans.get(document.id, ())
@@ -132,7 +142,7 @@ class Resolved:
                 matches = [self._matches(document, clause, argument) for argument in clause.arguments]
                 own = [self._label(document, argument) for argument in clause.arguments]
                 frame = self._seeded_frame(document, clause)
-                events.append(self._event(frame, clause.lemma) if frame >= 0 else -1)
+                events.append(self._event_of.get((frame, clause.lemma), -1))
                 slots += [next((n for n in numbers if self._slots[n][0] == frame), -1) for numbers in matches]
                 unlabelled = 0 if document.id in self._complete else -1
                 labels += [1 + self._roles.index(role) if role else unlabelled for role in own]
@@ -146,11 +156,6 @@ class Resolved:
             clause_features={**batch.clause_features, SEEDED_EVENT: torch.tensor(events, dtype=torch.long)},
             argument_features={**batch.argument_features, **added},
         )
-
-    def _event(self, frame: int, head: str) -> int:
-        """A head that has no event of its own starts in the frame's last."""
-        last = max(number for number, (at, _) in enumerate(self._events) if at == frame)
-        return self._event_of.get((frame, head), last)
 
     def _seeded_frame(self, document: Document, clause: Clause) -> int:
         """A head word turns up in every frame, so it decides only for a frame that has no other seeds."""

@@ -13,7 +13,7 @@ from jaxtyping import Bool, Float, Int
 from torch import Tensor
 
 from profinder.learning import ranks
-from profinder.model.batch import ClauseBatch
+from profinder.model.batch import DENSE_CLAUSES, ClauseBatch
 from profinder.model.chain.autograd import forward
 from profinder.model.emissions import EVENT_HEAD
 from profinder.model.frame_model import FrameModel, normalise
@@ -72,7 +72,7 @@ def merge_losses(
     event_counts = counts.emissions[EVENT_HEAD].sum(0)
     slot_counts = counts.slot.sum((0, 1))
     events, slots = torch.zeros_like(event_counts[::2]), torch.zeros_like(slot_counts[::2])
-    for batch in batches:
+    for batch in (part for whole in batches for part in whole.split(DENSE_CLAUSES)):
         if batch.n_clauses == 0:
             continue
         marginals = posterior(model, batch, backend)

@@ -19,9 +19,6 @@ from profinder.model.frame_model import FrameModel, zero_counts
 from profinder.model.scores import emission_scores
 from profinder.model.tables import Tables
 
-# The share that a named frame starts with of the clauses on either side of a seeded one.
-NEIGHBOUR_SHARE = 0.3
-
 
 def random_start(blank: FrameModel, batches: Sequence[ClauseBatch], generator: torch.Generator) -> FrameModel:
     """The corpus's frequencies in every state, each multiplied by its own random factor."""
@@ -65,10 +62,7 @@ def informed_start(
 def _seeded(
     batch: ClauseBatch, guide: Guide, free: Float[Tensor, "clause free_frame"], root: Int[Tensor, " argument"]
 ) -> tuple[Float[Tensor, "clause event"], Int[Tensor, " argument"]]:
-    seeded = one_hot(batch.clause_features[SEEDED_EVENT] + 1, len(guide.events) + 1)[:, 1:].to(free)
-    follows = (batch.clause_time > 0)[:, None]
-    beside = (seeded.roll(1, 0) * follows + (seeded * follows).roll(-1, 0)) / 2
-    named = seeded + NEIGHBOUR_SHARE * beside * (1 - seeded.sum(1, keepdim=True))
+    named = one_hot(batch.clause_features[SEEDED_EVENT] + 1, len(guide.events) + 1)[:, 1:].to(free)
     slot = batch.argument_features[SEEDED_SLOT]
     named_roots = torch.tensor([*(own for _, own in guide.slots), 0], device=batch.device)
     return torch.cat([named, free * (1 - named.sum(1, keepdim=True))], 1), torch.where(

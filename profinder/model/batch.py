@@ -16,6 +16,8 @@ from profinder.support.files import write_bytes
 ARGUMENT_TYPES = ("subject", "object", "other")
 FIRST_SLOT = "first_slot"
 """The argument feature that says in which of a frame's slots an informed start puts the argument."""
+DENSE_CLAUSES = 8000
+"""The batch size for work on [argument, slot] tensors, which is slow once they leave the cache."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +70,31 @@ class ClauseBatch:
     @cached_property
     def packing(self) -> Packing:
         return Packing.of(self.lengths)
+
+    @cached_property
+    def _stacked(self) -> dict[object, Tensor]:
+        return {}
+
+    def stacked_ids(self, tables: Mapping[str, Tensor], owner: str = "slot") -> Int[Tensor, "item lookup"]:
+        """Each item's rows in these features' tables, were they laid end to end. -1s come last."""
+        sizes = tuple((feature, len(table)) for feature, table in tables.items())
+        if (owner, sizes) not in self._stacked:
+            features = self.clause_features if owner == "event" else self.argument_features
+            items = self.n_clauses if owner == "event" else self.n_arguments
+            columns, offset = [self.lengths.new_empty(items, 0)], 0
+            for feature, size in sizes:
+                ids = features[feature]
+                ids = ids[:, None] if ids.dim() == 1 else ids
+                columns.append(torch.where(ids < 0, -1, ids + offset))
+                offset += size
+            self._stacked[owner, sizes] = torch.cat(columns, 1).int().sort(1, descending=True).values
+        return self._stacked[owner, sizes]
+
+    @cached_property
+    def arguments_by_type(self) -> tuple[Int[Tensor, " argument"], list[int]]:
+        """The arguments in order of type, and how many each type has."""
+        sizes = torch.bincount(self.argument_type, minlength=len(ARGUMENT_TYPES))
+        return self.argument_type.argsort(stable=True), sizes.tolist()
 
     def to(self, device: torch.device | str) -> "ClauseBatch":
         return self.from_tensors({name: tensor.to(device) for name, tensor in self.tensors().items()})

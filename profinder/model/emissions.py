@@ -143,4 +143,4 @@ class WordDirection(Direction):
 def sum_rows(rows: Table, ids: Int[Tensor, " item *bag"]) -> Float[Tensor, "item state"]:
     if ids.dim() == 1:
         return rows.index_select(0, ids)
-    return functional.embedding_bag(ids + 1, functional.pad(rows, (0, 0, 1, 0)), mode="sum", padding_idx=0)
+    return functional.embedding_bag(ids + 1, functional.pad(rows, (0, 0, 1, 0)), mode="sum")

@@ -8,7 +8,7 @@ from jaxtyping import Bool, Float, Int
 from torch import Tensor
 
 from profinder.model.backends import get_backend
-from profinder.model.batch import ClauseBatch
+from profinder.model.batch import DENSE_CLAUSES, ClauseBatch
 from profinder.model.device import reproducible
 from profinder.model.frame_model import FrameModel
 from profinder.model.scores import chain_potentials, emission_scores
@@ -84,7 +84,7 @@ def posterior(model: FrameModel, batch: ClauseBatch, backend: str = "auto") -> P
 @reproducible()
 def decode(model: FrameModel, batch: ClauseBatch, backend: str = "auto") -> Decoding:
     """Viterbi over events and background flags with slots summed out, then each slot given its event."""
-    parts = [_decode(model, part, backend) for part in batch.split()]
+    parts = [_decode(model, part, backend) for part in batch.split(DENSE_CLAUSES)]
     return Decoding(*(torch.cat(field) for field in zip(*parts, strict=True)))
 
 

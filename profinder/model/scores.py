@@ -6,18 +6,35 @@ from torch import Tensor
 
 from profinder.model.batch import ClauseBatch
 from profinder.model.chain.potentials import Potentials
+from profinder.model.emissions import sum_rows
 from profinder.model.frame_model import FrameModel
 from profinder.model.tables import BACKGROUND, CONTENT
 
 
+def lookups(model: FrameModel, batch: ClauseBatch, owner: str) -> tuple[dict[str, Tensor], Tensor | None]:
+    """One table for each feature that is looked up, and the summed scores of any other emissions."""
+    tables: dict[str, Tensor] = {}
+    dense = None
+    for emission in (emission for emission in model.emissions if emission.owner == owner):
+        table = model.tables.emissions[emission.name]
+        if (lookup := emission.lookup(table, batch)) is None:
+            scores = emission.score(table, batch)
+            dense = scores if dense is None else dense + scores
+        else:
+            feature, rows = lookup
+            tables[feature] = tables[feature] + rows if feature in tables else rows
+    return tables, dense
+
+
 def emission_scores(model: FrameModel, batch: ClauseBatch, owner: str) -> Float[Tensor, "item state"]:
     """The log-likelihood of each clause's own features under each event, or argument's under each slot."""
-    first, *rest = (
-        emission.score(model.tables.emissions[emission.name], batch)
-        for emission in model.emissions
-        if emission.owner == owner
-    )
-    return sum(rest, start=first)
+    tables, dense = lookups(model, batch, owner)
+    if owner == "event":
+        first, *rest = (sum_rows(table, batch.clause_features[feature]) for feature, table in tables.items())
+        scores = sum(rest, start=first)
+    else:  # An argument has many look-ups of wide rows, which are quicker in one pass.
+        scores = sum_rows(torch.cat(list(tables.values())), batch.stacked_ids(tables))
+    return scores if dense is None else scores + dense
 
 
 def event_scores(
@@ -26,13 +43,14 @@ def event_scores(
     """log P(clause | event): its head, and each of its arguments with the slot summed out."""
     if slot_scores is None:
         slot_scores = emission_scores(model, batch, "slot")
-    n_types, n_events, _ = model.tables.slot.shape
+    order, sizes = batch.arguments_by_type
     peak = slot_scores.detach().amax(1, keepdim=True)
-    by_type = (slot_scores - peak).exp() @ model.tables.slot.exp().flatten(0, 1).T
-    rows = torch.arange(batch.n_arguments, device=batch.device) * n_types + batch.argument_type
-    mixture = by_type.view(-1, n_events).index_select(0, rows)
-    arguments = mixture.clamp(min=torch.finfo(mixture.dtype).tiny).log() + peak
-    return emission_scores(model, batch, "event").index_add(0, batch.argument_clause, arguments)
+    likelihoods = (slot_scores.index_select(0, order) - peak[order]).exp_().split(sizes)
+    mixture = torch.cat(
+        [own @ choice.exp().T for own, choice in zip(likelihoods, model.tables.slot, strict=True)]
+    )
+    arguments = mixture.clamp(min=torch.finfo(mixture.dtype).tiny).log() + peak[order]
+    return emission_scores(model, batch, "event").index_add(0, batch.argument_clause[order], arguments)
 
 
 def transition_matrix(model: FrameModel) -> Float[Tensor, "content_event content_event"]:

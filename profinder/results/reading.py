@@ -7,7 +7,7 @@ import torch
 from jaxtyping import Float
 from torch import Tensor
 
-from profinder.clauses.clause import Argument, Clause
+from profinder.clauses.clause import CIRCUMSTANCE, Argument, Clause
 from profinder.clauses.featuriser import Encoded
 from profinder.clauses.parsing import Chunk
 from profinder.corpus.document import Document
@@ -51,7 +51,7 @@ class Mention(NamedTuple):
             argument
             for argument in arguments
             if argument.entity_type == entity_type
-            and not argument.link
+            and argument.link in ("", CIRCUMSTANCE)
             and argument.relation not in ("nsubj", "dobj", "poss", "compound", "prep_of")
         ]
 

@@ -45,7 +45,7 @@ def test_every_clean_character_maps_into_the_original_in_order(text):
     "variant",
     [
         lambda text: "\r\n".join(textwrap.wrap(text, 22)),
-        lambda text: "  " + text.replace(" ", "\u00a0 "),
+        lambda text: "  " + text.replace(" ", "\u00a0 ") + "\0\0",
         lambda text: unicodedata.normalize("NFD", text),
         lambda text: text.replace("\u2019", "'"),
     ],

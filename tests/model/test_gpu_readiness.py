@@ -42,5 +42,6 @@ def test_an_em_iteration_reads_nothing_back_to_the_host():
     vars(batch)["packing"] = type(real.packing)(
         lengths.to("meta"), widths, order.to("meta"), document.to("meta")
     )
+    vars(batch)["arguments_by_type"] = real.arguments_by_type[0].to("meta"), real.arguments_by_type[1]
     final = next(islice(batch_em(random_model().to("meta"), [batch], "autograd"), 1, None))
     assert {table.device.type for table in final.model.tables.tensors().values()} == {"meta"}

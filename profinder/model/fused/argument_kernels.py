@@ -10,10 +10,10 @@ import numpy as np
 from profinder.model.fused.chain_kernels import Floats, Ints
 from profinder.model.fused.simd import (
     LANES,
+    Vector,
     add_to,
     combine_rows,
     exp,
-    fma,
     inline,
     kernel,
     largest,
@@ -26,40 +26,50 @@ from profinder.model.fused.simd import (
 )  # fmt: skip
 
 TINY = float(np.finfo(np.float32).tiny)
+# Most frames are all but impossible for a clause. Below this posterior, their slots are passed over.
+UNCOUNTED = 1e-9
 
 
 @kernel
-def move_gaps_last(rows: Ints) -> None:
-    for row in rows:
-        filled = 0
-        for value in row:
-            row[filled] = value
-            filled += value >= 0
-        row[filled:] = -1
+def look_up(rows: Ints, table: Floats, out: Floats) -> None:
+    """Set each row of `out` to the sum of its rows of `table`."""
+    width = out.shape[1]
+    for n in range(len(rows)):
+        for j in range(0, width, LANES):
+            total = splat(0.0)
+            for lookup in range(rows.shape[1]):
+                if rows[n, lookup] >= 0:
+                    total = total + load(table, rows[n, lookup] * width + j)
+            store(out, n * width + j, total)
+
+
+@kernel
+def count_rows(rows: Ints, d_out: Floats, d_table: Floats) -> None:
+    """The gradient of `look_up`, added to `d_table`."""
+    width = d_out.shape[1]
+    for n in range(len(rows)):
+        for lookup in range(rows.shape[1]):
+            for j in range(0, width if rows[n, lookup] >= 0 else 0, LANES):
+                add_to(d_table, rows[n, lookup] * width + j, load(d_out, n * width + j))
 
 
 @inline
-def _count_lookups(rows: Ints, n: int) -> int:
-    count = 0
-    while rows[n, count] >= 0:
-        count += 1
-    return count
+def _gather(n: int, rows: Ints, table: Floats, dense: Floats, padding: Floats, out: Floats) -> None:
+    """Argument n's log-likelihood under each slot. Whole rows are read in turn, which memory likes best."""
+    slots = len(out)
+    for s in range(0, slots, LANES):
+        store(out, s, load(padding, s) + load(dense, n * slots + s) if len(dense) else load(padding, s))
+    for lookup in range(rows.shape[1]):
+        if rows[n, lookup] < 0:
+            break
+        at = rows[n, lookup] * slots
+        for s in range(0, slots, LANES):
+            add_to(out, s, load(table, at + s))
 
 
 @inline
-def _likelihoods(n: int, rows: Ints, table: Floats, dense: Floats, padding: Floats, out: Floats) -> float:
-    """Write argument n's likelihood under each slot, over the greatest; return the greatest's log."""
-    slots, top, lookups = len(out), splat(-np.inf), _count_lookups(rows, n)
-    for s in range(0, slots, LANES):
-        score = load(padding, s) + load(dense, n * slots + s) if len(dense) else load(padding, s)
-        for lookup in range(lookups):
-            score = score + load(table, rows[n, lookup] * slots + s)
-        store(out, s, score)
-        top = maximum(top, score)
-    peak: float = largest(top)
-    for s in range(0, slots, LANES):
-        store(out, s, exp(maximum(load(out, s) - splat(peak), splat(-87.0))))
-    return peak
+def _relative(score: Vector, peak: Vector) -> Vector:
+    return exp(maximum(score - peak, splat(-87.0)))
 
 
 @kernel
@@ -74,13 +84,21 @@ def sum_out_slots(
     padding: Floats,  # [slots]: 0, or minus infinity past the last slot
     choice: Floats,  # [argument type, slots, events]: P_SLOT
     bands: Ints,  # [events / LANES, 2]: the range of slots for each vector of events
-    mixture: Floats,  # [argument, events]: kept for the backward pass
+    peaks: Floats,  # [argument]: its best score, kept for the backward pass
+    mixture: Floats,  # [argument, events]: likewise
     scores: Floats,  # [clause, events]: added to
 ) -> None:
     _, slots, events = choice.shape
     likelihood = np.empty(slots, np.float32)
     for n in range(start, stop):
-        peak = splat(_likelihoods(n, rows, table, dense, padding, likelihood))
+        _gather(n, rows, table, dense, padding, likelihood)
+        top = splat(-np.inf)
+        for s in range(0, slots, LANES):
+            top = maximum(top, load(likelihood, s))
+        peaks[n] = largest(top)
+        peak = spread(peaks, n)
+        for s in range(0, slots, LANES):
+            store(likelihood, s, _relative(load(likelihood, s), peak))
         for band in range(len(bands)):
             e = band * LANES
             mixed = combine_rows(
@@ -103,6 +121,7 @@ def count_slots(
     padding: Floats,
     choice: Floats,  # [argument type, events, slots]
     bands: Ints,  # [slots / LANES, 2]: the range of events for each vector of slots
+    peaks: Floats,
     mixture: Floats,
     d_scores: Floats,  # [clause, events]: the events' posteriors
     d_table: Floats,  # this thread's own, added to
@@ -110,21 +129,40 @@ def count_slots(
     d_dense: Floats,
 ) -> None:
     _, events, slots = choice.shape
-    likelihood, weight = np.empty(slots, np.float32), np.empty(events, np.float32)
+    weight, posterior = np.empty(events, np.float32), np.empty(slots, np.float32)
+    counted = np.empty(len(bands), np.int64)
     for n in range(start, stop):
-        _likelihoods(n, rows, table, dense, padding, likelihood)
-        lookups = _count_lookups(rows, n)
+        _gather(n, rows, table, dense, padding, posterior)
         for e in range(0, events, LANES):
             store(weight, e, load(d_scores, clause[n] * events + e) / load(mixture, n * events + e))
-        for band in range(len(bands)):
-            s, posterior = band * LANES, splat(0.0)
-            inside = load(likelihood, s)
-            for e in range(bands[band, 0], bands[band, 1]):
+        if n == start or clause[n] != clause[n - 1]:
+            n_counted = _bands_with_mass(d_scores, clause[n], bands, counted)
+        for i in range(n_counted):
+            s, total = counted[i] * LANES, splat(0.0)
+            inside = _relative(load(posterior, s), spread(peaks, n))
+            for e in range(bands[counted[i], 0], bands[counted[i], 1]):
                 at = (kind[n] * events + e) * slots + s
-                joint = load(choice, at) * inside
-                store(d_choice, at, fma(joint, spread(weight, e), load(d_choice, at)))
-                posterior = fma(joint, spread(weight, e), posterior)
-            for lookup in range(lookups):
-                add_to(d_table, rows[n, lookup] * slots + s, posterior)
+                joint = load(choice, at) * inside * spread(weight, e)
+                add_to(d_choice, at, joint)
+                total = total + joint
+            store(posterior, s, total)
             if len(d_dense):
-                store(d_dense, n * slots + s, posterior)
+                store(d_dense, n * slots + s, total)
+        for lookup in range(rows.shape[1]):
+            if rows[n, lookup] < 0:
+                break
+            at = rows[n, lookup] * slots
+            for i in range(n_counted):
+                add_to(d_table, at + counted[i] * LANES, load(posterior, counted[i] * LANES))
+
+
+@inline
+def _bands_with_mass(d_scores: Floats, clause: int, bands: Ints, out: Ints) -> int:
+    found = 0
+    for band in range(len(bands)):
+        mass = np.float32(0)
+        for e in range(bands[band, 0], bands[band, 1]):
+            mass += abs(d_scores[clause, e])
+        out[found] = band
+        found += mass >= UNCOUNTED
+    return found

@@ -1,8 +1,9 @@
 """Clause likelihoods through the fused kernels."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from functools import reduce
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import torch
 from jaxtyping import Float, Int
@@ -10,107 +11,104 @@ from torch import Tensor
 from torch.autograd.function import once_differentiable
 
 from profinder.model.batch import ClauseBatch
-from profinder.model.emissions import sum_rows
 from profinder.model.frame_model import FrameModel
 from profinder.model.fused import argument_kernels
 from profinder.model.fused.simd import LANES, padded
 from profinder.model.fused.threads import pad, run, share_out
 from profinder.model.layout import Layout, Lineage
+from profinder.model.scores import lookups
 
 
 def event_scores(
     model: FrameModel, batch: ClauseBatch, slot_scores: Float[Tensor, "argument slot"] | None = None
 ) -> Float[Tensor, "clause event"]:
     """As `scores.event_scores`. An emission that isn't a look-up of rows is scored by torch."""
-    tables, dense = _lookups(model, batch, "slot") if slot_scores is None else ({}, slot_scores)
-    rows = _stacked_rows(batch, tuple((feature, len(table)) for feature, table in tables.items()))
+    of_events, dense_events = lookups(model, batch, "event")
+    of_slots, dense = lookups(model, batch, "slot") if slot_scores is None else ({}, slot_scores)
+    ids = batch.stacked_ids(of_events, "event"), batch.stacked_ids(of_slots)
     dense = torch.empty(0, model.layout.n_slots) if dense is None else dense
-    scores: Tensor = _SumOutSlots.apply(model.layout, batch, rows, model.tables.slot, dense, *tables.values())
-    tables, dense = _lookups(model, batch, "event")
-    for feature, table in tables.items():
-        scores = scores + sum_rows(table, batch.clause_features[feature])
-    return scores if dense is None else scores + dense
+    scores: Tensor = _ClauseScores.apply(
+        model.layout,
+        batch,
+        ids,
+        len(of_events),
+        model.tables.slot,
+        dense,
+        *of_events.values(),
+        *of_slots.values(),
+    )
+    return scores if dense_events is None else scores + dense_events
 
 
-_ROWS: WeakKeyDictionary[ClauseBatch, dict[object, Tensor]] = WeakKeyDictionary()
+class _ClauseScores(torch.autograd.Function):
+    """`tables` are the events' first, `n_event_tables` of them, and then the slots'."""
 
-
-def _stacked_rows(batch: ClauseBatch, sizes: tuple[tuple[str, int], ...]) -> Int[Tensor, "argument lookup"]:
-    """Each argument's rows in the features' tables laid end to end, and then -1s. Kept with the batch."""
-    known = _ROWS.setdefault(batch, {})
-    if sizes not in known:
-        columns, offset = [torch.full((batch.n_arguments, 1), -1)], 0
-        for feature, size in sizes:
-            ids = batch.argument_features[feature]
-            ids = ids[:, None] if ids.dim() == 1 else ids
-            columns.append(torch.where(ids < 0, -1, ids + offset))
-            offset += size
-        known[sizes] = torch.cat(columns, 1).int()
-        argument_kernels.move_gaps_last(known[sizes].numpy())
-    return known[sizes]
-
-
-def _lookups(model: FrameModel, batch: ClauseBatch, owner: str) -> tuple[dict[str, Tensor], Tensor | None]:
-    """One table for each feature that is looked up, and the summed scores of the other emissions."""
-    tables: dict[str, Tensor] = {}
-    dense = None
-    for emission in (emission for emission in model.emissions if emission.owner == owner):
-        table = model.tables.emissions[emission.name]
-        if (lookup := emission.lookup(table, batch)) is None:
-            scores = emission.score(table, batch)
-            dense = scores if dense is None else dense + scores
-        else:
-            feature, rows = lookup
-            tables[feature] = tables[feature] + rows if feature in tables else rows
-    return tables, dense
-
-
-class _SumOutSlots(torch.autograd.Function):
     @staticmethod
     def forward(
         ctx: Any,
         layout: Layout,
         batch: ClauseBatch,
-        rows: Int[Tensor, "argument lookup"],
+        ids: tuple[Int[Tensor, "clause lookup"], Int[Tensor, "argument lookup"]],
+        n_event_tables: int,
         log_choice: Float[Tensor, "argument_type event slot"],
         dense: Float[Tensor, "argument_or_0 slot"],
-        *tables: Float[Tensor, "_size slot"],
+        *tables: Float[Tensor, "_size _state"],
     ) -> Float[Tensor, "clause event"]:
-        slots, events = padded(layout.n_slots), padded(layout.n_events)
-        sizes = [len(table) for table in tables]
-        stacked = torch.zeros(sum(sizes), slots)
-        for place, table in zip(stacked.split(sizes), tables, strict=True):
-            place[:, : layout.n_slots] = table
+        groups = tables[:n_event_tables], tables[n_event_tables:]
+        of_events, of_slots = _stacked(groups[0], layout.n_events), _stacked(groups[1], layout.n_slots)
         padding = pad(torch.zeros(layout.n_slots), -torch.inf)
-        shared = [batch.argument_clause, batch.argument_type, rows, stacked, pad(dense), padding]
-        choice = pad(pad(log_choice.exp()).mT)
-        mixture, scores = torch.empty(batch.n_arguments, events), torch.zeros(batch.n_clauses, events)
-        # Threads add to `scores`, so each takes whole clauses.
-        offsets = batch.argument_offsets
-        runs = [(int(offsets[start]), int(offsets[stop])) for start, stop in share_out(offsets)]
-        arrays = _arrays(*shared, choice, _bands(layout.events, layout.slots), mixture, scores)
-        run(lambda _, start, stop: argument_kernels.sum_out_slots(start, stop, *arrays), runs)
-        ctx.layout, ctx.runs, ctx.sizes = layout, runs, sizes
-        ctx.save_for_backward(*shared, choice, mixture)
+        shared = [batch.argument_clause, batch.argument_type, ids[1], of_slots, pad(dense), padding]
+        choice, width = pad(pad(log_choice.exp()).mT), padded(layout.n_events)
+        peaks, mixture = torch.empty(batch.n_arguments), torch.empty(batch.n_arguments, width)
+        scores, offsets = torch.empty(batch.n_clauses, width), batch.argument_offsets
+        arrays = _arrays(*shared, choice, _bands(layout.events, layout.slots), peaks, mixture, scores)
+
+        def work(thread: int, start: int, stop: int) -> None:
+            argument_kernels.look_up(*_arrays(ids[0][start:stop], of_events, scores[start:stop]))
+            argument_kernels.sum_out_slots(int(offsets[start]), int(offsets[stop]), *arrays)
+
+        ctx.runs = share_out(offsets)  # Threads add to `scores`, so each takes whole clauses.
+        run(work, ctx.runs)
+        ctx.layout, ctx.sizes = layout, [[len(table) for table in group] for group in groups]
+        ctx.save_for_backward(*shared, choice, peaks, mixture, ids[0], offsets)
         return scores[:, : layout.n_events]
 
     @staticmethod
     @once_differentiable
     def backward(ctx: Any, d_scores: Float[Tensor, "clause event"]) -> tuple[Tensor | None, ...]:
-        layout, (*shared, choice, mixture) = ctx.layout, ctx.saved_tensors
-        stacked, dense, choice = shared[3], shared[4], choice.mT.contiguous()
-        d_tables = torch.zeros(len(ctx.runs), *stacked.shape)
-        d_choice, d_dense = torch.zeros(len(ctx.runs), *choice.shape), torch.empty_like(dense)
-        arrays = _arrays(*shared, choice, _bands(layout.slots, layout.events), mixture, pad(d_scores))
+        layout, (*shared, choice, peaks, mixture, event_ids, offsets) = ctx.layout, ctx.saved_tensors
+        choice, d_scores, threads = choice.mT.contiguous(), pad(d_scores), len(ctx.runs)
+        widths = layout.n_events, layout.n_slots
+        d_tables = [
+            [torch.empty(sum(own), padded(w)) for _ in range(threads)]
+            for own, w in zip(ctx.sizes, widths, strict=True)
+        ]
+        d_choice, d_dense = torch.zeros(threads, *choice.shape), torch.zeros_like(shared[4])
+        arrays = _arrays(*shared, choice, _bands(layout.slots, layout.events), peaks, mixture, d_scores)
 
         def work(thread: int, start: int, stop: int) -> None:
-            outputs = _arrays(d_tables[thread], d_choice[thread], d_dense)
-            argument_kernels.count_slots(start, stop, *arrays, *outputs)
+            d_events, d_slots, *rest = _arrays(
+                d_tables[0][thread], d_tables[1][thread], d_choice[thread], d_dense
+            )
+            d_events[:], d_slots[:] = 0, 0
+            argument_kernels.count_rows(*_arrays(event_ids[start:stop], d_scores[start:stop]), d_events)
+            argument_kernels.count_slots(int(offsets[start]), int(offsets[stop]), *arrays, d_slots, *rest)
 
         run(work, ctx.runs)
-        real = slice(layout.n_slots)
-        by_table = (part.sum(0) for part in d_tables[..., real].split(ctx.sizes, dim=1))
-        return None, None, None, d_choice.sum(0)[:, : layout.n_events, real], d_dense[:, real], *by_table
+        by_table: list[Tensor] = []
+        for by_thread, sizes, width in zip(d_tables, ctx.sizes, widths, strict=True):
+            by_table += reduce(Tensor.add_, by_thread)[:, :width].split(sizes)
+        d_log_choice = d_choice.sum(0)[:, : layout.n_events, : layout.n_slots]
+        return None, None, None, None, d_log_choice, d_dense[:, : layout.n_slots], *by_table
+
+
+def _stacked(tables: Sequence[Tensor], width: int) -> Float[Tensor, "row padded_width"]:
+    sizes = [len(table) for table in tables]
+    stacked = torch.empty(sum(sizes), padded(width))
+    stacked[:, width:] = 0
+    for place, table in zip(stacked.split(sizes), tables, strict=True):
+        place[:, :width] = table
+    return stacked
 
 
 def _bands(lanes: tuple[Lineage, ...], others: tuple[Lineage, ...]) -> Int[Tensor, "vector 2"]:

@@ -22,7 +22,8 @@ _INTS = ir.VectorType(ir.IntType(32), LANES)
 
 # Untyped for mypy: numba's decorators change a function's signature.
 kernel: Any = njit(nogil=True, cache=True, error_model="numpy")
-inline: Any = njit(forceinline=True, error_model="numpy")
+# Without `_nrt=False`, every call would count references to its arrays, atomically and from all threads.
+inline: Any = njit(forceinline=True, error_model="numpy", _nrt=False)
 _intrinsic: Any = intrinsic
 
 
