@@ -6,6 +6,7 @@ Each row is what `profinder train` gives with the row's overrides, without writi
 Finished rows are kept in outputs/results.json, so that the table can be made in several sittings.
 """
 
+import gc
 import json
 import re
 import statistics
@@ -44,10 +45,10 @@ ROWS = {
     "no word vectors": "muc4 emissions.event_vector=0 emissions.argument_vector=0",
     "random start": "muc4 learning.start=random",
     "the paper's document filter": "muc4 evaluation.filter=paper",
-    "baseline: clustering": "muc4 baseline=clustering",
+    "baseline: clustering": "muc4 baseline=clustering baseline.cluster_size=600",
     "baseline: a slot a caseframe": "muc4 baseline=caseframes",
     "**ProFinder** ": "casie",
-    "baseline: clustering ": "casie baseline=clustering_casie",
+    "baseline: clustering ": "casie baseline=clustering",
     "baseline: a slot a caseframe ": "casie baseline=caseframes",
 }
 COLUMNS = {
@@ -120,6 +121,7 @@ def table(corpus: str, saved: dict[str, list[dict[str, Any]]]) -> str:
 
 
 def main(patterns: list[str]) -> None:
+    gc.set_threshold(200_000)
     saved = json.loads(SAVED.read_text()) if SAVED.exists() else {}
     for row in ROWS.values():
         if not patterns or any(re.search(pattern, row) for pattern in patterns):

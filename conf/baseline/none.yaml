@@ -1,4 +1,4 @@
 name: null
-min_count: 5
-cluster_size: 40
-slot_similarity: 0.3
+min_count: 10
+cluster_size: 200
+slot_similarity: 0.15

@@ -3,11 +3,13 @@ defaults:
   - muc4_neural
   - _self_
 
+learning:
+  first_iterations: 2
 guidance:
   frames:
     attack:
       slots:
-        perpetrator: [attack>nsubj, kidnap>nsubj, murder>nsubj, claim>nsubj, place>nsubj]
-        victim: [kill>dobj, murder>dobj, kidnap>dobj, injure>dobj, shoot>dobj]
-        target: [damage>dobj, destroy>dobj, attack>dobj, attack>prep_on, blow_up>dobj]
-        instrument: [bomb, dynamite, grenade, rocket, explode>nsubj]
+        perpetrator: [perpetrate>nsubj, kidnap>nsubj, murder>nsubj, claim>nsubj, terrorist]
+        victim: [assassinate>dobj, murder>dobj, kidnap>dobj, injure>dobj, shoot>dobj]
+        target: [damage>dobj, destroy>dobj, attack>prep_on, blow_up>dobj, burn>dobj]
+        instrument: [bomb, dynamite, rocket, detonate>dobj, explode>nsubj]

@@ -1,5 +1,6 @@
 """Runs a job under Hydra, and turns its failures into one line each."""
 
+import gc
 import io
 import logging
 import os
@@ -50,6 +51,9 @@ def launch(command: str, task: Callable[[Job], float | None]) -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     with plain_errors():
         sys.argv[1:] = _prepared(sys.argv[1:], command)
+
+    # Clauses are millions of small tuples, which the collector would otherwise scan over and over.
+    gc.set_threshold(200_000)
 
     @hydra.main(config_path=str(CONF), config_name=command, version_base="1.3")
     def job(config: DictConfig) -> float | None:

@@ -16,9 +16,9 @@ class BaselineSettings:
     """
 
     name: str | None = None
-    min_count: int = 5
-    cluster_size: int = 40
-    slot_similarity: float = 0.3
+    min_count: int = 10
+    cluster_size: int = 200
+    slot_similarity: float = 0.15
 
     def __post_init__(self) -> None:
         if self.name is not None:

@@ -25,8 +25,8 @@ from profinder.support.errors import ProFinderError
 # that one of a named frame's events starts from. Without that anchor, the events drift towards
 # whatever clauses stand near the seeds.
 SEED_STRENGTH, ANCHOR = 10.0, 100.0
-MAX_EVENTS = 16
-POWER = 1
+# Fewer with examples, since a string labels all its mentions, and the rarer heads are mostly chance ones.
+MAX_EVENTS, MAX_EVENTS_FROM_EXAMPLES = 16, 6
 
 
 class Resolved:
@@ -89,8 +89,11 @@ class Resolved:
                 raise ProFinderError(
                     f"The frame {named.name} has no seed or example that occurs in the corpus."
                 )
-            ranked = Counter({word: count * (count / chances[word]) ** POWER for word, count in own.items()})
-            found = [word for word, _ in ranked.most_common(MAX_EVENTS)]
+            ranked = Counter({word: count * count / chances[word] for word, count in own.items()})
+            found = [
+                word
+                for word, _ in ranked.most_common(MAX_EVENTS_FROM_EXAMPLES if self._spans else MAX_EVENTS)
+            ]
             firsts.append(list(dict.fromkeys([*(word for word in named.events if word in own), *found])))
         return firsts
 

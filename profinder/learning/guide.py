@@ -16,11 +16,10 @@ SEEDED_SLOT = "seeded_slot"
 LABEL = "label"
 """The argument feature that holds its role's number from 1, or 0 for no role, or -1 where nobody has said."""
 
-# Labels are an emission whose table is all but fixed by huge priors. An argument in a slot that
-# doesn't fit its label costs this factor. It is not zero, because a string such as "the police" can
-# stand in its document many times, and have the role only once.
-MISFIT = 1e-3
-NO_ROLE = 1e-1
+# Labels are an emission whose table is all but fixed by huge priors. A labelled argument outside its
+# role's slots costs the factor MISFIT, and one with no role inside them costs NO_ROLE. Neither is zero,
+# because a string such as "the police" can stand in its document many times, and have the role only once.
+MISFIT, NO_ROLE = 1e-6, 1e-4
 _HUGE = 1e9
 
 

@@ -22,7 +22,7 @@ def test_event_words_cluster_with_those_in_nearby_sentences():
         )
         for n in range(5)
     ]
-    found = cluster_events(views, BaselineSettings(cluster_size=2))
+    found = cluster_events(views, BaselineSettings(min_count=5, cluster_size=2))
     assert found["burn"] == found["rescue"] != found["vote"] == found["elect"]
 
 
