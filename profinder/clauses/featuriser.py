@@ -76,7 +76,11 @@ class Featuriser:
             if getattr(emissions, name)
         }
         documents = [document for chunk in chunks for document in chunk.documents]
-        projections = contextual.fit_projections(documents, views, encoder, device) if encoder.name else {}
+        projections = (
+            contextual.fit_projections(documents, views, encoder, device)
+            if encoder.name and first_slots
+            else {}
+        )
         return replace(featuriser, lexicon=lexicon, projections=projections)
 
     @cached_property

@@ -1,6 +1,7 @@
 """Parses a corpus on every core, and streams its clauses back from the cache."""
 
 import hashlib
+import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
@@ -66,7 +67,10 @@ def _fill(cache: ClauseCache, texts: list[str], pipeline: str, n_jobs: int) -> N
     with FileLock(cache.folder / f"{corpus[:3]}.lock"):
         missing = [text for text in dict.fromkeys(texts) if not cache.path(text).exists()]
         sizes = [len(text) for text in missing]
-        workers = max(1, min(effective_n_jobs(n_jobs), sum(sizes) // _WORTH_A_WORKER))
+        cores = effective_n_jobs(n_jobs) // int(
+            os.environ.get("LOCAL_WORLD_SIZE", 1)
+        )  # Ranks share a machine.
+        workers = max(1, min(cores, sum(sizes) // _WORTH_A_WORKER))
         tasks = (delayed(_parse_task)(cache, run, pipeline) for run in _runs(missing, sizes, _TASK))
         with progress("Parsing", len(missing)) as advance, parallel_config("loky", inner_max_num_threads=1):
             for count in Parallel(workers, return_as="generator_unordered", idle_worker_timeout=5)(tasks):

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import warnings
 import zipfile
 from collections import Counter
@@ -25,8 +26,11 @@ def read_delimited(path: Path, text_column: str | None) -> list[Record]:
     text = read_text(path)
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_CHARACTERS))
     separator = _separator(text[:1_000_000])
+    # Spaces after the separators are layout only if even the header has them. Otherwise they are the
+    # text's own, and offsets count them.
+    is_spaced = not re.search(rf'{re.escape(separator)}(?:[^\W\d]|"[^"])', text[:1_000_000])
     reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True
+        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=is_spaced, strict=True
     )
     rows, line = [], 0
     try:

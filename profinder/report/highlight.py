@@ -45,7 +45,7 @@ def pieces(text: str, span: Span, mentions: Sequence[Mention]) -> list[Piece]:
 
     found, at = [], start
     for claimed, run in groupby(owner):
-        length = sum(1 for _ in run)
+        length = len(list(run))
         found.append(Piece(text[at : at + length], claimed[0] if claimed else ""))
         at += length
     return found

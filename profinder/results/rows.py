@@ -73,8 +73,9 @@ def flattened(row: Row) -> Row:
     """An extraction with `EXTRACTION_COLUMNS`."""
     flat = {}
     for name, value in row.items():
-        if name in ("trigger", "argument", "sentence"):
-            flat.update({f"{name}_{field}": item for field, item in value.items()})
+        if isinstance(value, dict):
+            for field, item in value.items():
+                flat[f"{name}_{field}"] = item
         else:
             flat[name] = value
     return flat

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -14,6 +15,7 @@ from profinder.results.reading import Reading
 from profinder.support.files import atomic
 
 _MAX_CELL = 32_000  # Excel spills anything over 32,767 characters into the next row.
+_FORMULA = re.compile(r"(?!-\d+\.?\d*\Z)(\s*[=+\-@]|[\t\r])")  # A negative number is only a number.
 
 
 @contextmanager
@@ -37,7 +39,7 @@ def table_writer(
             writer = csv.writer(opened(name, "utf-8-sig"))  # Excel needs the BOM to see UTF-8.
             writer.writerow(map(inert, [*columns, *carried.values()]))
             return lambda row, metadata: writer.writerow(
-                [inert(row.get(column)) for column in columns] + metadata
+                [inert(cell) if type(cell) is str else cell for cell in map(row.get, columns)] + metadata
             )
 
         lines, texts = opened("extractions.jsonl"), opened("documents.jsonl")
@@ -73,13 +75,8 @@ def table_writer(
 
 def inert(value: object) -> object:
     """A cell that a spreadsheet shows as it is, and can't run as a formula."""
-    if isinstance(value, list | dict):
-        value = json.dumps(value, ensure_ascii=False)
     if not isinstance(value, str):
-        return value
+        return inert(json.dumps(value, ensure_ascii=False)) if isinstance(value, list | dict) else value
     if len(value) > _MAX_CELL:
         value = value[:_MAX_CELL] + "\u2026"
-    if value.lstrip()[:1] in ("=", "+", "-", "@") or value[:1] in ("\t", "\r"):
-        is_number = value[0] == "-" and value[1:].replace(".", "", 1).isdecimal()
-        return value if is_number else "'" + value
-    return value
+    return "'" + value if _FORMULA.match(value) else value

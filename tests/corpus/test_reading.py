@@ -97,6 +97,11 @@ def test_cells_keep_line_breaks_and_dates(tmp_path):
     assert read(tmp_path, "a.xlsx", workbook(Data=rows))[0].metadata == {"when": "2024-05-01"}
 
 
+def test_leading_spaces_are_the_texts_own_unless_the_whole_file_is_spaced(tmp_path):
+    assert read(tmp_path, "a.csv", "id,text\n1,  Rain fell.\n")[0].text == "  Rain fell."
+    assert read(tmp_path, "a.csv", 'id, text\n1, "Rain, then snow."\n')[0].text == "Rain, then snow."
+
+
 def test_a_nested_folder_is_read_and_other_files_are_reported(tmp_path):
     (tmp_path / "may").mkdir()
     for name, content in {
