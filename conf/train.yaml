@@ -3,7 +3,6 @@ defaults:
   - clauses: default
   - emissions: default
   - encoder: none
-  - model: default
   - learning: default
   - evaluation: default
   - baseline: none
@@ -16,6 +15,14 @@ device: auto  # auto, cpu, cuda or cuda:N
 n_jobs: -1  # processes that parse; -1 is one for each core
 guidance: null  # a YAML file of named frames, seed words and examples
 resume: null  # the folder of an interrupted run
+# Not a config group, which would clash with `extract model=FOLDER`.
+model:
+  n_frames: null  # a number; null goes by the corpus's size, and auto by held-out likelihood
+  stickiness: 0.99
+  background: true
+  structure_smoothing: 0.5
+  max_slots: 200  # bounds splitting, and any number of frames that is chosen for you
+  backend: auto  # auto, fused, autograd, triton or torch_struct
 output:
   background: false  # keep background clauses in the extractions
 

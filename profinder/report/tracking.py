@@ -93,7 +93,7 @@ def tracking(
     import wandb
 
     # Without a key, wandb would ask for one on the terminal.
-    if settings.mode == "online" and not wandb.api.api_key:
+    if settings.mode == "online" and not wandb.login(prompt=False, verify=False):
         raise ProFinderError("wandb.mode=online needs an account. Run `wandb login`, or set WANDB_API_KEY.")
     try:
         run = wandb.init(

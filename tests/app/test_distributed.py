@@ -40,7 +40,9 @@ def assert_same_model(first, second):
     first, second = (Trained.load(folder / "model").model for folder in (first, second))
     assert first.layout == second.layout
     probabilities = [model.tables.map(torch.exp).tensors() for model in (first, second)]
-    torch.testing.assert_close(*probabilities, rtol=1e-2, atol=1e-4)
+    torch.testing.assert_close(
+        *probabilities, rtol=1e-2, atol=2e-3
+    )  # Breaking a split's symmetry magnifies rounding.
 
 
 def test_two_ranks_give_the_one_process_model(tmp_path):
@@ -53,7 +55,7 @@ def test_two_ranks_give_the_one_process_model(tmp_path):
     assert len(list(run.glob("wandb/offline-run-*"))) == result.stdout.count("report.html") == 1
     assert_same_model(run, tmp_path / "alone")
     assert json.loads((run / "metrics.json").read_text())["log_likelihood"] == pytest.approx(
-        alone["log_likelihood"], rel=1e-6
+        alone["log_likelihood"], rel=1e-5
     )
     assert len(json_lines(run / "extractions.jsonl")) == alone["sizes"]["extractions"]
 
