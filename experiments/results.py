@@ -39,7 +39,7 @@ ROWS = {
     "the paper read literally": "muc4_paper",
     "no background frame": "muc4 model.background=false",
     "no stickiness": "muc4 model.stickiness=0",
-    "no caseframes": "muc4 clauses.caseframes=false",
+    "no caseframes": "muc4 clauses.caseframes=false evaluation.min_specificity=0",
     "no split-merge": "muc4 learning.cycles=0",
     "no types": "muc4 emissions.entity_type=0",
     "no word vectors": "muc4 emissions.event_vector=0 emissions.argument_vector=0",

@@ -164,5 +164,5 @@ def _bands_with_mass(d_scores: Floats, clause: int, bands: Ints, out: Ints) -> i
         for e in range(bands[band, 0], bands[band, 1]):
             mass += abs(d_scores[clause, e])
         out[found] = band
-        found += mass >= UNCOUNTED
+        found += int(mass >= UNCOUNTED)
     return found
