@@ -1,0 +1,4 @@
+mode: offline  # offline, online or disabled
+project: profinder
+entity: null
+group: null  # null groups a sweep's runs by its folder
