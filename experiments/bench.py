@@ -70,7 +70,7 @@ def difference(found: Any, wanted: Any) -> float:
 def chain(system: str, device: str) -> dict[int, dict[str, float]]:
     lengths, results, checks = tensors.load()[0].lengths, {}, {}
     for k in STATES:
-        own = lengths[lengths > 0][:: chains.stride(system, k)]
+        own = lengths[lengths > 1][:: chains.stride(system, k)]  # pomegranate fails on a single step.
         potentials = chains.random_potentials(own, k)
         moved = Potentials(*(tensor.to(device) for tensor in potentials[:4]), Packing.of(own.to(device)))
         milliseconds, counts = timed(chains.PREPARE[system](moved), device)

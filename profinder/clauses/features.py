@@ -15,7 +15,7 @@ PERSON = "<person>"
 BAG = 3
 """The most symbols that a bag holds."""
 
-_STRAY = "-\u2013\u2014/\\<>()*\"'.,:;|_~="  # The tagger sometimes takes a hyphen for a noun.
+STRAY = "-\u2013\u2014/\\<>()*\"'.,:;|_~="  # The tagger sometimes takes a hyphen for a noun.
 _AGENT = frozenset({"nsubj", "prep_by", "poss"})
 _PATIENT = frozenset({"dobj", "prep_of"})
 
@@ -41,7 +41,7 @@ class View:
             uses[caseframe] = uses.get(caseframe, 0) + 1
 
     def _keeps(self, argument: Argument) -> bool:
-        if argument.link == CIRCUMSTANCE or not argument.lemma.strip(_STRAY):
+        if argument.link == CIRCUMSTANCE or not argument.lemma.strip(STRAY):
             return False
         if argument.link and not self.settings.linked_mentions:
             return False

@@ -7,7 +7,7 @@ import torch
 from jaxtyping import Float
 from torch import Tensor
 
-from profinder.clauses.features import PERSON
+from profinder.clauses.features import PERSON, STRAY
 from profinder.model.emissions import ARGUMENT_HEAD, CASEFRAME, ENTITY_TYPE, EVENT_HEAD
 from profinder.results.ids import BACKGROUND
 from profinder.results.trained import Trained
@@ -71,9 +71,13 @@ class _Words:
 
     def __init__(self, counts: Float[Tensor, "symbol state"], symbols: Sequence[str]) -> None:
         self.counts, self.symbols = counts.cpu(), symbols
-        # The unknown word, and among caseframes the bare relations that rare ones back off to.
+        # The unknown word, stray punctuation, and the bare relations that rare caseframes back off to.
         backs_off = any(symbol.endswith(">nsubj") for symbol in symbols)
-        self.hidden = [0, *(i for i, symbol in enumerate(symbols) if backs_off and ">" not in symbol)]
+        self.hidden = [
+            i
+            for i, symbol in enumerate(symbols)
+            if i == 0 or not symbol.strip(STRAY) or (backs_off and ">" not in symbol)
+        ]
         self.overall = (self.counts.sum(1) + 1e-9) / (self.counts.sum() + 1e-9)
 
     def scored(self, states: list[int], *, distinctive: bool = True) -> list[tuple[float, str, float]]:
