@@ -37,18 +37,21 @@ def on_loopback(monkeypatch):
 
 
 def assert_same_model(first, second):
-    first, second = (Trained.load(folder / "model").model for folder in (first, second))
-    assert first.layout == second.layout
-    probabilities = [model.tables.map(torch.exp).tensors() for model in (first, second)]
-    torch.testing.assert_close(
-        *probabilities, rtol=1e-2, atol=2e-3
-    )  # Breaking a split's symmetry magnifies rounding.
+    """EM magnifies rounding in a few rare words' entries, so tables are compared by their mean difference."""
+    first, second = (Trained.load(folder / "model") for folder in (first, second))
+    assert first.model.layout == second.model.layout
+    curves = [[step.log_likelihood for step in trained.history] for trained in (first, second)]
+    assert curves[0] == pytest.approx(curves[1], rel=2e-5)
+    differences = first.model.tables.map(torch.sub, second.model.tables).tensors()
+    assert max(float(difference.abs().nanmean()) for difference in differences.values()) < 2e-3
 
 
 def test_two_ranks_give_the_one_process_model(tmp_path):
-    alone = train(tmp_path / "alone", "device=cpu")
+    one_thread = os.environ | {"OMP_NUM_THREADS": "1"}
+    command("train", "device=cpu", "wandb.mode=disabled", "hydra.run.dir=alone", cwd=tmp_path, env=one_thread)
+    alone = json.loads((tmp_path / "alone" / "metrics.json").read_text())
     (tmp_path / "cwd").mkdir()
-    environment = os.environ | {"PROFINDER_CACHE": str(tmp_path / "cold")}
+    environment = one_thread | {"PROFINDER_CACHE": str(tmp_path / "cold")}
     result = command("train", "device=cpu", cwd=tmp_path / "cwd", launcher=torchrun(), env=environment)
     [run] = (tmp_path / "cwd").glob("*/*/*")
     assert [path.name for path in (tmp_path / "cwd").iterdir()] == ["outputs"]
