@@ -4,6 +4,7 @@ import hashlib
 import os
 import tarfile
 import tempfile
+import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,26 +14,36 @@ from filelock import FileLock
 from profinder.support.errors import ProFinderError
 from profinder.support.files import cache_folder
 
+NLTK_DATA = "https://raw.githubusercontent.com/nltk/nltk_data/5db857e6f7df11eabb5e5665836db9ec8df07e28/packages/corpora"
+_ARCHIVES = (".tar", ".tar.gz", ".tar.xz", ".tar.bz2", ".zip")
+
 
 @dataclass(frozen=True)
 class Source:
-    """A data set: a folder `name`, or a tar archive `name.tar.*` that unpacks to that folder."""
+    """A data set: a file or folder `name`, or a tar or zip archive that unpacks to that folder.
+
+    Attributes:
+        sha256: Without a checksum nothing is downloaded, and `url` is where to send the user.
+        alias: Another name that its archive goes by.
+    """
 
     name: str
     url: str
     sha256: str | None
-    """Without a checksum nothing is downloaded, and `url` is where to send the user."""
+    alias: str | None = None
 
 
 def locate(source: Source) -> Path:
-    """The data set's unpacked folder. `PROFINDER_DATA` is only read, never written to."""
+    """The data set's file or unpacked folder. `PROFINDER_DATA` is only read, never written to."""
     if named := os.environ.get("PROFINDER_DATA"):
         root = Path(named).expanduser().resolve()
-        if (root / source.name).is_dir():
+        if (root / source.name).exists():
             return root / source.name
-        for archive in sorted(root.glob(f"{source.name}.tar*")):
-            return _unpack(archive, source.name)
-    return _unpack(_download(source), source.name)
+        for stem in filter(None, (source.name, source.alias)):
+            for archive in filter(Path.is_file, (root / (stem + suffix) for suffix in _ARCHIVES)):
+                return _unpack(archive, source.name)
+    file = _download(source)
+    return _unpack(file, source.name) if file.name.endswith(_ARCHIVES) else file
 
 
 def _download(source: Source) -> Path:
@@ -41,10 +52,12 @@ def _download(source: Source) -> Path:
             f"The data set {source.name} is missing. Get it from {source.url}, put it in a folder"
             f" as {source.name}/, and set PROFINDER_DATA to that folder."
         )
-    file_name = f"{source.name}.tar.gz"
+    file_name = source.name + next((suffix for suffix in _ARCHIVES if source.url.endswith(suffix)), "")
     try:
         return Path(
-            pooch.retrieve(source.url, f"sha256:{source.sha256}", file_name, cache_folder() / "downloads")
+            pooch.retrieve(
+                source.url, f"sha256:{source.sha256}", Path(file_name).name, cache_folder() / "downloads"
+            )
         )
     except (OSError, ValueError) as error:
         reason = "its checksum is wrong" if "hash" in str(error) else type(error).__name__
@@ -64,9 +77,17 @@ def _unpack(archive: Path, name: str) -> Path:
         if not target.is_dir():
             with tempfile.TemporaryDirectory(dir=home) as scratch:
                 try:
-                    with tarfile.open(archive) as tar:
-                        tar.extractall(scratch, (m for m in tar if m.isfile()), filter="data")
+                    _extract(archive, scratch)
                     Path(scratch, name).rename(target)
-                except (tarfile.TarError, EOFError, FileNotFoundError) as error:
-                    raise ProFinderError(f"{archive} is not a whole tar archive of {name}/.") from error
+                except (tarfile.TarError, zipfile.BadZipFile, EOFError, FileNotFoundError) as error:
+                    raise ProFinderError(f"{archive} is not a whole archive of {name}/.") from error
     return target
+
+
+def _extract(archive: Path, folder: str) -> None:
+    if archive.suffix == ".zip":
+        with zipfile.ZipFile(archive) as zipped:
+            zipped.extractall(folder)
+    else:
+        with tarfile.open(archive) as tar:
+            tar.extractall(folder, (member for member in tar if member.isfile()), filter="data")

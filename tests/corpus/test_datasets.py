@@ -2,6 +2,7 @@ import hashlib
 import io
 import tarfile
 import threading
+import zipfile
 from collections import Counter
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -47,6 +48,25 @@ def test_a_local_archive_is_preferred(served, tmp_path, monkeypatch):
     monkeypatch.setenv("PROFINDER_DATA", str(tmp_path))
     assert (locate(Source("toy", served.url + ".gone", None)) / "story").read_text() == "rain"
     assert not (tmp_path / "toy").exists()
+
+
+def test_a_zip_and_a_plain_file_download_too(served, tmp_path, monkeypatch):
+    with zipfile.ZipFile(tmp_path / "toy-2.zip", "w") as archive:
+        archive.writestr("toy/story", "snow")
+    (tmp_path / "words.txt").write_text("hail")
+
+    def source(name, file):
+        return Source(
+            name,
+            served.url.replace("toy.tar.gz", file),
+            hashlib.sha256((tmp_path / file).read_bytes()).hexdigest(),
+        )
+
+    assert (locate(source("toy", "toy-2.zip")) / "story").read_text() == "snow"
+    assert locate(source("lists/words.txt", "words.txt")).read_text() == "hail"
+    monkeypatch.setenv("PROFINDER_DATA", str(tmp_path))
+    (tmp_path / "toy.tar.gz").unlink()
+    assert (locate(Source("toy", "", None, alias="toy-2")) / "story").read_text() == "snow"
 
 
 @pytest.mark.parametrize(
