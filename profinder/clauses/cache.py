@@ -17,7 +17,7 @@ _RULES = (
 
 
 @functools.cache
-def _rules_digest() -> bytes:
+def rules_digest() -> bytes:
     return hashlib.sha256(b"".join((Path(__file__).parent / name).read_bytes() for name in _RULES)).digest()
 
 
@@ -25,7 +25,7 @@ class ClauseCache:
     """A file a document, written atomically, so that parallel jobs and interrupted ones share it."""
 
     def __init__(self, pipeline_identity: str) -> None:
-        settings = hashlib.sha256(_rules_digest() + pipeline_identity.encode()).hexdigest()
+        settings = hashlib.sha256(rules_digest() + pipeline_identity.encode()).hexdigest()
         self.folder = cache_folder() / "clauses" / settings[:16]
 
     def path(self, text: str) -> Path:

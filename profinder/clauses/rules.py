@@ -89,7 +89,7 @@ def _is_negated(token: Token) -> bool:
     return any(marker.text.lower() in _NEGATIONS for marker in markers)
 
 
-def _is_passive(verb: Token) -> bool:
+def is_passive(verb: Token) -> bool:
     # "were shot and killed": a bare participle shares the first verb's auxiliary.
     while verb.tag_ == "VBN" and label(verb) == "conj" and not children(verb, "aux", "auxpass", "nsubj"):
         if children(verb, "dobj"):
@@ -127,7 +127,7 @@ def _antecedent(token: Token, verb: Token) -> Token:
 
 
 def _verb_dependents(verb: Token) -> Iterator[Dependent]:
-    passive = _is_passive(verb)
+    passive = is_passive(verb)
     for subject in _surface_subjects(verb):
         yield "dobj" if passive else "nsubj", subject
     for child in children(verb, "dobj"):

@@ -1,4 +1,5 @@
-"""The chain through torch-struct: the reference that the other back ends are tested against.
+"""The chain through torch-struct: the reference that the other back ends are tested against, and the
+FrameNet tagger's search.
 
 Its parallel scan costs O(time * states^3) a document in time and memory, so it suits small models.
 All of that library's conventions stay inside this file.
@@ -8,17 +9,17 @@ import warnings
 from collections.abc import Iterator
 
 import torch
-from jaxtyping import Float
+from jaxtyping import Float, Int
 from torch import Tensor
 
 from profinder.model.chain.potentials import Path, Potentials
 
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # Its docstrings have invalid escapes.
-    from torch_struct import LinearChain, LogSemiring, MaxSemiring
+    from torch_struct import KMaxSemiring, LinearChain, LogSemiring, MaxSemiring
 
 # torch-struct masks with -1e5, and minus infinity would give NaN gradients.
-_IMPOSSIBLE = -1e4
+IMPOSSIBLE = -1e4
 
 
 def log_partition(potentials: Potentials) -> Float[Tensor, " document"]:
@@ -42,6 +43,21 @@ def best_path(potentials: Potentials) -> Path:
     return Path(torch.cat(states), torch.cat(flags))
 
 
+@torch.enable_grad()
+def best_paths(
+    edges: Float[Tensor, "chain edge previous next"], k: int
+) -> tuple[Float[Tensor, "chain rank"], Int[Tensor, "chain node rank"]]:
+    """The scores and states of each chain's k best paths. One through `IMPOSSIBLE` scores minus infinity."""
+    semiring = KMaxSemiring(k) if k > 1 else MaxSemiring
+    scores, (leaves,) = LinearChain(semiring).logpartition(edges.detach().mT.contiguous(), force_grad=True)
+    states, paths = edges.shape[2], []
+    for ranked in scores:
+        chosen = torch.autograd.grad(ranked.sum(), leaves, retain_graph=True)[0][0].flatten(2).argmax(2)
+        paths.append(torch.cat([chosen[:, :1] % states, chosen // states], 1))
+    scores = scores.detach().T
+    return scores.masked_fill(scores < IMPOSSIBLE / 2, -torch.inf), torch.stack(paths, 2)
+
+
 def _documents(potentials: Potentials) -> Iterator[tuple[Tensor, Tensor, Tensor]]:
     """For each document, [time, previous, next] log-potentials of moving and of staying, and what
     was subtracted from them. Step 0 leaves a dummy state, so that one clause is still an edge."""
@@ -54,7 +70,7 @@ def _documents(potentials: Potentials) -> Iterator[tuple[Tensor, Tensor, Tensor]
     ):
         peak = torch.maximum(content.amax(1), background).detach()
         first = (torch.arange(len(content), device=content.device) == 0)[:, None, None]
-        content, background = content - peak[:, None], (background - peak).clamp(min=_IMPOSSIBLE)
+        content, background = content - peak[:, None], (background - peak).clamp(min=IMPOSSIBLE)
         yield (
             torch.where(first, start, transition) + content[:, None, :],
             torch.where(first, start, identity) + background[:, None, None],
@@ -68,4 +84,4 @@ def _as_edges(scores: Float[Tensor, "time previous next"]) -> Float[Tensor, "1 t
 
 def _log(probabilities: Tensor) -> Tensor:
     tiny = torch.finfo(probabilities.dtype).tiny
-    return torch.where(probabilities > 0, probabilities.clamp(min=tiny).log(), _IMPOSSIBLE)
+    return torch.where(probabilities > 0, probabilities.clamp(min=tiny).log(), IMPOSSIBLE)
