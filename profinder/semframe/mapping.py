@@ -1,0 +1,39 @@
+"""Stage 2: which of a verb's dictionary senses each of its WordNet synsets is."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from profinder.corpus.dictionary import Sense
+from profinder.corpus.wordnet import DIRECT, WordNet
+from profinder.semframe.words import gloss, overlap, stem, stems
+
+Senses = dict[str, list[int]]
+"""Positions in the dictionary, by verb or by synset key."""
+
+
+def by_verb(senses: Sequence[Sense]) -> Senses:
+    found = defaultdict(list)
+    for at, sense in enumerate(senses):
+        found[sense.verb].append(at)
+    return dict(found)
+
+
+def map_synsets(senses: Sequence[Sense], wordnet: WordNet, least: float) -> Senses:
+    """A synset and a sense are mapped if each is the other's best match among the verb's, with a similarity
+    of at least `least`. A verb with one sense on each side needs no match."""
+    described = {
+        synset.key: gloss(synset)
+        | stems(word for key in synset.linked(*DIRECT) for word in wordnet.synsets[key].words)
+        for synset in wordnet.verbs
+    }
+    mapped = defaultdict(list)
+    for verb, own in by_verb(senses).items():
+        keys, itself = wordnet.senses.get((verb, "v"), ()), {stem(verb)}
+        words = {at: (gloss(senses[at]) | stems(senses[at].references)) - itself for at in own}
+        scored = [(overlap(described[key] - itself, words[at]), key, at) for key in keys for at in own]
+        taken: set[str | int] = set()
+        for similarity, key, at in sorted(scored, key=lambda triple: -triple[0]):
+            if len(scored) == 1 or (similarity >= least and similarity and not {key, at} & taken):
+                mapped[key].append(at)
+                taken |= {key, at}
+    return dict(mapped)
