@@ -6,6 +6,10 @@ defaults:
 model: null  # a run's model folder
 device: auto
 n_jobs: -1
+names:
+  framenet: null  # the tagger that `profinder framenet` wrote; it names events and slots
+  semframe: null  # the classes.json that `profinder semframe` wrote; it names events
+  min_share: 0.2  # of the vote; below it, the label made of words stays
 output:
   background: false
 

@@ -23,6 +23,13 @@ model:
   structure_smoothing: 0.5
   max_slots: 200  # bounds splitting, and any number of frames that is chosen for you
   backend: auto  # auto, fused, autograd, triton or torch_struct
+verb_classes:
+  path: null  # the classes.json that `profinder semframe` wrote, as a prior on event heads
+  strength: 2.0
+names:
+  framenet: null  # the tagger that `profinder framenet` wrote; it names events and slots
+  semframe: null  # the classes.json that `profinder semframe` wrote; it names events
+  min_share: 0.2  # of the vote; below it, the label made of words stays
 output:
   background: false  # keep background clauses in the extractions
 

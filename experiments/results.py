@@ -22,12 +22,16 @@ from omegaconf import OmegaConf
 from profinder.app.benchmarks import guidance_for, open_benchmark, score_baseline
 from profinder.app.config import TrainConfig
 from profinder.app.launch import CONF
-from profinder.clauses.parsing import ParsedCorpus
+from profinder.clauses.featuriser import Encoded
+from profinder.clauses.parsing import Chunk, ParsedCorpus
+from profinder.evaluation.benchmark import Benchmark
 from profinder.evaluation.relevance import findings, make_filter
 from profinder.induction import Induction
 from profinder.model.device import resolve_device
 from profinder.results.reading import read_encoded
+from profinder.results.trained import Trained
 from profinder.support.files import write_json
+from profinder.support.markdown import markdown_table
 
 DOCS, SAVED = Path(__file__).parents[1] / "docs" / "results.md", Path("outputs/results.json")
 SEEDS = range(5)
@@ -94,12 +98,17 @@ def run(row: str) -> list[dict[str, Any]]:
             if not results:
                 corpus = ParsedCorpus(benchmark.scored, config.settings.clauses.pipeline)
                 chunks = [(chunk, induction.featuriser.encode(chunk, device)) for chunk in corpus]
-            trained = induction.learn(seed).trained
-            relevance = make_filter(config.evaluation.filter, trained)
-            readings = (reading for chunk in chunks for reading in read_encoded(trained, *chunk))
-            evaluation = benchmark.evaluate([f for reading in readings for f in findings(reading, relevance)])
-            results.append(evaluation.metrics | {"slots": trained.model.layout.n_slots})
+            results.append(evaluated(induction.learn(seed).trained, chunks, benchmark, config))
     return results
+
+
+def evaluated(
+    trained: Trained, chunks: list[tuple[Chunk, Encoded]], benchmark: Benchmark, config: TrainConfig
+) -> dict[str, Any]:
+    relevance = make_filter(config.evaluation.filter, trained)
+    readings = (reading for chunk in chunks for reading in read_encoded(trained, *chunk))
+    evaluation = benchmark.evaluate([f for reading in readings for f in findings(reading, relevance)])
+    return evaluation.metrics | {"slots": trained.model.layout.n_slots}
 
 
 def cell(runs: list[dict[str, Any]], key: str) -> str:
@@ -112,12 +121,12 @@ def cell(runs: list[dict[str, Any]], key: str) -> str:
 
 def table(corpus: str, saved: dict[str, list[dict[str, Any]]]) -> str:
     columns = COLUMNS[corpus]
-    rows = [["system", "`+experiment=`", *columns], ["---"] * (2 + len(columns))]
+    rows = []
     for name, row in ROWS.items():
         if row.startswith(corpus) and row in saved:
             rows.append([name.strip(), f"`{row}`", *(cell(saved[row], key) for key in columns.values())])
     rows += [[name, "", *(str(own.get(c, "")) for c in columns)] for name, own in PUBLISHED[corpus].items()]
-    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    return markdown_table(["system", "`+experiment=`", *columns], rows)
 
 
 def main(patterns: list[str]) -> None:

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 from profinder.support.errors import ProFinderError, ProFinderWarning
 
 if TYPE_CHECKING:
+    from profinder.corpus.verb_classes import VerbClasses
     from profinder.estimator import ProFinder
 
-__all__ = ["ProFinder", "ProFinderError", "ProFinderWarning", "sample_texts"]
+__all__ = ["ProFinder", "ProFinderError", "ProFinderWarning", "VerbClasses", "sample_texts"]
 __version__ = "0.1.0"
 
 
@@ -27,4 +28,8 @@ def __getattr__(name: str) -> object:
         from profinder.estimator import ProFinder
 
         return ProFinder
+    if name == "VerbClasses":
+        from profinder.corpus.verb_classes import VerbClasses
+
+        return VerbClasses
     raise AttributeError(f"module 'profinder' has no attribute {name!r}")

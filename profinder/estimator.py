@@ -20,6 +20,7 @@ from profinder.guidance.spec import Guidance
 from profinder.induction import Induction, update
 from profinder.model.device import resolve_device
 from profinder.model.inference import log_likelihood
+from profinder.naming import Namer, NameSettings
 from profinder.report.html import Report
 from profinder.results import rows
 from profinder.results.description import describe, names_by_id
@@ -155,6 +156,27 @@ class ProFinder(BaseEstimator):
     def rename(self, names: Mapping[str, str | None]) -> Self:
         """Name frames, events or slots, as in `{"F3": "Fire", "F3.S1": "Victim"}`. None takes a name away."""
         self._trained = self._fitted().renamed(names)
+        return self
+
+    def suggest_names(
+        self,
+        texts: Texts,
+        *,
+        framenet: str | os.PathLike[str] | None = None,
+        semframe: str | os.PathLike[str] | None = None,
+        min_share: float = NameSettings.min_share,
+    ) -> Self:
+        """Name events and slots by the vote of their members, where at least `min_share` of them agree.
+
+        Args:
+            framenet: The tagger that `profinder framenet` wrote. It tags `texts`.
+            semframe: The classes that `profinder semframe` wrote. They name the events that are left.
+        """
+        if framenet is None and semframe is None:
+            raise ProFinderError("Give a tagger as framenet=, verb classes as semframe=, or both.")
+        tagger, classes = (None if path is None else os.fspath(path) for path in (framenet, semframe))
+        namer = Namer(NameSettings(tagger, classes, min_share), self._fitted().model.device)
+        self._trained = namer.named(self._fitted(), self._parsed(texts), self._backend())
         return self
 
     def report(self, texts: Texts, path: str | os.PathLike[str]) -> None:

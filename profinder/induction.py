@@ -4,7 +4,7 @@ import hashlib
 import logging
 import time
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from profinder.clauses.featuriser import Featuriser
 from profinder.clauses.parsing import Chunk, ParsedCorpus
 from profinder.corpus.document import Document
 from profinder.corpus.reading import warn_about
+from profinder.corpus.verb_classes import VerbClasses
 from profinder.guidance.resolved import Resolved
 from profinder.guidance.spec import Guidance
 from profinder.learning import em, ranks
@@ -61,6 +62,7 @@ class Induction:
     ) -> None:
         self._documents, self._settings, self._device, self._guidance = documents, settings, device, guidance
         started = time.perf_counter()
+        classes = VerbClasses.load(settings.verb_classes.path) if settings.verb_classes.path else None
         self._corpus = ParsedCorpus(ranks.my_share(documents), settings.clauses.pipeline, n_jobs=n_jobs)
         ranks.gather(None)  # The sample below reads what the other ranks have parsed.
         parsed = time.perf_counter()
@@ -71,6 +73,8 @@ class Induction:
         )
         if not self.featuriser.first_slots:
             raise ProFinderError(NO_CLAUSES)
+        if classes:
+            self.featuriser = self.featuriser.with_verb_classes(classes)
         self._guided = Resolved(guidance, self.featuriser, documents, sample) if guidance else None
         sample.clear()
         self.shards = Shards(self._batches(), device, cache_folder() / "scratch")
@@ -92,14 +96,13 @@ class Induction:
     ) -> Induced:
         started, settings = time.perf_counter(), self._settings
         emissions, guide = (
-            self.featuriser.emissions(settings.emissions),
+            self.featuriser.emissions(settings.emissions, settings.verb_classes.strength),
             self._guided.guide if self._guided else None,
         )
         trainer = Trainer(emissions, settings.model, settings.learning, seed, self._device, guide)
         parameters = _parameters(settings, seed, self._guidance)
-        checkpoint = (
-            Checkpoint(checkpoints, _fingerprint(self._documents, parameters)) if checkpoints else None
-        )
+        fingerprint = _fingerprint(self._documents, parameters, self.featuriser)
+        checkpoint = Checkpoint(checkpoints, fingerprint) if checkpoints else None
         with progress("Learning", trainer.n_passes * (ranks.rank() == 0)) as advance:
             trainer = replace(trainer, on_pass=lambda: advance(1))
             learned = trainer.fit(self.shards, checkpoint=checkpoint, on_step=on_step)
@@ -144,6 +147,8 @@ def _parameters(settings: Settings, seed: int, guidance: Guidance | None) -> dic
         f"{section.name}.{key}": value
         for section in fields(settings)
         for key, value in asdict(getattr(settings, section.name)).items()
+        # Checkpoints hold a hash of these, and older ones know nothing of verb classes.
+        if section.name != "verb_classes" or settings.verb_classes.path
     }
     del dotted["model.backend"]
     seeds = guidance.as_dict() if guidance and guidance.frames else None
@@ -177,7 +182,11 @@ def _check_size(documents: Sequence[Document], lengths: Sequence[int]) -> None:
         )
 
 
-def _fingerprint(documents: Sequence[Document], parameters: Mapping[str, Any]) -> str:
+def _fingerprint(documents: Sequence[Document], parameters: dict[str, Any], featuriser: Featuriser) -> str:
+    if "verb_classes.path" in parameters["settings"]:  # A resumed run spells the same path another way.
+        parameters = parameters | {
+            "settings": parameters["settings"] | {"verb_classes.path": featuriser.verb_classes}
+        }
     digest = hashlib.sha256(repr(parameters).encode())
     for document in documents:
         digest.update(hashlib.sha256(document.text.encode()).digest())

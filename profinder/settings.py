@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from profinder.clauses.settings import ClauseSettings, EmissionSettings, EncoderSettings
+from profinder.clauses.settings import ClauseSettings, EmissionSettings, EncoderSettings, VerbClassSettings
 from profinder.learning.settings import LearningSettings, ModelSettings
 from profinder.support.errors import check_keys
 
@@ -16,6 +16,7 @@ class Settings:
     encoder: EncoderSettings = field(default_factory=EncoderSettings)
     model: ModelSettings = field(default_factory=ModelSettings)
     learning: LearningSettings = field(default_factory=LearningSettings)
+    verb_classes: VerbClassSettings = field(default_factory=VerbClassSettings)
 
     @classmethod
     def from_dotted(cls, values: Mapping[str, Any]) -> "Settings":

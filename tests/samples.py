@@ -46,3 +46,20 @@ def train(folder, *overrides):
 
 def json_lines(path):
     return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def wandb_records(folder):
+    from wandb.proto.wandb_internal_pb2 import Record
+
+    [log] = folder.glob("wandb/offline-run-*/*.wandb")
+    data, at, pending = log.read_bytes(), 7, b""
+    # LevelDB's log format: blocks of 32 KB, with a 7-byte header on each fragment.
+    while at + 7 <= len(data):
+        if 32768 - at % 32768 < 7:
+            at += 32768 - at % 32768
+            continue
+        length, kind = int.from_bytes(data[at + 4 : at + 6], "little"), data[at + 6]
+        pending, at = pending + data[at + 7 : at + 7 + length], at + 7 + length
+        if kind in (1, 4):
+            yield Record.FromString(pending)
+            pending = b""

@@ -1,14 +1,17 @@
 """Hydra's composed config as typed settings. A bad value fails here, by name, before any work."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
 from profinder.baselines.settings import BaselineSettings
 from profinder.corpus.reading import ReadOptions
 from profinder.evaluation.benchmark import EvaluationSettings
+from profinder.framenet.settings import MaxEntSettings, SearchSettings
 from profinder.model.device import check_device_name
+from profinder.naming import NameSettings
 from profinder.report.tracking import TrackingSettings
+from profinder.semframe.settings import InductionSettings
 from profinder.settings import Settings
 from profinder.support.errors import (
     ProFinderError,
@@ -17,6 +20,7 @@ from profinder.support.errors import (
     check_flag,
     check_jobs,
     check_keys,
+    check_name,
 )
 
 T = TypeVar("T")
@@ -55,6 +59,7 @@ class TrainConfig:
     evaluation: EvaluationSettings
     baseline: BaselineSettings
     output: OutputConfig
+    names: NameSettings
     wandb: TrackingSettings
     guidance: str | Tree | None
     seed: int
@@ -72,6 +77,7 @@ class TrainConfig:
             _section(EvaluationSettings, tree, "evaluation"),
             _section(BaselineSettings, tree, "baseline"),
             _section(OutputConfig, tree, "output"),
+            _section(NameSettings, tree, "names"),
             _section(TrackingSettings, tree, "wandb"),
             *(tree[name] for name in ("guidance", "seed", "device", "n_jobs")),
         )
@@ -93,6 +99,7 @@ class ExtractConfig:
     model: Path
     data: DataConfig
     output: OutputConfig
+    names: NameSettings
     device: str
     n_jobs: int
 
@@ -105,7 +112,62 @@ class ExtractConfig:
         check_device_name(tree["device"])
         check_jobs(tree["n_jobs"])
         model = Path(str(tree["model"])).expanduser()
-        return cls(model, data, _section(OutputConfig, tree, "output"), tree["device"], tree["n_jobs"])
+        output, names = _section(OutputConfig, tree, "output"), _section(NameSettings, tree, "names")
+        return cls(model, data, output, names, tree["device"], tree["n_jobs"])
+
+
+@dataclass(frozen=True)
+class FrameNetConfig:
+    maxent: MaxEntSettings
+    search: SearchSettings
+    wandb: TrackingSettings
+    paper: bool
+    pipeline: str
+    seed: int
+    device: str
+    n_jobs: int
+
+    @classmethod
+    def from_tree(cls, tree: Tree) -> "FrameNetConfig":
+        return _sections(cls, tree)
+
+    def __post_init__(self) -> None:
+        check_flag("paper", self.paper)
+        check_name("pipeline", self.pipeline)
+        check_count("seed", self.seed, low=0)
+        check_device_name(self.device)
+        check_jobs(self.n_jobs)
+
+
+@dataclass(frozen=True)
+class SemFrameConfig:
+    induction: InductionSettings
+    wandb: TrackingSettings
+    dictionary: str | None
+    evaluate: bool
+    seed: int
+
+    @classmethod
+    def from_tree(cls, tree: Tree) -> "SemFrameConfig":
+        return _sections(cls, tree)
+
+    def __post_init__(self) -> None:
+        if self.dictionary is not None:
+            check_name("dictionary", self.dictionary)
+        check_flag("evaluate", self.evaluate)
+        check_count("seed", self.seed, low=0)
+
+
+def _sections(kind: type[T], tree: Tree) -> T:
+    """A config in which each field is a plain value, or a group of them."""
+    types: dict[str, Any] = {field.name: field.type for field in fields(kind)}  # type: ignore[arg-type]
+    check_keys(tree, list(types))
+    return kind(
+        **{
+            name: _section(own, tree, name) if isinstance(own, type) and is_dataclass(own) else tree[name]
+            for name, own in types.items()
+        }
+    )
 
 
 def _group(tree: Tree, name: str) -> Tree:

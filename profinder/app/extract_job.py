@@ -8,6 +8,7 @@ from profinder.app.outputs import write_outputs
 from profinder.clauses.parsing import ParsedCorpus
 from profinder.corpus.reading import read_corpus, warn_about
 from profinder.model.device import resolve_device
+from profinder.naming import Namer
 from profinder.results.reading import Reading
 from profinder.results.trained import Trained
 from profinder.support.errors import NO_CLAUSES, ProFinderError
@@ -17,13 +18,14 @@ from profinder.support.files import write_json
 def extract(job: Job) -> None:
     config = ExtractConfig.from_tree(job.config)
     trained = Trained.load(config.model).to(resolve_device(config.device))
+    namer = Namer(config.names, trained.model.device)
     source = Path(str(config.data.path))
     corpus = ParsedCorpus(
         read_corpus(source, config.data), trained.featuriser.settings.pipeline, n_jobs=config.n_jobs
     )
     if not any(clauses for chunk in corpus for clauses in chunk.clauses):
         raise ProFinderError(NO_CLAUSES)
-    bare = []
+    trained, bare = namer.named(trained, corpus), []
 
     def note(reading: Reading) -> None:
         if not reading.mentions and reading.document.text.strip():

@@ -32,6 +32,10 @@ _LITERAL = (
     "data.sheet",
     "resume",
     "guidance",
+    "dictionary",
+    "names.framenet",
+    "names.semframe",
+    "verb_classes.path",
     "hydra.run.dir",
 )
 _KEPT_ON_RESUMING = ("resume", "device", "n_jobs")

@@ -23,6 +23,7 @@ from profinder.evaluation.benchmark import Benchmark, Evaluation, Finding
 from profinder.induction import Induced, Induction
 from profinder.learning import ranks
 from profinder.model.device import resolve_device
+from profinder.naming import Namer
 from profinder.report.terminal import summary
 from profinder.report.tracking import Tracker, TrackingSettings, tracking
 from profinder.results.description import describe
@@ -32,6 +33,7 @@ from profinder.support.files import write_json, write_json_lines
 
 log = logging.getLogger(__name__)
 
+_PATHS = (("data", "path"), ("names", "framenet"), ("names", "semframe"), ("verb_classes", "path"))
 _TITLES = {"muc4": "MUC-4", "casie": "CASIE", "tac": "TAC 2010's summaries"}
 
 
@@ -41,6 +43,7 @@ def train(job: Job) -> float | None:
     tree = _saved_config(job.config) if resumed else job.config
     config = TrainConfig.from_tree(tree)
     with ranks.process_group(resolve_device(config.device)) as device:
+        namer = Namer(config.names, device)
         benchmark = open_benchmark(config) if config.data.benchmark else None
         documents = benchmark.training if benchmark else _own_documents(config)
         guidance = guidance_for(config, benchmark)
@@ -63,7 +66,7 @@ def train(job: Job) -> float | None:
                     induced = induction.learn(config.seed, checkpoints=checkpoints, on_step=tracker.step)
                 if not leads:
                     return None
-                score = _write_run(job.folder, config, induced, documents, benchmark, tracker)
+                score = _write_run(job.folder, config, induced, documents, benchmark, namer, tracker)
             except KeyboardInterrupt as interrupt:
                 interrupt.add_note(f'Continue with: profinder train resume="{job.folder}"')
                 raise
@@ -84,8 +87,10 @@ def _start_afresh(checkpoints: Path, tree: Tree) -> None:
         return str(Path(str(path)).expanduser().resolve()) if isinstance(path, str | int) else path
 
     (checkpoints / "checkpoint.json").unlink(missing_ok=True)
-    data = tree["data"] | {"path": whole(tree["data"]["path"])}
-    write_json(checkpoints / "config.json", tree | {"data": data, "guidance": whole(tree["guidance"])})
+    saved: Tree = tree | {"guidance": whole(tree["guidance"])}
+    for group, key in _PATHS:
+        saved[group] = saved[group] | {key: whole(tree[group][key])}
+    write_json(checkpoints / "config.json", saved)
 
 
 def _saved_config(given: Tree) -> Tree:
@@ -101,7 +106,7 @@ def _saved_config(given: Tree) -> Tree:
     for key, default in (("device", "auto"), ("n_jobs", -1)):
         if given[key] != default:
             saved[key] = given[key]
-    return saved
+    return given | saved  # A group that is newer than the checkpoint keeps its defaults.
 
 
 def _write_run(
@@ -110,16 +115,18 @@ def _write_run(
     induced: Induced,
     documents: Sequence[Document],
     benchmark: Benchmark | None,
+    namer: Namer,
     tracker: Tracker,
 ) -> float:
-    started, trained = time.perf_counter(), induced.trained
+    started = time.perf_counter()
+    wanted, corpus = benchmark.scored if benchmark else documents, induced.corpus
+    if len(wanted) != len(corpus.documents) or benchmark:
+        corpus = ParsedCorpus(wanted, config.settings.clauses.pipeline, n_jobs=config.n_jobs)
+    trained = namer.named(induced.trained, corpus, config.settings.model.backend)
     trained.save(folder / "model")
     frames, layout = describe(trained), trained.model.layout
     tracker.model(trained.history, frames, folder / "model")
 
-    wanted, corpus = benchmark.scored if benchmark else documents, induced.corpus
-    if len(wanted) != len(corpus.documents) or benchmark:
-        corpus = ParsedCorpus(wanted, config.settings.clauses.pipeline, n_jobs=config.n_jobs)
     findings: list[Finding] = []
     document_filter = relevance.make_filter(config.evaluation.filter, trained)
 

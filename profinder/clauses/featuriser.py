@@ -2,21 +2,24 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 from profinder.clauses import contextual
+from profinder.clauses.class_rows import class_symbols, with_classes
 from profinder.clauses.features import BAG, FEATURES, View, argument_type, first_slot
 from profinder.clauses.parsing import Chunk
 from profinder.clauses.settings import ClauseSettings, EmissionSettings, EncoderSettings
 from profinder.clauses.word_vectors import VECTORS, word_vectors
+from profinder.corpus.verb_classes import VerbClasses
 from profinder.model.batch import FIRST_SLOT, ClauseBatch
-from profinder.model.emissions import Categorical, Direction, Emission, WordDirection
+from profinder.model.emissions import EVENT_HEAD, Categorical, Direction, Emission, WordDirection
 
 UNKNOWN = "<unknown>"
 """Symbol 0 of every vocabulary."""
@@ -39,6 +42,7 @@ class Featuriser:
         first_slots: The broad roles that occur in the corpus.
         lexicon: Word vectors, by emission.
         projections: For each contextual emission, a mean (row 0) and principal axes (the rest).
+        verb_classes: Each verb's classes, as symbols at the end of the event heads' vocabulary.
     """
 
     settings: ClauseSettings
@@ -49,6 +53,7 @@ class Featuriser:
     first_slots: Sequence[str]
     lexicon: Mapping[str, Tensor]
     projections: Mapping[str, Tensor]
+    verb_classes: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     @classmethod
     def fit(
@@ -83,6 +88,20 @@ class Featuriser:
         )
         return replace(featuriser, lexicon=lexicon, projections=projections)
 
+    def with_verb_classes(self, classes: VerbClasses) -> "Featuriser":
+        """Like the unknown word, a class has no vector."""
+        classes_of = class_symbols(classes, self.vocabularies[EVENT_HEAD])
+        symbols = sorted({symbol for own in classes_of.values() for symbol in own})
+        return replace(
+            self,
+            vocabularies={**self.vocabularies, EVENT_HEAD: [*self.vocabularies[EVENT_HEAD], *symbols]},
+            lexicon={
+                name: pad(vectors, (0, 0, 0, len(symbols) * (VECTORS[name][0] == EVENT_HEAD)))
+                for name, vectors in self.lexicon.items()
+            },
+            verb_classes=classes_of,
+        )
+
     @cached_property
     def ids(self) -> dict[str, dict[str, int]]:
         return {
@@ -90,14 +109,15 @@ class Featuriser:
             for name, symbols in self.vocabularies.items()
         }
 
-    def emissions(self, settings: EmissionSettings) -> tuple[Emission, ...]:
+    def emissions(self, settings: EmissionSettings, class_strength: float = 0.0) -> tuple[Emission, ...]:
         smoothing = {"event": settings.event_smoothing, "slot": settings.slot_smoothing}
         emissions: list[Emission] = []
         for name, symbols in self.vocabularies.items():
             owner = FEATURES[name].owner
-            emissions.append(
-                Categorical(name, owner, len(symbols), smoothing[owner], getattr(settings, name))
-            )
+            emission = Categorical(name, owner, len(symbols), smoothing[owner], getattr(settings, name))
+            if name == EVENT_HEAD and self.verb_classes:
+                emission = with_classes(emission, self.ids[name], self.verb_classes, class_strength)
+            emissions.append(emission)
         for name, vectors in self.lexicon.items():
             word = VECTORS[name][0]
             emissions.append(
@@ -119,6 +139,8 @@ class Featuriser:
         }
         for name, ids in self.ids.items():
             feature = FEATURES[name]
+            if name == EVENT_HEAD:  # An unknown verb backs off to its first class.
+                ids = {verb: ids[own[0]] for verb, own in self.verb_classes.items()} | ids
             items = [item for view in views for item in feature.read(view)]
             features[feature.owner][name] = (_bags if feature.is_bag else _first_known)(items, ids)
         if self.projections:

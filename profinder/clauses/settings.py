@@ -1,5 +1,6 @@
 """Which clauses the model sees, and what it sees of them."""
 
+import os
 from dataclasses import dataclass, fields
 
 from profinder.support.errors import ProFinderError, check_count, check_flag, check_name, check_positive
@@ -60,6 +61,25 @@ class EmissionSettings:
                 f"emissions.{field.name}", getattr(self, field.name), zero_allowed=field.name not in required
             )
         check_count("emissions.vector_size", self.vector_size, low=1, high=1000)
+
+
+@dataclass(frozen=True)
+class VerbClassSettings:
+    """SemFrame's classes as a prior on event heads. Without a `path` there is none.
+
+    Attributes:
+        strength: The extra sightings that a word gets, among the events where its classmates were seen.
+    """
+
+    path: str | None = None
+    strength: float = 2.0
+
+    def __post_init__(self) -> None:
+        if isinstance(self.path, os.PathLike):
+            object.__setattr__(self, "path", os.fspath(self.path))  # Settings are saved as JSON.
+        if self.path is not None:
+            check_name("verb_classes.path", self.path)
+        check_positive("verb_classes.strength", self.strength, zero_allowed=True)
 
 
 @dataclass(frozen=True)

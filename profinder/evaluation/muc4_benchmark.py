@@ -1,5 +1,6 @@
 """MUC-4 entity extraction: section 4 of the paper."""
 
+import functools
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -18,7 +19,7 @@ HEADLINE, ORACLE = "per_template", "gold_documents_oracle"
 
 class Muc4:
     def __init__(self, folder: Path, settings: EvaluationSettings, seed: int) -> None:
-        self._folder, self._settings = folder, settings
+        self._settings, self._read_keys = settings, functools.cache(functools.partial(muc4.read_keys, folder))
         documents = {split: muc4.read_documents(folder, split) for split in SPLITS}
         self.training: Sequence[Document] = documents["train"]
         self.scored: Sequence[Document] = [document for split in SPLITS for document in documents[split]]
@@ -31,7 +32,7 @@ class Muc4:
             self.labels = {"examples": examples, "complete": sorted(self._ids["train"])}
 
     def _keys(self, split: muc4.Split) -> list[muc4.Entity]:
-        return [entity for entity in muc4.read_keys(self._folder, split) if entity.doc_id in self._ids[split]]
+        return [entity for entity in self._read_keys(split) if entity.doc_id in self._ids[split]]
 
     def evaluate(self, findings: Sequence[Finding]) -> Evaluation:
         findings = [finding for finding in findings if finding.specificity >= self._settings.min_specificity]

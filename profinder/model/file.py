@@ -16,6 +16,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load, save
 from torch import Tensor
 
+from profinder.model import class_prior  # noqa: F401  (It adds a kind of emission.)
 from profinder.model.batch import with_prefix
 from profinder.model.emissions import Emission
 from profinder.model.frame_model import FrameModel

@@ -146,7 +146,7 @@ class Report:
             background=next((frame for frame in frames if frame.is_background), None),
             colours=colours,
             names=names_by_id(self._frames),
-            given=list(self._trained.names),
+            given=list(self._trained.chosen_names),
             led=self._led,
             examples=self._best_examples,
             charts=charts,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from profinder.results.description import Frame, readable
+from profinder.results.description import Event, Frame, Slot, readable
 
 _SLOTS, _WORDS = 5, 4
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -15,12 +15,16 @@ def summary(frames: Sequence[Frame]) -> str:
         lines += ["", f"{frame.id}  {frame.name}  ({frame.share:.0%} of clauses)"]
         for event in sorted(frame.events, key=lambda event: -event.count):
             if event.words:
-                lines.append(f"  event {event.id:<8} {_some(list(event.words), _WORDS + 2)}")
+                lines.append(f"  event {event.id:<8} {_some(list(event.words), _WORDS + 2)}{_vote(event)}")
         for slot in sorted(frame.slots, key=lambda slot: -slot.count)[:_SLOTS]:
             if slot.words:
                 words, caseframes = _some(list(slot.words), _WORDS), ", ".join(list(slot.caseframes)[:2])
-                lines.append(f"  slot  {slot.id:<8} {words:<46} {caseframes}".rstrip())
+                lines.append(f"  slot  {slot.id:<8} {words:<46} {caseframes}{_vote(slot)}".rstrip())
     return _CONTROL.sub("\ufffd", "\n".join(lines))  # The words are the user's, and may hold escapes.
+
+
+def _vote(member: Event | Slot) -> str:
+    return f"  [{member.vote.name}, {member.vote.share:.0%}]" if member.vote else ""
 
 
 def _some(symbols: Sequence[str], count: int) -> str:

@@ -44,6 +44,20 @@ class Tracker:
         if self._run:
             self._run.log({"iteration": step.iteration, "em/log_likelihood": step.log_likelihood})
 
+    def epoch(self, model: str, epoch: int, accuracy: float) -> None:
+        """A classifier's development accuracy. Each classifier's curve has its own axis."""
+        if self._run:
+            if epoch == 1:
+                self._run.define_metric(f"epoch/{model}", hidden=True)
+                self._run.define_metric(f"accuracy/{model}", step_metric=f"epoch/{model}")
+            self._run.log({f"epoch/{model}": epoch, f"accuracy/{model}": accuracy})
+
+    def table(self, key: str, rows: Sequence[Mapping[str, Any]]) -> None:
+        if self._run and rows:
+            import wandb
+
+            self._run.log({key: wandb.Table(list[Any](rows[0]), [list(row.values()) for row in rows])})
+
     def model(self, history: Sequence[Step], frames: Sequence[Frame], folder: Path) -> None:
         if not self._run:
             return
@@ -51,16 +65,12 @@ class Tracker:
 
         for step in {step.cycle: step for step in history}.values():
             self._run.log({"cycle": step.cycle, "size/events": step.n_events, "size/slots": step.n_slots})
-        rows: list[Any] = [
-            [
-                f.id,
-                f.name,
-                f.share,
-                *("; ".join(member.name for member in own) for own in (f.events, f.slots)),
-            ]
+        rows = [
+            {"frame": f.id, "name": f.name, "share": f.share}
+            | {kind: "; ".join(own.name for own in getattr(f, kind)) for kind in ("events", "slots")}
             for f in sorted(frames, key=lambda frame: -frame.share)
         ]
-        self._run.log({"final/frames": wandb.Table(["frame", "name", "share", "events", "slots"], rows)})
+        self.table("final/frames", rows)
         artifact = wandb.Artifact("profinder-model", type="model")
         for file in sorted(folder.iterdir()):
             artifact.add_file(str(file))
@@ -74,7 +84,9 @@ class Tracker:
             "sizes"
         ]
         sections = {"final": final} | {
-            name: metrics[name] for name in ("dev", "test", "seconds") if name in metrics
+            name: metrics[name]
+            for name in ("dev", "test", "baselines", "pruning", "seconds")
+            if name in metrics
         }
         values = dict(_flattened(sections))
         self._run.log({key: value for key, value in values.items() if key.count("/") == 1})
@@ -83,7 +95,13 @@ class Tracker:
 
 @contextmanager
 def tracking(
-    settings: TrackingSettings, folder: Path, config: dict[str, Any], *, name: str | None, sweep: str | None
+    settings: TrackingSettings,
+    folder: Path,
+    config: dict[str, Any],
+    *,
+    name: str | None,
+    sweep: str | None,
+    kind: str = "train",
 ) -> Iterator[Tracker]:
     """The run is closed whatever happens, and marked as failed after an error."""
     if settings.mode == "disabled":
@@ -101,7 +119,7 @@ def tracking(
             entity=settings.entity,
             group=settings.group or sweep,
             name=name,
-            job_type="train",
+            job_type=kind,
             dir=folder,
             config=config,
             mode="online" if settings.mode == "online" else "offline",
@@ -120,5 +138,5 @@ def _flattened(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str,
     for key, value in tree.items():
         if isinstance(value, dict):
             yield from _flattened(value, f"{prefix}{key}/")
-        else:
+        elif not isinstance(value, list):
             yield prefix + key, value

@@ -7,10 +7,11 @@ import torch
 from jaxtyping import Float
 from torch import Tensor
 
+from profinder.clauses.class_rows import CLASS
 from profinder.clauses.features import PERSON, STRAY
 from profinder.model.emissions import ARGUMENT_HEAD, CASEFRAME, ENTITY_TYPE, EVENT_HEAD
 from profinder.results.ids import BACKGROUND
-from profinder.results.trained import Trained
+from profinder.results.trained import Trained, Vote
 
 Weighted = dict[str, float]
 """Symbols with their probabilities, best first."""
@@ -32,6 +33,7 @@ class Event:
     initial: float
     transitions: Weighted
     slots: Weighted
+    vote: Vote | None = None
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Slot:
     types: Weighted
     words: Weighted
     caseframes: Weighted
+    vote: Vote | None = None
 
 
 @dataclass(frozen=True)
@@ -71,12 +74,15 @@ class _Words:
 
     def __init__(self, counts: Float[Tensor, "symbol state"], symbols: Sequence[str]) -> None:
         self.counts, self.symbols = counts.cpu(), symbols
-        # The unknown word, stray punctuation, and the bare relations that rare caseframes back off to.
+        # Unknown words, stray punctuation, and the bare relations that rare caseframes back off to.
         backs_off = any(symbol.endswith(">nsubj") for symbol in symbols)
         self.hidden = [
             i
             for i, symbol in enumerate(symbols)
-            if i == 0 or not symbol.strip(STRAY) or (backs_off and ">" not in symbol)
+            if i == 0
+            or symbol.startswith(CLASS)
+            or not symbol.strip(STRAY)
+            or (backs_off and ">" not in symbol)
         ]
         self.overall = (self.counts.sum(1) + 1e-9) / (self.counts.sum() + 1e-9)
 
@@ -100,7 +106,7 @@ def describe(trained: Trained) -> list[Frame]:
     """Every frame in the model's order, the background last."""
     layout, ids, counts = trained.model.layout, trained.ids, trained.counts
     tables = {name: table.exp().cpu() for name, table in trained.model.tables.structure().items()}
-    spellings = trained.featuriser.spellings
+    spellings, names = trained.featuriser.spellings, trained.chosen_names
     words = {
         name: _Words(
             counts.emissions[name], symbols if name == ENTITY_TYPE else [spellings.get(s, s) for s in symbols]
@@ -114,25 +120,27 @@ def describe(trained: Trained) -> list[Frame]:
         heads, content = words[EVENT_HEAD].top(at), at < layout.n_content_events
         return Event(
             id=ids.events[at],
-            name=trained.names.get(ids.events[at]) or label(list(heads), 2),
+            name=names.get(ids.events[at]) or label(list(heads), 2),
             count=round(float(event_counts[at]), 1),
             lineage=layout.events[at][1:],
             words=heads,
             initial=round(float(tables["event_init"][at]), 4),
             transitions=_ranked(ids.events, tables["event_tran"][at]) if content else {},
             slots=_ranked(ids.slots, uses[at] / uses[at].sum().clamp(min=1e-9)),
+            vote=trained.votes.get(ids.events[at]),
         )
 
     def slot(at: int) -> Slot:
         heads = words[ARGUMENT_HEAD].top(at)
         return Slot(
             id=ids.slots[at],
-            name=trained.names.get(ids.slots[at]) or label(list(heads), 2),
+            name=names.get(ids.slots[at]) or label(list(heads), 2),
             count=round(float(uses[:, at].sum()), 1),
             lineage=layout.slots[at][1:],
             types=words[ENTITY_TYPE].top(at, distinctive=False) if ENTITY_TYPE in words else {},
             words=heads,
             caseframes=words[CASEFRAME].top(at),
+            vote=trained.votes.get(ids.slots[at]),
         )
 
     frames = []
@@ -147,8 +155,7 @@ def describe(trained: Trained) -> list[Frame]:
         frames.append(
             Frame(
                 id=frame_id,
-                name=trained.names.get(frame_id)
-                or ("background" if frame_id == BACKGROUND else label(best, 3)),
+                name=names.get(frame_id) or ("background" if frame_id == BACKGROUND else label(best, 3)),
                 share=round(float(event_counts[events].sum() / event_counts.sum()), 4),
                 words=best,
                 transitions={} if frame_id == BACKGROUND else _ranked(ids.frames, tables["frame_tran"][at]),

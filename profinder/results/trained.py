@@ -1,7 +1,7 @@
 """Everything that training leaves behind, and its form on disk."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -29,6 +29,15 @@ from profinder.results.ids import Ids
 from profinder.support.errors import ProFinderError
 
 
+@dataclass(frozen=True)
+class Vote:
+    """The name that `share` of an event's or a slot's members have in `source`: "framenet" or "semframe"."""
+
+    source: str
+    name: str
+    share: float
+
+
 @dataclass(frozen=True, eq=False)
 class Trained:
     """
@@ -36,6 +45,7 @@ class Trained:
         counts: Expected counts on the training set. Frames are described from these.
         names: The user's names, by id.
         parameters: The arguments of the `ProFinder` that was fitted.
+        votes: Names that were voted for, by id. The user's own come before them.
     """
 
     featuriser: Featuriser
@@ -44,10 +54,16 @@ class Trained:
     history: tuple[Step, ...]
     names: Mapping[str, str]
     parameters: Mapping[str, Any]
+    votes: Mapping[str, Vote] = field(default_factory=dict)
 
     @cached_property
     def ids(self) -> Ids:
         return Ids.of(self.model.layout)
+
+    @property
+    def chosen_names(self) -> dict[str, str]:
+        """Every name that stands in place of an automatic label."""
+        return {member: vote.name for member, vote in self.votes.items()} | dict(self.names)
 
     def log_probabilities(self, name: str) -> Float[Tensor, "symbol state"]:
         """A multinomial emission's table, on the CPU and without its weight."""
@@ -77,6 +93,7 @@ class Trained:
         featuriser, model = self.featuriser, model_parts(self.model)
         header = {
             "names": dict(self.names),
+            "votes": {member: asdict(vote) for member, vote in self.votes.items()},
             "parameters": dict(self.parameters),
             "clauses": asdict(featuriser.settings),
             "encoder": asdict(featuriser.encoder),
@@ -86,6 +103,7 @@ class Trained:
             "vocabularies": featuriser.vocabularies,
             "types": featuriser.types,
             "spellings": featuriser.spellings,
+            "verb_classes": featuriser.verb_classes,
         }
         groups = {
             "counts": self.counts.tensors(),
@@ -108,10 +126,12 @@ class Trained:
                 header["first_slots"],
                 with_prefix(tensors, "lexicon."),
                 with_prefix(tensors, "projection."),
+                header.get("verb_classes", {}),
             )
             model = model_from_parts(header["model"], tensors)
             counts = Tables.from_tensors(with_prefix(tensors, "counts."))
             history = tuple(Step(*step) for step in header["history"])
-            return cls(featuriser, model, counts, history, {}, header["parameters"]).renamed(
+            votes = {member: Vote(**vote) for member, vote in header.get("votes", {}).items()}
+            return cls(featuriser, model, counts, history, {}, header["parameters"], votes).renamed(
                 dict(header["names"])
             )

@@ -12,7 +12,7 @@ import pytest
 
 from profinder import ProFinder
 
-from samples import ROOT, TEXTS, command, json_lines, train
+from samples import ROOT, TEXTS, command, json_lines, train, wandb_records
 
 
 def test_help_shows_examples(tmp_path):
@@ -80,23 +80,6 @@ def test_resume_finishes_with_the_unbroken_runs_model(unbroken, tmp_path, stop):
     command("train", "resume=.", cwd=tmp_path / "run")
     assert json.loads((tmp_path / "run" / "model" / "model.json").read_text()) == unbroken
     assert not (tmp_path / "run" / "checkpoint").exists()
-
-
-def wandb_records(folder):
-    from wandb.proto.wandb_internal_pb2 import Record
-
-    [log] = folder.glob("wandb/offline-run-*/*.wandb")
-    data, at, pending = log.read_bytes(), 7, b""
-    # LevelDB's log format: blocks of 32 KB, with a 7-byte header on each fragment.
-    while at + 7 <= len(data):
-        if 32768 - at % 32768 < 7:
-            at += 32768 - at % 32768
-            continue
-        length, kind = int.from_bytes(data[at + 4 : at + 6], "little"), data[at + 6]
-        pending, at = pending + data[at + 7 : at + 7 + length], at + 7 + length
-        if kind in (1, 4):
-            yield Record.FromString(pending)
-            pending = b""
 
 
 @pytest.mark.parametrize(

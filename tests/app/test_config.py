@@ -2,17 +2,22 @@ import pytest
 from hydra.core.override_parser.overrides_parser import OverridesParser
 
 from profinder import ProFinderError
-from profinder.app.config import ExtractConfig, TrainConfig
+from profinder.app.config import ExtractConfig, FrameNetConfig, SemFrameConfig, TrainConfig
 from profinder.app.launch import CONF, _prepared
 from profinder.evaluation.benchmark import EvaluationSettings
+from profinder.framenet.settings import MaxEntSettings, SearchSettings
 from profinder.guidance.spec import Guidance
+from profinder.naming import NameSettings
+from profinder.semframe.settings import InductionSettings
 from profinder.settings import Settings
 
 from samples import compose
 
 
 @pytest.mark.parametrize(
-    "file", sorted(CONF.glob("*/*.yaml")), ids=lambda file: f"{file.parent.name}/{file.stem}"
+    "file",
+    [file for file in sorted(CONF.glob("*/*.yaml")) if file.stem not in ("framenet", "semframe")],
+    ids=lambda file: f"{file.parent.name}/{file.stem}",
 )
 def test_every_group_and_experiment_composes(file):
     group = file.parent.name
@@ -26,6 +31,27 @@ def test_the_librarys_defaults_are_the_commands_and_the_benchmarks():
     assert (config.settings, config.evaluation) == (Settings(), EvaluationSettings())
     for experiment in ("muc4", "casie"):
         assert TrainConfig.from_tree(compose(f"+experiment={experiment}")).settings == Settings()
+
+
+def test_the_companions_defaults_are_their_experiments():
+    framenet = FrameNetConfig.from_tree(compose("+experiment=framenet", name="framenet"))
+    assert (framenet.maxent, framenet.search, framenet.paper) == (MaxEntSettings(), SearchSettings(), True)
+    semframe = SemFrameConfig.from_tree(compose("+experiment=semframe", name="semframe"))
+    assert (semframe.induction, semframe.evaluate) == (InductionSettings(), True)
+    assert TrainConfig.from_tree(compose()).names == NameSettings()
+    assert compose(name="extract")["names"] == compose()["names"]
+
+
+@pytest.mark.parametrize(
+    ("name", "override"),
+    [
+        ("framenet", "maxent.prior_sd=0"), ("framenet", "search.roles=50"), ("framenet", "paper=3"), ("framenet", "+maxent.sd=1"),
+        ("semframe", "induction.overlap=-1"), ("semframe", "induction.min_verbs=1"), ("semframe", "+device=cpu"),
+    ],
+)  # fmt: skip
+def test_a_companions_bad_value_fails_by_name(name, override):
+    with pytest.raises(ProFinderError, match=override.lstrip("+").partition("=")[0]):
+        {"framenet": FrameNetConfig, "semframe": SemFrameConfig}[name].from_tree(compose(override, name=name))
 
 
 def test_the_guided_experiment_has_at_most_five_seeds_a_role():
@@ -45,6 +71,7 @@ def test_the_guided_experiment_has_at_most_five_seeds_a_role():
         "learning.algorithm=adam", "learning.cycles=-1", "learning.restarts=1.5", "emissions.caseframe=0",
         "emissions.slot_smoothing=nan", "clauses.min_count=true", "encoder.layer=0", "wandb.mode=loud", "seed=-1",
         "device=gpu", "n_jobs=0", "data.split=words", "evaluation.filter=none", "+model.frames=3", "+speed=3",
+        "names.min_share=30", "verb_classes.strength=-1",
     ],
 )  # fmt: skip
 def test_a_bad_value_fails_by_name(override):

@@ -1,0 +1,3 @@
+# @package _global_
+# For `profinder semframe`.
+evaluate: true

@@ -1,0 +1,56 @@
+"""What SemFrame's classes do for induction, on the first 100, 300 and 1,300 of MUC-4's training documents.
+
+    python -m experiments.verb_classes CLASSES [STRENGTH ...]
+
+Prints means over seeds 0 to 4. Whatever the model learned from, the slots are mapped by all 1,300 keys.
+"""
+
+import gc
+import statistics
+import sys
+from contextlib import closing
+
+from experiments.results import SEEDS, cell, configured, evaluated
+from profinder.app.benchmarks import open_benchmark
+from profinder.clauses.parsing import Chunk, ParsedCorpus
+from profinder.clauses.settings import VerbClassSettings
+from profinder.induction import Induction
+from profinder.model.device import resolve_device
+from profinder.model.inference import log_likelihood
+from profinder.support.markdown import markdown_table
+
+SIZES = (100, 300, 1300)
+
+
+def main(classes: str, *strengths: str) -> None:
+    gc.set_threshold(200_000)
+    arms = {"none": "muc4"} | {
+        f"strength {own}": f"muc4 verb_classes.path={classes} verb_classes.strength={own}"
+        for own in strengths or [f"{VerbClassSettings.strength:g}"]
+    }
+    benchmark, device = open_benchmark(configured("muc4")), resolve_device("auto")
+    [whole] = ParsedCorpus(benchmark.scored, configured("muc4").settings.clauses.pipeline)
+    # Training, development and test documents stand in that order.
+    parts = [Chunk(*(own[a:b] for own in whole)) for a, b in ((0, 1300), (1300, 1500), (1500, 1700))]
+    rows = []
+    for size in SIZES:
+        for arm, row in arms.items():
+            config, runs = configured(row), []
+            with closing(Induction(benchmark.training[:size], config.settings, device=device)) as induction:
+                chunks = [(part, induction.featuriser.encode(part, device)) for part in parts]
+                for seed in SEEDS:
+                    trained = induction.learn(seed).trained
+                    runs.append(evaluated(trained, chunks, benchmark, config))
+                    for split, (_, (batch, _)) in zip(("dev", "test"), chunks[1:], strict=True):
+                        total = log_likelihood(trained.model, batch.to(device)).sum()
+                        runs[-1][split]["likelihood"] = float(total) / batch.n_clauses
+            likelihoods = ([run[split]["likelihood"] for run in runs] for split in ("dev", "test"))
+            shown = (f"{statistics.mean(own):.3f} ± {statistics.stdev(own):.3f}" for own in likelihoods)
+            rows.append([size, arm, *shown, cell(runs, "dev.f1"), cell(runs, "test.f1")])
+            print(*rows[-1], sep=" | ", file=sys.stderr, flush=True)
+    header = ["documents", "classes", "dev likelihood", "test likelihood", "dev F1", "test F1"]
+    print(markdown_table(header, rows))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:]) if sys.argv[1:] else sys.exit(__doc__)
