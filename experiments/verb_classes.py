@@ -10,7 +10,7 @@ import statistics
 import sys
 from contextlib import closing
 
-from experiments.results import SEEDS, cell, configured, evaluated
+from experiments.results import SEEDS, configured, evaluated
 from profinder.app.benchmarks import open_benchmark
 from profinder.clauses.parsing import Chunk, ParsedCorpus
 from profinder.clauses.settings import VerbClassSettings
@@ -20,6 +20,15 @@ from profinder.model.inference import log_likelihood
 from profinder.support.markdown import markdown_table
 
 SIZES = (100, 300, 1300)
+COLUMNS = (("dev", "likelihood", 3), ("dev", "f1", 1), ("test", "likelihood", 3), ("test", "f1", 1))
+
+
+def shown(runs: list[dict], plain: list[dict], split: str, name: str, digits: int) -> str:
+    """The mean without classes. With them, the mean change from the same seed's, and its standard error."""
+    if runs is plain:
+        return f"{statistics.mean(run[split][name] for run in runs):.{digits}f}"
+    changes = [run[split][name] - other[split][name] for run, other in zip(runs, plain, strict=True)]
+    return f"{statistics.mean(changes):+.{digits}f} ± {statistics.stdev(changes) / len(runs) ** 0.5:.{digits}f}"
 
 
 def main(classes: str, *strengths: str) -> None:
@@ -32,7 +41,7 @@ def main(classes: str, *strengths: str) -> None:
     [whole] = ParsedCorpus(benchmark.scored, configured("muc4").settings.clauses.pipeline)
     # Training, development and test documents stand in that order.
     parts = [Chunk(*(own[a:b] for own in whole)) for a, b in ((0, 1300), (1300, 1500), (1500, 1700))]
-    rows = []
+    rows, plain = [], []
     for size in SIZES:
         for arm, row in arms.items():
             config, runs = configured(row), []
@@ -44,11 +53,10 @@ def main(classes: str, *strengths: str) -> None:
                     for split, (_, (batch, _)) in zip(("dev", "test"), chunks[1:], strict=True):
                         total = log_likelihood(trained.model, batch.to(device)).sum()
                         runs[-1][split]["likelihood"] = float(total) / batch.n_clauses
-            likelihoods = ([run[split]["likelihood"] for run in runs] for split in ("dev", "test"))
-            shown = (f"{statistics.mean(own):.3f} ± {statistics.stdev(own):.3f}" for own in likelihoods)
-            rows.append([size, arm, *shown, cell(runs, "dev.f1"), cell(runs, "test.f1")])
+            plain = runs if arm == "none" else plain
+            rows.append([size, arm, *(shown(runs, plain, *column) for column in COLUMNS)])
             print(*rows[-1], sep=" | ", file=sys.stderr, flush=True)
-    header = ["documents", "classes", "dev likelihood", "test likelihood", "dev F1", "test F1"]
+    header = ["documents", "classes", *(f"{split} {name.replace('f1', 'F1')}" for split, name, _ in COLUMNS)]
     print(markdown_table(header, rows))
 
 

@@ -22,6 +22,7 @@ from profinder.learning import em, ranks
 from profinder.learning.checkpoint import Checkpoint, Step
 from profinder.learning.shards import Shards
 from profinder.learning.trainer import Trainer
+from profinder.model.backends import get_backend
 from profinder.model.batch import ClauseBatch
 from profinder.model.device import reproducible
 from profinder.results.trained import Trained
@@ -61,8 +62,10 @@ class Induction:
         guidance: Guidance | None = None,
     ) -> None:
         self._documents, self._settings, self._device, self._guidance = documents, settings, device, guidance
-        started = time.perf_counter()
+        # A back end that can't run here, or a missing file, fails before minutes of parsing.
+        get_backend(settings.model.backend, device)
         classes = VerbClasses.load(settings.verb_classes.path) if settings.verb_classes.path else None
+        started = time.perf_counter()
         self._corpus = ParsedCorpus(ranks.my_share(documents), settings.clauses.pipeline, n_jobs=n_jobs)
         ranks.gather(None)  # The sample below reads what the other ranks have parsed.
         parsed = time.perf_counter()

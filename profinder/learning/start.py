@@ -3,8 +3,9 @@
 `blank` is a model with one event a frame, unless the frame is named. Its tables are ignored.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import torch
 from jaxtyping import Float, Int
@@ -20,6 +21,14 @@ from profinder.model.scores import emission_scores
 from profinder.model.tables import Tables
 
 
+class _Block(NamedTuple):
+    """Some arguments, the only slots that they may fill, and each one's share of each. No slot is in two."""
+
+    arguments: Int[Tensor, " argument"] | slice
+    slots: Int[Tensor, " slot"] | slice
+    weights: Float[Tensor, "argument slot"]
+
+
 def random_start(blank: FrameModel, batches: Sequence[ClauseBatch], generator: torch.Generator) -> FrameModel:
     """The corpus's frequencies in every state, each multiplied by its own random factor."""
     layout = blank.layout
@@ -27,7 +36,7 @@ def random_start(blank: FrameModel, batches: Sequence[ClauseBatch], generator: t
     for batch in batches:
         events = torch.full((batch.n_clauses, layout.n_events), 1 / layout.n_events, device=batch.device)
         slots = torch.full((batch.n_arguments, layout.n_slots), 1 / layout.n_slots, device=batch.device)
-        counts = counts.map(torch.add, _counts(blank, batch, events, slots))
+        counts = counts.map(torch.add, _counts(blank, batch, events, [_Block(slice(None), slice(None), slots)]))
 
     def shaken(table: Tensor) -> Tensor:
         return table * (0.5 + torch.rand(table.shape, generator=generator, device="cpu").to(table))
@@ -54,8 +63,12 @@ def informed_start(
             events = pad(events * (1 - background_share), (0, 1), value=background_share)
         if guide:
             events, root = _seeded(batch, guide, events, root)
-        slots = (events @ layout.event_has_slot.to(events))[batch.argument_clause] * (root[:, None] == roots)
-        counts = counts.map(torch.add, _counts(blank, batch, events, slots))
+        blocks = []
+        for kind in root.unique():
+            arguments, slots = (root == kind).nonzero()[:, 0], (roots == kind).nonzero()[:, 0]
+            weights = events[batch.argument_clause[arguments]] @ layout.event_has_slot[:, slots].to(events)
+            blocks += [_Block(arguments, slots, weights)] if len(slots) else []
+        counts = counts.map(torch.add, _counts(blank, batch, events, blocks))
     return blank.maximise(sum_over_ranks(counts))
 
 
@@ -70,24 +83,38 @@ def _seeded(
     )
 
 
-@torch.enable_grad()
 def _counts(
-    blank: FrameModel,
-    batch: ClauseBatch,
-    events: Float[Tensor, "clause event"],
-    slots: Float[Tensor, "argument slot"],
+    blank: FrameModel, batch: ClauseBatch, events: Float[Tensor, "clause event"], blocks: Iterable[_Block]
 ) -> Tables:
     """The counts that a soft assignment gives. Transitions get none, and so start uniform."""
-    counts = zero_counts(blank.layout, blank.emissions)
-    # Scores are linear in the tables, so this gradient is the same at any value of them.
-    tables = {name: table.requires_grad_() for name, table in counts.emissions.items()}
-    scores = [emission_scores(replace(blank, tables=counts), batch, owner) for owner in ("event", "slot")]
-    emissions = torch.autograd.grad(scores, list(tables.values()), [events, slots])
-    by_type = one_hot(batch.argument_type, len(ARGUMENT_TYPES)).to(slots).T @ slots
-    content = events[:, : blank.layout.n_content_events].sum()
+    counts, layout = zero_counts(blank.layout, blank.emissions), blank.layout
+    emissions = {**counts.emissions, **_emission_counts(blank, batch, "event", events)}
+    by_type = events.new_zeros(len(ARGUMENT_TYPES), layout.n_slots)
+    for arguments, slots, weights in blocks:
+        part = replace(
+            batch,
+            argument_clause=batch.argument_clause[arguments],
+            argument_type=batch.argument_type[arguments],
+            argument_features={name: values[arguments] for name, values in batch.argument_features.items()},
+        )
+        for name, found in _emission_counts(blank, part, "slot", weights).items():
+            emissions[name][:, slots] = found
+        by_type[:, slots] = one_hot(part.argument_type, len(ARGUMENT_TYPES)).to(weights).T @ weights
+    content = events[:, : layout.n_content_events].sum()
     return replace(
         counts,
         switch=torch.stack([content, (batch.n_clauses - content).clamp(min=0)]),
-        slot=by_type[:, None, :] * blank.layout.event_has_slot,
-        emissions=dict(zip(tables, emissions, strict=True)),
+        slot=by_type[:, None, :] * layout.event_has_slot,
+        emissions=emissions,
     )
+
+
+@torch.enable_grad()
+def _emission_counts(
+    blank: FrameModel, batch: ClauseBatch, owner: str, weights: Float[Tensor, "item state"]
+) -> dict[str, Float[Tensor, "_size state"]]:
+    """Scores are linear in the tables, so their gradient is the same at any value of them."""
+    own = [emission for emission in blank.emissions if emission.owner == owner]
+    tables = {e.name: weights.new_zeros(e.size, weights.shape[1]).requires_grad_() for e in own}
+    scores = emission_scores(replace(blank, tables=replace(blank.tables, emissions=tables)), batch, owner)
+    return dict(zip(tables, torch.autograd.grad((scores * weights).sum(), list(tables.values())), strict=True))

@@ -14,6 +14,7 @@ from torch import Tensor
 
 from profinder.learning import ranks
 from profinder.model.batch import ClauseBatch
+from profinder.model.class_prior import ClassCategorical
 from profinder.model.emissions import ARGUMENT_HEAD, EVENT_HEAD, Emission
 
 MAX_PASSAGES = 20_000
@@ -28,7 +29,8 @@ class Topics:
     """
 
     def __init__(self, batches: Sequence[ClauseBatch], emissions: Sequence[Emission], n_topics: int) -> None:
-        sizes = {emission.name: emission.size for emission in emissions}
+        # Verb classes play no part, so that a seed gives the same topics with them and without.
+        sizes = {e.name: e.n_words if isinstance(e, ClassCategorical) else e.size for e in emissions}
         self.n_topics, self._offset = n_topics, sizes[EVENT_HEAD]
         self._n_words = sizes[EVENT_HEAD] + sizes[ARGUMENT_HEAD]
 
@@ -77,7 +79,7 @@ class Topics:
         """A row a passage, over event heads and then argument heads; and each clause's passage."""
         passage = (batch.clause_time % self._passage == 0).cumsum(0) - 1
         event_heads, argument_heads = (
-            batch.clause_features[EVENT_HEAD],
+            batch.clause_features[EVENT_HEAD] * (batch.clause_features[EVENT_HEAD] < self._offset),
             batch.argument_features[ARGUMENT_HEAD],
         )
         rows = torch.cat([passage, passage[batch.argument_clause]])

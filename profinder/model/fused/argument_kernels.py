@@ -20,14 +20,16 @@ from profinder.model.fused.simd import (
     load,
     log,
     maximum,
+    prefetch,
     splat,
     spread,
     store,
 )  # fmt: skip
 
 TINY = float(np.finfo(np.float32).tiny)
-# Most frames are all but impossible for a clause. Below this posterior, their slots are passed over.
-UNCOUNTED = 1e-9
+# Most frames are all but impossible for a clause. Below this posterior, which float32 could not add to
+# the likeliest frame's, their slots are passed over.
+UNCOUNTED = float(np.finfo(np.float32).eps)
 
 
 @kernel
@@ -54,17 +56,28 @@ def count_rows(rows: Ints, d_out: Floats, d_table: Floats) -> None:
 
 
 @inline
-def _gather(n: int, rows: Ints, table: Floats, dense: Floats, padding: Floats, out: Floats) -> None:
-    """Argument n's log-likelihood under each slot. Whole rows are read in turn, which memory likes best."""
-    slots = len(out)
-    for s in range(0, slots, LANES):
-        store(out, s, load(padding, s) + load(dense, n * slots + s) if len(dense) else load(padding, s))
+def _score(n: int, s: int, used: int, rows: Ints, table: Floats, dense: Floats, padding: Floats) -> Vector:
+    """Argument n's log-likelihood under the vector of slots that starts at s."""
+    slots = len(padding)
+    total = load(padding, s) + load(dense, n * slots + s) if len(dense) else load(padding, s)
+    for lookup in range(used):
+        total = total + load(table, rows[n, lookup] * slots + s)
+    return total
+
+
+@inline
+def _expect(n: int, s: int, used: int, rows: Ints, table: Floats) -> None:
+    """The tables outgrow the cache, and waiting for their rows is most of the work."""
+    for lookup in range(used):
+        prefetch(table, rows[n, lookup] * table.shape[1] + s)
+
+
+@inline
+def _used(n: int, rows: Ints) -> int:
+    used = 0
     for lookup in range(rows.shape[1]):
-        if rows[n, lookup] < 0:
-            break
-        at = rows[n, lookup] * slots
-        for s in range(0, slots, LANES):
-            add_to(out, s, load(table, at + s))
+        used += int(rows[n, lookup] >= 0)
+    return used
 
 
 @inline
@@ -91,10 +104,13 @@ def sum_out_slots(
     _, slots, events = choice.shape
     likelihood = np.empty(slots, np.float32)
     for n in range(start, stop):
-        _gather(n, rows, table, dense, padding, likelihood)
-        top = splat(-np.inf)
+        top, used = splat(-np.inf), _used(n, rows)
+        coming = _used(n + 1, rows) if n + 1 < stop else 0
         for s in range(0, slots, LANES):
-            top = maximum(top, load(likelihood, s))
+            _expect(n + 1, s, coming, rows, table)
+            score = _score(n, s, used, rows, table, dense, padding)
+            store(likelihood, s, score)
+            top = maximum(top, score)
         peaks[n] = largest(top)
         peak = spread(peaks, n)
         for s in range(0, slots, LANES):
@@ -132,14 +148,16 @@ def count_slots(
     weight, posterior = np.empty(events, np.float32), np.empty(slots, np.float32)
     counted = np.empty(len(bands), np.int64)
     for n in range(start, stop):
-        _gather(n, rows, table, dense, padding, posterior)
+        used, coming = _used(n, rows), _used(n + 1, rows) if n + 1 < stop else 0
         for e in range(0, events, LANES):
             store(weight, e, load(d_scores, clause[n] * events + e) / load(mixture, n * events + e))
         if n == start or clause[n] != clause[n - 1]:
             n_counted = _bands_with_mass(d_scores, clause[n], bands, counted)
         for i in range(n_counted):
             s, total = counted[i] * LANES, splat(0.0)
-            inside = _relative(load(posterior, s), spread(peaks, n))
+            _expect(n + 1, s, coming, rows, table)  # The next argument is likely to be in the same frames.
+            _expect(n, s, used, rows, d_table)
+            inside = _relative(_score(n, s, used, rows, table, dense, padding), spread(peaks, n))
             for e in range(bands[counted[i], 0], bands[counted[i], 1]):
                 at = (kind[n] * events + e) * slots + s
                 joint = load(choice, at) * inside * spread(weight, e)
@@ -148,9 +166,7 @@ def count_slots(
             store(posterior, s, total)
             if len(d_dense):
                 store(d_dense, n * slots + s, total)
-        for lookup in range(rows.shape[1]):
-            if rows[n, lookup] < 0:
-                break
+        for lookup in range(used):
             at = rows[n, lookup] * slots
             for i in range(n_counted):
                 add_to(d_table, at + counted[i] * LANES, load(posterior, counted[i] * LANES))

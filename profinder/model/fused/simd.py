@@ -76,6 +76,19 @@ def store(_: Any, array: Any, offset: Any, value: Any) -> Any:
 
 
 @_intrinsic
+def prefetch(_: Any, array: Any, offset: Any) -> Any:
+    """Ask for the floats at `offset` to be brought into the cache, without waiting for them."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        pointer = builder.bitcast(_address(context, builder, signature, arguments), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [pointer.type, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [pointer, *map(cgutils.int32_t, (0, 3, 1))])  # To read, keep close, as data.
+
+    return types.void(array, types.intp), generate
+
+
+@_intrinsic
 def spread(_: Any, array: Any, offset: Any) -> Any:
     """The one float at `offset`, in every lane."""
 
