@@ -28,7 +28,9 @@ def shown(runs: list[dict], plain: list[dict], split: str, name: str, digits: in
     if runs is plain:
         return f"{statistics.mean(run[split][name] for run in runs):.{digits}f}"
     changes = [run[split][name] - other[split][name] for run, other in zip(runs, plain, strict=True)]
-    return f"{statistics.mean(changes):+.{digits}f} ± {statistics.stdev(changes) / len(runs) ** 0.5:.{digits}f}"
+    return (
+        f"{statistics.mean(changes):+.{digits}f} ± {statistics.stdev(changes) / len(runs) ** 0.5:.{digits}f}"
+    )
 
 
 def main(classes: str, *strengths: str) -> None:

@@ -36,7 +36,9 @@ def random_start(blank: FrameModel, batches: Sequence[ClauseBatch], generator: t
     for batch in batches:
         events = torch.full((batch.n_clauses, layout.n_events), 1 / layout.n_events, device=batch.device)
         slots = torch.full((batch.n_arguments, layout.n_slots), 1 / layout.n_slots, device=batch.device)
-        counts = counts.map(torch.add, _counts(blank, batch, events, [_Block(slice(None), slice(None), slots)]))
+        counts = counts.map(
+            torch.add, _counts(blank, batch, events, [_Block(slice(None), slice(None), slots)])
+        )
 
     def shaken(table: Tensor) -> Tensor:
         return table * (0.5 + torch.rand(table.shape, generator=generator, device="cpu").to(table))
@@ -117,4 +119,6 @@ def _emission_counts(
     own = [emission for emission in blank.emissions if emission.owner == owner]
     tables = {e.name: weights.new_zeros(e.size, weights.shape[1]).requires_grad_() for e in own}
     scores = emission_scores(replace(blank, tables=replace(blank.tables, emissions=tables)), batch, owner)
-    return dict(zip(tables, torch.autograd.grad((scores * weights).sum(), list(tables.values())), strict=True))
+    return dict(
+        zip(tables, torch.autograd.grad((scores * weights).sum(), list(tables.values())), strict=True)
+    )

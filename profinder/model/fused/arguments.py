@@ -14,7 +14,7 @@ from profinder.model.batch import ClauseBatch
 from profinder.model.frame_model import FrameModel
 from profinder.model.fused import argument_kernels
 from profinder.model.fused.simd import LANES, padded
-from profinder.model.fused.threads import pad, run, share_out
+from profinder.model.fused.threads import pad, run, scratch, share_out
 from profinder.model.layout import Layout, Lineage
 from profinder.model.scores import lookups
 
@@ -59,7 +59,7 @@ class _ClauseScores(torch.autograd.Function):
         padding = pad(torch.zeros(layout.n_slots), -torch.inf)
         shared = [batch.argument_clause, batch.argument_type, ids[1], of_slots, pad(dense), padding]
         choice, width = pad(pad(log_choice.exp()).mT), padded(layout.n_events)
-        peaks, mixture = torch.empty(batch.n_arguments), torch.empty(batch.n_arguments, width)
+        peaks, mixture = torch.empty(batch.n_arguments), scratch(batch.n_arguments, width)
         scores, offsets = torch.empty(batch.n_clauses, width), batch.argument_offsets
         arrays = _arrays(*shared, choice, _bands(layout.events, layout.slots), peaks, mixture, scores)
 
@@ -80,7 +80,7 @@ class _ClauseScores(torch.autograd.Function):
         choice, d_scores, threads = choice.mT.contiguous(), pad(d_scores), len(ctx.runs)
         widths = layout.n_events, layout.n_slots
         d_tables = [
-            [torch.empty(sum(own), padded(w)) for _ in range(threads)]
+            [scratch(sum(own), padded(w)) for _ in range(threads)]
             for own, w in zip(ctx.sizes, widths, strict=True)
         ]
         d_choice, d_dense = torch.zeros(threads, *choice.shape), torch.zeros_like(shared[4])
@@ -104,7 +104,7 @@ class _ClauseScores(torch.autograd.Function):
 
 def _stacked(tables: Sequence[Tensor], width: int) -> Float[Tensor, "row padded_width"]:
     sizes = [len(table) for table in tables]
-    stacked = torch.empty(sum(sizes), padded(width))
+    stacked = scratch(sum(sizes), padded(width))
     stacked[:, width:] = 0
     for place, table in zip(stacked.split(sizes), tables, strict=True):
         place[:, :width] = table

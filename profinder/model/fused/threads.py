@@ -5,11 +5,12 @@ import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import torch
 from jaxtyping import Float, Int
 from torch import Tensor
 
-from profinder.model.fused.simd import padded
+from profinder.model.fused.simd import LANES, padded
 
 
 def share_out(offsets: Int[Tensor, " item_plus_one"]) -> list[tuple[int, int]]:
@@ -39,6 +40,14 @@ def pad(table: Float[Tensor, "*rows width"], value: float = 0.0) -> Float[Tensor
     """Contiguous float32 with rows of whole vectors, copied only if it isn't that already."""
     table, extra = table.detach().float(), padded(table.shape[-1]) - table.shape[-1]
     return (torch.nn.functional.pad(table, (0, extra), value=value) if extra else table).contiguous()
+
+
+def scratch(rows: int, width: int) -> Float[Tensor, "rows width"]:
+    """Uninitialised, and aligned to a vector. NumPy asks for huge pages, and torch doesn't; with small
+    ones, look-ups all over a large table are slow."""
+    flat = torch.from_numpy(np.empty(rows * width + LANES, np.float32))
+    start = -flat.data_ptr() // 4 % LANES
+    return flat[start : start + rows * width].view(rows, width)
 
 
 def offsets_of(sizes: Int[Tensor, " item"]) -> Int[Tensor, " item_plus_one"]:
