@@ -21,8 +21,9 @@ install: .venv/installed
 	  echo "Could not fetch the spaCy pipeline. Run: $(BIN)/python -m spacy download $(PIPELINE)"; exit 1; }
 	touch $@
 
+# Workers share the cores, so their idle threads must sleep and not spin.
 test: install
-	$(BIN)/python -m pytest
+	OMP_WAIT_POLICY=passive $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .
