@@ -9,6 +9,7 @@ from abc import ABC, abstractmethod
 from dataclasses import asdict, dataclass
 from typing import Any, ClassVar, Literal, NamedTuple
 
+import torch
 from jaxtyping import Float, Int
 from torch import Tensor
 from torch.nn import functional
@@ -92,7 +93,7 @@ class Categorical(Emission):
         return Lookup(self.name, table)
 
     def score(self, table: Table, batch: ClauseBatch) -> Float[Tensor, "item state"]:
-        return sum_rows(table, self.observed(batch))
+        return sum_rows(self.observed(batch), table)
 
     def estimate(self, counts: Table) -> Table:
         smoothed = counts.clamp(min=0).add_(self.smoothing)  # A subtraction may round to just below zero.
@@ -137,10 +138,12 @@ class WordDirection(Direction):
         return Lookup(self.word, batch.lexicon[self.name].to(table.dtype) @ table)
 
     def score(self, table: Table, batch: ClauseBatch) -> Float[Tensor, "item state"]:
-        return sum_rows(self.lookup(table, batch).rows, self.observed(batch, self.word))
+        return sum_rows(self.observed(batch, self.word), self.lookup(table, batch).rows)
 
 
-def sum_rows(rows: Table, ids: Int[Tensor, " item *bag"]) -> Float[Tensor, "item state"]:
+def sum_rows(ids: Int[Tensor, " item *bag"], *tables: Table) -> Float[Tensor, "item state"]:
+    """The ids count the tables' rows from end to end, and -1 in a bag is none."""
     if ids.dim() == 1:
-        return rows.index_select(0, ids)
-    return functional.embedding_bag(ids + 1, functional.pad(rows, (0, 0, 1, 0)), mode="sum")
+        return (torch.cat(tables) if tables[1:] else tables[0]).index_select(0, ids)
+    nothing = tables[0].new_zeros(1, tables[0].shape[1])
+    return functional.embedding_bag(ids + 1, torch.cat([nothing, *tables]), mode="sum")

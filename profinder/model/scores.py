@@ -30,10 +30,10 @@ def emission_scores(model: FrameModel, batch: ClauseBatch, owner: str) -> Float[
     """The log-likelihood of each clause's own features under each event, or argument's under each slot."""
     tables, dense = lookups(model, batch, owner)
     if owner == "event":
-        first, *rest = (sum_rows(table, batch.clause_features[feature]) for feature, table in tables.items())
+        first, *rest = (sum_rows(batch.clause_features[feature], table) for feature, table in tables.items())
         scores = sum(rest, start=first)
     else:  # An argument has many look-ups of wide rows, which are quicker in one pass.
-        scores = sum_rows(torch.cat(list(tables.values())), batch.stacked_ids(tables))
+        scores = sum_rows(batch.stacked_ids(tables), *tables.values())
     return scores if dense is None else scores + dense
 
 

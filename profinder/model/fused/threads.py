@@ -38,8 +38,12 @@ def _pool(process: int, threads: int) -> ThreadPoolExecutor:
 
 def pad(table: Float[Tensor, "*rows width"], value: float = 0.0) -> Float[Tensor, "*rows padded_width"]:
     """Contiguous float32 with rows of whole vectors, copied only if it isn't that already."""
-    table, extra = table.detach().float(), padded(table.shape[-1]) - table.shape[-1]
-    return (torch.nn.functional.pad(table, (0, extra), value=value) if extra else table).contiguous()
+    table, width = table.detach().float(), table.shape[-1]
+    if width == padded(width):
+        return table.contiguous()
+    wider = scratch(table.shape[:-1].numel(), padded(width)).view(*table.shape[:-1], padded(width))
+    wider[..., :width], wider[..., width:] = table, value
+    return wider
 
 
 def scratch(rows: int, width: int) -> Float[Tensor, "rows width"]:
