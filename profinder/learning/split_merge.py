@@ -51,7 +51,7 @@ def split(model: FrameModel, *, noise: float, generator: torch.Generator) -> Fra
     tables, emissions = model.tables, {}
     for emission in model.emissions:
         table = doubled(tables.emissions[emission.name], 1)
-        emissions[emission.name] = emission.perturb(table, factors(table))
+        emissions[emission.name] = emission.perturb(table, factors(table[: emission.free_rows]))
     grown = Tables(
         switch=tables.switch.exp(),
         frame_init=tables.frame_init.exp(),

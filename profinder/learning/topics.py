@@ -14,7 +14,6 @@ from torch import Tensor
 
 from profinder.learning import ranks
 from profinder.model.batch import ClauseBatch
-from profinder.model.class_prior import ClassCategorical
 from profinder.model.emissions import ARGUMENT_HEAD, EVENT_HEAD, Emission
 
 MAX_PASSAGES = 20_000
@@ -29,8 +28,7 @@ class Topics:
     """
 
     def __init__(self, batches: Sequence[ClauseBatch], emissions: Sequence[Emission], n_topics: int) -> None:
-        # Verb classes play no part, so that a seed gives the same topics with them and without.
-        sizes = {e.name: e.n_words if isinstance(e, ClassCategorical) else e.size for e in emissions}
+        sizes = {emission.name: emission.free_rows for emission in emissions}
         self.n_topics, self._offset = n_topics, sizes[EVENT_HEAD]
         self._n_words = sizes[EVENT_HEAD] + sizes[ARGUMENT_HEAD]
 

@@ -33,6 +33,11 @@ class ClassCategorical(Categorical):
     def __post_init__(self) -> None:
         object.__setattr__(self, "members", tuple(map(tuple, self.members)))  # JSON gives lists.
 
+    @property
+    def free_rows(self) -> int:
+        """So a seed draws the same random numbers with classes and without."""
+        return self.n_words
+
     def estimate(self, counts: Table) -> Table:
         word, row, share = _members(self.members, counts.device, counts.dtype)
         words, unknown = counts.clamp(min=0).split([self.n_words, self.size - self.n_words])
@@ -55,6 +60,7 @@ class ClassCategorical(Categorical):
         return super().log_prior(table[: self.n_words])
 
     def perturb(self, table: Table, factor: Table) -> Table:
+        factor = torch.cat([factor, factor[:1].expand(self.size - self.n_words, -1)])
         moved = table / self.weight + factor.log()
         return (moved - moved[: self.n_words].logsumexp(0)) * self.weight
 

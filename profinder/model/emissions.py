@@ -44,6 +44,11 @@ class Emission(ABC):
     def __init_subclass__(cls) -> None:
         Emission.kinds[cls.__name__] = cls
 
+    @property
+    def free_rows(self) -> int:
+        """The first rows of the table, from which any others follow. A start and a split see only these."""
+        return self.size
+
     def describe(self) -> dict[str, Any]:
         return {"kind": type(self).__name__, **asdict(self)}
 
@@ -75,7 +80,7 @@ class Emission(ABC):
 
     @abstractmethod
     def perturb(self, table: Table, factor: Table) -> Table:
-        """Multiply the parameters by positive factors, and make them valid again."""
+        """Multiply the free rows' parameters by positive factors, and make them valid again."""
 
 
 @dataclass(frozen=True)

@@ -60,10 +60,14 @@ def _lines(event: Event) -> list[str]:
         event.name,
         ", ".join(readable(word) for word in event.words if readable(word) not in event.name),
     ]
-    return [
-        line if len(line) <= size else line[:size].rsplit(",", 1)[0]
-        for line, size in zip(lines, (19, 23), strict=True)
-    ]
+    return [_fitted(line, size) for line, size in zip(lines, (19, 23), strict=True)]
+
+
+def _fitted(line: str, size: int) -> str:
+    """A list loses whole words, and a long name its end."""
+    if len(line) <= size:
+        return line
+    return line[:size].rpartition(",")[0] or line[: size - 1] + "\u2026"
 
 
 def _arch(span: int) -> float:

@@ -221,3 +221,11 @@ def test_the_distinctive_name_wins_among_those_with_enough_votes():
         "bombs": Vote("framenet", "Explosive", 0.24),
         "goods": Vote("framenet", "Theme", 0.4444),
     }
+
+
+def test_classes_that_tell_nothing_change_nothing(fitted, tmp_path):
+    """The prior's effect can then be measured seed by seed."""
+    lone = [Member(f"{verb}.1", verb, 1, "", []) for verb in ("convict", "arraign")]
+    VerbClasses([VerbClass("V1", "judgment", None, lone, [])]).save(tmp_path / "classes.json")
+    model = ProFinder(5, device="cpu", settings={"verb_classes.path": tmp_path}).fit(sample_texts())
+    assert model.score(sample_texts()) == pytest.approx(fitted.score(sample_texts()), abs=1e-3)

@@ -34,4 +34,4 @@ def test_its_likelihood_compares_with_a_plain_multinomials(weight):
 def test_it_survives_saving_and_a_dead_state():
     assert Emission.from_description(json.loads(json.dumps(prior(2).describe()))) == prior(2)
     table = prior(2).estimate(COUNTS * torch.tensor([1, 0]))
-    assert prior(2).perturb(table, torch.full_like(table, 1.1)).isfinite().all()
+    assert prior(2).perturb(table, torch.full_like(table[:4], 1.1)).isfinite().all()
