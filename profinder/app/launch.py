@@ -97,6 +97,7 @@ def _prepared(arguments: list[str], command: str) -> list[str]:
     overrides = dict(
         argument.split("=", 1) for argument in arguments if "=" in argument and argument[0] != "-"
     )
+    _check_overrides(overrides, command)
     added = []
     if overrides.get("resume", "null") != "null":
         if others := [key for key in overrides if key not in _KEPT_ON_RESUMING]:
@@ -113,6 +114,20 @@ def _prepared(arguments: list[str], command: str) -> list[str]:
     # argparse wants the overrides side by side, so ours go after the last of the user's.
     at = max((i + 1 for i, a in enumerate(quoted) if "=" in a and a[0] != "-"), default=0)
     return [*quoted[:at], *added, *quoted[at:]]
+
+
+def _check_overrides(overrides: dict[str, str], command: str) -> None:
+    """Mistakes that Hydra would meet with a traceback, or with a puzzling message."""
+    experiment = overrides.get("+experiment")
+    if experiment in ("framenet", "semframe") and experiment != command:
+        raise ProFinderError(
+            f"That experiment has its own command: profinder {experiment} +experiment={experiment}"
+        )
+    for key in overrides.keys() & {"hydra.run.dir", "hydra.sweep.dir"}:
+        folder = Path(overrides[key].strip("'\"")).absolute()
+        existing = next(path for path in (folder, *folder.parents) if path.exists())
+        if not existing.is_dir() or not os.access(existing, os.W_OK):
+            raise ProFinderError(f"{key} must be a folder that you can write to, and {existing} is not one.")
 
 
 def _quoted(argument: str, literal: tuple[str, ...], is_sweep: bool) -> str:

@@ -130,8 +130,12 @@ def tracking(
         raise ProFinderError(
             f"Weights & Biases did not start ({error}). Try wandb.mode=offline or disabled."
         ) from error
-    with run:
+    exit_code = 1
+    try:  # As a context manager, the run would print every error's traceback.
         yield Tracker(run)
+        exit_code = 0
+    finally:
+        run.finish(exit_code)
 
 
 def _flattened(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -38,7 +38,7 @@ def test_rename_then_extract(saved, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["train", "data.path=colours.txt", "wandb.mode=disabled"], "No clauses were found"),
+        (["train", "data.path=colours.txt"], "No clauses were found"),
         (["train", "wandb.mode=online"], "wandb login"),
         (["train", "resume=.", "seed=1"], "Leave out seed"),
         (["extract", "model=.", "data.path=colours.txt"], "damaged"),

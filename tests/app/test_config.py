@@ -90,3 +90,18 @@ def test_extract_needs_a_model_and_texts():
 def test_file_and_column_names_pass_through_hydras_grammar(value):
     [argument] = _prepared([f"data.path={value}"], "train")
     assert OverridesParser.create().parse_override(argument).value() == value
+
+
+@pytest.mark.parametrize(
+    ("argument", "message"),
+    [
+        ("hydra.run.dir=notes.txt", "notes.txt is not one"),
+        ("hydra.sweep.dir=notes.txt/sweep", "notes.txt is not one"),
+        ("+experiment=framenet", "profinder framenet"),
+    ],
+)
+def test_a_mistake_that_hydra_would_not_explain(argument, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "notes.txt").touch()
+    with pytest.raises(ProFinderError, match=message):
+        _prepared([argument], "train")
