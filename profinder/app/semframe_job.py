@@ -39,7 +39,7 @@ def semframe(job: Job) -> float | None:
         classes = system.classes(config.induction.overlap)
         if not len(classes):
             raise ProFinderError(
-                f"These {len(senses):,} senses gave no class of {config.induction.min_verbs} verbs."
+                f"The dictionary gave no class of {config.induction.min_verbs} verbs."
                 " Use a fuller one, or lower induction.min_verbs or induction.min_strength."
             )
         classes.save(job.folder / "classes.json")

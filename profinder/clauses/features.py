@@ -15,9 +15,7 @@ PERSON = "<person>"
 BAG = 3
 """The most symbols that a bag holds."""
 
-STRAY = (
-    "-\u2012\u2013\u2014\u2015\u2212/\\<>()*\"'.,:;|_~="  # The tagger sometimes takes a hyphen for a noun.
-)
+STRAY = "-\u2013\u2014/\\<>()*\"'.,:;|_~="  # The tagger sometimes takes a hyphen for a noun.
 _AGENT = frozenset({"nsubj", "prep_by", "poss"})
 _PATIENT = frozenset({"dobj", "prep_of"})
 

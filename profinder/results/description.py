@@ -17,6 +17,7 @@ Weighted = dict[str, float]
 """Symbols with their probabilities, best first."""
 
 _TOP = 10
+_STRAY = STRAY + "\u2012\u2015\u2212"  # Rarer dashes, which models do have in their vocabularies.
 _SEEN = 0.5  # An expected count below this is no occurrence at all.
 
 
@@ -81,7 +82,7 @@ class _Words:
             for i, symbol in enumerate(symbols)
             if i == 0
             or symbol.startswith(CLASS)
-            or not symbol.strip(STRAY)
+            or not symbol.strip(_STRAY)
             or (backs_off and ">" not in symbol)
         ]
         self.overall = (self.counts.sum(1) + 1e-9) / (self.counts.sum() + 1e-9)
