@@ -34,7 +34,7 @@ from profinder.model.backends import get_backend
 from profinder.model.chain.potentials import Packing, Potentials
 from profinder.model.device import reproducible
 from profinder.model.inference import expect
-from profinder.support.files import write_json
+from profinder.store.files import write_json
 
 STATES, HEADLINE = (16, 48, 128), 48
 PEERS = ("dynamax", "pomegranate", "hmmlearn", "torch_struct")

@@ -14,7 +14,7 @@ from profinder.learning.settings import LearningSettings, ModelSettings
 from profinder.learning.trainer import Trainer
 from profinder.model.device import resolve_device
 from profinder.model.inference import decode
-from profinder.support.errors import ProFinderError
+from profinder.errors import ProFinderError
 
 
 def train(device: torch.device, backend: str) -> tuple[float, torch.Tensor]:

@@ -10,7 +10,7 @@ import gzip
 import sys
 from pathlib import Path
 
-TABLE = Path(__file__).parents[1] / "profinder" / "clauses" / "data" / "noun_classes.tsv.gz"
+TABLE = Path(__file__).parents[1] / "profinder" / "text" / "english" / "data" / "noun_classes.tsv.gz"
 # WordNet numbers its noun files from 3.
 NAMES = (
     "tops", "act", "animal", "artifact", "attribute", "body", "cognition", "communication", "event",

@@ -19,19 +19,19 @@ from typing import Any
 from hydra import compose, initialize_config_dir
 from omegaconf import OmegaConf
 
-from profinder.app.benchmarks import guidance_for, open_benchmark, score_baseline
-from profinder.app.config import TrainConfig
-from profinder.app.launch import CONF
-from profinder.clauses.featuriser import Encoded
-from profinder.clauses.parsing import Chunk, ParsedCorpus
-from profinder.evaluation.benchmark import Benchmark
-from profinder.evaluation.relevance import findings, make_filter
-from profinder.induction import Induction
+from profinder.cli.benchmarks import guidance_for, open_benchmark, score_baseline
+from profinder.cli.config import TrainConfig
+from profinder.cli.launch import CONF
+from profinder.features.featuriser import Encoded
+from profinder.text.parsing import Chunk, ParsedCorpus
+from profinder.benchmarks.benchmark import Benchmark
+from profinder.benchmarks.relevance import findings, make_filter
+from profinder.pipeline import Induction
 from profinder.model.device import resolve_device
-from profinder.results.reading import read_encoded
-from profinder.results.trained import Trained
-from profinder.support.files import write_json
-from profinder.support.markdown import markdown_table
+from profinder.extraction.assignments import read_encoded
+from profinder.extraction.trained import Trained
+from profinder.store.files import write_json
+from profinder.report.markdown import markdown_table
 
 DOCS, SAVED = Path(__file__).parents[1] / "docs" / "results.md", Path("outputs/results.json")
 SEEDS = range(5)

@@ -25,7 +25,7 @@ from profinder.learning.shards import Shards
 from profinder.learning.trainer import Trainer
 from profinder.model.batch import ClauseBatch
 from profinder.model.emissions import ARGUMENT_HEAD, CASEFRAME, EVENT_HEAD
-from profinder.support.files import write_json_lines
+from profinder.store.files import write_json_lines
 
 OPEN_CLASSES = (EVENT_HEAD, ARGUMENT_HEAD, CASEFRAME, "modifiers", "other_caseframes")
 HEAPS_EXPONENT = 0.6
@@ -84,7 +84,7 @@ def sampled(times: int) -> dict[str, float]:
 
 def reuters() -> dict[str, object]:
     """Memory is the highest sum over the job and its parsing workers, read twice a second (Linux)."""
-    from profinder.corpus.datasets import Source, locate
+    from profinder.store.datasets import Source, locate
 
     folder = locate(Source("reuters21578", "https://kdd.ics.uci.edu/databases/reuters21578/", None))
     sgml = "".join(file.read_text(encoding="latin-1") for file in sorted(folder.rglob("reut2-*.sgm")))

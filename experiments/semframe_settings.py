@@ -12,9 +12,11 @@ import functools
 import gc
 from dataclasses import replace
 
-from profinder.corpus import framenet, verb_lists, wordnet
-from profinder.corpus.datasets import locate
-from profinder.corpus.dictionary import read_dictionary
+from profinder.framenet import release as framenet
+from profinder.semframe import verb_lists
+from profinder.semframe import wordnet
+from profinder.store.datasets import locate
+from profinder.semframe.dictionary import read_dictionary
 from profinder.semframe import comparison, grouping
 from profinder.semframe.mapping import map_synsets
 from profinder.semframe.pairs import all_pairs

@@ -11,7 +11,7 @@ import torch
 
 from profinder.model.batch import ClauseBatch
 from profinder.model.emissions import Emission
-from profinder.support.files import write_json
+from profinder.store.files import write_json
 
 FOLDER = Path("outputs/muc4-tensors")
 
@@ -26,9 +26,9 @@ def load() -> tuple[ClauseBatch, tuple[Emission, ...]]:
 
 
 def export() -> None:
-    from profinder.corpus import muc4
-    from profinder.corpus.datasets import locate
-    from profinder.induction import Induction
+    from profinder.benchmarks.datasets import muc4
+    from profinder.store.datasets import locate
+    from profinder.pipeline import Induction
     from profinder.settings import Settings
 
     documents, settings = muc4.read_documents(locate(muc4.SOURCE), "train"), Settings()

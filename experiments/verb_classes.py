@@ -11,13 +11,13 @@ import sys
 from contextlib import closing
 
 from experiments.results import SEEDS, configured, evaluated
-from profinder.app.benchmarks import open_benchmark
-from profinder.clauses.parsing import Chunk, ParsedCorpus
-from profinder.clauses.settings import VerbClassSettings
-from profinder.induction import Induction
+from profinder.cli.benchmarks import open_benchmark
+from profinder.text.parsing import Chunk, ParsedCorpus
+from profinder.features.settings import VerbClassSettings
+from profinder.pipeline import Induction
 from profinder.model.device import resolve_device
 from profinder.model.inference import log_likelihood
-from profinder.support.markdown import markdown_table
+from profinder.report.markdown import markdown_table
 
 SIZES = (100, 300, 1300)
 COLUMNS = (("dev", "likelihood", 3), ("dev", "f1", 1), ("test", "likelihood", 3), ("test", "f1", 1))

@@ -5,10 +5,10 @@ The public names are those in `__all__`. Everything in the sub-packages is inter
 
 from typing import TYPE_CHECKING
 
-from profinder.support.errors import ProFinderError, ProFinderWarning
+from profinder.errors import ProFinderError, ProFinderWarning
 
 if TYPE_CHECKING:
-    from profinder.corpus.verb_classes import VerbClasses
+    from profinder.features.verb_classes import VerbClasses
     from profinder.estimator import ProFinder
 
 __all__ = ["ProFinder", "ProFinderError", "ProFinderWarning", "VerbClasses", "sample_texts"]
@@ -17,7 +17,7 @@ __version__ = "0.1.0"
 
 def sample_texts() -> list[str]:
     """175 short, model-written news items about five scenarios, for trying ProFinder out."""
-    from profinder.corpus.reading import SAMPLE, read_corpus
+    from profinder.readers.files import SAMPLE, read_corpus
 
     return [document.text for document in read_corpus(SAMPLE)]
 
@@ -29,7 +29,7 @@ def __getattr__(name: str) -> object:
 
         return ProFinder
     if name == "VerbClasses":
-        from profinder.corpus.verb_classes import VerbClasses
+        from profinder.features.verb_classes import VerbClasses
 
         return VerbClasses
     raise AttributeError(f"module 'profinder' has no attribute {name!r}")

@@ -15,7 +15,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.util import minibatch
 
-from profinder.support.errors import ProFinderError
+from profinder.errors import ProFinderError
 
 
 @Language.factory(
@@ -40,8 +40,8 @@ class FrameComponent:
 
     def _load(self) -> Any:
         from profinder.model.device import resolve_device
-        from profinder.results.description import describe, names_by_id
-        from profinder.results.trained import Trained
+        from profinder.extraction.description import describe, names_by_id
+        from profinder.extraction.trained import Trained
 
         if self._trained is None:
             if self._folder is None:
@@ -54,11 +54,11 @@ class FrameComponent:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
-        from profinder.clauses.parsing import Chunk
-        from profinder.clauses.rules import find_clauses
-        from profinder.corpus.document import Document
-        from profinder.results.reading import read
-        from profinder.results.rows import extraction_rows
+        from profinder.text.parsing import Chunk
+        from profinder.text.english.rules import find_clauses
+        from profinder.readers.document import Document
+        from profinder.extraction.assignments import read
+        from profinder.extraction.rows import extraction_rows
 
         trained = self._load()
         for group in minibatch(docs, batch_size):

@@ -12,22 +12,22 @@ from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 from spacy.tokens import Doc
 
-from profinder.clauses.parsing import ParsedCorpus
-from profinder.corpus.document import Document
-from profinder.corpus.parsed import from_doc
-from profinder.corpus.reading import checked
-from profinder.guidance.spec import Guidance
-from profinder.induction import Induction, update
+from profinder.text.parsing import ParsedCorpus
+from profinder.readers.document import Document
+from profinder.readers.parsed import from_doc
+from profinder.readers.files import checked
+from profinder.teaching.guidance import Guidance
+from profinder.pipeline import Induction, update
 from profinder.model.device import resolve_device
 from profinder.model.inference import log_likelihood
-from profinder.naming import Namer, NameSettings
+from profinder.extraction.naming import Namer, NameSettings
 from profinder.report.html import Report
-from profinder.results import rows
-from profinder.results.description import describe, names_by_id
-from profinder.results.reading import Reading, read
-from profinder.results.trained import Trained
+from profinder.extraction import rows
+from profinder.extraction.description import describe, names_by_id
+from profinder.extraction.assignments import Reading, read
+from profinder.extraction.trained import Trained
 from profinder.settings import Settings
-from profinder.support.errors import ProFinderError, check_count, check_jobs
+from profinder.errors import ProFinderError, check_count, check_jobs
 
 Texts = Iterable[str | Doc] | Mapping[Any, str | Doc]
 

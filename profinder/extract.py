@@ -1,10 +1,10 @@
 """Apply a saved model to new text: `python -m profinder.extract --help`."""
 
-from profinder.app.launch import Job, launch
+from profinder.cli.launch import Job, launch
 
 
 def _task(job: Job) -> None:
-    from profinder.app.extract_job import (
+    from profinder.cli.extract_job import (
         extract,
     )  # After Hydra's own checks, and not for --help: it takes seconds.
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from profinder.clauses.settings import ClauseSettings, EmissionSettings, EncoderSettings, VerbClassSettings
+from profinder.features.settings import ClauseSettings, EmissionSettings, EncoderSettings, VerbClassSettings
 from profinder.learning.settings import LearningSettings, ModelSettings
-from profinder.support.errors import check_keys
+from profinder.errors import check_keys
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
 """Find the frames in a corpus: `python -m profinder.train --help`."""
 
-from profinder.app.launch import Job, launch
+from profinder.cli.launch import Job, launch
 
 
 def _task(job: Job) -> float | None:
-    from profinder.app.train_job import (
+    from profinder.cli.train_job import (
         train,
     )  # After Hydra's own checks, and not for --help: it takes seconds.
 

@@ -28,7 +28,7 @@ def compose(*overrides, name="train"):
     from hydra import compose, initialize_config_dir
     from omegaconf import OmegaConf
 
-    from profinder.app.launch import CONF
+    from profinder.cli.launch import CONF
 
     with initialize_config_dir(str(CONF), version_base="1.3"):
         return OmegaConf.to_container(compose(name, list(overrides)), resolve=True)
@@ -36,8 +36,8 @@ def compose(*overrides, name="train"):
 
 def train(folder, *overrides):
     """Run a training job in this process, and return its metrics."""
-    from profinder.app import train_job
-    from profinder.app.launch import Job
+    from profinder.cli import train_job
+    from profinder.cli.launch import Job
 
     folder.mkdir(parents=True, exist_ok=True)
     train_job.train(Job(compose("wandb.mode=disabled", *overrides), folder, None, None))

@@ -1,10 +1,10 @@
 """Train the FrameNet role tagger: `python -m profinder.framenet --help`."""
 
-from profinder.app.launch import Job, launch
+from profinder.cli.launch import Job, launch
 
 
 def _task(job: Job) -> float | None:
-    from profinder.app.framenet_job import framenet  # After Hydra's own checks: it takes seconds.
+    from profinder.cli.framenet_job import framenet  # After Hydra's own checks: it takes seconds.
 
     return framenet(job)
 

@@ -14,16 +14,16 @@ from filelock import FileLock
 from joblib import Parallel, delayed, effective_n_jobs, parallel_config
 from spacy.tokens import Doc, DocBin
 
-from profinder.clauses.cache import rules_digest
-from profinder.clauses.clause import Clause, Span
-from profinder.clauses.normalise import CleanText, normalise
-from profinder.clauses.pipeline import load_pipeline, parse, pipeline_identity
-from profinder.clauses.rules import find_clauses
-from profinder.corpus import framenet
-from profinder.corpus.framenet import Annotation, Element, FrameEntry, Sentence
+from profinder.text.cache import rules_digest
+from profinder.text.clause import Clause, Span
+from profinder.text.normalise import CleanText, normalise
+from profinder.text.parser import load_pipeline, parse, pipeline_identity
+from profinder.text.english.rules import find_clauses
+from profinder.framenet import release as framenet
+from profinder.framenet.release import Annotation, Element, FrameEntry, Sentence
 from profinder.framenet import constituents, participants
-from profinder.support.files import atomic, cache_folder, write_bytes, write_json
-from profinder.support.progress import progress
+from profinder.store.files import atomic, cache_folder, write_bytes, write_json
+from profinder.progress import progress
 
 log = logging.getLogger(__name__)
 

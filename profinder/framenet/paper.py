@@ -9,7 +9,7 @@ import torch
 from jaxtyping import Bool, Int
 from torch import Tensor
 
-from profinder.corpus.framenet import FrameEntry
+from profinder.framenet.release import FrameEntry
 from profinder.framenet.maxent import MaxEnt
 from profinder.framenet.reranker import Reranker
 from profinder.framenet.sequences import search, with_gold_history

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import pandas as pd
 import torch
 
-from profinder.clauses.clause import Clause
-from profinder.corpus.framenet import FrameEntry
+from profinder.text.clause import Clause
+from profinder.framenet.release import FrameEntry
 from profinder.framenet.examples import Examples
 from profinder.framenet.features import Attributes, ids_of, padded
 from profinder.framenet.maxent import Choices, MaxEnt

@@ -10,7 +10,7 @@ import torch
 from jaxtyping import Int
 from torch import Tensor
 
-from profinder.corpus.framenet import FrameEntry
+from profinder.framenet.release import FrameEntry
 from profinder.framenet.features import Attributes, ids_of, padded
 from profinder.framenet.maxent import Choices
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from profinder.model.file import Stored, model_from_parts, model_parts, read_folder, write_folder
 from profinder.model.frame_model import FrameModel
-from profinder.support.errors import ProFinderError
+from profinder.errors import ProFinderError
 
 
 class Step(NamedTuple):

@@ -9,7 +9,7 @@ from profinder.learning import ranks
 from profinder.model.batch import ClauseBatch
 from profinder.model.frame_model import FrameModel
 from profinder.model.inference import log_likelihood
-from profinder.support.errors import ProFinderError
+from profinder.errors import ProFinderError
 
 _HELD_OUT_EVERY = 5
 _MAX_CLAUSES = 200_000

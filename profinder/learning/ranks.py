@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import torch
 from torch import Tensor, distributed
 
-from profinder.support.errors import ProFinderError
+from profinder.errors import ProFinderError
 
 T = TypeVar("T")
 

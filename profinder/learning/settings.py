@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from profinder.model.backends import BACKENDS
-from profinder.support.errors import check_choice, check_count, check_flag, check_fraction, check_positive
+from profinder.errors import check_choice, check_count, check_flag, check_fraction, check_positive
 
 MAX_FRAMES = 200
 

@@ -22,7 +22,7 @@ from profinder.model.emissions import Emission
 from profinder.model.frame_model import FrameModel, zero_counts
 from profinder.model.layout import Layout
 from profinder.model.tables import Tables
-from profinder.support.errors import ProFinderError
+from profinder.errors import ProFinderError
 
 _RANDOM_START_SLOTS = 2
 

@@ -14,7 +14,7 @@ from profinder.model.batch import ClauseBatch
 from profinder.model.chain import autograd
 from profinder.model.chain.potentials import Path, Potentials
 from profinder.model.frame_model import FrameModel
-from profinder.support.errors import ProFinderError
+from profinder.errors import ProFinderError
 
 BACKENDS = ("auto", "fused", "autograd", "triton", "torch_struct")
 # Becomes "triton" once that kernel has passed the contract suite on a real card.

@@ -11,7 +11,7 @@ from safetensors.torch import load_file, save
 from torch import Tensor
 
 from profinder.model.chain.potentials import Packing
-from profinder.support.files import write_bytes
+from profinder.store.files import write_bytes
 
 ARGUMENT_TYPES = ("subject", "object", "other")
 FIRST_SLOT = "first_slot"

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import torch
 
-from profinder.support.errors import ProFinderError
+from profinder.errors import ProFinderError
 
 
 def check_device_name(name: object) -> None:

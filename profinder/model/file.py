@@ -23,8 +23,8 @@ from profinder.model.frame_model import FrameModel
 from profinder.model.layout import Layout
 from profinder.model.priors import Prior
 from profinder.model.tables import Tables
-from profinder.support.errors import ProFinderError
-from profinder.support.files import write_bytes, write_json
+from profinder.errors import ProFinderError
+from profinder.store.files import write_bytes, write_json
 
 FORMAT_VERSION = 1
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from profinder.learning.checkpoint import Step
-from profinder.results.description import Event, Frame, Slot, readable
+from profinder.extraction.description import Event, Frame, Slot, readable
 
 NODE_WIDTH, NODE_HEIGHT = 150, 74
 _GAP, _MARGIN = 64, 24

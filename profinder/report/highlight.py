@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from profinder.clauses.clause import Span
-from profinder.results.reading import Mention
+from profinder.text.clause import Span
+from profinder.extraction.assignments import Mention
 
 
 class Piece(NamedTuple):

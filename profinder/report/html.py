@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import jinja2
 
-from profinder.corpus.document import Document
+from profinder.readers.document import Document
 from profinder.report import charts
 from profinder.report.highlight import Piece, pieces
-from profinder.results.description import describe, names_by_id, readable
-from profinder.results.reading import Mention, Reading
-from profinder.results.rows import sentence_around
-from profinder.results.trained import Trained
-from profinder.support.files import write_bytes
+from profinder.extraction.description import describe, names_by_id, readable
+from profinder.extraction.assignments import Mention, Reading
+from profinder.extraction.rows import sentence_around
+from profinder.extraction.trained import Trained
+from profinder.store.files import write_bytes
 
 DOCUMENT_BYTES = 5_000_000
 _BYTES_PER_CHARACTER = 2.2  # With the markup, in typical text. The budget itself is checked exactly.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from profinder.results.description import Event, Frame, Slot, readable
+from profinder.extraction.description import Event, Frame, Slot, readable
 
 _SLOTS, _WORDS = 5, 4
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")

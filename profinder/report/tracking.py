@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from profinder.learning.checkpoint import Step
-from profinder.results.description import Frame
-from profinder.support.errors import ProFinderError, check_choice, check_name
+from profinder.extraction.description import Frame
+from profinder.errors import ProFinderError, check_choice, check_name
 
 
 @dataclass(frozen=True)

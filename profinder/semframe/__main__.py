@@ -1,10 +1,10 @@
 """Build SemFrame's verb classes: `python -m profinder.semframe --help`."""
 
-from profinder.app.launch import Job, launch
+from profinder.cli.launch import Job, launch
 
 
 def _task(job: Job) -> float | None:
-    from profinder.app.semframe_job import semframe  # After Hydra's own checks: it takes seconds.
+    from profinder.cli.semframe_job import semframe  # After Hydra's own checks: it takes seconds.
 
     return semframe(job)
 

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from profinder.corpus.framenet import FrameEntry
-from profinder.corpus.verb_classes import VerbClass
-from profinder.corpus.verb_lists import VerbList
-from profinder.corpus.wordnet import WordNet
+from profinder.framenet.release import FrameEntry
+from profinder.features.verb_classes import VerbClass
+from profinder.semframe.verb_lists import VerbList
+from profinder.semframe.wordnet import WordNet
 from profinder.semframe.scoring import THRESHOLDS, Matcher, b_cubed
 
 SYSTEMS = {

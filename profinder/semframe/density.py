@@ -4,8 +4,8 @@ import functools
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from profinder.corpus.dictionary import Sense
-from profinder.corpus.wordnet import Synset, WordNet
+from profinder.semframe.dictionary import Sense
+from profinder.semframe.wordnet import Synset, WordNet
 from profinder.semframe.words import content_words, gloss
 
 _LINKED, _IN_GLOSS, _IN_DICTIONARY = 4.0, 2.0, 0.5

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import networkx
 
-from profinder.corpus.dictionary import Sense
+from profinder.semframe.dictionary import Sense
 from profinder.semframe.clustering import average_link, incidence
 from profinder.semframe.pairs import Pair
 from profinder.semframe.settings import InductionSettings

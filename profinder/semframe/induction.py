@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 
-from profinder.corpus.dictionary import Sense
-from profinder.corpus.verb_classes import Link, Member, VerbClass, VerbClasses
-from profinder.corpus.wordnet import WordNet
+from profinder.semframe.dictionary import Sense
+from profinder.features.verb_classes import Link, Member, VerbClass, VerbClasses
+from profinder.semframe.wordnet import WordNet
 from profinder.semframe.density import Namer
 from profinder.semframe.grouping import framesets, supported
 from profinder.semframe.mapping import by_verb, map_synsets

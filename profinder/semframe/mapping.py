@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from profinder.corpus.dictionary import Sense
-from profinder.corpus.wordnet import DIRECT, WordNet
+from profinder.semframe.dictionary import Sense
+from profinder.semframe.wordnet import DIRECT, WordNet
 from profinder.semframe.words import gloss, overlap, stem, stems
 
 Senses = dict[str, list[int]]

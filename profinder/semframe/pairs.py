@@ -8,8 +8,8 @@ from itertools import combinations, product
 import numpy as np
 import scipy.sparse
 
-from profinder.corpus.dictionary import Sense
-from profinder.corpus.wordnet import Synset, WordNet
+from profinder.semframe.dictionary import Sense
+from profinder.semframe.wordnet import Synset, WordNet
 from profinder.semframe.clustering import average_link, incidence
 from profinder.semframe.mapping import Senses, by_verb
 from profinder.semframe.settings import InductionSettings

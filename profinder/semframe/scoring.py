@@ -9,8 +9,8 @@ import numpy as np
 import scipy.sparse
 from jaxtyping import Bool, Float
 
-from profinder.corpus.verb_lists import VerbList
-from profinder.corpus.wordnet import DIRECT, WordNet
+from profinder.semframe.verb_lists import VerbList
+from profinder.semframe.wordnet import DIRECT, WordNet
 from profinder.semframe.clustering import incidence
 from profinder.semframe.words import content_words, stem
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from profinder.support.errors import check_count, check_fraction, check_positive
+from profinder.errors import check_count, check_fraction, check_positive
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 import snowballstemmer
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from profinder.corpus.dictionary import Sense
-from profinder.corpus.wordnet import Synset
+from profinder.semframe.dictionary import Sense
+from profinder.semframe.wordnet import Synset
 
 # What dictionaries say of any word.
 _STOP = STOP_WORDS | {"esp", "especially", "etc", "fig", "followed", "generally", "usually", "thing"}

@@ -2,7 +2,7 @@ import pytest
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from profinder.corpus.framenet import Annotation, Element
+from profinder.framenet.release import Annotation, Element
 from profinder.framenet.constituents import element_rows
 
 

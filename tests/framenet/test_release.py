@@ -3,8 +3,8 @@ from collections import Counter
 import pytest
 
 from profinder import ProFinderError
-from profinder.corpus import framenet
-from profinder.corpus.framenet import Element
+from profinder.framenet import release as framenet
+from profinder.framenet.release import Element
 
 from lexicons import annotated_sentences, write_framenet
 

@@ -12,7 +12,7 @@ from profinder.learning.settings import LearningSettings, ModelSettings
 from profinder.learning.shards import Shards
 from profinder.learning.trainer import Trainer
 from profinder.model.inference import decode, expect
-from profinder.support.errors import ProFinderError
+from profinder.errors import ProFinderError
 
 from toys import CPU, planted_model, sample
 

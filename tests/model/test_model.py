@@ -13,7 +13,7 @@ from profinder.model.emissions import ARGUMENT_HEAD, Categorical, Direction, Wor
 from profinder.model.file import Stored, model_from_parts, model_parts, read_folder, write_folder
 from profinder.model.inference import decode, expect, posterior
 from profinder.model.scores import transition_matrix
-from profinder.support.errors import ProFinderError
+from profinder.errors import ProFinderError
 
 from toys import categoricals, random_batch, random_model
 

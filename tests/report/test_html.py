@@ -7,10 +7,10 @@ import shutil
 import pytest
 
 from profinder import sample_texts
-from profinder.clauses.parsing import ParsedCorpus
-from profinder.corpus.document import Document
+from profinder.text.parsing import ParsedCorpus
+from profinder.readers.document import Document
 from profinder.report import html
-from profinder.results.reading import read
+from profinder.extraction.assignments import read
 
 ATTACK = '</script><script>window.hacked = 1</script><img src=x onerror="window.hacked = 1"><!--'
 HOSTILE = f"\U0001f525 Firefighters rescued two residents. {ATTACK} The blaze destroyed the <b>zeppelin</b>."

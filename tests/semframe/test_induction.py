@@ -9,9 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
 
-from profinder import ProFinderError, VerbClasses
-from profinder.corpus.dictionary import Sense, read_dictionary
-from profinder.corpus.wordnet import read_wordnet
+from profinder import ProFinderError
+from profinder import VerbClasses
+from profinder.semframe.dictionary import Sense, read_dictionary
+from profinder.semframe.wordnet import read_wordnet
 from profinder.semframe import grouping, pairs
 from profinder.semframe.clustering import average_link
 from profinder.semframe.induction import SemFrame

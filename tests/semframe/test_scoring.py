@@ -3,10 +3,11 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from profinder.corpus import verb_lists, wordnet
-from profinder.corpus.datasets import locate
-from profinder.corpus.framenet import FrameEntry
-from profinder.corpus.verb_lists import VerbList
+from profinder.semframe import verb_lists
+from profinder.semframe import wordnet
+from profinder.store.datasets import locate
+from profinder.framenet.release import FrameEntry
+from profinder.semframe.verb_lists import VerbList
 from profinder.semframe import comparison
 from profinder.semframe.scoring import Matcher, Matches, b_cubed, shuffled
 

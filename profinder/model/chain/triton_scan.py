@@ -13,7 +13,7 @@ from torch import Tensor
 from torch.autograd.function import once_differentiable
 
 from profinder.model.chain.potentials import FLOOR, NEGLIGIBLE, Potentials
-from profinder.support.errors import ProFinderError
+from profinder.errors import ProFinderError
 
 MAX_STATES = 256
 

@@ -1,1 +1,0 @@
-"""The jobs behind the commands. Only this folder and the entry points know Hydra."""

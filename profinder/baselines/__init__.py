@@ -1,1 +1,0 @@
-"""Systems to compare ProFinder with."""

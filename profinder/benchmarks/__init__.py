@@ -1,0 +1,1 @@
+"""Public data sets, scorers and baselines. Only these read gold labels."""

@@ -1,0 +1,1 @@
+"""Other systems, which see ProFinder's clauses and go through its scorers."""

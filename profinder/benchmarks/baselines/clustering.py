@@ -1,0 +1,153 @@
+"""Chambers and Jurafsky's (2011) template learner without its external corpus, as the paper compares with it.
+
+Event words are clustered into templates, and then each template's caseframes into slots.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.cluster import hierarchy
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.metrics.pairwise import cosine_similarity
+
+from profinder.benchmarks.baselines.settings import BaselineSettings
+from profinder.text.clause import Argument, Clause
+from profinder.text.english.entity_types import ANIMATE
+from profinder.features.symbols import View
+from profinder.readers.document import Document
+from profinder.benchmarks.benchmark import Finding
+
+_REACH = 4  # Words this many sentences apart, counting both, no longer count as co-occurring.
+_DECISIVE = 0.7  # One cosine this high is the similarity. Otherwise the two are averaged.
+_APART = 1e9  # A distance that no average brings under the threshold.
+
+
+class Position(NamedTuple):
+    """A caseframe, with the broad type of what fills it."""
+
+    event: str
+    relation: str
+    kind: str
+
+    @classmethod
+    def of(cls, clause: Clause, argument: Argument) -> "Position":
+        animate = argument.entity_type in ANIMATE or (argument.entity_type == "unknown" and argument.is_name)
+        own = argument.entity_type in ("object", "place", "time", "number")
+        return cls(
+            clause.lemma,
+            argument.relation,
+            "animate" if animate else argument.entity_type if own else "other",
+        )
+
+
+class ClusteredTemplates:
+    def __init__(self, views: Sequence[View], settings: BaselineSettings, max_slots: int) -> None:
+        self.template_of = cluster_events(views, settings)
+        heads, partners = _evidence(views)
+        by_template = defaultdict(list)
+        for position, fillers in heads.items():
+            if position.event in self.template_of and fillers.total() >= settings.min_count:
+                by_template[self.template_of[position.event], position.kind].append(position)
+        slots = [
+            slot
+            for positions in by_template.values()
+            for slot in cluster_positions(positions, heads, partners, settings.slot_similarity)
+        ]
+        slots.sort(key=lambda slot: -sum(heads[position].total() for position in slot))
+        self.slots = slots[:max_slots]
+        self._slot_of = {position: number for number, slot in enumerate(self.slots) for position in slot}
+
+    def findings(self, document: Document, view: View) -> Iterator[Finding]:
+        """A document is as relevant to a template as the template's event words are frequent in it."""
+        templates = Counter(self.template_of.get(clause.lemma) for clause in view.clauses)
+        for clause, argument in view.arguments:
+            if (slot := self._slot_of.get(Position.of(clause, argument))) is not None:
+                template, head = self.template_of[clause.lemma], document.text[slice(*argument.head)]
+                yield Finding(
+                    document.id,
+                    f"T{template}.S{slot}",
+                    head,
+                    argument.lemma,
+                    templates[template] / len(view.clauses),
+                )
+
+
+def cluster_events(views: Sequence[View], settings: BaselineSettings) -> dict[str, int]:
+    """Average-link clustering on PMI, cut into the largest subtrees of at most `cluster_size` words."""
+    counts = Counter(clause.lemma for view in views for clause in view.clauses)
+    words = {word: i for i, word in enumerate(w for w, n in counts.items() if n >= settings.min_count)}
+    if len(words) < 2:
+        return dict.fromkeys(words, 0)
+    together = np.zeros((len(words), len(words)))
+    for view in views:
+        sentences = {
+            span: i for i, span in enumerate(dict.fromkeys(clause.sentence for clause in view.clauses))
+        }
+        events = [(sentences[c.sentence], words[c.lemma]) for c in view.clauses if c.lemma in words]
+        for at, (sentence, word) in enumerate(events):
+            for later, other in events[at + 1 :]:
+                if later - sentence + 1 >= _REACH:
+                    break
+                together[word, other] += 1 - math.log(later - sentence + 1, _REACH)
+    together += together.T
+    frequency = np.array([counts[word] for word in words]) / counts.total()
+    pmi = np.log(np.maximum(together / max(together.sum(), 1) / np.outer(frequency, frequency), 1))
+    pending = [hierarchy.to_tree(hierarchy.average(_condensed(pmi.max() - pmi)))]
+    names, template_of = list(words), dict[str, int]()
+    while pending:
+        node = pending.pop()
+        if node.count > settings.cluster_size:
+            pending += [node.left, node.right]
+        else:
+            template_of |= {names[leaf]: node.id for leaf in node.pre_order()}
+    return template_of
+
+
+def cluster_positions(
+    positions: Sequence[Position],
+    heads: dict[Position, Counter[str]],
+    partners: dict[Position, Counter[str]],
+    threshold: float,
+) -> list[list[Position]]:
+    """Average-link clustering, in which one verb's subject and object never meet."""
+    if len(positions) == 1:
+        return [list(positions)]
+    by_heads, by_partners = (
+        cosine_similarity(DictVectorizer().fit_transform([table[position] for position in positions]))
+        for table in (heads, partners)
+    )
+    higher = np.maximum(by_heads, by_partners)
+    distance = np.maximum(1 - np.where(higher > _DECISIVE, higher, (by_heads + by_partners) / 2), 0)
+    index = {position: i for i, position in enumerate(positions)}
+    for position, i in index.items():
+        if position.relation == "nsubj" and (j := index.get(position._replace(relation="dobj"))) is not None:
+            distance[i, j] = distance[j, i] = _APART
+    labels = hierarchy.fcluster(hierarchy.average(_condensed(distance)), 1 - threshold, criterion="distance")
+    return [
+        [p for p, own in zip(positions, labels, strict=True) if own == label] for label in np.unique(labels)
+    ]
+
+
+def _evidence(views: Sequence[View]) -> tuple[dict[Position, Counter[str]], dict[Position, Counter[str]]]:
+    """Each position's argument heads, and the caseframes that it shares an entity with, itself included."""
+    heads: dict[Position, Counter[str]] = defaultdict(Counter)
+    partners: dict[Position, Counter[str]] = defaultdict(Counter)
+    for view in views:
+        entities = defaultdict(set)
+        for clause, argument in view.arguments:
+            position = Position.of(clause, argument)
+            heads[position][view.head(argument)] += 1
+            entities[argument.lemma].add(position)
+        for own in entities.values():
+            for position, other in [*permutations(own, 2), *zip(own, own, strict=True)]:
+                partners[position][f"{other.event}>{other.relation}"] += position != other or len(own) > 1
+    return heads, partners
+
+
+def _condensed(square: NDArray[np.float64]) -> NDArray[np.float64]:
+    return square[np.triu_indices(len(square), 1)]

@@ -1,0 +1,93 @@
+"""Maps induced slots to MUC-4's roles. Only the training set's keys come in here."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from profinder.benchmarks.datasets.muc4 import ROLES, TEMPLATE_TYPES, Entity
+from profinder.benchmarks.muc4_scorer import Guess, Key
+
+N_THRESHOLDS = 10
+
+
+class Choice(NamedTuple):
+    """A slot, taken in documents whose relevance to its frame is at least `threshold`."""
+
+    slot: str
+    threshold: float
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """What a system found in one split: for each slot, its guesses, each with the relevance of the
+    guess's document to the slot's frame. Documents that the filter rules out are absent."""
+
+    by_slot: Mapping[str, Mapping[Guess, float]]
+
+    def guesses(self, choices: Sequence[Choice]) -> set[Guess]:
+        return {
+            guess
+            for slot, threshold in choices
+            for guess, relevance in self.by_slot.get(slot, {}).items()
+            if relevance >= threshold
+        }
+
+    def options(self) -> dict[Choice, set[Guess]]:
+        """Each slot at each threshold: the deciles of relevance over the documents where it occurs."""
+        options = {}
+        for slot, found in self.by_slot.items():
+            by_document = list({doc_id: relevance for (doc_id, _), relevance in found.items()}.values())
+            deciles = np.quantile(by_document, np.arange(1, N_THRESHOLDS) / N_THRESHOLDS, method="lower")
+            for threshold in [0.0, *np.unique(deciles[deciles > min(by_document)]).tolist()]:
+                options[Choice(slot, threshold)] = self.guesses([Choice(slot, threshold)])
+        return options
+
+
+Options = Mapping[Choice, set[Guess]]
+Rule = Callable[[Options, list[Entity]], list[Choice]]
+"""Picks a role's slots, given that role's entities."""
+
+
+def per_template(options: Options, entities: list[Entity]) -> list[Choice]:
+    """The best slot for each type of template, then the subset of those that is best when pooled."""
+    best = []
+    for template_type in TEMPLATE_TYPES:
+        best += greedy(options, [e for e in entities if template_type in e.template_types], limit=1)
+    best, key = list(dict.fromkeys(best)), Key(entities)
+    subsets = [subset for size in range(len(best) + 1) for subset in combinations(best, size)]
+    return list(max(subsets, key=lambda subset: key.f1(set().union(*(options[c] for c in subset)))))
+
+
+def greedy(options: Options, entities: list[Entity], *, limit: int) -> list[Choice]:
+    """Add the slot that raises F1 most, while one does, up to `limit`."""
+    key = Key(entities)
+    chosen: list[Choice] = []
+    pooled: set[Guess] = set()
+    options = {choice: guesses for choice, guesses in options.items() if key.hits(guesses)}
+    while len(chosen) < limit:
+        taken = {choice.slot for choice in chosen}
+        scores = {
+            c: key.f1(pooled | guesses if pooled else guesses)
+            for c, guesses in options.items()
+            if c.slot not in taken
+        }
+        best = max(scores, key=scores.__getitem__, default=None)
+        if best is None or scores[best] <= key.f1(pooled):
+            break
+        chosen.append(best)
+        pooled |= options[best]
+    return chosen
+
+
+RULES: dict[str, Rule] = {
+    "per_template": per_template,
+    "four_to_one": lambda options, entities: greedy(options, entities, limit=4),
+    "one_to_one": lambda options, entities: greedy(options, entities, limit=1),
+}
+
+
+def fit_mapping(rule: Rule, options: Options, entities: list[Entity]) -> dict[str, list[Choice]]:
+    return {role: rule(options, [entity for entity in entities if entity.role == role]) for role in ROLES}

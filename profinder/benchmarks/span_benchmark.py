@@ -1,0 +1,33 @@
+"""TAC 2010 and CASIE: section 5 of the paper."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from profinder.benchmarks.datasets.annotated import Annotated
+from profinder.readers.document import Document
+from profinder.benchmarks.benchmark import Evaluation, Finding
+from profinder.benchmarks.gold_heads import HeadRule, gold_fills
+from profinder.benchmarks.slot_matching import Fill, cross_validate
+
+
+class SpanBenchmark:
+    def __init__(
+        self, training: Sequence[Document], annotated: Sequence[Annotated], rule: HeadRule, n_jobs: int
+    ) -> None:
+        self.training = training
+        self.scored: Sequence[Document] = [item.document for item in annotated]
+        self.labels: dict[str, Any] = {}
+        self._annotated, self._rule, self._n_jobs = annotated, rule, n_jobs
+
+    def evaluate(self, findings: Sequence[Finding]) -> Evaluation:
+        """`dev` scores the fitted fold and `test` the other. The headline is the 1-to-1 mapping."""
+        found: dict[str, set[Fill]] = defaultdict(set)
+        for finding in findings:
+            found[finding.slot].add((finding.doc_id, finding.lemma))
+        scores = cross_validate(found, gold_fills(self._annotated, self._rule, self._n_jobs), self._annotated)
+        metrics = {}
+        for split, field in (("dev", "fitted"), ("test", "held_out")):
+            by_n = {f"{n}_to_1": getattr(result, field)._asdict() for n, result in scores.items()}
+            metrics[split] = by_n["1_to_1"] | by_n
+        return Evaluation(metrics)

@@ -1,1 +1,0 @@
-"""Text in, clauses and their tensors out."""

@@ -1,0 +1,88 @@
+"""The `profinder` command."""
+
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from profinder import __version__
+from profinder.errors import ProFinderError
+
+HELP = """\
+ProFinder finds the scenarios in unlabelled English text, and tabulates who did what to whom.
+
+usage: profinder COMMAND [KEY=VALUE ...]
+
+commands:
+  train      find the frames in a corpus, and write a model, tables and a report
+  extract    apply a saved model to new text
+  rename     give names to a saved model's frames, events and slots
+  framenet   train a FrameNet role tagger, which can name events and slots for you
+  semframe   build classes of verbs from WordNet and a dictionary
+  verb       look a verb up in those classes
+
+examples:
+  profinder train                                    (on the sample corpus)
+  profinder train data.path=accidents.xlsx hydra.run.dir=run
+  profinder train data.path=news.csv data.text_column=Body model.n_frames=8
+  profinder train resume=run
+  profinder rename run/model F3=Fire F3.S1="Who was rescued"
+  profinder extract model=run/model data.path=new_reports/
+  profinder verb semframe/classes.json slay
+
+After train, extract, framenet or semframe, --help lists every setting."""
+
+# The modules of the commands that run under Hydra.
+_JOBS = {
+    "train": "train",
+    "extract": "extract",
+    "framenet": "framenet.__main__",
+    "semframe": "semframe.__main__",
+}
+
+
+def main() -> None:
+    command, *arguments = sys.argv[1:] or ["--help"]
+    if command in _JOBS:
+        sys.argv = [f"profinder {command}", *arguments]
+        import_module(f"profinder.{_JOBS[command]}").main()
+    elif {command, *arguments} & {"-h", "--help", "help"}:
+        print(HELP)
+    elif command == "--version":
+        print(f"profinder {__version__}")
+    elif command == "rename":
+        _rename(arguments)
+    elif command == "verb":
+        _look_up(arguments)
+    else:
+        sys.exit(f"Error: there is no command {command!r}. For a list, run: profinder --help")
+
+
+def _rename(arguments: list[str]) -> None:
+    from profinder.cli.launch import plain_errors
+    from profinder.extraction.trained import Trained
+
+    with plain_errors():
+        if len(arguments) < 2 or not all("=" in pair for pair in arguments[1:]):
+            raise ProFinderError(
+                "Give a model and some names, as in: profinder rename run/model F3=Fire F3.S1=Victim"
+            )
+        folder = Path(arguments[0].removeprefix("model="))
+        Trained.load(folder).renamed(dict(pair.split("=", 1) for pair in arguments[1:])).save(folder)
+        print(f"Renamed. For new tables and a report: profinder extract model={folder} data.path=...")
+
+
+def _look_up(arguments: list[str]) -> None:
+    from profinder.cli.launch import plain_errors
+    from profinder.features.verb_classes import VerbClasses
+
+    with plain_errors():
+        if len(arguments) != 2:
+            raise ProFinderError(
+                "Give the classes and a verb, as in: profinder verb semframe/classes.json slay"
+            )
+        path, verb = arguments
+        found = VerbClasses.load(path).of(verb)
+        if not found:
+            raise ProFinderError(f"{verb!r} is in no class. Verbs are listed by their base form.")
+        for own in found:
+            print(f"{own.id}  {own.name}: {', '.join(own.verbs)}")

@@ -1,0 +1,138 @@
+"""Runs a job under Hydra, and turns its failures into one line each."""
+
+import gc
+import io
+import logging
+import os
+import re
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import hydra
+from hydra.core.hydra_config import HydraConfig
+from hydra.types import RunMode
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+
+from profinder.errors import ProFinderError, ProFinderWarning
+
+_PACKAGE = Path(__file__).parents[1]
+CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
+"""Inside an installed package, and beside it in a clone."""
+
+# Values that are names of files or columns, which Hydra's grammar would choke on or reinterpret.
+_LITERAL = (
+    "data.path",
+    "data.text_column",
+    "data.id_column",
+    "data.sheet",
+    "resume",
+    "guidance",
+    "dictionary",
+    "names.framenet",
+    "names.semframe",
+    "verb_classes.path",
+    "hydra.run.dir",
+)
+_KEPT_ON_RESUMING = ("resume", "device", "n_jobs")
+
+
+class Job(NamedTuple):
+    """What Hydra decided. `name` is the job's overrides, and `sweep` names its sweep if it has one."""
+
+    config: dict[str, Any]
+    folder: Path
+    name: str | None
+    sweep: str | None
+
+
+def launch(command: str, task: Callable[[Job], float | None]) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Frames' words are printed, whatever the terminal can show.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    with plain_errors():
+        sys.argv[1:] = _prepared(sys.argv[1:], command)
+
+    # Clauses are millions of small tuples, which the collector would otherwise scan over and over.
+    gc.set_threshold(200_000)
+
+    @hydra.main(config_path=str(CONF), config_name=command, version_base="1.3")
+    def job(config: DictConfig) -> float | None:
+        return _run(task, config)
+
+    job()
+
+
+def _run(task: Callable[[Job], float | None], config: DictConfig) -> float | None:
+    state = HydraConfig.get()
+    sweep = " ".join(Path(state.sweep.dir).parts[-2:]) if state.mode == RunMode.MULTIRUN else None
+    with plain_errors():
+        tree: Any = OmegaConf.to_container(config, resolve=True)
+        name = state.job.override_dirname.replace(",", " ").replace("+", "")[:120]
+        return task(Job(tree, Path(state.runtime.output_dir), name or None, sweep))
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", ProFinderWarning)
+        warnings.showwarning = lambda message, *_, **__: logging.getLogger("profinder").warning(
+            "Warning: %s", message
+        )
+        try:
+            yield
+        except (ProFinderError, OSError, OmegaConfBaseException) as error:
+            print("Error:", " ".join(str(error).split()), file=sys.stderr)
+            raise SystemExit(1) from None
+        except KeyboardInterrupt as interrupt:
+            print("Interrupted.", *getattr(interrupt, "__notes__", ()), file=sys.stderr)
+            raise SystemExit(130) from None
+
+
+def _prepared(arguments: list[str], command: str) -> list[str]:
+    is_sweep = any(a in ("-m", "--multirun") or a.startswith("+sweep=") for a in arguments)
+    overrides = dict(
+        argument.split("=", 1) for argument in arguments if "=" in argument and argument[0] != "-"
+    )
+    _check_overrides(overrides, command)
+    added = []
+    if overrides.get("resume", "null") != "null":
+        if others := [key for key in overrides if key not in _KEPT_ON_RESUMING]:
+            raise ProFinderError(
+                f"A resumed run keeps its settings and its folder. Leave out {', '.join(others)}."
+            )
+        if not Path(overrides["resume"].strip("'\"")).is_dir():
+            raise ProFinderError(f"There is no run in {overrides['resume']} to resume.")
+        added = ["hydra.run.dir=${resume}", "hydra.output_subdir=null"]
+    if int(os.environ.get("RANK", 0)) > 0:  # Under torchrun, rank 0 alone writes and logs.
+        added = ["hydra.run.dir=.", "hydra.output_subdir=null", "hydra/job_logging=disabled"]
+    literal = (*_LITERAL, *(["model"] if command == "extract" else []))
+    quoted = [_quoted(argument, literal, is_sweep) for argument in arguments]
+    # argparse wants the overrides side by side, so ours go after the last of the user's.
+    at = max((i + 1 for i, a in enumerate(quoted) if "=" in a and a[0] != "-"), default=0)
+    return [*quoted[:at], *added, *quoted[at:]]
+
+
+def _check_overrides(overrides: dict[str, str], command: str) -> None:
+    """Mistakes that Hydra would meet with a traceback, or with a puzzling message."""
+    experiment = overrides.get("+experiment")
+    if experiment in ("framenet", "semframe") and experiment != command:
+        raise ProFinderError(
+            f"That experiment has its own command: profinder {experiment} +experiment={experiment}"
+        )
+    for key in overrides.keys() & {"hydra.run.dir", "hydra.sweep.dir"}:
+        folder = Path(overrides[key].strip("'\"")).absolute()
+        existing = next(path for path in (folder, *folder.parents) if path.exists())
+        if not existing.is_dir() or not os.access(existing, os.W_OK):
+            raise ProFinderError(f"{key} must be a folder that you can write to, and {existing} is not one.")
+
+
+def _quoted(argument: str, literal: tuple[str, ...], is_sweep: bool) -> str:
+    """Lets `data.path="Reports (2024), final.csv"` through as the shell gave it."""
+    key, _, value = argument.partition("=")
+    if key not in literal or value in ("", "null") or value[0] in "'\"{" or (is_sweep and "," in value):
+        return argument
+    return "{}='{}'".format(key, re.sub(r"(\\*)('|$)", lambda m: 2 * m[1] + ("\\'" if m[2] else ""), value))

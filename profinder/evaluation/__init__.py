@@ -1,1 +1,0 @@
-"""Scorers. Only these read gold labels."""

@@ -1,0 +1,1 @@
+"""A trained model's findings: assignments, descriptions, names and the rows that users read."""

@@ -1,0 +1,137 @@
+"""Everything that training leaves behind, and its form on disk."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import torch
+from jaxtyping import Float
+from torch import Tensor
+
+from profinder.features.featuriser import Featuriser
+from profinder.features.settings import ClauseSettings, EncoderSettings
+from profinder.learning.checkpoint import Step
+from profinder.model.batch import with_prefix
+from profinder.model.emissions import Categorical
+from profinder.model.file import (
+    Stored,
+    damage_reported,
+    model_from_parts,
+    model_parts,
+    read_folder,
+    write_folder,
+)
+from profinder.model.frame_model import FrameModel
+from profinder.model.tables import Tables
+from profinder.extraction.ids import Ids
+from profinder.errors import ProFinderError
+
+
+@dataclass(frozen=True)
+class Vote:
+    """The name that `share` of an event's or a slot's members have in `source`: "framenet" or "semframe"."""
+
+    source: str
+    name: str
+    share: float
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    """
+    Attributes:
+        counts: Expected counts on the training set. Frames are described from these.
+        names: The user's names, by id.
+        parameters: The arguments of the `ProFinder` that was fitted.
+        votes: Names that were voted for, by id. The user's own come before them.
+    """
+
+    featuriser: Featuriser
+    model: FrameModel
+    counts: Tables
+    history: tuple[Step, ...]
+    names: Mapping[str, str]
+    parameters: Mapping[str, Any]
+    votes: Mapping[str, Vote] = field(default_factory=dict)
+
+    @cached_property
+    def ids(self) -> Ids:
+        return Ids.of(self.model.layout)
+
+    @property
+    def chosen_names(self) -> dict[str, str]:
+        """Every name that stands in place of an automatic label."""
+        return {member: vote.name for member, vote in self.votes.items()} | dict(self.names)
+
+    def log_probabilities(self, name: str) -> Float[Tensor, "symbol state"]:
+        """A multinomial emission's table, on the CPU and without its weight."""
+        return self.model.tables.emissions[name].cpu().div(self._weights[name])
+
+    @cached_property
+    def _weights(self) -> dict[str, float]:
+        return {e.name: e.weight for e in self.model.emissions if isinstance(e, Categorical)}
+
+    def to(self, device: torch.device) -> "Trained":
+        return replace(self, model=self.model.to(device))
+
+    def renamed(self, names: Mapping[str, str | None]) -> "Trained":
+        """A name that is None or blank brings the automatic label back."""
+        merged = dict(self.names)
+        for given, name in names.items():
+            key = str(given).strip().upper()
+            if key not in (*self.ids.frames, *self.ids.events, *self.ids.slots):
+                raise ProFinderError(
+                    f"The model has no frame, event or slot {given}. Its frames are F1 to"
+                    f" F{self.model.layout.n_frames}, with events like F1.E1 and slots like F1.S1."
+                )
+            merged[key] = " ".join(str(name or "").split())
+        return replace(self, names={key: name for key, name in merged.items() if name})
+
+    def save(self, folder: Path) -> None:
+        featuriser, model = self.featuriser, model_parts(self.model)
+        header = {
+            "names": dict(self.names),
+            "votes": {member: asdict(vote) for member, vote in self.votes.items()},
+            "parameters": dict(self.parameters),
+            "clauses": asdict(featuriser.settings),
+            "encoder": asdict(featuriser.encoder),
+            "model": model.header,
+            "history": self.history,
+            "first_slots": featuriser.first_slots,
+            "vocabularies": featuriser.vocabularies,
+            "types": featuriser.types,
+            "spellings": featuriser.spellings,
+            "verb_classes": featuriser.verb_classes,
+        }
+        groups = {
+            "counts": self.counts.tensors(),
+            "lexicon": featuriser.lexicon,
+            "projection": featuriser.projections,
+        }
+        tensors = {f"{group}.{name}": t for group, members in groups.items() for name, t in members.items()}
+        write_folder(folder, Stored(header, model.tensors | tensors))
+
+    @classmethod
+    def load(cls, folder: Path) -> "Trained":
+        header, tensors = read_folder(folder)
+        with damage_reported(folder):
+            featuriser = Featuriser(
+                ClauseSettings(**header["clauses"]),
+                EncoderSettings(**header["encoder"]),
+                header["types"],
+                header["spellings"],
+                header["vocabularies"],
+                header["first_slots"],
+                with_prefix(tensors, "lexicon."),
+                with_prefix(tensors, "projection."),
+                header.get("verb_classes", {}),
+            )
+            model = model_from_parts(header["model"], tensors)
+            counts = Tables.from_tensors(with_prefix(tensors, "counts."))
+            history = tuple(Step(*step) for step in header["history"])
+            votes = {member: Vote(**vote) for member, vote in header.get("votes", {}).items()}
+            return cls(featuriser, model, counts, history, {}, header["parameters"], votes).renamed(
+                dict(header["names"])
+            )

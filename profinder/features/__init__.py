@@ -1,0 +1,1 @@
+"""Vocabularies and vectors: tables in, tensors out."""

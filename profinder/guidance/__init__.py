@@ -1,1 +1,0 @@
-"""Guidance from the user: named frames and slots with seed words, and labelled examples."""

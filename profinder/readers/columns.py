@@ -1,0 +1,116 @@
+"""Picks a table's text and id columns, and makes documents of its rows."""
+
+import datetime
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from statistics import fmean
+
+from profinder.readers.document import Document
+from profinder.errors import ProFinderError
+
+Record = Mapping[str, object]
+
+_PROSE_WORDS = 5
+# A body is the plain candidate beside a headline; a narrative beside a summary is not.
+_DOMINANCE = 8
+
+
+def fold(name: object) -> str:
+    """Column names match whatever their case and spacing."""
+    return "".join(str(name).replace("_", " ").casefold().split())
+
+
+def is_blank(value: object) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def is_prose(value: object) -> bool:
+    return isinstance(value, str) and len(value.split()) >= _PROSE_WORDS
+
+
+def to_documents(
+    records: Iterable[Record], source: object, *, text_column: str | None, id_column: str | None
+) -> list[Document]:
+    """A document a row. One without an id gets an empty id, for the caller to number."""
+    rows = [{name: plain(value) for name, value in record.items()} for record in records]
+    rows = [row for row in rows if not all(map(is_blank, row.values()))]
+    if not rows:
+        return []
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    texts = _named(text_column, names, source) if text_column else _text_columns(rows, names, source)
+    ids = (
+        _named(id_column, names, source)
+        if id_column
+        else _spellings("id", names) or _spellings("doc_id", names)
+    )
+    documents = []
+    for number, row in enumerate(rows, start=1):
+        text, doc_id = (
+            next((row[n] for n in chosen if not is_blank(row.get(n))), "") for chosen in (texts, ids)
+        )
+        if isinstance(text, list) and all(isinstance(paragraph, str) for paragraph in text):
+            text = "\n\n".join(text)
+        if isinstance(text, list | dict):
+            raise ProFinderError(f"{source}: {texts[0]} in record {number} is nested data, not text.")
+        if isinstance(doc_id, float) and doc_id.is_integer():
+            doc_id = int(doc_id)
+        metadata = {name: value for name, value in row.items() if name not in texts and name not in ids}
+        documents.append(Document(str(doc_id).strip(), str(text), metadata))
+    return documents
+
+
+def plain(value: object) -> object:
+    """The value in JSON's types."""
+    match value:
+        case float() if not math.isfinite(value):
+            return None
+        case None | str() | int() | float():
+            return value
+        case datetime.date() | datetime.time():
+            return value.isoformat().removesuffix("T00:00:00")
+        case Mapping():
+            return {str(key): plain(item) for key, item in value.items()}
+        case list() | tuple():
+            return [plain(item) for item in value]
+    return str(value)
+
+
+def _spellings(wanted: str, names: Sequence[str]) -> list[str]:
+    return sorted((name for name in names if fold(name) == fold(wanted)), key=lambda name: name != wanted)
+
+
+def _named(wanted: str, names: Sequence[str], source: object) -> list[str]:
+    if found := _spellings(wanted, names):
+        return found
+    raise ProFinderError(f"{source} has no column {wanted!r}. Its columns are: {_listed(names)}.")
+
+
+def _text_columns(rows: Sequence[Record], names: Sequence[str], source: object) -> list[str]:
+    candidates = _spellings("text", names)
+    if not candidates:
+        sample, words = rows[:: max(1, len(rows) // 1000)], {}
+        for name in names:
+            cells = [cell for row in sample if isinstance(cell := row.get(name), str) and cell.strip()]
+            # A category with long names repeats itself; narratives don't.
+            if cells and len(set(cells)) > min(20, len(cells) / 10):
+                words[name] = fmean(len(cell.split()) for cell in cells)
+        least = max(_PROSE_WORDS, max(words.values(), default=0) / _DOMINANCE)
+        candidates = list(names) if len(names) == 1 else [name for name in words if words[name] >= least]
+        if len(candidates) != 1:
+            problem = (
+                f"several columns of text ({_listed(candidates)})" if candidates else "no column of sentences"
+            )
+            raise ProFinderError(
+                f"{source} has {problem}. Choose with data.text_column=NAME from: {_listed(names)}."
+            )
+    elif twins := [name for name in names if name.casefold() == "text (2)"]:
+        raise ProFinderError(
+            f"{source} has two columns named text. Choose with data.text_column=text or \"'{twins[0]}'\"."
+        )
+    return candidates
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(" ".join(name.split())[:40] for name in names[:80]) + (
+        ", ..." if len(names) > 80 else ""
+    )

@@ -1,1 +1,0 @@
-"""A trained model's findings in words: frames described, extractions and filled templates."""

@@ -1,0 +1,131 @@
+"""WordNet 3.0's verbs and nouns, from its database files."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from profinder.store.datasets import NLTK_DATA, Source
+from profinder.errors import ProFinderError
+
+SOURCE = Source(
+    "wordnet",
+    f"{NLTK_DATA}/wordnet.zip",
+    "cbda5ea6eef7f36a97a43d4a75f85e07fccbb4f23657d27b4ccbc93e2646ab59",
+    alias="wordnet-3.0",
+)
+_RELATIONS = {
+    "@": "hypernym", "@i": "hypernym", "~": "hyponym", "~i": "hyponym", "!": "antonym", "*": "entailment",
+    ">": "cause", "$": "group", "^": "also", "+": "derivation", ";c": "domain",
+}  # fmt: skip
+DIRECT = ("hypernym", "hyponym", "antonym", "entailment", "cause", "group", "also")
+"""The relations that stay within a part of speech."""
+_CATEGORIES = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
+
+
+@dataclass(frozen=True)
+class Synset:
+    """`key` is the sense key of its first word. Offsets differ between copies of WordNet, and keys don't.
+
+    `links` holds the name of a relation, and the key of the synset at its other end.
+    """
+
+    key: str
+    words: tuple[str, ...]
+    definition: str = ""
+    examples: tuple[str, ...] = ()
+    links: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def category(self) -> str:
+        return _category(self.key)
+
+    def linked(self, *relations: str) -> list[str]:
+        return [key for relation, key in self.links if relation in relations]
+
+
+@dataclass(frozen=True, eq=False)
+class WordNet:
+    """
+    Attributes:
+        senses: The keys of each word's synsets, by word and category ("n" or "v"), commonest first.
+        counts: How often each word was tagged in each category, adjectives ("a") and adverbs ("r") too.
+    """
+
+    synsets: Mapping[str, Synset]
+    senses: Mapping[tuple[str, str], Sequence[str]]
+    counts: Mapping[tuple[str, str], int]
+    _ancestors: dict[str, frozenset[str]] = field(default_factory=dict)
+
+    @cached_property
+    def verbs(self) -> list[Synset]:
+        return [synset for synset in self.synsets.values() if synset.category == "v"]
+
+    def ancestors(self, key: str) -> frozenset[str]:
+        if key not in self._ancestors:
+            self._ancestors[key] = frozenset()  # Two of WordNet 3.0's verbs are each other's hypernym.
+            parents = self.synsets[key].linked("hypernym")
+            self._ancestors[key] = frozenset(parents).union(*map(self.ancestors, parents)) - {key}
+        return self._ancestors[key]
+
+
+def read_wordnet(folder: Path) -> WordNet:
+    try:
+        return _read(folder)
+    except (FileNotFoundError, ValueError, KeyError, IndexError) as error:
+        raise ProFinderError(f"{folder} does not hold WordNet's whole database ({error}).") from error
+
+
+def _read(folder: Path) -> WordNet:
+    keys: dict[tuple[str, str, str], str] = {}
+    ranked: dict[tuple[str, str], list[tuple[int, str]]] = defaultdict(list)
+    counts: Counter[tuple[str, str]] = Counter()
+    for key, offset, rank, count in map(str.split, _lines(folder / "index.sense")):
+        word, category = _word(key.partition("%")[0]), _category(key)
+        keys[category, offset, word] = key
+        counts[word, category] += int(count)
+        ranked[word, category].append((int(rank), offset))
+
+    records = {}
+    for category, name in (("v", "verb"), ("n", "noun")):
+        for line in _lines(folder / f"data.{name}"):
+            head, _, gloss = line.partition("|")
+            offset, _, _, size, *rest = head.split()
+            words = tuple(dict.fromkeys(map(_word, rest[: 2 * int(size, 16) : 2])))
+            records[category, offset] = (
+                keys[category, offset, words[0]],
+                words,
+                gloss,
+                rest[2 * int(size, 16) :],
+            )
+
+    synsets = {}
+    for key, words, gloss, (size, *fields) in records.values():
+        pointers = (fields[at : at + 3] for at in range(0, 4 * int(size), 4))
+        links = dict.fromkeys(
+            (_RELATIONS[symbol], records[category, offset][0])
+            for symbol, offset, category in pointers
+            if symbol in _RELATIONS and category in "nv"
+        )
+        definition, examples = gloss.partition('"')[0].strip(" ;:"), re.findall(r'"(.*?)"', gloss)
+        synsets[key] = Synset(key, words, definition, tuple(examples), tuple(links))
+    senses = {
+        (word, category): [records[category, offset][0] for _, offset in sorted(own)]
+        for (word, category), own in ranked.items()
+        if category in "nv"
+    }
+    return WordNet(synsets, senses, counts)
+
+
+def _lines(file: Path) -> Iterator[str]:
+    return (line for line in file.read_text(encoding="utf-8").splitlines() if not line.startswith(" "))
+
+
+def _word(lemma: str) -> str:
+    return lemma.lower().replace("_", " ")
+
+
+def _category(key: str) -> str:
+    return _CATEGORIES[key.partition("%")[2][0]]

@@ -1,1 +1,0 @@
-"""Errors, files and progress: what every other folder may import."""

@@ -1,0 +1,1 @@
+"""What a user tells the learner: named frames, seed words and labelled examples."""

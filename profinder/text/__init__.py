@@ -1,0 +1,1 @@
+"""Documents in; clauses, arguments and entities out."""

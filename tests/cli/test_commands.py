@@ -1,0 +1,146 @@
+"""The commands as users run them, each in a process of its own."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from profinder import ProFinder
+
+from samples import ROOT, TEXTS, command, json_lines, train, wandb_records
+
+
+def test_help_shows_examples(tmp_path):
+    assert "profinder train data.path=" in command("--help", cwd=tmp_path).stdout
+    assert "stickiness" in command("train", "--help", cwd=tmp_path).stdout
+    assert not list(tmp_path.iterdir())
+
+
+def test_rename_then_extract(saved, tmp_path):
+    shutil.copytree(saved, tmp_path / "model")
+    frame = ProFinder.load(saved).transform(TEXTS).frame[0]
+    (tmp_path / "new (May), final.txt").write_text(TEXTS[0])
+    command("rename", "model", f"{frame}=House fire", cwd=tmp_path)
+    result = command(
+        "extract", "model=model", "data.path=new (May), final.txt", "hydra.run.dir=out", cwd=tmp_path
+    )
+    assert json_lines(tmp_path / "out" / "extractions.jsonl")[0]["frame_name"] == "House fire"
+    for name in ("report.html", "frames.json", "templates.csv"):
+        assert "House fire" in (tmp_path / "out" / name).read_text()
+    assert "\x1b" not in result.stdout + result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["train", "data.path=colours.txt"], "No clauses were found"),
+        (["train", "wandb.mode=online"], "wandb login"),
+        (["train", "resume=.", "seed=1"], "Leave out seed"),
+        (["extract", "model=.", "data.path=colours.txt"], "damaged"),
+    ],
+)
+def test_a_failure_is_one_line(tmp_path, arguments, message):
+    (tmp_path / "colours.txt").write_text("Blue. Green.")
+    (tmp_path / "model.json").write_text("{")
+    result = command(
+        *arguments, cwd=tmp_path, check=False, env=os.environ | {"HOME": str(tmp_path), "NETRC": "none"}
+    )
+    [line] = [line for line in result.stderr.splitlines() if "sample corpus" not in line]
+    assert (result.returncode, line[:7]) == (1, "Error: ")
+    assert message in line
+
+
+@pytest.fixture(scope="module")
+def unbroken(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("unbroken")
+    train(folder, *LONG)
+    return json.loads((folder / "model" / "model.json").read_text())
+
+
+LONG = ["learning.cycles=2", "learning.split_iterations=100", "device=cpu"]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL], ids=["interrupt", "kill"])
+def test_resume_finishes_with_the_unbroken_runs_model(unbroken, tmp_path, stop):
+    arguments = [sys.executable, "-m", "profinder.train", *LONG, "wandb.mode=disabled", "hydra.run.dir=run"]
+    with subprocess.Popen(
+        arguments, cwd=tmp_path, stderr=subprocess.PIPE, text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+    ) as process:  # fmt: skip
+        while process.poll() is None and not (tmp_path / "run" / "checkpoint" / "checkpoint.json").exists():
+            time.sleep(0.01)
+        process.send_signal(stop)
+        assert ("resume=" in process.stderr.read()) == (stop == signal.SIGINT)
+    assert not (tmp_path / "run" / "model").exists()
+    command("train", "resume=.", cwd=tmp_path / "run")
+    assert json.loads((tmp_path / "run" / "model" / "model.json").read_text()) == unbroken
+    assert not (tmp_path / "run" / "checkpoint").exists()
+
+
+@pytest.mark.parametrize(
+    "launcher", [[], ["hydra/launcher=joblib", "hydra.launcher.n_jobs=2"]], ids=["basic", "joblib"]
+)
+def test_a_sweep_gives_a_wandb_run_a_job_in_one_group(tmp_path, launcher):
+    environment = os.environ | {"PROFINDER_CACHE": str(tmp_path / "cold")}
+    command("train", "-m", "seed=0,1", "hydra.sweep.dir=sweep", *launcher, cwd=tmp_path, env=environment)
+    runs = []
+    for seed in (0, 1):
+        records = list(wandb_records(tmp_path / "sweep" / str(seed)))
+        run = next(record.run for record in records if record.HasField("run"))
+        config = {item.key: json.loads(item.value_json) for item in run.config.update}
+        assert (config["seed"], config["model"]["background"]) == (seed, True)
+        logged = {item.key or item.nested_key[0] for record in records for item in record.history.item}
+        assert {
+            "em/log_likelihood",
+            "size/slots",
+            "final/log_likelihood",
+            "final/frames",
+            "seconds/learn",
+        } <= logged
+        assert "model" in {record.artifact.type for record in records}
+        assert any(record.HasField("exit") for record in records)
+        runs.append(run)
+    assert runs[0].run_id != runs[1].run_id
+    assert runs[0].run_group == runs[1].run_group == "sweep"
+
+
+def test_a_job_returns_its_score_for_a_sweeper(tmp_path):
+    from profinder.cli import train_job
+    from profinder.cli.launch import Job
+
+    from samples import compose
+
+    score = train_job.train(Job(compose("wandb.mode=disabled"), tmp_path, None, None))
+    assert score == json.loads((tmp_path / "metrics.json").read_text())["log_likelihood"]
+
+
+def test_the_wheel_trains_from_another_folder(tmp_path):
+    ignored = shutil.ignore_patterns(".*", "outputs", "multirun", "build", "*.egg-info", "__pycache__")
+    source = shutil.copytree(ROOT, tmp_path / "source", ignore=ignored)
+    pip = [sys.executable, "-m", "pip", "--quiet"]
+    subprocess.run([*pip, "wheel", "--no-deps", "--no-build-isolation", "-w", tmp_path, source], check=True)
+    subprocess.run(
+        [*pip, "install", "--no-deps", "--target", tmp_path / "site", *tmp_path.glob("*.whl")], check=True
+    )
+
+    def files(folder):
+        return {p.relative_to(folder) for p in folder.rglob("*.*") if "__pycache__" not in p.parts}
+
+    installed = files(tmp_path / "site" / "profinder")
+    assert installed == files(source / "profinder") | {"conf" / path for path in files(source / "conf")}
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+    command(
+        "train",
+        "hydra.run.dir=run",
+        "wandb.mode=disabled",
+        "model.backend=autograd",
+        cwd=tmp_path,
+        env=environment,
+    )
+    assert str(tmp_path / "site") in (tmp_path / "run" / ".hydra" / "hydra.yaml").read_text()
+    assert (tmp_path / "run" / "report.html").exists()

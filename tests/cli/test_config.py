@@ -1,0 +1,107 @@
+import pytest
+from hydra.core.override_parser.overrides_parser import OverridesParser
+
+from profinder import ProFinderError
+from profinder.cli.config import ExtractConfig, FrameNetConfig, SemFrameConfig, TrainConfig
+from profinder.cli.launch import CONF, _prepared
+from profinder.benchmarks.benchmark import EvaluationSettings
+from profinder.framenet.settings import MaxEntSettings, SearchSettings
+from profinder.teaching.guidance import Guidance
+from profinder.extraction.naming import NameSettings
+from profinder.semframe.settings import InductionSettings
+from profinder.settings import Settings
+
+from samples import compose
+
+
+@pytest.mark.parametrize(
+    "file",
+    [file for file in sorted(CONF.glob("*/*.yaml")) if file.stem not in ("framenet", "semframe")],
+    ids=lambda file: f"{file.parent.name}/{file.stem}",
+)
+def test_every_group_and_experiment_composes(file):
+    group = file.parent.name
+    override = f"{'+' * (group in ('experiment', 'sweep'))}{group}={file.stem}"
+    config = TrainConfig.from_tree(compose(override, *["+experiment=muc4"] * (group != "experiment")))
+    assert config.data.benchmark in ("muc4", "casie", "tac")
+
+
+def test_the_librarys_defaults_are_the_commands_and_the_benchmarks():
+    config = TrainConfig.from_tree(compose())
+    assert (config.settings, config.evaluation) == (Settings(), EvaluationSettings())
+    for experiment in ("muc4", "casie"):
+        assert TrainConfig.from_tree(compose(f"+experiment={experiment}")).settings == Settings()
+
+
+def test_the_companions_defaults_are_their_experiments():
+    framenet = FrameNetConfig.from_tree(compose("+experiment=framenet", name="framenet"))
+    assert (framenet.maxent, framenet.search, framenet.paper) == (MaxEntSettings(), SearchSettings(), True)
+    semframe = SemFrameConfig.from_tree(compose("+experiment=semframe", name="semframe"))
+    assert (semframe.induction, semframe.evaluate) == (InductionSettings(), True)
+    assert TrainConfig.from_tree(compose()).names == NameSettings()
+    assert compose(name="extract")["names"] == compose()["names"]
+
+
+@pytest.mark.parametrize(
+    ("name", "override"),
+    [
+        ("framenet", "maxent.prior_sd=0"), ("framenet", "search.roles=50"), ("framenet", "paper=3"), ("framenet", "+maxent.sd=1"),
+        ("semframe", "induction.overlap=-1"), ("semframe", "induction.min_verbs=1"), ("semframe", "+device=cpu"),
+    ],
+)  # fmt: skip
+def test_a_companions_bad_value_fails_by_name(name, override):
+    with pytest.raises(ProFinderError, match=override.lstrip("+").partition("=")[0]):
+        {"framenet": FrameNetConfig, "semframe": SemFrameConfig}[name].from_tree(compose(override, name=name))
+
+
+def test_the_guided_experiment_has_at_most_five_seeds_a_role():
+    seeds = {}
+    for frame in Guidance.of(compose("+experiment=muc4_guided")["guidance"]).frames:
+        assert not frame.events
+        for role, words in frame.slots.items():
+            seeds.setdefault(role, set()).update(words)
+    assert len(seeds) == 4
+    assert max(map(len, seeds.values())) <= 5
+
+
+@pytest.mark.parametrize(
+    "override",
+    [
+        "model.stickiness=1", "model.n_frames=many", "model.n_frames=100000", "model.backend=jax", "model.background=2",
+        "learning.algorithm=adam", "learning.cycles=-1", "learning.restarts=1.5", "emissions.caseframe=0",
+        "emissions.slot_smoothing=nan", "clauses.min_count=true", "encoder.layer=0", "wandb.mode=loud", "seed=-1",
+        "device=gpu", "n_jobs=0", "data.split=words", "evaluation.filter=none", "+model.frames=3", "+speed=3",
+        "names.min_share=30", "verb_classes.strength=-1",
+    ],
+)  # fmt: skip
+def test_a_bad_value_fails_by_name(override):
+    with pytest.raises(ProFinderError, match=override.lstrip("+").partition("=")[0]):
+        TrainConfig.from_tree(compose(override))
+
+
+def test_extract_needs_a_model_and_texts():
+    with pytest.raises(ProFinderError, match="model=RUN/model"):
+        ExtractConfig.from_tree(compose("data.path=a.csv", name="extract"))
+
+
+@pytest.mark.parametrize(
+    "value", ["Reports (2024), final.csv", "caf\u00e9's.txt", "007", "C:\\texts\\", "a=b[1]"]
+)
+def test_file_and_column_names_pass_through_hydras_grammar(value):
+    [argument] = _prepared([f"data.path={value}"], "train")
+    assert OverridesParser.create().parse_override(argument).value() == value
+
+
+@pytest.mark.parametrize(
+    ("argument", "message"),
+    [
+        ("hydra.run.dir=notes.txt", "notes.txt is not one"),
+        ("hydra.sweep.dir=notes.txt/sweep", "notes.txt is not one"),
+        ("+experiment=framenet", "profinder framenet"),
+    ],
+)
+def test_a_mistake_that_hydra_would_not_explain(argument, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "notes.txt").touch()
+    with pytest.raises(ProFinderError, match=message):
+        _prepared([argument], "train")

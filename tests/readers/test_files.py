@@ -1,0 +1,214 @@
+import csv
+import datetime
+import io
+import json
+
+import openpyxl
+import pandas as pd
+import pytest
+import spacy
+from spacy.tokens import Doc, DocBin
+
+from profinder import ProFinderError
+from profinder import ProFinderWarning
+from profinder.text.english.rules import find_clauses
+from profinder.readers import limits
+from profinder.readers import files as reading
+from profinder.readers.files import ReadOptions, read_corpus
+
+from samples import TEXTS
+
+HEADER = ["ID", "Narrative", "Town"]
+ROWS = [[f"r{i}", text, "Aldmere"] for i, text in enumerate(TEXTS)]
+RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
+WANTED = [(doc_id, text, {"Town": town}) for doc_id, text, town in ROWS]
+
+
+def delimited(rows, separator=",", encoding="utf-8", **options):
+    buffer = io.StringIO(newline="")
+    csv.writer(buffer, delimiter=separator, **options).writerows(rows)
+    return buffer.getvalue().encode(encoding)
+
+
+def workbook(**sheets):
+    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(buffer)
+    return buffer.getvalue()
+
+
+def read(tmp_path, name, content, **options):
+    (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return read_corpus(tmp_path / name, ReadOptions(**options))
+
+
+TITLED = [
+    ["Incident log, 2024"],
+    ["Exported", "2024-05-01"],
+    [],
+    HEADER,
+    ROWS[0],
+    ["", "", ""],
+    *ROWS[1:],
+    [],
+]
+FILES = {
+    "plain.csv": delimited([HEADER, *ROWS]),
+    "bom.CSV": delimited([HEADER, *ROWS], encoding="utf-8-sig", quoting=csv.QUOTE_ALL),
+    "windows.csv": delimited([HEADER, *ROWS], ";", "cp1252"),
+    "unicode.tsv": delimited([HEADER, *ROWS], "\t", "utf-16"),
+    "mac.csv": delimited([HEADER, *ROWS], lineterminator="\r"),
+    "hint.csv": b"sep=;\n" + delimited([HEADER, *ROWS], ";"),
+    "titled.csv": delimited(TITLED),
+    "padded.csv": delimited([["", *row, *[""] * (5 - len(row))] for row in TITLED]),
+    "pasted.csv": delimited([HEADER, ROWS[0], HEADER, *ROWS[1:]]),
+    "titled.xlsx": workbook(Cover=[["Log"]], Data=TITLED),
+    "lines.jsonl": "\n\n".join(map(json.dumps, RECORDS)),
+    "array.json": json.dumps(RECORDS, indent=2),
+    "wrapped.json": json.dumps({"version": 2, "reports": RECORDS}),
+    "keyed.json": json.dumps({doc_id: {"Narrative": text, "Town": town} for doc_id, text, town in ROWS}),
+    "table.parquet": pd.DataFrame(RECORDS).to_parquet(),
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_every_form_gives_the_clean_files_documents(tmp_path, name):
+    assert [(d.id, d.text, d.metadata) for d in read(tmp_path, name, FILES[name])] == WANTED
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        delimited([["Narrative"], *([text] for text in TEXTS)]),
+        "\n".join(["Narrative", *TEXTS]),
+        delimited([[text] for text in TEXTS]),
+        delimited([[i, text] for i, text in enumerate(TEXTS)]),
+        delimited([["What happened in your own words", "n"], *([text, 1] for text in TEXTS)]),
+    ],
+)
+def test_one_column_no_header_or_a_wordy_header_loses_no_row(tmp_path, content):
+    assert [(d.id, d.text) for d in read(tmp_path, "a.csv", content)] == list(zip("123", TEXTS, strict=True))
+
+
+def test_cells_keep_line_breaks_and_dates(tmp_path):
+    rows = [["text", "when"], ["Rain fell.\r\nRoads closed.", datetime.datetime(2024, 5, 1)]]
+    assert read(tmp_path, "a.csv", delimited(rows))[0].text == rows[1][0]
+    assert read(tmp_path, "a.xlsx", workbook(Data=rows))[0].metadata == {"when": "2024-05-01"}
+
+
+def test_leading_spaces_are_the_texts_own_unless_the_whole_file_is_spaced(tmp_path):
+    assert read(tmp_path, "a.csv", "id,text\n1,  Rain fell.\n")[0].text == "  Rain fell."
+    assert read(tmp_path, "a.csv", 'id, text\n1, "Rain, then snow."\n')[0].text == "Rain, then snow."
+
+
+def test_a_nested_folder_is_read_and_other_files_are_reported(tmp_path):
+    (tmp_path / "may").mkdir()
+    for name, content in {
+        "b.txt": TEXTS[0],
+        "may/a.TXT": TEXTS[1],
+        ".DS_Store": "\0",
+        "scan.pdf": "x",
+    }.items():
+        (tmp_path / name).write_text(content, encoding="cp1252")
+    with pytest.warns(ProFinderWarning, match=r"1 of the files .* scan\.pdf"):
+        assert [(d.id, d.text) for d in read_corpus(tmp_path)] == [("b", TEXTS[0]), ("may/a", TEXTS[1])]
+
+
+def test_a_text_file_is_one_document_unless_it_is_split(tmp_path):
+    content = "\r\n\r\n".join(TEXTS)
+    assert [d.text for d in read(tmp_path, "a.txt", content)] == [content]
+    assert [d.text for d in read(tmp_path, "a.txt", content, split="paragraphs")] == TEXTS
+
+
+def test_empty_and_repeated_documents_are_kept_and_counted(tmp_path):
+    rows = [["id", "text"], ["a", TEXTS[0]], ["b", ""], ["a", TEXTS[1]], ["a#2", TEXTS[2]], ["c", " "]]
+    with pytest.warns(ProFinderWarning) as caught:
+        assert [d.id for d in read(tmp_path, "a.csv", delimited(rows))] == ["a", "b", "a#3", "a#2", "c"]
+    assert [str(warning.message)[:31] for warning in caught] == [
+        "1 of the documents repeat an ea",
+        "2 of the documents are empty, a",
+    ]
+
+
+TWO_TEXTS = delimited([["Summary", "Narrative"], *([text, text] for text in TEXTS)])
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options", "message"),
+    [
+        ("a.csv", TWO_TEXTS, {}, "several columns of text .Summary, Narrative"),
+        ("a.csv", FILES["plain.csv"], {"text_column": "Story"}, "no column 'Story'. Its columns are: ID, Narrative, Town"),
+        ("a.csv", "a,b\n1,2\n", {}, "no column of sentences"),
+        ("a.csv", f"id,text\n1,{TEXTS[1]}\n2,{TEXTS[0]}\n", {}, "line 3: 3 cells under a header of 2"),
+        ("a.csv", 'id,text\n1,"Rain fell\n2,Snow fell\n', {}, "line 2: a quotation mark"),
+        ("a.csv", "", {}, "no documents"),
+        ("a.txt", bytes(range(256)) * 9, {}, "binary"),
+        ("a.jsonl", '{"text": "Rain fell."}\n{"text": oops}\n', {}, "line 2: not valid JSON"),
+        ("a.json", "[1, 2]", {}, "record 1"),
+        ("a.xlsx", b"not a zip", {}, "not an .xlsx"),
+        ("a.xlsx", workbook(May=[HEADER, *ROWS], June=[HEADER, *ROWS]), {}, "several sheets .* May, June"),
+        ("a.parquet", b"PAR1", {}, "not a Parquet"),
+        ("a.spacy", b"junk", {}, "not a spaCy DocBin"),
+        ("a.conllu", "1\tRain\n", {}, "line 1"),
+        ("a.conllu", "1\ta\ta\tX\t_\t_\t2\tdep\t_\t_\n2\tb\tb\tX\t_\t_\t1\tdep\t_\t_\n", {}, "don't form a tree"),
+        ("a.docx", b"PK", {}, "Can't read .docx"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 25 else "",
+)  # fmt: skip
+def test_bad_input_names_its_cause(tmp_path, name, content, options, message):
+    with pytest.raises(ProFinderError, match=message):
+        read(tmp_path, name, content, **options)
+
+
+def test_a_named_column_and_sheet_match_in_any_case(tmp_path):
+    assert read(tmp_path, "a.csv", TWO_TEXTS, text_column="narrative ")[0].metadata == {"Summary": TEXTS[0]}
+    assert (
+        len(read(tmp_path, "a.xlsx", workbook(May=[HEADER, *ROWS], June=[HEADER, ROWS[0]]), sheet="june"))
+        == 1
+    )
+
+
+@pytest.mark.parametrize(
+    ("module", "limit"), [(limits, "MAX_BYTES"), (reading, "MAX_DOCUMENTS"), (reading, "MAX_CHARACTERS")]
+)
+def test_limits(tmp_path, monkeypatch, module, limit):
+    monkeypatch.setattr(module, limit, 2)
+    with pytest.raises(ProFinderError, match="the limit is"):
+        read(tmp_path, "a.csv", FILES["plain.csv"])
+
+
+def test_conllu_rebuilds_its_text_and_needs_no_parser(tmp_path):
+    words = """# newdoc id = first
+        1 Rain rain NOUN NN _ 4 nsubj _ _
+        2-3 didn't _ _ _ _ _ _ _ _
+        2 did do AUX VBD _ 4 aux _ _
+        3 n't not PART RB _ 4 advmod _ _
+        4 stop stop VERB VB _ 0 root _ SpaceAfter=No
+        4.1 stop stop VERB VB _ _ _ _ _
+        5 . . PUNCT . _ 4 punct _ SpaceAfter=No
+
+        # newdoc id = second
+        1 Run run VERB VB _ 0 root _ _"""
+    lines = [line if "#" in line else "\t".join(line.split()) for line in map(str.strip, words.splitlines())]
+    first, second = read(tmp_path, "a.conllu", "\r\n".join(lines))
+    assert (first.id, first.text, second.id) == ("first", "Rain didn't stop.", "second")
+    [clause] = find_clauses(first.parse)
+    assert (clause.lemma, clause.negated, clause.arguments[0].head) == ("stop", True, (0, 4))
+
+
+def test_docbin_keeps_its_parse_and_user_data(tmp_path):
+    nlp = spacy.blank("en")
+    doc = Doc(nlp.vocab, ["Rain", "fell"], heads=[1, 1], deps=["nsubj", "ROOT"], pos=["NOUN", "VERB"])
+    doc.user_data.update(id="x", town="Aldmere")
+    parsed, raw = read(
+        tmp_path, "a.spacy", DocBin(docs=[doc, nlp("Snow fell")], store_user_data=True).to_bytes()
+    )
+    assert (parsed.id, parsed.metadata, parsed.parse[0].dep_, raw.parse) == (
+        "x",
+        {"town": "Aldmere"},
+        "nsubj",
+        None,
+    )
