@@ -28,12 +28,12 @@ import torch
 
 from experiments import chains, tensors
 from profinder.learning.em import batch_em
-from profinder.learning.settings import LearningSettings, ModelSettings
 from profinder.learning.trainer import Trainer
 from profinder.model.backends import get_backend
 from profinder.model.chain.potentials import Packing, Potentials
 from profinder.model.device import reproducible
 from profinder.model.inference import expect
+from profinder.settings.model import LearningSettings, ModelSettings
 from profinder.store.files import write_json
 
 STATES, HEADLINE = (16, 48, 128), 48

@@ -10,11 +10,11 @@ from importlib.util import find_spec
 import torch
 
 from experiments import tensors
-from profinder.learning.settings import LearningSettings, ModelSettings
+from profinder.errors import ProFinderError
 from profinder.learning.trainer import Trainer
 from profinder.model.device import resolve_device
 from profinder.model.inference import decode
-from profinder.errors import ProFinderError
+from profinder.settings.model import LearningSettings, ModelSettings
 
 
 def train(device: torch.device, backend: str) -> tuple[float, torch.Tensor]:

@@ -3,7 +3,8 @@
     python -m experiments.results [PATTERN ...]     runs the rows whose overrides match, or all
 
 Each row is what `profinder train` gives with the row's overrides, without writing a run's files.
-Finished rows are kept in outputs/results.json, so that the table can be made in several sittings.
+Finished rows are kept in outputs/results.json, so that the table can be made in several sittings. They are
+dropped as soon as the code, the configs or the libraries' versions change.
 """
 
 import gc
@@ -11,27 +12,27 @@ import json
 import re
 import statistics
 import sys
-from contextlib import ExitStack, closing
+from collections.abc import Iterator
 from dataclasses import replace
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from hydra import compose, initialize_config_dir
 from omegaconf import OmegaConf
 
-from profinder.cli.benchmarks import guidance_for, open_benchmark, score_baseline
-from profinder.cli.config import TrainConfig
+import profinder
+from profinder import pipeline
+from profinder.benchmarks.running import Trial
 from profinder.cli.launch import CONF
-from profinder.features.featuriser import Encoded
-from profinder.text.parsing import Chunk, ParsedCorpus
-from profinder.benchmarks.benchmark import Benchmark
-from profinder.benchmarks.relevance import findings, make_filter
-from profinder.pipeline import Induction
-from profinder.model.device import resolve_device
-from profinder.extraction.assignments import read_encoded
 from profinder.extraction.trained import Trained
-from profinder.store.files import write_json
+from profinder.model.device import resolve_device
 from profinder.report.markdown import markdown_table
+from profinder.settings.jobs import TrainConfig
+from profinder.store.cache import digest
+from profinder.store.files import write_json
+from profinder.text.parsing import Parser
+from profinder.training import Training
 
 DOCS, SAVED = Path(__file__).parents[1] / "docs" / "results.md", Path("outputs/results.json")
 SEEDS = range(5)
@@ -41,6 +42,8 @@ ROWS = {
     "with an encoder and five seeds a role": "muc4_guided",
     **{f"with the keys of {n} documents": f"muc4 evaluation.labelled_documents={n}" for n in (10, 50, 200)},
     "the paper read literally": "muc4_paper",
+    "the start alone": "muc4 learning.first_iterations=0 learning.cycles=0",
+    "without the instrument role": "muc4 learning.instrument_role=false",
     "no background frame": "muc4 model.background=false",
     "no stickiness": "muc4 model.stickiness=0",
     "no caseframes": "muc4 clauses.caseframes=false evaluation.min_specificity=0",
@@ -52,17 +55,18 @@ ROWS = {
     "baseline: clustering": "muc4 baseline=clustering baseline.cluster_size=600",
     "baseline: a slot a caseframe": "muc4 baseline=caseframes",
     "**ProFinder** ": "casie",
+    "the start alone ": "casie learning.first_iterations=0 learning.cycles=0",
     "baseline: clustering ": "casie baseline=clustering",
     "baseline: a slot a caseframe ": "casie baseline=caseframes",
 }
 COLUMNS = {
     "muc4": {
-        "slots": "slots", "dev F1": "dev.f1", "P": "test.precision", "R": "test.recall",
+        "slots": "sizes.slots", "dev F1": "dev.f1", "P": "test.precision", "R": "test.recall",
         "test F1": "test.f1", "4-to-1": "test.four_to_one.f1", "1-to-1": "test.one_to_one.f1",
         "gold documents (oracle)": "test.gold_documents_oracle.f1",
     },
     "casie": {
-        "slots": "slots", "fitted F1": "dev.f1", "P": "test.precision", "R": "test.recall",
+        "slots": "sizes.slots", "fitted F1": "dev.f1", "P": "test.precision", "R": "test.recall",
         "test F1": "test.f1", "5-to-1": "test.5_to_1.f1",
     },
 }  # fmt: skip
@@ -82,33 +86,41 @@ def configured(row: str) -> TrainConfig:
     return TrainConfig.from_tree(tree)
 
 
+def code_digest() -> str:
+    """Of all that decides a row, but for the data."""
+    package = Path(profinder.__file__).parent
+    files = [*package.rglob("*.py"), *package.rglob("*.gz"), *CONF.rglob("*.yaml")]
+    libraries = sorted(f"{own.name} {own.version}" for own in metadata.distributions())
+    return digest(Path(__file__), *sorted(files), *libraries)
+
+
+def kept_rows() -> dict[str, list[dict[str, Any]]]:
+    kept = json.loads(SAVED.read_text()) if SAVED.exists() else {}
+    return kept["rows"] if kept.get("code") == code_digest() else {}
+
+
 def run(row: str) -> list[dict[str, Any]]:
-    config, results = configured(row), []
+    config = configured(row)
     if config.baseline.name:  # Baselines have no randomness.
-        evaluation, slots = score_baseline(config, open_benchmark(config))
-        return [evaluation.metrics | {"slots": slots}]
-    device = resolve_device(config.device)
-    with ExitStack() as stack:
-        for seed in SEEDS:
-            if not results or config.evaluation.labelled_documents:  # The seed picks the labelled documents.
-                benchmark = open_benchmark(replace(config, seed=seed))
-                guidance = guidance_for(config, benchmark)
-                induction = Induction(benchmark.training, config.settings, device=device, guidance=guidance)
-                stack.enter_context(closing(induction))
-            if not results:
-                corpus = ParsedCorpus(benchmark.scored, config.settings.clauses.pipeline)
-                chunks = [(chunk, induction.featuriser.encode(chunk, device)) for chunk in corpus]
-            results.append(evaluated(induction.learn(seed).trained, chunks, benchmark, config))
-    return results
+        runs = [Trial(config).score_baseline()]
+    else:
+        runs = [metrics for _, metrics in seeded(config)]
+    return [{key: metrics[key] for key in ("sizes", "dev", "test")} for metrics in runs]
 
 
-def evaluated(
-    trained: Trained, chunks: list[tuple[Chunk, Encoded]], benchmark: Benchmark, config: TrainConfig
-) -> dict[str, Any]:
-    relevance = make_filter(config.evaluation.filter, trained)
-    readings = (reading for chunk in chunks for reading in read_encoded(trained, *chunk))
-    evaluation = benchmark.evaluate([f for reading in readings for f in findings(reading, relevance)])
-    return evaluation.metrics | {"slots": trained.model.layout.n_slots}
+def seeded(config: TrainConfig, size: int | None = None) -> Iterator[tuple[Trained, dict[str, Any]]]:
+    """Each seed's model, of the first `size` training documents, and its scores."""
+    device, parser = resolve_device(config.device), Parser(config.clauses)
+    for seed in SEEDS:
+        if seed == SEEDS[0] or config.evaluation.labelled_documents:  # The seed picks those documents.
+            trial = Trial(replace(config, seed=seed))
+            training = Training(config, seed, device, trial.guidance)
+            features = training.features(pipeline.parse(trial.benchmark.training[:size], parser))
+            featuriser, partitions = features.featuriser, trial.scored.partitions
+            batches = [featuriser.encode(featuriser.select(own), device) for own in partitions]
+        trained, _ = replace(training, seed=seed).learn(features)
+        metrics = trial.score(trained, pipeline.assign(trained, partitions, batches=batches))
+        yield trained, metrics | {"sizes": {"slots": trained.model.layout.n_slots}}
 
 
 def cell(runs: list[dict[str, Any]], key: str) -> str:
@@ -116,7 +128,7 @@ def cell(runs: list[dict[str, Any]], key: str) -> str:
     for part in key.split("."):
         values = [value[part] for value in values]
     spread = f" ± {statistics.stdev(values):.1f}" if key == "test.f1" and len(values) > 1 else ""
-    return f"{statistics.mean(values):.{int(key != 'slots')}f}{spread}"
+    return f"{statistics.mean(values):.{int(key != 'sizes.slots')}f}{spread}"
 
 
 def table(corpus: str, saved: dict[str, list[dict[str, Any]]]) -> str:
@@ -131,11 +143,11 @@ def table(corpus: str, saved: dict[str, list[dict[str, Any]]]) -> str:
 
 def main(patterns: list[str]) -> None:
     gc.set_threshold(200_000)
-    saved = json.loads(SAVED.read_text()) if SAVED.exists() else {}
+    code, saved = code_digest(), kept_rows()
     for row in ROWS.values():
         if not patterns or any(re.search(pattern, row) for pattern in patterns):
             saved[row] = run(row)
-            write_json(SAVED, saved)
+            write_json(SAVED, {"code": code, "rows": saved})
             print(f"{row}: dev {cell(saved[row], 'dev.f1')}, test {cell(saved[row], 'test.f1')}", flush=True)
     if missing := [row for row in ROWS.values() if row not in saved]:
         sys.exit(f"The docs are left as they are until these rows have run too: {'; '.join(missing)}")

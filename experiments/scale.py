@@ -1,7 +1,7 @@
 """How time and memory grow with the corpus.
 
 python -m experiments.scale sampled      1, 10 and 100 times MUC-4's clauses, from saved tensors
-python -m experiments.scale reuters      Reuters-21578, from text to report
+python -m experiments.scale reuters      Reuters-21578 and ten times that, from text to report
 """
 
 import html
@@ -12,7 +12,6 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,16 +19,16 @@ import torch
 
 from experiments import tensors
 from experiments.bench import apart, peak_mb
-from profinder.learning.settings import LearningSettings, ModelSettings
 from profinder.learning.shards import Shards
 from profinder.learning.trainer import Trainer
 from profinder.model.batch import ClauseBatch
 from profinder.model.emissions import ARGUMENT_HEAD, CASEFRAME, EVENT_HEAD
+from profinder.settings.model import LearningSettings, ModelSettings
 from profinder.store.files import write_json_lines
 
 OPEN_CLASSES = (EVENT_HEAD, ARGUMENT_HEAD, CASEFRAME, "modifiers", "other_caseframes")
 HEAPS_EXPONENT = 0.6
-# A vocabulary comes from a sample of at most `induction.SAMPLE_CHARACTERS`, five times MUC-4's.
+# A vocabulary comes from a sample of at most `training.SAMPLE_CHARACTERS`, five times MUC-4's.
 SAMPLE_TIMES = 5
 COMMON = 200
 FRAMES = 19
@@ -67,11 +66,11 @@ def sampled(times: int) -> dict[str, float]:
             yield ClauseBatch(batch.lengths, batch.argument_clause, batch.argument_type, *features, lexicon)
 
     trainer = Trainer(emissions, ModelSettings(FRAMES), LearningSettings(), 0, torch.device("cpu"))
-    with closing(Shards(batches(), trainer.device, Path("outputs"))) as shards:
-        trainer.fit([shards[0].select(torch.arange(100))])  # Loads the kernels.
-        started = time.perf_counter()
-        trainer.fit(shards)
-        seconds, clauses = time.perf_counter() - started, sum(batch.n_clauses for batch in shards)
+    shards = Shards(batches(), trainer.device, Path("outputs"))
+    trainer.fit([shards[0].select(torch.arange(100))])  # Loads the kernels.
+    started = time.perf_counter()
+    trainer.fit(shards)
+    seconds, clauses = time.perf_counter() - started, sum(batch.n_clauses for batch in shards)
     return {
         "times": times,
         "clauses": clauses,
@@ -82,15 +81,18 @@ def sampled(times: int) -> dict[str, float]:
     }
 
 
-def reuters() -> dict[str, object]:
-    """Memory is the highest sum over the job and its parsing workers, read twice a second (Linux)."""
+def reuters(times: int) -> dict[str, object]:
+    """The stories are repeated, so the cache, which goes by a document's text, has every copy's parse.
+
+    Memory is the highest sum over the job and its workers, read ten times a second (Linux).
+    """
     from profinder.store.datasets import Source, locate
 
     folder = locate(Source("reuters21578", "https://kdd.ics.uci.edu/databases/reuters21578/", None))
     sgml = "".join(file.read_text(encoding="latin-1") for file in sorted(folder.rglob("reut2-*.sgm")))
     stories = [html.unescape(body) for body in re.findall(r"<BODY>(.*?)</BODY>", sgml, re.DOTALL)]
     with tempfile.TemporaryDirectory() as run:
-        write_json_lines(Path(run, "stories.jsonl"), ({"text": story} for story in stories))
+        write_json_lines(Path(run, "stories.jsonl"), ({"text": story} for story in stories * times))
         command = [
             sys.executable,
             "-m",
@@ -102,7 +104,7 @@ def reuters() -> dict[str, object]:
         with subprocess.Popen(command, stdout=subprocess.DEVNULL) as job:
             while job.poll() is None:
                 peak = max(peak, _resident_mb(job.pid))
-                time.sleep(0.5)
+                time.sleep(0.1)
         metrics = json.loads(Path(run, "metrics.json").read_text())
         report = Path(run, "report.html").stat().st_size / 1e6
     return metrics | {"total_seconds": time.perf_counter() - started, "peak_mb": peak, "report_mb": report}
@@ -119,7 +121,8 @@ def _resident_mb(pid: int) -> float:
 
 if __name__ == "__main__":
     if sys.argv[1:] == ["reuters"]:
-        print(json.dumps(reuters(), indent=1))
+        for multiple in (1, 1, 10):  # The first parses, unless the cache has the stories.
+            print(json.dumps(reuters(multiple)), flush=True)
     elif sys.argv[1:] == ["sampled"]:
         for multiple in (1, 10, 100):
             print(json.dumps(apart(sampled, multiple)), flush=True)

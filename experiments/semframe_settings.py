@@ -13,15 +13,13 @@ import gc
 from dataclasses import replace
 
 from profinder.framenet import release as framenet
-from profinder.semframe import verb_lists
-from profinder.semframe import wordnet
-from profinder.store.datasets import locate
+from profinder.semframe import comparison, grouping, verb_lists, wordnet
 from profinder.semframe.dictionary import read_dictionary
-from profinder.semframe import comparison, grouping
 from profinder.semframe.mapping import map_synsets
 from profinder.semframe.pairs import all_pairs
 from profinder.semframe.scoring import THRESHOLDS, Matcher, b_cubed
-from profinder.semframe.settings import InductionSettings
+from profinder.settings.companions import InductionSettings
+from profinder.store.datasets import locate
 
 VALUES = {
     "overlap": (0.5, 1.0, 1.5, 2.0),

@@ -8,16 +8,17 @@ Prints means over seeds 0 to 4. Whatever the model learned from, the slots are m
 import gc
 import statistics
 import sys
-from contextlib import closing
 
-from experiments.results import SEEDS, configured, evaluated
-from profinder.cli.benchmarks import open_benchmark
-from profinder.text.parsing import Chunk, ParsedCorpus
-from profinder.features.settings import VerbClassSettings
-from profinder.pipeline import Induction
-from profinder.model.device import resolve_device
+from experiments.results import configured, seeded
+from profinder import pipeline
+from profinder.benchmarks.datasets import muc4
+from profinder.extraction.trained import Trained
 from profinder.model.inference import log_likelihood
 from profinder.report.markdown import markdown_table
+from profinder.settings.model import VerbClassSettings
+from profinder.store.datasets import locate
+from profinder.store.tables import Partition
+from profinder.text.parsing import Parser
 
 SIZES = (100, 300, 1300)
 COLUMNS = (("dev", "likelihood", 3), ("dev", "f1", 1), ("test", "likelihood", 3), ("test", "f1", 1))
@@ -33,28 +34,30 @@ def shown(runs: list[dict], plain: list[dict], split: str, name: str, digits: in
     )
 
 
+def likelihood(trained: Trained, partition: Partition) -> float:
+    device = trained.model.device
+    batch = trained.featuriser.encode(trained.featuriser.select(partition), device)
+    return float(log_likelihood(trained.model, batch.to(device)).sum()) / batch.n_clauses
+
+
 def main(classes: str, *strengths: str) -> None:
     gc.set_threshold(200_000)
     arms = {"none": "muc4"} | {
         f"strength {own}": f"muc4 verb_classes.path={classes} verb_classes.strength={own}"
         for own in strengths or [f"{VerbClassSettings.strength:g}"]
     }
-    benchmark, device = open_benchmark(configured("muc4")), resolve_device("auto")
-    [whole] = ParsedCorpus(benchmark.scored, configured("muc4").settings.clauses.pipeline)
-    # Training, development and test documents stand in that order.
-    parts = [Chunk(*(own[a:b] for own in whole)) for a, b in ((0, 1300), (1300, 1500), (1500, 1700))]
+    parser, folder = Parser(configured("muc4").clauses), locate(muc4.SOURCE)
+    held_out = {
+        split: Partition.joined(pipeline.parse(muc4.read_documents(folder, split), parser).partitions)
+        for split in ("dev", "test")
+    }
     rows, plain = [], []
     for size in SIZES:
         for arm, row in arms.items():
-            config, runs = configured(row), []
-            with closing(Induction(benchmark.training[:size], config.settings, device=device)) as induction:
-                chunks = [(part, induction.featuriser.encode(part, device)) for part in parts]
-                for seed in SEEDS:
-                    trained = induction.learn(seed).trained
-                    runs.append(evaluated(trained, chunks, benchmark, config))
-                    for split, (_, (batch, _)) in zip(("dev", "test"), chunks[1:], strict=True):
-                        total = log_likelihood(trained.model, batch.to(device)).sum()
-                        runs[-1][split]["likelihood"] = float(total) / batch.n_clauses
+            runs = [
+                {s: metrics[s] | {"likelihood": likelihood(trained, own)} for s, own in held_out.items()}
+                for trained, metrics in seeded(configured(row), size)
+            ]
             plain = runs if arm == "none" else plain
             rows.append([size, arm, *(shown(runs, plain, *column) for column in COLUMNS)])
             print(*rows[-1], sep=" | ", file=sys.stderr, flush=True)

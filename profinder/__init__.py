@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from profinder.errors import ProFinderError, ProFinderWarning
 
 if TYPE_CHECKING:
-    from profinder.features.verb_classes import VerbClasses
     from profinder.estimator import ProFinder
+    from profinder.features.verb_classes import VerbClasses
 
 __all__ = ["ProFinder", "ProFinderError", "ProFinderWarning", "VerbClasses", "sample_texts"]
 __version__ = "0.1.0"

@@ -7,7 +7,8 @@ labelled by slot, `doc._.frames` with each frame's share, and `doc._.extractions
 spaCy imports this module whenever it starts, so the rest of ProFinder is imported on first use.
 """
 
-from collections.abc import Iterable, Iterator
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,7 +16,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.util import minibatch
 
-from profinder.errors import ProFinderError
+from profinder.errors import ProFinderError, ProFinderWarning
 
 
 @Language.factory(
@@ -39,42 +40,33 @@ class FrameComponent:
             Doc.set_extension(extension, default=None, force=True)
 
     def _load(self) -> Any:
-        from profinder.model.device import resolve_device
-        from profinder.extraction.description import describe, names_by_id
         from profinder.extraction.trained import Trained
+        from profinder.model.device import resolve_device
 
         if self._trained is None:
             if self._folder is None:
                 raise ProFinderError('Name a model: nlp.add_pipe("profinder", config={"model": "RUN/model"})')
             self._trained = Trained.load(Path(self._folder)).to(resolve_device(self._device))
-            self._names = names_by_id(describe(self._trained))
         return self._trained
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
-        from profinder.text.parsing import Chunk
-        from profinder.text.english.rules import find_clauses
+        from profinder import pipeline
         from profinder.readers.document import Document
-        from profinder.extraction.assignments import read
-        from profinder.extraction.rows import extraction_rows
+        from profinder.text.parsing import Parser
 
         trained = self._load()
         for group in minibatch(docs, batch_size):
             if not all(doc.has_annotation("DEP") and doc.has_annotation("POS") for doc in group):
                 raise ProFinderError("The profinder component needs a tagger and a parser before it.")
-            chunk = Chunk([Document("", doc.text) for doc in group], [find_clauses(doc) for doc in group])
-            for doc, reading in zip(group, read(trained, [chunk]), strict=True):
-                rows = list(extraction_rows(reading, self._names, background=False))
-                doc._.frames = reading.shares
-                doc._.extractions = [{k: v for k, v in row.items() if k != "doc_id"} for row in rows]
-                content = [mention for mention in reading.mentions if not mention.is_background]
-                doc.spans["events"] = [_span(doc, m.clause.trigger, m.event) for m in content]
-                doc.spans["slots"] = [
-                    _span(doc, f.argument.phrase, f.slot) for m in content for f in m.fillers
-                ]
-                yield doc
+            documents = (Document(str(at), doc.text, parse=doc) for at, doc in enumerate(group))
+            with warnings.catch_warnings(action="ignore", category=ProFinderWarning):  # Of empty documents.
+                parsed = pipeline.parse(documents, Parser(trained.featuriser.settings))
+            for partition in pipeline.assign(trained, parsed.partitions):
+                _annotate(group, partition, trained.labels)
+            yield from group
 
     def to_disk(self, path: str | Path, **_: object) -> None:
         self._load().save(Path(path))
@@ -85,7 +77,21 @@ class FrameComponent:
         return self
 
 
-def _span(doc: Doc, offsets: tuple[int, int], label: str) -> Span:
-    span = doc.char_span(*offsets, label=label, alignment_mode="expand")
+def _annotate(docs: Sequence[Doc], partition: Any, labels: Mapping[str, str]) -> None:
+    from profinder.extraction import rows
+    from profinder.extraction.assignments import IS_CONTENT
+
+    found = rows.extractions(partition, labels, background=False).select("document", *rows.nested())
+    extractions = found.drop("doc_id").rows_by_key("document", named=True)
+    events = partition.clauses.filter(IS_CONTENT).rows_by_key("document", named=True)
+    for number, shares in partition.documents.select("document", "frames").iter_rows():
+        doc = docs[number]
+        doc._.frames, doc._.extractions = shares, extractions.get(number, [])
+        doc.spans["events"] = [_span(doc, row, row["event"]) for row in events.get(number, ())]
+        doc.spans["slots"] = [_span(doc, row["argument"], row["slot"]) for row in doc._.extractions]
+
+
+def _span(doc: Doc, offsets: Mapping[str, int], label: str) -> Span:
+    span = doc.char_span(offsets["start"], offsets["end"], label=label, alignment_mode="expand")
     assert span is not None  # The offsets are those of the same `Doc`'s tokens.
     return span

@@ -2,32 +2,36 @@
 
 import math
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
+import polars as pl
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 from spacy.tokens import Doc
 
-from profinder.text.parsing import ParsedCorpus
-from profinder.readers.document import Document
-from profinder.readers.parsed import from_doc
-from profinder.readers.files import checked
-from profinder.teaching.guidance import Guidance
-from profinder.pipeline import Induction, update
+from profinder import pipeline
+from profinder.errors import ProFinderError
+from profinder.extraction import rows, templates
+from profinder.extraction.description import Frame
+from profinder.extraction.naming import Namer
+from profinder.extraction.trained import Trained
+from profinder.model.batch import ClauseBatch
 from profinder.model.device import resolve_device
 from profinder.model.inference import log_likelihood
-from profinder.extraction.naming import Namer, NameSettings
-from profinder.report.html import Report
-from profinder.extraction import rows
-from profinder.extraction.description import describe, names_by_id
-from profinder.extraction.assignments import Reading, read
-from profinder.extraction.trained import Trained
-from profinder.settings import Settings
-from profinder.errors import ProFinderError, check_count, check_jobs
+from profinder.readers.document import Document
+from profinder.readers.parsed import from_doc
+from profinder.report.digest import Digest
+from profinder.report.html import write_report
+from profinder.settings.jobs import NameSettings, TrainConfig
+from profinder.settings.model import Settings
+from profinder.store.tables import Partition
+from profinder.teaching.guidance import Guidance
+from profinder.text.parsed import Parsed
+from profinder.text.parsing import Parser
+from profinder.training import Training, update
 
 Texts = Iterable[str | Doc] | Mapping[Any, str | Doc]
 
@@ -69,31 +73,24 @@ class ProFinder(BaseEstimator):
         self.n_jobs = n_jobs
 
     def fit(self, texts: Texts, y: None = None) -> Self:
-        settings, guidance = self._settings(), Guidance.of(self.guidance)
-        device = resolve_device(self.device)
-        induction = Induction(
-            _documents(texts), settings, device=device, n_jobs=self.n_jobs, guidance=guidance
-        )
-        with closing(induction):
-            self._trained = induction.learn(int(self.seed)).trained
+        settings = self._settings()
+        training = Training(settings, int(self.seed), resolve_device(self.device), Guidance.of(self.guidance))
+        parsed = pipeline.parse(_documents(texts), Parser(settings.clauses, self.n_jobs), shared=True)
+        self._trained = pipeline.train(parsed, training).trained
         return self
 
     def partial_fit(self, texts: Texts, y: None = None) -> Self:
         """Learn from more texts by stepwise EM. The first call is `fit`, and fixes the vocabulary."""
         if not self.__sklearn_is_fitted__():
             return self.fit(texts)
-        self._trained = update(self._fitted(), self._parsed(texts), self._settings())
+        self._trained = update(self._fitted(), self._batches(texts), self._settings())
         return self
 
     def transform(self, texts: Texts, *, background: bool = False) -> pd.DataFrame:
         """A row for each argument, with its frame, event and slot. `background` keeps generic clauses too."""
-        names = names_by_id(describe(self._fitted()))
-        found = (
-            row
-            for one in self._read(texts)
-            for row in rows.extraction_rows(one, names, background=background)
-        )
-        return pd.DataFrame(map(rows.flattened, found), columns=list(rows.EXTRACTION_COLUMNS))
+        labels = self._fitted().labels
+        found = (rows.extractions(own, labels, background=background) for own in self._assigned(texts))
+        return _data_frame(found, rows.EXTRACTION_COLUMNS)
 
     def fit_transform(self, texts: Texts, y: None = None) -> pd.DataFrame:
         kept = list(texts) if isinstance(texts, Iterator) else texts
@@ -101,24 +98,22 @@ class ProFinder(BaseEstimator):
 
     def templates(self, texts: Texts, *, frame: str | None = None) -> pd.DataFrame:
         """A row for each frame in each document, with slots as columns. `frame` keeps one, by id or name."""
-        frames = {f.id: f for f in describe(self._fitted()) if not f.is_background}
-        chosen = [f for f in frames.values() if frame in (None, f.id, f.name)]
-        if not chosen:
-            raise ProFinderError(f"The model has no frame {frame!r}. Its frames are {', '.join(frames)}.")
-        columns = dict.fromkeys(column for f in chosen for column in rows.slot_columns(f).values())
-        found = (row for one in self._read(texts) for row in rows.template_rows(one, frames))
-        kept = (row for row in found if any(row["frame"] == f.id for f in chosen))
-        return pd.DataFrame(kept, columns=[*rows.TEMPLATE_COLUMNS, *columns])
+        frames = self._frames()
+        if not (chosen := [f for f in frames if frame in (None, f.id, f.name)]):
+            listed = ", ".join(f.id for f in frames)
+            raise ProFinderError(f"The model has no frame {frame!r}. Its frames are {listed}.")
+        found = (templates.templates(own, chosen) for own in self._assigned(texts))
+        return _data_frame(found, templates.columns_of(chosen))
 
     def frames(self) -> pd.DataFrame:
         """A row for each frame, largest first, with its share of the training clauses."""
-        found = sorted((f for f in describe(self._fitted()) if not f.is_background), key=lambda f: -f.share)
+        found = sorted(self._frames(), key=lambda f: -f.share)
         return pd.DataFrame(
             {
                 "frame": f.id,
                 "name": f.name,
                 "share": f.share,
-                "words": f.words,
+                "words": list(f.words),
                 "events": {event.id: event.name for event in f.events},
                 "slots": {slot.id: slot.name for slot in f.slots},
             }
@@ -135,20 +130,18 @@ class ProFinder(BaseEstimator):
                 "count": slot.count,
                 **{field: list(getattr(slot, field)) for field in ("types", "words", "caseframes")},
             }
-            for frame in describe(self._fitted())
-            if not frame.is_background
+            for frame in self._frames()
             for slot in frame.slots
         )
 
     def score(self, texts: Texts, y: None = None) -> float:
         """The mean log-likelihood of a clause, to compare models of one corpus with the same emissions."""
         trained, total, n_clauses = self._fitted(), 0.0, 0
-        for chunk in self._parsed(texts):
-            for batch in trained.featuriser.encode(chunk, trained.model.device).batch.split():
-                total += float(
-                    log_likelihood(trained.model, batch.to(trained.model.device), self._backend()).sum()
-                )
-                n_clauses += batch.n_clauses
+        for batch in self._batches(texts):
+            total += float(
+                log_likelihood(trained.model, batch.to(trained.model.device), self._backend()).sum()
+            )
+            n_clauses += batch.n_clauses
         if not n_clauses:
             raise ProFinderError("These texts have no clauses to score.")
         return total / n_clauses
@@ -176,16 +169,15 @@ class ProFinder(BaseEstimator):
             raise ProFinderError("Give a tagger as framenet=, verb classes as semframe=, or both.")
         tagger, classes = (None if path is None else os.fspath(path) for path in (framenet, semframe))
         namer = Namer(NameSettings(tagger, classes, min_share), self._fitted().model.device)
-        self._trained = namer.named(self._fitted(), self._parsed(texts), self._backend())
+        self._trained = namer.named(self._fitted(), self._assigned(texts))
         return self
 
     def report(self, texts: Texts, path: str | os.PathLike[str]) -> None:
         """Write the HTML report on these texts."""
-        corpus = self._parsed(texts)
-        report = Report(self._fitted(), corpus.documents, title="ProFinder")
-        for reading in read(self._fitted(), corpus, self._backend()):
-            report.add(reading)
-        report.write(Path(path))
+        trained, parsed = self._fitted(), self._parsed(texts)
+        assigned = pipeline.assign(trained, parsed.partitions, self._backend())
+        digest = Digest.total(Digest.of(own, trained, parsed.corpus) for own in assigned)
+        write_report(Path(path), trained, digest, title="ProFinder")
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model to the folder `path`."""
@@ -215,8 +207,7 @@ class ProFinder(BaseEstimator):
         return self._trained
 
     def _settings(self) -> Settings:
-        check_count("seed", self.seed, low=0)
-        check_jobs(self.n_jobs)
+        TrainConfig(seed=self.seed, n_jobs=self.n_jobs)  # Checks them.
         own = {} if self.n_frames is None else {"model.n_frames": self.n_frames}
         values = {**(self.settings or {}), **own}
         # Searches over parameters hand out NumPy's scalars, which JSON won't take.
@@ -225,29 +216,41 @@ class ProFinder(BaseEstimator):
     def _backend(self) -> str:
         return self._settings().model.backend
 
-    def _parsed(self, texts: Texts) -> ParsedCorpus:
-        pipeline = self._fitted().featuriser.settings.pipeline
-        return ParsedCorpus(_documents(texts), pipeline, n_jobs=self.n_jobs)
+    def _frames(self) -> list[Frame]:
+        return [frame for frame in self._fitted().frames if not frame.is_background]
 
-    def _read(self, texts: Texts) -> Iterator[Reading]:
-        return read(self._fitted(), self._parsed(texts), self._backend())
+    def _parsed(self, texts: Texts) -> Parsed:
+        return pipeline.parse(_documents(texts), Parser(self._fitted().featuriser.settings, self.n_jobs))
+
+    def _batches(self, texts: Texts) -> Iterator[ClauseBatch]:
+        featuriser, device = self._fitted().featuriser, self._fitted().model.device
+        return (featuriser.encode(featuriser.select(own), device) for own in self._parsed(texts).partitions)
+
+    def _assigned(self, texts: Texts) -> Iterator[Partition]:
+        return pipeline.assign(self._fitted(), self._parsed(texts).partitions, self._backend())
 
 
-def _documents(texts: Texts) -> list[Document]:
+def _data_frame(parts: Iterable[pl.DataFrame], columns: Sequence[str]) -> pd.DataFrame:
+    found = [part for part in parts if len(part)]
+    if not found:
+        return pd.DataFrame(columns=list(columns))
+    whole = pl.concat(found)
+    return pd.DataFrame({name: whole[name].to_numpy(writable=True) for name in columns}, copy=False)
+
+
+def _documents(texts: Texts) -> Iterator[Document]:
     if isinstance(texts, str | bytes | Doc | os.PathLike | pd.DataFrame):
         raise ProFinderError(
             f"Expected many texts, as a list or one column of a table; got a {type(texts).__name__}."
         )
-    documents = []
     for key, text in texts.items() if isinstance(texts, Mapping | pd.Series) else enumerate(texts):
         if isinstance(text, Doc):
-            documents.append(from_doc(text, str(key)))
+            yield from_doc(text, str(key))
         elif isinstance(text, str):
-            documents.append(Document(str(key), text))
+            yield Document(str(key), text)
         elif (
             text is None or text is pd.NA or (isinstance(text, float) and math.isnan(text))
         ):  # An empty cell.
-            documents.append(Document(str(key), ""))
+            yield Document(str(key), "")
         else:
             raise ProFinderError(f"Text {key} is a {type(text).__name__}, not a string or a spaCy Doc.")
-    return checked(documents)

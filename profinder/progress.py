@@ -1,8 +1,13 @@
-"""Progress bars that appear on a terminal or in a notebook, and stay out of logs and pipes."""
+"""Progress bars, which appear on a terminal or in a notebook and stay out of logs and pipes, and timings."""
 
+import os
 import sys
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 @contextmanager
@@ -12,7 +17,7 @@ def progress(description: str, total: int) -> Iterator[Callable[[int], None]]:
     from rich.progress import MofNCompleteColumn, Progress
 
     console = Console(stderr=True)
-    visible = total > 0 and (console.is_jupyter or sys.stderr.isatty())
+    visible = total > 0 and os.environ.get("RANK", "0") == "0" and (console.is_jupyter or sys.stderr.isatty())
     if not visible:
         yield lambda steps: None
         return
@@ -20,3 +25,21 @@ def progress(description: str, total: int) -> Iterator[Callable[[int], None]]:
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(description, total=total)
         yield lambda steps: bar.advance(task, steps)
+
+
+def tracked(items: Sequence[T], description: str) -> Iterator[T]:
+    with progress(description, len(items)) as advance:
+        for item in items:
+            yield item
+            advance(1)
+
+
+class Stopwatch:
+    def __init__(self) -> None:
+        self.seconds: dict[str, float] = {}
+
+    @contextmanager
+    def __call__(self, stage: str) -> Iterator[None]:
+        started = time.perf_counter()
+        yield
+        self.seconds[stage] = self.seconds.get(stage, 0.0) + time.perf_counter() - started

@@ -1,4 +1,4 @@
-"""Precision, recall and F1."""
+"""Precision, recall and F1, for every scorer."""
 
 from typing import NamedTuple
 
@@ -11,9 +11,11 @@ class Score(NamedTuple):
     f1: float
 
     @classmethod
-    def of(cls, *, right: float, guessed: float, found: float, wanted: float) -> "Score":
-        precision = 100 * right / guessed if guessed else 0.0
-        recall = 100 * found / wanted if wanted else 0.0
+    def of(cls, *, right: float, guessed: float = 1, found: float, wanted: float = 1) -> "Score":
+        """`right` of the `guessed` are right, and `found` of the `wanted` are found. F1 is one division, so
+        that counts which tie give exactly equal scores."""
         return cls(
-            precision, recall, 2 * precision * recall / (precision + recall) if precision * recall else 0.0
+            100 * right / guessed if guessed else 0.0,
+            100 * found / wanted if wanted else 0.0,
+            200 * right * found / (right * wanted + found * guessed) if right * found else 0.0,
         )

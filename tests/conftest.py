@@ -60,8 +60,7 @@ def real_data(own_cache):
 @pytest.fixture(scope="session")
 def fitted(own_cache):
     """A model of the sample corpus. Tests that change it work on a copy."""
-    from profinder import ProFinder
-    from profinder import sample_texts
+    from profinder import ProFinder, sample_texts
 
     return ProFinder(n_frames=5, seed=0, device="cpu").fit(sample_texts())
 

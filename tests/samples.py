@@ -34,14 +34,31 @@ def compose(*overrides, name="train"):
         return OmegaConf.to_container(compose(name, list(overrides)), resolve=True)
 
 
-def train(folder, *overrides):
-    """Run a training job in this process, and return its metrics."""
-    from profinder.cli import train_job
-    from profinder.cli.launch import Job
+def job(name, folder, *overrides):
+    """Run a job in this process, and return its score."""
+    from profinder.cli.job import Job
+    from profinder.cli.launch import run
 
     folder.mkdir(parents=True, exist_ok=True)
-    train_job.train(Job(compose("wandb.mode=disabled", *overrides), folder, None, None))
+    return run(Job(name, compose(*overrides, name=name), folder))
+
+
+def train(folder, *overrides):
+    """Run a training job in this process, and return its metrics."""
+    job("train", folder, "wandb.mode=disabled", *overrides)
     return json.loads((folder / "metrics.json").read_text())
+
+
+def parse(*texts, n_jobs=-1, **settings):
+    """The texts as one partition."""
+    from profinder import pipeline
+    from profinder.readers.document import Document
+    from profinder.settings.model import ClauseSettings
+    from profinder.store.tables import Partition
+    from profinder.text.parsing import Parser
+
+    documents = (Document(str(i), text) for i, text in enumerate(texts))
+    return Partition.joined(pipeline.parse(documents, Parser(ClauseSettings(**settings), n_jobs)).partitions)
 
 
 def json_lines(path):

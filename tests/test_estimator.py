@@ -1,5 +1,6 @@
 import copy
 import re
+from functools import partial
 
 import pandas as pd
 import pytest
@@ -8,12 +9,7 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.metrics import normalized_mutual_info_score
 
-from profinder import ProFinder
-from profinder import ProFinderError
-from profinder import ProFinderWarning
-from profinder import pipeline as induction
-from profinder import sample_texts
-from profinder.text import parsing
+from profinder import ProFinder, ProFinderError, ProFinderWarning, pipeline, sample_texts, training
 from profinder.learning import shards
 
 from samples import ROOT, TEXTS
@@ -128,14 +124,14 @@ def test_partial_fit_learns_from_new_texts():
 
 
 def test_a_streamed_corpus_gives_the_frames_of_one_held_in_memory(fitted, monkeypatch):
-    monkeypatch.setattr(parsing, "CHUNK", 10_000)
+    monkeypatch.setattr(pipeline, "parse", partial(pipeline.parse, size=10_000))
     monkeypatch.setattr(shards, "RESIDENT_BYTES", 0)
     streamed, whole = (
         model.transform(sample_texts(), background=True)
         for model in (clone(fitted).fit(sample_texts()), fitted)
     )
     assert normalized_mutual_info_score(streamed.slot, whole.slot) > 0.99
-    monkeypatch.setattr(induction, "SAMPLE_CHARACTERS", 40_000)
+    monkeypatch.setattr(training, "SAMPLE_CHARACTERS", 40_000)
     sampled = clone(fitted).fit(sample_texts())
     assert len(sampled._trained.featuriser.types) < len(fitted._trained.featuriser.types)
     assert len(sampled.transform(sample_texts(), background=True)) == len(whole)

@@ -2,7 +2,6 @@
 defaults: [default, _self_]
 algorithm: incremental
 start: random
-restarts: 1
 first_iterations: 10
 cycles: 4
 split_noise: 0.2

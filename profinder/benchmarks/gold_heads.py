@@ -1,6 +1,5 @@
 """Turns annotated spans into gold head lemmas, with one fixed parser whatever the system's own is."""
 
-import hashlib
 import json
 from bisect import bisect_left
 from collections import defaultdict
@@ -9,13 +8,13 @@ from collections.abc import Callable, Sequence
 from joblib import Parallel, delayed, parallel_config
 from spacy.tokens import Span, Token
 
+from profinder.benchmarks.datasets.annotated import Annotated
+from profinder.benchmarks.slot_matching import Fill, GoldSlot
+from profinder.progress import progress
+from profinder.store.cache import Cache
 from profinder.text.english.entity_types import lemma
 from profinder.text.normalise import normalise
 from profinder.text.parser import parse, pipeline_identity
-from profinder.benchmarks.datasets.annotated import Annotated
-from profinder.benchmarks.slot_matching import Fill, GoldSlot
-from profinder.store.files import cache_folder, write_json
-from profinder.progress import progress
 
 PIPELINE = "en_core_web_md"
 
@@ -38,9 +37,8 @@ def maximal_noun_phrase_heads(span: Span) -> list[Token]:
 
 def gold_fills(documents: Sequence[Annotated], rule: HeadRule, n_jobs: int) -> dict[GoldSlot, set[Fill]]:
     content = [(item.document.id, item.document.text, item.annotations) for item in documents]
-    digest = hashlib.sha256(repr((pipeline_identity(PIPELINE), rule.__name__, content)).encode()).hexdigest()
-    cached = cache_folder() / "gold" / f"{digest[:32]}.json"
-    if not cached.exists():
+
+    def parsed() -> bytes:
         tasks = [delayed(_heads)(documents[at : at + _TASK], rule) for at in range(0, len(documents), _TASK)]
         rows = []
         with (
@@ -50,9 +48,11 @@ def gold_fills(documents: Sequence[Annotated], rule: HeadRule, n_jobs: int) -> d
             for found in Parallel(n_jobs if len(tasks) > 2 else 1, return_as="generator")(tasks):
                 rows += found
                 advance(1)
-        write_json(cached, rows)
+        return json.dumps(rows).encode()
+
+    cached = Cache("gold", pipeline_identity(PIPELINE), rule.__name__).get(repr(content), parsed)
     gold = defaultdict(set)
-    for category, role, doc_id, head in json.loads(cached.read_bytes()):
+    for category, role, doc_id, head in json.loads(cached):
         gold[category, role].add((doc_id, head))
     return dict(gold)
 

@@ -2,16 +2,19 @@
 
 import functools
 import random
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
+from profinder.benchmarks.benchmark import Evaluation
 from profinder.benchmarks.datasets import muc4
-from profinder.readers.document import Document
-from profinder.benchmarks.benchmark import Evaluation, EvaluationSettings, Finding
 from profinder.benchmarks.muc4_mapping import RULES, Candidates, Choice, fit_mapping, per_template
-from profinder.benchmarks.muc4_scorer import Guess, last_word, score_guesses
+from profinder.benchmarks.muc4_scorer import last_word, score_guesses
+from profinder.readers.document import Document
+from profinder.settings.jobs import EvaluationSettings
+from profinder.store.tables import look_up
 
 SPLITS: tuple[muc4.Split, ...] = ("train", "dev", "test")
 HEADLINE, ORACLE = "per_template", "gold_documents_oracle"
@@ -34,9 +37,12 @@ class Muc4:
     def _keys(self, split: muc4.Split) -> list[muc4.Entity]:
         return [entity for entity in self._read_keys(split) if entity.doc_id in self._ids[split]]
 
-    def evaluate(self, findings: Sequence[Finding]) -> Evaluation:
-        findings = [finding for finding in findings if finding.specificity >= self._settings.min_specificity]
-        found = {split: _candidates(f for f in findings if f.doc_id in self._ids[split]) for split in SPLITS}
+    def evaluate(self, findings: pl.DataFrame) -> Evaluation:
+        words = {head: last_word(head) for head in findings["head"].unique()}
+        findings = findings.with_columns(look_up(findings["head"], words)).filter(
+            pl.col("specificity") >= self._settings.min_specificity, pl.col("head") != ""
+        )
+        found = {split: _candidates(findings, self._ids[split]) for split in SPLITS}
         training_keys, options = self._keys("train"), found["train"].options()
         mappings = {name: fit_mapping(rule, options, training_keys) for name, rule in RULES.items()}
         predictions = [
@@ -60,17 +66,19 @@ class Muc4:
         return Evaluation(metrics, predictions)
 
 
-def _candidates(findings: Iterable[Finding]) -> Candidates:
-    by_slot: dict[str, dict[Guess, float]] = defaultdict(dict)
-    for finding in findings:
-        if finding.relevance is not None and (head := last_word(finding.head)):
-            by_slot[finding.slot][finding.doc_id, head] = finding.relevance
-    return Candidates(by_slot)
+def _candidates(findings: pl.DataFrame, doc_ids: set[str]) -> Candidates:
+    own = findings.filter(pl.col("doc_id").is_in(doc_ids)).drop_nulls("relevance")
+    by_slot = own.group_by("slot", maintain_order=True).agg("doc_id", "head", "relevance")
+    return Candidates(
+        {
+            slot: dict(zip(zip(ids, heads, strict=True), relevance, strict=True))
+            for slot, ids, heads, relevance in by_slot.iter_rows()
+        }
+    )
 
 
-def _in_gold_documents(findings: Iterable[Finding], entities: list[muc4.Entity]) -> Candidates:
-    relevant = {entity.doc_id for entity in entities}
-    return _candidates(finding._replace(relevance=0.0) for finding in findings if finding.doc_id in relevant)
+def _in_gold_documents(findings: pl.DataFrame, entities: list[muc4.Entity]) -> Candidates:
+    return _candidates(findings.with_columns(relevance=0.0), {entity.doc_id for entity in entities})
 
 
 def _scores(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from profinder.benchmarks.datasets.muc4 import ROLES, TEMPLATE_TYPES, Entity
+from profinder.benchmarks.mapping import greedy
 from profinder.benchmarks.muc4_scorer import Guess, Key
 
 N_THRESHOLDS = 10
@@ -55,37 +56,21 @@ def per_template(options: Options, entities: list[Entity]) -> list[Choice]:
     """The best slot for each type of template, then the subset of those that is best when pooled."""
     best = []
     for template_type in TEMPLATE_TYPES:
-        best += greedy(options, [e for e in entities if template_type in e.template_types], limit=1)
+        best += _best(options, [e for e in entities if template_type in e.template_types], limit=1)
     best, key = list(dict.fromkeys(best)), Key(entities)
     subsets = [subset for size in range(len(best) + 1) for subset in combinations(best, size)]
     return list(max(subsets, key=lambda subset: key.f1(set().union(*(options[c] for c in subset)))))
 
 
-def greedy(options: Options, entities: list[Entity], *, limit: int) -> list[Choice]:
-    """Add the slot that raises F1 most, while one does, up to `limit`."""
+def _best(options: Options, entities: list[Entity], *, limit: int) -> list[Choice]:
     key = Key(entities)
-    chosen: list[Choice] = []
-    pooled: set[Guess] = set()
-    options = {choice: guesses for choice, guesses in options.items() if key.hits(guesses)}
-    while len(chosen) < limit:
-        taken = {choice.slot for choice in chosen}
-        scores = {
-            c: key.f1(pooled | guesses if pooled else guesses)
-            for c, guesses in options.items()
-            if c.slot not in taken
-        }
-        best = max(scores, key=scores.__getitem__, default=None)
-        if best is None or scores[best] <= key.f1(pooled):
-            break
-        chosen.append(best)
-        pooled |= options[best]
-    return chosen
+    return greedy(options, key.good, key.f1, limit=limit, slot=lambda choice: choice.slot)
 
 
 RULES: dict[str, Rule] = {
     "per_template": per_template,
-    "four_to_one": lambda options, entities: greedy(options, entities, limit=4),
-    "one_to_one": lambda options, entities: greedy(options, entities, limit=1),
+    "four_to_one": lambda options, entities: _best(options, entities, limit=4),
+    "one_to_one": lambda options, entities: _best(options, entities, limit=1),
 }
 
 

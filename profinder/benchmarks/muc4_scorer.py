@@ -37,13 +37,10 @@ class Key:
                     hit_by[entity.doc_id, head].add(number)
             if not entity.optional:
                 self._required.add(number)
-        self._hit_by, self._good = dict(hit_by), set(hit_by)
-
-    def hits(self, guesses: Set[Guess]) -> set[Guess]:
-        return self._good.intersection(guesses)
+        self._hit_by, self.good = dict(hit_by), set(hit_by)
 
     def count(self, guesses: Set[Guess]) -> dict[str, int]:
-        good = self.hits(guesses)
+        good = self.good.intersection(guesses)
         hit = {number for guess in good for number in self._hit_by[guess]}
         return {
             "right": len(hit),

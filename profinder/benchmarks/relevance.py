@@ -1,18 +1,15 @@
-"""Which frames a document is about, and a reading as the findings that a benchmark scores."""
+"""Which frames a document is about, and assignments as the findings that a benchmark scores."""
 
-from collections.abc import Callable, Iterator
-
+import polars as pl
 import torch
 from jaxtyping import Float
 from torch import Tensor
 
-from profinder.benchmarks.benchmark import Finding
-from profinder.model.emissions import EVENT_HEAD
-from profinder.extraction.assignments import Reading
+from profinder.benchmarks.benchmark import FINDINGS
+from profinder.extraction.assignments import IS_CONTENT, shares
 from profinder.extraction.trained import Trained
-
-Filter = Callable[[Reading], dict[str, float]]
-"""A document's relevance to each frame. A frame that is ruled out is absent."""
+from profinder.model.emissions import EVENT_HEAD
+from profinder.store.tables import Partition, join, look_up_ids
 
 TRIGGER_PROBABILITY = 0.2
 
@@ -23,34 +20,23 @@ def head_given_frame(trained: Trained) -> Float[Tensor, "word frame"]:
     return trained.log_probabilities(EVENT_HEAD).exp() @ (membership / membership.sum(0))
 
 
-def paper_filter(trained: Trained) -> Filter:
-    """The mean of P_F(w) over the document's event heads, if one of them is a trigger of the frame."""
-    likelihood, ids = head_given_frame(trained), trained.featuriser.ids[EVENT_HEAD]
-    is_trigger = likelihood / likelihood.sum(1, keepdim=True) > TRIGGER_PROBABILITY  # Equation 4.
-
-    def relevance(reading: Reading) -> dict[str, float]:
-        words = [ids.get(mention.clause.lemma, 0) for mention in reading.mentions]
-        scores = zip(
-            trained.ids.frames, likelihood[words].mean(0).tolist(), is_trigger[words].any(0), strict=True
-        )
-        return {frame: score for frame, score, triggered in scores if triggered}
-
-    return relevance
+def paper_relevance(trained: Trained, partition: Partition) -> pl.DataFrame:
+    """The mean of P_F(w) over a document's event heads, for each frame that one of them is a trigger of."""
+    words = look_up_ids(partition.clauses["lemma"], trained.featuriser.ids[EVENT_HEAD], 0)
+    likelihood = pl.DataFrame(
+        head_given_frame(trained)[words].double().numpy(), trained.ids.frames, orient="row"
+    )
+    by_clause = likelihood.with_columns(partition.clauses["document"], total=likelihood.sum_horizontal())
+    long = by_clause.unpivot(index=["document", "total"], variable_name="frame")
+    is_trigger = pl.col("value") / pl.col("total") > TRIGGER_PROBABILITY  # Equation 4.
+    return long.group_by("document", "frame").agg(relevance=pl.when(is_trigger.any()).then(pl.mean("value")))
 
 
-def frame_filter(trained: Trained) -> Filter:
-    """The frame's expected share of the document's clauses, which draws on the whole model."""
-    return lambda reading: reading.shares
-
-
-def make_filter(name: str, trained: Trained) -> Filter:
-    return {"paper": paper_filter, "frames": frame_filter}[name](trained)
-
-
-def findings(reading: Reading, relevance: Filter) -> Iterator[Finding]:
-    document, scores = reading.document, relevance(reading)
-    for mention in reading.mentions:
-        if not mention.is_background:
-            for argument, slot, _, specificity in mention.fillers:
-                head = document.text[slice(*argument.head)]
-                yield Finding(document.id, slot, head, argument.lemma, scores.get(mention.frame), specificity)
+def findings(trained: Trained, partition: Partition, document_filter: str) -> pl.DataFrame:
+    """Unless the filter is the paper's, relevance is the frame's expected share of the document's clauses."""
+    if document_filter == "paper":
+        relevance = paper_relevance(trained, partition)
+    else:
+        relevance = shares(partition).rename({"share": "relevance"})
+    found = join(partition.arguments.filter("modelled", IS_CONTENT), relevance, ["document", "frame"])
+    return found.with_columns(partition.documents["doc_id"][partition.place(found)]).select(FINDINGS)

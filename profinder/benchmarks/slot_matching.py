@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple
 
 from profinder.benchmarks.datasets.annotated import Annotated
+from profinder.benchmarks.mapping import greedy
 from profinder.scores import Score
 
 Fill = tuple[str, str]
@@ -61,18 +62,8 @@ def _within(fills: Set[Fill], doc_ids: Set[str]) -> set[Fill]:
 
 
 def _best_slots(guesses: Mapping[str, set[Fill]], wanted: set[Fill]) -> list[str]:
-    """Add the slot that raises the pooled F1 most, while one does."""
-    useful = {slot: fills for slot, fills in guesses.items() if not fills.isdisjoint(wanted)}
-    chosen: list[str] = []
-    pooled: set[Fill] = set()
+    def f1(fills: Set[Fill]) -> float:
+        right = len(fills & wanted)
+        return Score.of(right=right, guessed=len(fills), found=right, wanted=len(wanted)).f1
 
-    def f1(fills: set[Fill]) -> float:
-        return 2 * len(fills & wanted) / (len(fills) + len(wanted))
-
-    while useful and len(chosen) < MAX_N:
-        best = max(useful, key=lambda slot: f1(pooled | useful[slot]))
-        if f1(pooled | useful[best]) <= f1(pooled):
-            break
-        chosen.append(best)
-        pooled |= useful.pop(best)
-    return chosen
+    return greedy(guesses, wanted, f1, limit=MAX_N)

@@ -1,14 +1,15 @@
 """TAC 2010 and CASIE: section 5 of the paper."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+import polars as pl
+
+from profinder.benchmarks.benchmark import Evaluation
 from profinder.benchmarks.datasets.annotated import Annotated
-from profinder.readers.document import Document
-from profinder.benchmarks.benchmark import Evaluation, Finding
 from profinder.benchmarks.gold_heads import HeadRule, gold_fills
-from profinder.benchmarks.slot_matching import Fill, cross_validate
+from profinder.benchmarks.slot_matching import cross_validate
+from profinder.readers.document import Document
 
 
 class SpanBenchmark:
@@ -20,11 +21,10 @@ class SpanBenchmark:
         self.labels: dict[str, Any] = {}
         self._annotated, self._rule, self._n_jobs = annotated, rule, n_jobs
 
-    def evaluate(self, findings: Sequence[Finding]) -> Evaluation:
+    def evaluate(self, findings: pl.DataFrame) -> Evaluation:
         """`dev` scores the fitted fold and `test` the other. The headline is the 1-to-1 mapping."""
-        found: dict[str, set[Fill]] = defaultdict(set)
-        for finding in findings:
-            found[finding.slot].add((finding.doc_id, finding.lemma))
+        by_slot = findings.select("slot", "doc_id", "lemma").rows_by_key("slot")
+        found = {slot: set(by_slot[slot]) for slot in findings["slot"].unique(maintain_order=True)}
         scores = cross_validate(found, gold_fills(self._annotated, self._rule, self._n_jobs), self._annotated)
         metrics = {}
         for split, field in (("dev", "fitted"), ("test", "held_out")):

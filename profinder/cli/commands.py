@@ -1,7 +1,6 @@
 """The `profinder` command."""
 
 import sys
-from importlib import import_module
 from pathlib import Path
 
 from profinder import __version__
@@ -31,20 +30,16 @@ examples:
 
 After train, extract, framenet or semframe, --help lists every setting."""
 
-# The modules of the commands that run under Hydra.
-_JOBS = {
-    "train": "train",
-    "extract": "extract",
-    "framenet": "framenet.__main__",
-    "semframe": "semframe.__main__",
-}
+_JOBS = ("train", "extract", "framenet", "semframe")
 
 
 def main() -> None:
     command, *arguments = sys.argv[1:] or ["--help"]
     if command in _JOBS:
+        from profinder.cli.launch import launch
+
         sys.argv = [f"profinder {command}", *arguments]
-        import_module(f"profinder.{_JOBS[command]}").main()
+        launch(command)
     elif {command, *arguments} & {"-h", "--help", "help"}:
         print(HELP)
     elif command == "--version":

@@ -1,39 +1,55 @@
 """One extraction job: a saved model applied to new text."""
 
+from contextlib import ExitStack
 from pathlib import Path
 
-from profinder.cli.config import ExtractConfig
-from profinder.cli.launch import Job
-from profinder.cli.outputs import write_outputs
-from profinder.text.parsing import ParsedCorpus
-from profinder.readers.files import read_corpus, warn_about
-from profinder.model.device import resolve_device
-from profinder.extraction.naming import Namer
-from profinder.extraction.assignments import Reading
-from profinder.extraction.trained import Trained
+import torch
+
+from profinder import pipeline
+from profinder.cli.job import Job
 from profinder.errors import NO_CLAUSES, ProFinderError
+from profinder.extraction.naming import Namer
+from profinder.extraction.trained import Trained
+from profinder.extraction.writer import FILES
+from profinder.learning import ranks
+from profinder.model.device import resolve_device
+from profinder.readers.files import read_corpus
+from profinder.settings.jobs import ExtractConfig
+from profinder.store.corpus import Partitions
 from profinder.store.files import write_json
+from profinder.store.run_folder import RunFolder
+from profinder.text.parsing import Parser
+
+RESULTS = (*FILES, "report.html")
 
 
-def extract(job: Job) -> None:
-    config = ExtractConfig.from_tree(job.config)
-    trained = Trained.load(config.model).to(resolve_device(config.device))
-    namer = Namer(config.names, trained.model.device)
-    source = Path(str(config.data.path))
-    corpus = ParsedCorpus(
-        read_corpus(source, config.data), trained.featuriser.settings.pipeline, n_jobs=config.n_jobs
-    )
-    if not any(clauses for chunk in corpus for clauses in chunk.clauses):
-        raise ProFinderError(NO_CLAUSES)
-    trained, bare = namer.named(trained, corpus), []
+def run(job: Job, config: ExtractConfig) -> None:
+    with ExitStack() as stack:
+        device, folder = enter(stack, job, config.device, RESULTS)
+        trained = Trained.load(Path(str(config.model)).expanduser()).to(device)
+        namer, source = Namer(config.names, device), Path(str(config.data.path))
+        parser = Parser(trained.featuriser.settings, config.n_jobs)
+        parsed = pipeline.parse(
+            read_corpus(source, config.data), parser, config.data.partition_size, shared=True
+        )
+        if not parsed.lengths.any():
+            raise ProFinderError(NO_CLAUSES)
+        assigned = Partitions(pipeline.assign(trained, parsed.partitions))
+        trained, title = namer.named(trained, assigned), source.resolve().name
+        sizes = pipeline.write(
+            folder.staging, trained, parsed, assigned, title, background=config.output.background
+        )
+        if ranks.rank() == 0:
+            parsed.warn_about_bare_documents()
+            write_json(folder.staging / "metrics.json", {"sizes": sizes})
+            folder.commit()
+            print(f"{sizes['extractions']:,} extractions from {sizes['documents']:,} documents.")
+            print(f"Open {job.folder / 'report.html'}\nThe tables are beside it.")
 
-    def note(reading: Reading) -> None:
-        if not reading.mentions and reading.document.text.strip():
-            bare.append(reading.document.id)
 
-    title, background = source.resolve().name, config.output.background
-    counts = write_outputs(job.folder, trained, corpus, title=title, background=background, on_reading=note)
-    warn_about(bare, "documents have no clause, and give no extractions")
-    write_json(job.folder / "metrics.json", {"sizes": counts})
-    print(f"{counts['extractions']:,} extractions from {counts['documents']:,} documents.")
-    print(f"Open {job.folder / 'report.html'}\nThe tables are beside it.")
+def enter(
+    stack: ExitStack, job: Job, device: str, results: tuple[str, ...]
+) -> tuple[torch.device, RunFolder]:
+    """Join any other ranks. All write to the folder that rank 0 claims."""
+    own = stack.enter_context(ranks.process_group(resolve_device(device)))
+    return own, ranks.from_leader(lambda: stack.enter_context(job.claimed(results)))

@@ -5,30 +5,30 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
-import torch
-
-from profinder.cli.config import FrameNetConfig
-from profinder.cli.launch import Job
-from profinder.store.datasets import locate
-from profinder.framenet.release import SOURCE
+from profinder.cli.job import Job
 from profinder.framenet import paper, scoring
 from profinder.framenet.examples import load_examples, load_frames
+from profinder.framenet.release import SOURCE
 from profinder.framenet.tagger import Tagger
-from profinder.model.device import resolve_device
-from profinder.report.tracking import tracking
-from profinder.store.files import write_bytes, write_json
+from profinder.model.device import device_name, resolve_device
 from profinder.report.markdown import markdown_table
+from profinder.report.tracking import tracking
+from profinder.settings.companions import FrameNetConfig
+from profinder.store.datasets import locate
+from profinder.store.files import write_bytes, write_json
 
 log = logging.getLogger(__name__)
 
 
-def framenet(job: Job) -> float:
+def run(job: Job, config: FrameNetConfig) -> float:
     """Returns what a sweeper should maximise: the raw-text tagger's F1 on the development documents."""
-    config = FrameNetConfig.from_tree(job.config)
     device = resolve_device(config.device)
-    with tracking(
-        config.wandb, job.folder, job.config, name=job.name, sweep=job.sweep, kind="framenet"
-    ) as tracker:
+    with (
+        job.claimed(["tagger/tagger.json", "tables.md"]) as folder,
+        tracking(
+            config.wandb, job.folder, job.tree, name=job.name, sweep=job.sweep, kind="framenet"
+        ) as tracker,
+    ):
 
         def on_epoch(model: str, epoch: int, accuracy: float) -> None:
             if epoch == 1:
@@ -40,7 +40,7 @@ def framenet(job: Job) -> float:
         loaded = time.perf_counter()
         options: dict[str, Any] = {"seed": config.seed, "device": device, "on_epoch": on_epoch}
         tagger = Tagger.fit(examples, frames, config.maxent, **options)
-        tagger.save(job.folder / "tagger")
+        tagger.save(folder.staging / "tagger")
         raw_text = {part: scoring.score(tagger, examples, part) for part in ("dev", "test")}
         tagged = time.perf_counter()
 
@@ -50,7 +50,7 @@ def framenet(job: Job) -> float:
         for part, scores in raw_text.items():
             metrics[part]["raw_text"] = scores
         metrics |= {
-            "device": torch.cuda.get_device_name(device) if device.type == "cuda" else "cpu",
+            "device": device_name(device),
             "sizes": {
                 f"{part}_elements": int(n) for part, n in examples.elements["part"].value_counts().items()
             },
@@ -61,8 +61,9 @@ def framenet(job: Job) -> float:
             },
         }
         tables = (_paper_tables(metrics) if config.paper else "") + _raw_text_table(raw_text)
-        write_json(job.folder / "metrics.json", metrics)
-        write_bytes(job.folder / "tables.md", tables.encode())
+        write_json(folder.staging / "metrics.json", metrics)
+        write_bytes(folder.staging / "tables.md", tables.encode())
+        folder.commit()
         tracker.metrics(metrics)
     print(f'{tables}\nTo name what ProFinder finds, add: names.framenet="{job.folder / "tagger"}"')
     return float(raw_text["dev"]["roles"]["f1"])

@@ -7,10 +7,11 @@ import os
 import re
 import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import hydra
 from hydra.core.hydra_config import HydraConfig
@@ -18,61 +19,53 @@ from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
+from profinder.cli.config import CONFIGS
+from profinder.cli.job import Job
 from profinder.errors import ProFinderError, ProFinderWarning
+from profinder.settings.jobs import ExtractConfig
 
 _PACKAGE = Path(__file__).parents[1]
 CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
 """Inside an installed package, and beside it in a clone."""
 
-# Values that are names of files or columns, which Hydra's grammar would choke on or reinterpret.
-_LITERAL = (
-    "data.path",
-    "data.text_column",
-    "data.id_column",
-    "data.sheet",
-    "resume",
-    "guidance",
-    "dictionary",
-    "names.framenet",
-    "names.semframe",
-    "verb_classes.path",
-    "hydra.run.dir",
-)
+_FOLDERS = ("hydra.run.dir", "hydra.sweep.dir")
 _KEPT_ON_RESUMING = ("resume", "device", "n_jobs")
 
 
-class Job(NamedTuple):
-    """What Hydra decided. `name` is the job's overrides, and `sweep` names its sweep if it has one."""
-
-    config: dict[str, Any]
-    folder: Path
-    name: str | None
-    sweep: str | None
-
-
-def launch(command: str, task: Callable[[Job], float | None]) -> None:
+def launch(command: str) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # Frames' words are printed, whatever the terminal can show.
         sys.stdout.reconfigure(errors="backslashreplace")
     with plain_errors():
         sys.argv[1:] = _prepared(sys.argv[1:], command)
 
-    # Clauses are millions of small tuples, which the collector would otherwise scan over and over.
+    # Imports and parses make millions of small objects, which the collector would scan over and over.
     gc.set_threshold(200_000)
 
     @hydra.main(config_path=str(CONF), config_name=command, version_base="1.3")
     def job(config: DictConfig) -> float | None:
-        return _run(task, config)
+        return _run(command, config)
 
     job()
 
 
-def _run(task: Callable[[Job], float | None], config: DictConfig) -> float | None:
+def _run(command: str, config: DictConfig) -> float | None:
     state = HydraConfig.get()
     sweep = " ".join(Path(state.sweep.dir).parts[-2:]) if state.mode == RunMode.MULTIRUN else None
     with plain_errors():
         tree: Any = OmegaConf.to_container(config, resolve=True)
         name = state.job.override_dirname.replace(",", " ").replace("+", "")[:120]
-        return task(Job(tree, Path(state.runtime.output_dir), name or None, sweep))
+        return run(Job(command, tree, Path(state.runtime.output_dir), name or None, sweep))
+
+
+def run(job: Job) -> float | None:
+    """The settings are checked before the job's module is imported, which takes seconds."""
+    if job.tree.get("resume") is not None:
+        job = job.resumed()
+    config = CONFIGS[job.command].from_tree(job.tree)
+    if isinstance(config, ExtractConfig):
+        config.check_complete()
+    score: float | None = import_module(f"profinder.cli.{job.command}_job").run(job, config)
+    return score
 
 
 @contextmanager
@@ -85,15 +78,23 @@ def plain_errors() -> Iterator[None]:
         try:
             yield
         except (ProFinderError, OSError, OmegaConfBaseException) as error:
-            print("Error:", " ".join(str(error).split()), file=sys.stderr)
+            print("Error:", *_explained(error).split(), file=sys.stderr)
             raise SystemExit(1) from None
         except KeyboardInterrupt as interrupt:
             print("Interrupted.", *getattr(interrupt, "__notes__", ()), file=sys.stderr)
             raise SystemExit(130) from None
 
 
+def _explained(error: Exception) -> str:
+    is_about_a_file = isinstance(error, OSError) and error.filename
+    cause = f"{error.filename}: {error.strerror}." if is_about_a_file else str(error)  # type: ignore[attr-defined]
+    return " ".join([cause, *getattr(error, "__notes__", ())])
+
+
 def _prepared(arguments: list[str], command: str) -> list[str]:
     is_sweep = any(a in ("-m", "--multirun") or a.startswith("+sweep=") for a in arguments)
+    paths = [*_FOLDERS, *(own.key for own in CONFIGS[command].settings() if own.rules.names == "path")]
+    arguments = [_at_home(argument, paths) for argument in arguments]
     overrides = dict(
         argument.split("=", 1) for argument in arguments if "=" in argument and argument[0] != "-"
     )
@@ -107,13 +108,23 @@ def _prepared(arguments: list[str], command: str) -> list[str]:
         if not Path(overrides["resume"].strip("'\"")).is_dir():
             raise ProFinderError(f"There is no run in {overrides['resume']} to resume.")
         added = ["hydra.run.dir=${resume}", "hydra.output_subdir=null"]
-    if int(os.environ.get("RANK", 0)) > 0:  # Under torchrun, rank 0 alone writes and logs.
+    if int(os.environ.get("RANK", 0)) > 0:  # Under torchrun, rank 0 alone has a folder and logs.
         added = ["hydra.run.dir=.", "hydra.output_subdir=null", "hydra/job_logging=disabled"]
-    literal = (*_LITERAL, *(["model"] if command == "extract" else []))
+    # Names of files and of columns, which Hydra's grammar would choke on or reinterpret.
+    literal = (*_FOLDERS, *(own.key for own in CONFIGS[command].settings() if own.rules.names))
     quoted = [_quoted(argument, literal, is_sweep) for argument in arguments]
     # argparse wants the overrides side by side, so ours go after the last of the user's.
     at = max((i + 1 for i, a in enumerate(quoted) if "=" in a and a[0] != "-"), default=0)
     return [*quoted[:at], *added, *quoted[at:]]
+
+
+def _at_home(argument: str, paths: list[str]) -> str:
+    """Shells don't expand the tilde in `hydra.run.dir=~/run`."""
+    key, _, value = argument.partition("=")
+    quote = value[:1] if value[:1] in "'\"" else ""
+    if key not in paths or not (path := value.removeprefix(quote)).startswith("~"):
+        return argument
+    return f"{key}={quote}{os.path.expanduser(path)}"  # noqa: PTH111  (It leaves an unknown user's as it is.)
 
 
 def _check_overrides(overrides: dict[str, str], command: str) -> None:
@@ -123,7 +134,7 @@ def _check_overrides(overrides: dict[str, str], command: str) -> None:
         raise ProFinderError(
             f"That experiment has its own command: profinder {experiment} +experiment={experiment}"
         )
-    for key in overrides.keys() & {"hydra.run.dir", "hydra.sweep.dir"}:
+    for key in overrides.keys() & _FOLDERS:
         folder = Path(overrides[key].strip("'\"")).absolute()
         existing = next(path for path in (folder, *folder.parents) if path.exists())
         if not existing.is_dir() or not os.access(existing, os.W_OK):

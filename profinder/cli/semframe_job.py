@@ -6,33 +6,33 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from profinder.cli.config import SemFrameConfig
-from profinder.cli.launch import Job
-from profinder.framenet import release as framenet
-from profinder.semframe import verb_lists
-from profinder.semframe import wordnet
-from profinder.store.datasets import locate
-from profinder.semframe.dictionary import read_dictionary
+from profinder.cli.job import Job
+from profinder.errors import ProFinderError
 from profinder.features.verb_classes import VerbClasses
+from profinder.framenet import release as framenet
+from profinder.report.markdown import markdown_table
 from profinder.report.tracking import tracking
-from profinder.semframe import comparison
+from profinder.semframe import comparison, verb_lists, wordnet
+from profinder.semframe.dictionary import read_dictionary
 from profinder.semframe.induction import SemFrame
 from profinder.semframe.scoring import Matcher, shuffled
-from profinder.errors import ProFinderError
+from profinder.settings.companions import SemFrameConfig
+from profinder.store.datasets import locate
 from profinder.store.files import write_bytes, write_json
-from profinder.report.markdown import markdown_table
 
 log = logging.getLogger(__name__)
 
 _OVERLAPS = (0.5, 1.0, 1.5, 2.0)  # The rows of the paper's Table 2.
 
 
-def semframe(job: Job) -> float | None:
+def run(job: Job, config: SemFrameConfig) -> float | None:
     """Returns what a sweeper should maximise: with `evaluate`, the development F-score."""
-    config = SemFrameConfig.from_tree(job.config)
-    with tracking(
-        config.wandb, job.folder, job.config, name=job.name, sweep=job.sweep, kind="semframe"
-    ) as tracker:
+    with (
+        job.claimed(["classes.json", *["tables.md"] * config.evaluate]) as folder,
+        tracking(
+            config.wandb, job.folder, job.tree, name=job.name, sweep=job.sweep, kind="semframe"
+        ) as tracker,
+    ):
         started = time.perf_counter()
         senses = read_dictionary(Path(config.dictionary).expanduser() if config.dictionary else None)
         lexicon = wordnet.read_wordnet(locate(wordnet.SOURCE))
@@ -44,7 +44,7 @@ def semframe(job: Job) -> float | None:
                 f"The dictionary gave no class of {config.induction.min_verbs} verbs."
                 " Use a fuller one, or lower induction.min_verbs or induction.min_strength."
             )
-        classes.save(job.folder / "classes.json")
+        classes.save(folder.staging / "classes.json")
         built = time.perf_counter()
         metrics: dict[str, Any] = {"sizes": system.sizes | _sizes(classes)}
         if config.evaluate:
@@ -54,10 +54,11 @@ def semframe(job: Job) -> float | None:
                 for own in _OVERLAPS
             }
             metrics |= _scores(classes, {sense.verb for sense in senses}, lexicon, config.seed)
-            write_bytes(job.folder / "tables.md", (tables := _tables(metrics)).encode())
+            write_bytes(folder.staging / "tables.md", (tables := _tables(metrics)).encode())
             print(tables)
         metrics["seconds"] = {"induce": built - started, "score": time.perf_counter() - built}
-        write_json(job.folder / "metrics.json", metrics)
+        write_json(folder.staging / "metrics.json", metrics)
+        folder.commit()
         tracker.metrics(metrics)
         if config.evaluate:
             tracker.table("test/curve", metrics["test"]["curve"])

@@ -1,172 +1,129 @@
 """One training job, from its config to its folder."""
 
-import json
 import logging
-import shutil
-import time
-from collections.abc import Sequence
-from contextlib import closing
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import torch
 
-from profinder.cli.benchmarks import guidance_for, open_benchmark, score_baseline
-from profinder.cli.config import TrainConfig, Tree
-from profinder.cli.launch import Job
-from profinder.cli.outputs import write_outputs
-from profinder.text.parsing import ParsedCorpus
-from profinder.readers.document import Document
-from profinder.readers.files import SAMPLE, read_corpus
-from profinder.benchmarks import relevance
-from profinder.benchmarks.benchmark import Benchmark, Evaluation, Finding
-from profinder.pipeline import Induced, Induction
-from profinder.learning import ranks
-from profinder.model.device import resolve_device
+from profinder import pipeline
+from profinder.cli.extract_job import RESULTS, enter
+from profinder.cli.job import Job
 from profinder.extraction.naming import Namer
+from profinder.extraction.trained import Trained
+from profinder.learning import ranks
+from profinder.model.device import device_name
+from profinder.progress import Stopwatch
+from profinder.readers.files import SAMPLE, read_corpus
 from profinder.report.terminal import summary
-from profinder.report.tracking import Tracker, TrackingSettings, tracking
-from profinder.extraction.description import describe
-from profinder.extraction.assignments import Reading
-from profinder.errors import ProFinderError
+from profinder.report.tracking import Tracker, tracking
+from profinder.settings.jobs import TrackingSettings, TrainConfig
+from profinder.store.corpus import Partitions
 from profinder.store.files import write_json, write_json_lines
+from profinder.store.run_folder import RunFolder
+from profinder.teaching.guidance import Guidance
+from profinder.text.parsing import Parser
+from profinder.training import Training
+
+if TYPE_CHECKING:
+    from profinder.benchmarks.running import Trial
 
 log = logging.getLogger(__name__)
 
-_PATHS = (("data", "path"), ("names", "framenet"), ("names", "semframe"), ("verb_classes", "path"))
-_TITLES = {"muc4": "MUC-4", "casie": "CASIE", "tac": "TAC 2010's summaries"}
+Metrics = dict[str, Any]
 
 
-def train(job: Job) -> float | None:
+def run(job: Job, config: TrainConfig) -> float | None:
     """Returns what a sweeper should maximise: the development F1, or without labels the log-likelihood."""
-    resumed = job.config.get("resume") is not None
-    tree = _saved_config(job.config) if resumed else job.config
-    config = TrainConfig.from_tree(tree)
-    with ranks.process_group(resolve_device(config.device)) as device:
-        namer = Namer(config.names, device)
-        benchmark = open_benchmark(config) if config.data.benchmark else None
-        documents = benchmark.training if benchmark else _own_documents(config)
-        guidance = guidance_for(config, benchmark)
-        leads = ranks.rank() == 0
-        wandb = config.wandb if leads else TrackingSettings(mode="disabled")
-        with tracking(wandb, job.folder, tree, name=job.name, sweep=job.sweep) as tracker:
-            if benchmark and config.baseline.name:
-                evaluation, n_slots = score_baseline(config, benchmark)
-                return (
-                    _finish(job.folder, {"sizes": {"slots": n_slots}}, evaluation, tracker) if leads else None
-                )
-            checkpoints = job.folder / "checkpoint"
-            if leads and not resumed:
-                _start_afresh(checkpoints, tree)
-            try:
-                induction = Induction(
-                    documents, config.settings, device=device, n_jobs=config.n_jobs, guidance=guidance
-                )
-                with closing(induction):
-                    induced = induction.learn(config.seed, checkpoints=checkpoints, on_step=tracker.step)
-                if not leads:
-                    return None
-                score = _write_run(job.folder, config, induced, documents, benchmark, namer, tracker)
-            except KeyboardInterrupt as interrupt:
-                interrupt.add_note(f'Continue with: profinder train resume="{job.folder}"')
-                raise
-            shutil.rmtree(checkpoints)
-            return score
+    results = () if config.baseline.name else (*RESULTS, "model/model.json")
+    results += ("predictions.jsonl",) * (config.data.benchmark == "muc4")
+    with ExitStack() as stack:
+        device, folder = enter(stack, job, config.device, results)
+        wandb = TrackingSettings(mode="disabled") if ranks.rank() else config.wandb
+        tracker = stack.enter_context(tracking(wandb, job.folder, job.tree, name=job.name, sweep=job.sweep))
+        trial = _trial(config)
+        if trial and config.baseline.name:
+            trained, metrics = None, trial.score_baseline()
+        else:
+            trained, metrics = _train(job, config, device, folder, trial, tracker)
+        if ranks.rank():
+            return None
 
-
-def _own_documents(config: TrainConfig) -> list[Document]:
-    if config.data.path is None:
-        log.info("No data.path was given, so this run reads the model-written sample corpus.")
-    return read_corpus(Path(config.data.path or SAMPLE), config.data)
-
-
-def _start_afresh(checkpoints: Path, tree: Tree) -> None:
-    """Record the config with whole paths, so that the run can be resumed from any folder."""
-
-    def whole(path: object) -> object:
-        return str(Path(str(path)).expanduser().resolve()) if isinstance(path, str | int) else path
-
-    (checkpoints / "checkpoint.json").unlink(missing_ok=True)
-    saved: Tree = tree | {"guidance": whole(tree["guidance"])}
-    for group, key in _PATHS:
-        saved[group] = saved[group] | {key: whole(tree[group][key])}
-    write_json(checkpoints / "config.json", saved)
-
-
-def _saved_config(given: Tree) -> Tree:
-    """The interrupted run's config, with whatever this command line says about the machine."""
-    run = Path(str(given["resume"]))
-    try:
-        saved: Tree = json.loads((run / "checkpoint" / "config.json").read_bytes())
-    except (FileNotFoundError, ValueError) as error:
-        state = (
-            "has finished already" if (run / "metrics.json").exists() else "has no checkpoint; start it again"
-        )
-        raise ProFinderError(f"The run in {run} {state}.") from error
-    for key, default in (("device", "auto"), ("n_jobs", -1)):
-        if given[key] != default:
-            saved[key] = given[key]
-    return given | saved  # A group that is newer than the checkpoint keeps its defaults.
-
-
-def _write_run(
-    folder: Path,
-    config: TrainConfig,
-    induced: Induced,
-    documents: Sequence[Document],
-    benchmark: Benchmark | None,
-    namer: Namer,
-    tracker: Tracker,
-) -> float:
-    started = time.perf_counter()
-    wanted, corpus = benchmark.scored if benchmark else documents, induced.corpus
-    if len(wanted) != len(corpus.documents) or benchmark:
-        corpus = ParsedCorpus(wanted, config.settings.clauses.pipeline, n_jobs=config.n_jobs)
-    trained = namer.named(induced.trained, corpus, config.settings.model.backend)
-    trained.save(folder / "model")
-    frames, layout = describe(trained), trained.model.layout
-    tracker.model(trained.history, frames, folder / "model")
-
-    findings: list[Finding] = []
-    document_filter = relevance.make_filter(config.evaluation.filter, trained)
-
-    def keep(reading: Reading) -> None:
-        if benchmark:
-            findings.extend(relevance.findings(reading, document_filter))
-
-    title = _TITLES.get(config.data.benchmark or "") or (
-        Path(config.data.path).resolve().name if config.data.path else "the model-written sample"
-    )
-    counts = write_outputs(
-        folder, trained, corpus, title=title, background=config.output.background,
-        backend=config.settings.model.backend, on_reading=keep,
-    )  # fmt: skip
-    written = time.perf_counter()
-    evaluation = benchmark.evaluate(findings) if benchmark else None
-    device = trained.model.device
-    metrics = {
-        "log_likelihood": induced.log_likelihood,
-        "device": torch.cuda.get_device_name(device) if device.type == "cuda" else "cpu",
-        "sizes": {"frames": layout.n_frames, "events": layout.n_events, "slots": layout.n_slots, **counts},
-        "seconds": induced.seconds | {"extract": written - started, "score": time.perf_counter() - written},
-    }
-    print(summary(frames), end="\n\n")
-    score = _finish(folder, metrics, evaluation, tracker)
-    print(f"Open {folder / 'report.html'}\nThe tables and the model are beside it.")
-    return score
-
-
-def _finish(folder: Path, metrics: dict[str, Any], evaluation: Evaluation | None, tracker: Tracker) -> float:
-    if evaluation:
-        metrics = metrics | evaluation.metrics
-        if evaluation.predictions is not None:
-            write_json_lines(folder / "predictions.jsonl", evaluation.predictions)
-        for split in ("dev", "test"):
-            print(
-                "{:<5} precision {precision:.1f}  recall {recall:.1f}  F1 {f1:.1f}".format(
-                    split, **metrics[split]
-                )
+        if (predictions := metrics.pop("predictions", None)) is not None:
+            write_json_lines(folder.staging / "predictions.jsonl", predictions)
+        write_json(folder.staging / "metrics.json", metrics)
+        folder.commit()
+        if trained:
+            folder.clear_checkpoint()
+            tracker.model(trained.history, trained.frames, job.folder / "model")
+            print(summary(trained.frames), end="\n\n")
+        tracker.metrics(metrics)
+    for split in ("dev", "test") if trial else ():
+        print(
+            "{:<5} precision {precision:.1f}  recall {recall:.1f}  F1 {f1:.1f}".format(
+                split, **metrics[split]
             )
-    write_json(folder / "metrics.json", metrics)
-    tracker.metrics(metrics)
-    return float(metrics["dev"]["f1"] if evaluation else metrics["log_likelihood"])
+        )
+    if trained:
+        print(f"Open {job.folder / 'report.html'}\nThe tables and the model are beside it.")
+    return float(metrics["dev"]["f1"] if trial else metrics["log_likelihood"])
+
+
+def _trial(config: TrainConfig) -> "Trial | None":
+    if config.data.benchmark is None:
+        return None
+    from profinder.benchmarks.running import Trial  # A user's own corpus needs nothing from there.
+
+    return Trial(config)
+
+
+def _train(
+    job: Job,
+    config: TrainConfig,
+    device: torch.device,
+    folder: RunFolder,
+    trial: "Trial | None",
+    tracker: Tracker,
+) -> tuple[Trained, Metrics]:
+    namer, clock = Namer(config.names, device), Stopwatch()
+    training = Training(
+        config, config.seed, device, trial.guidance if trial else Guidance.of(config.guidance)
+    )
+    if not (trial or config.data.path):
+        log.info("No data.path was given, so this run reads the model-written sample corpus.")
+    source = Path(config.data.path or SAMPLE)
+    if ranks.rank() == 0 and not config.resume:
+        folder.start_checkpoint(job.resumable())
+
+    with clock("parse"):
+        documents = trial.benchmark.training if trial else read_corpus(source, config.data)
+        parser = Parser(config.clauses, config.n_jobs)
+        parsed = pipeline.parse(documents, parser, config.data.partition_size, shared=True)
+    fit = pipeline.train(parsed, training, checkpoints=folder.checkpoint, on_step=tracker.step, clock=clock)
+    with clock("extract"):
+        parsed, batches = (trial.scored, ()) if trial else (parsed, fit.batches)
+        assigned = Partitions(pipeline.assign(fit.trained, parsed.partitions, config.model.backend, batches))
+        trained = namer.named(fit.trained, assigned)
+        title = (
+            trial.title
+            if trial
+            else source.resolve().name
+            if config.data.path
+            else "the model-written sample"
+        )
+        sizes = pipeline.write(
+            folder.staging, trained, parsed, assigned, title, background=config.output.background
+        )
+        if ranks.rank() == 0:
+            trained.save(folder.staging / "model")
+    with clock("score"):
+        scores = trial.score(trained, assigned) if trial else {}
+    layout = trained.model.layout
+    return trained, {
+        "log_likelihood": fit.log_likelihood,
+        "device": device_name(device),
+        "sizes": {"frames": layout.n_frames, "events": layout.n_events, "slots": layout.n_slots, **sizes},
+        "seconds": clock.seconds,
+        **scores,
+    }

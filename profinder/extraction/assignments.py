@@ -1,97 +1,52 @@
 """What the model makes of each document."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from dataclasses import replace
 
-import torch
-from jaxtyping import Float
-from torch import Tensor
+import numpy as np
+import polars as pl
 
-from profinder.text.clause import CIRCUMSTANCE, Argument, Clause
-from profinder.features.featuriser import Encoded
-from profinder.text.parsing import Chunk
-from profinder.readers.document import Document
-from profinder.model.emissions import CASEFRAME
-from profinder.model.inference import decode
 from profinder.extraction.ids import BACKGROUND
 from profinder.extraction.trained import Trained
+from profinder.model.batch import ClauseBatch
+from profinder.model.emissions import CASEFRAME
+from profinder.model.inference import Decoding, decode
+from profinder.store.tables import Partition, row_numbers
+
+IS_CONTENT = pl.col("frame") != BACKGROUND
 
 
-class Filler(NamedTuple):
-    """An argument in its slot.
+def assigned(trained: Trained, partition: Partition, batch: ClauseBatch, backend: str = "auto") -> Partition:
+    """The partition with the Viterbi assignment of its `batch`.
 
-    Attributes:
-        probability: P(slot | document).
-        specificity: P(slot | caseframe): how strongly this argument's position alone points to the slot.
+    An argument's `probability` is P(slot | document), and its `specificity` P(slot | caseframe): how
+    strongly its position alone points to the slot. It has its clause's frame, modelled or not.
     """
+    ids, device = trained.ids, trained.model.device
+    found = decode(trained.model, batch if batch.device == device else batch.to(device), backend)
+    found = Decoding(*(tensor.cpu() for tensor in found))
+    specificity = trained.slot_given_caseframe[batch.argument_features[CASEFRAME].cpu(), found.slot]
+    shares = (found.frame_mass / found.frame_mass.sum(1, keepdim=True).clamp(min=1e-9)).double().numpy()
+    frame = pl.Series("frame", ids.frames).gather(found.frame.numpy())
+    event = pl.Series("event", ids.events).gather(found.event.numpy())
 
-    argument: Argument
-    slot: str
-    probability: float
-    specificity: float
-
-
-class Mention(NamedTuple):
-    """A clause as an instance of an event. `clause` has all its parsed arguments, modelled or not."""
-
-    clause: Clause
-    frame: str
-    event: str
-    fillers: list[Filler]
-
-    @property
-    def is_background(self) -> bool:
-        return self.frame == BACKGROUND
-
-    def circumstances(self, entity_type: str) -> list[Argument]:
-        """Its times, or its places. A country that acts, or is acted on, is no place."""
-        typed = {filler.argument.head: filler.argument for filler in self.fillers}
-        arguments = (typed.get(argument.head, argument) for argument in self.clause.arguments)
-        return [
-            argument
-            for argument in arguments
-            if argument.entity_type == entity_type
-            and argument.link in ("", CIRCUMSTANCE)
-            and argument.relation not in ("nsubj", "dobj", "poss", "compound", "prep_of")
-        ]
+    is_modelled = partition.arguments["modelled"]
+    row = pl.Series(np.cumsum(is_modelled.to_numpy()) - 1).set(~is_modelled, None)
+    slots = [
+        pl.Series("slot", ids.slots).gather(found.slot.numpy()),
+        pl.Series("probability", found.probability.double().numpy()),
+        pl.Series("specificity", specificity.double().numpy()),
+    ]
+    frames = pl.DataFrame(dict(zip(ids.frames, shares.T, strict=False))).to_struct("frames")
+    of_clause = frame.gather(row_numbers(partition.clauses, partition.arguments, "clause"))
+    return replace(
+        partition,
+        documents=partition.documents.hstack([frames]),
+        clauses=partition.clauses.hstack([frame, event]),
+        arguments=partition.arguments.hstack([of_clause, *(column.gather(row) for column in slots)]),
+    )
 
 
-class Reading(NamedTuple):
-    """`shares` is the expected share of the document's clauses in each frame, the background's too."""
-
-    document: Document
-    mentions: list[Mention]
-    shares: dict[str, float]
-
-
-def read(trained: Trained, chunks: Iterable[Chunk], backend: str = "auto") -> Iterator[Reading]:
-    """One reading a document, in order, a chunk in memory at a time."""
-    for chunk in chunks:
-        yield from read_encoded(
-            trained, chunk, trained.featuriser.encode(chunk, trained.model.device), backend
-        )
-
-
-def read_encoded(
-    trained: Trained, chunk: Chunk, encoded: Encoded, backend: str = "auto"
-) -> Iterator[Reading]:
-    ids, batch = trained.ids, encoded.batch
-    found = decode(trained.model, batch.to(trained.model.device), backend)
-    specificity = _slot_given_caseframe(trained)[batch.argument_features[CASEFRAME], found.slot.cpu()]
-    states = zip(found.frame.tolist(), found.event.tolist(), strict=True)
-    slots = zip(found.slot.tolist(), found.probability.tolist(), specificity.tolist(), strict=True)
-    shares = (found.frame_mass / found.frame_mass.sum(1, keepdim=True).clamp(min=1e-9)).tolist()
-    for document, view, own in zip(chunk.documents, encoded.views, shares, strict=True):
-        mentions = []
-        for parsed, clause, (frame, event) in zip(view.parsed, view.clauses, states, strict=False):
-            fillers = [
-                Filler(argument, ids.slots[slot], *scores)
-                for argument, (slot, *scores) in zip(clause.arguments, slots, strict=False)
-            ]
-            mentions.append(Mention(parsed, ids.frames[frame], ids.events[event], fillers))
-        yield Reading(document, mentions, dict(zip(ids.frames, own, strict=False)))
-
-
-def _slot_given_caseframe(trained: Trained) -> Float[Tensor, "caseframe slot"]:
-    prior = (trained.counts.slot.sum((0, 1)) + 1e-9).log()
-    return torch.softmax(trained.log_probabilities(CASEFRAME) + prior, dim=1)
+def shares(partition: Partition) -> pl.DataFrame:
+    """A row for each `document` and `frame`, with the frame's expected `share` of its clauses."""
+    wide = partition.documents.select("document", pl.col("frames").struct.unnest())
+    return wide.unpivot(index="document", variable_name="frame", value_name="share")

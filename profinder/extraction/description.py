@@ -2,16 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import torch
 from jaxtyping import Float
 from torch import Tensor
 
-from profinder.features.class_rows import CLASS
-from profinder.features.symbols import PERSON, STRAY
-from profinder.model.emissions import ARGUMENT_HEAD, CASEFRAME, ENTITY_TYPE, EVENT_HEAD
 from profinder.extraction.ids import BACKGROUND
-from profinder.extraction.trained import Trained, Vote
+from profinder.features.class_rows import CLASS
+from profinder.features.selection import STRAY
+from profinder.features.symbols import PERSON
+from profinder.model.emissions import ARGUMENT_HEAD, CASEFRAME, ENTITY_TYPE, EVENT_HEAD
+
+if TYPE_CHECKING:
+    from profinder.extraction.trained import Trained
 
 Weighted = dict[str, float]
 """Symbols with their probabilities, best first."""
@@ -19,6 +23,15 @@ Weighted = dict[str, float]
 _TOP = 10
 _STRAY = STRAY + "\u2012\u2015\u2212"  # Rarer dashes, which models do have in their vocabularies.
 _SEEN = 0.5  # An expected count below this is no occurrence at all.
+
+
+@dataclass(frozen=True)
+class Vote:
+    """The name that `share` of an event's or a slot's members have in `source`: "framenet" or "semframe"."""
+
+    source: str
+    name: str
+    share: float
 
 
 @dataclass(frozen=True)
@@ -103,8 +116,8 @@ class _Words:
         return {symbol: share for _, symbol, share in self.scored([state], distinctive=distinctive)}
 
 
-def describe(trained: Trained) -> list[Frame]:
-    """Every frame in the model's order, the background last."""
+def describe(trained: "Trained") -> list[Frame]:
+    """Every frame in the model's order, the background last. `Trained.frames` keeps the result."""
     layout, ids, counts = trained.model.layout, trained.ids, trained.counts
     tables = {name: table.exp().cpu() for name, table in trained.model.tables.structure().items()}
     spellings, names = trained.featuriser.spellings, trained.chosen_names
@@ -165,10 +178,6 @@ def describe(trained: Trained) -> list[Frame]:
             )
         )
     return frames
-
-
-def names_by_id(frames: Sequence[Frame]) -> dict[str, str]:
-    return {f.id: f.name for f in frames} | {member.id: member.name for f in frames for member in f.members}
 
 
 def label(words: Sequence[str], size: int) -> str:

@@ -3,43 +3,28 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+import polars as pl
 import torch
 
-from profinder.text.parsing import Chunk
+from profinder.extraction.description import Vote
+from profinder.extraction.trained import Trained
 from profinder.features.verb_classes import VerbClasses
-from profinder.framenet.tagger import Tagger
+from profinder.learning import ranks
 from profinder.model.emissions import EVENT_HEAD
-from profinder.extraction.assignments import read
-from profinder.extraction.trained import Trained, Vote
-from profinder.errors import check_fraction, check_name
+from profinder.settings.jobs import NameSettings
+from profinder.store.tables import Partition
+from profinder.text.tabulation import clauses_of
+
+if TYPE_CHECKING:
+    from profinder.framenet.tagger import Tagger
 
 _LEAST_VOTES = 3
 _CLAUSES = 20_000
-
-
-@dataclass(frozen=True)
-class NameSettings:
-    """
-    Attributes:
-        framenet: The folder of a trained tagger.
-        semframe: A file of verb classes. They name the events that FrameNet doesn't.
-        min_share: A name with less of the vote is not used.
-    """
-
-    framenet: str | None = None
-    semframe: str | None = None
-    min_share: float = 0.2
-
-    def __post_init__(self) -> None:
-        for key in ("framenet", "semframe"):
-            if getattr(self, key) is not None:
-                check_name(f"names.{key}", getattr(self, key))
-        check_fraction("names.min_share", self.min_share)
 
 
 class Ballots(NamedTuple):
@@ -54,20 +39,23 @@ class Namer:
 
     def __init__(self, settings: NameSettings, device: torch.device) -> None:
         self._least = settings.min_share
-        self._tagger = (
-            Tagger.load(Path(settings.framenet).expanduser(), device) if settings.framenet else None
-        )
+        self._tagger = None
+        if settings.framenet:
+            from profinder.framenet.tagger import Tagger  # It imports spaCy, which takes seconds.
+
+            self._tagger = Tagger.load(Path(settings.framenet).expanduser(), device)
         self._classes = VerbClasses.load(settings.semframe) if settings.semframe else None
 
-    def named(self, trained: Trained, chunks: Iterable[Chunk], backend: str = "auto") -> Trained:
-        """With neither a tagger nor classes, the model keeps whatever votes it has."""
+    def named(self, trained: Trained, partitions: Iterable[Partition]) -> Trained:
+        """With neither a tagger nor classes, the model keeps whatever votes it has. The partitions are
+        this rank's, with their assignments."""
         if self._tagger is None and self._classes is None:
             return trained
         votes: dict[str, Vote] = {}
         if self._classes:
             votes |= elect(_class_ballots(trained, self._classes), "semframe", self._least)
         if self._tagger:
-            for ballots in _framenet_ballots(trained, chunks, self._tagger, backend):
+            for ballots in _framenet_ballots(partitions, self._tagger):
                 votes |= elect(ballots, "framenet", self._least)
         return replace(trained, votes=votes)
 
@@ -90,25 +78,28 @@ def elect(ballots: Mapping[str, Ballots], source: str, min_share: float) -> dict
     return elected
 
 
-def _framenet_ballots(
-    trained: Trained, chunks: Iterable[Chunk], tagger: Tagger, backend: str
-) -> list[dict[str, Ballots]]:
+def _framenet_ballots(partitions: Iterable[Partition], tagger: "Tagger") -> list[dict[str, Ballots]]:
     """The events', in which each clause votes for its frame, and the slots', by their arguments' roles."""
-    events: dict[str, Counter[str | None]] = defaultdict(Counter)
-    slots: dict[str, Counter[str | None]] = defaultdict(Counter)
-    mentions = ((m, one.document.text) for one in read(trained, chunks, backend) for m in one.mentions)
-    while some := list(islice(mentions, _CLAUSES)):
-        for (mention, _), tagged in zip(
-            some, tagger.tag([(m.clause, text) for m, text in some]), strict=True
-        ):
-            events[mention.event][tagged.frame] += 1
-            roles = dict(zip((a.head for a in mention.clause.arguments), tagged.roles, strict=True))
-            for filler in mention.fillers:
-                slots[filler.slot][roles[filler.argument.head]] += 1
-    return [
-        {member: Ballots(own.total(), {k: n for k, n in own.items() if k}) for member, own in kind.items()}
-        for kind in (events, slots)
-    ]
+    tallies: list[list[pl.DataFrame]] = [[], []]
+    for assigned in partitions:
+        clauses, tagged = clauses_of(assigned), []
+        while some := list(islice(clauses, _CLAUSES)):
+            tagged += tagger.tag(some)
+        voters = assigned.clauses["event"], assigned.arguments["slot"]
+        choices = [own.frame for own in tagged], [role for own in tagged for role in own.roles]
+        for tally, members, names in zip(tallies, voters, choices, strict=True):
+            cast = pl.DataFrame([members.alias("member"), pl.Series("name", names, pl.String)])
+            tally.append(cast.drop_nulls("member").group_by("member", "name", maintain_order=True).len())
+    return [_counted(part for own in ranks.gather(tally) for part in own) for tally in tallies]
+
+
+def _counted(tallies: Iterable[pl.DataFrame]) -> dict[str, Ballots]:
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    for member, name, count in (row for tally in tallies for row in tally.iter_rows()):
+        votes[member][name] += count
+    return {
+        member: Ballots(own.total(), {k: n for k, n in own.items() if k}) for member, own in votes.items()
+    }
 
 
 def _class_ballots(trained: Trained, classes: VerbClasses) -> dict[str, Ballots]:

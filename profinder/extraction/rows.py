@@ -1,15 +1,13 @@
-"""Readings as rows: one an argument, or one a frame instance."""
+"""A row for each event and for each argument, as joins over an assigned partition."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from profinder.text.clause import Argument, Span
-from profinder.readers.document import Document
-from profinder.readers.files import warn_about
-from profinder.extraction.description import Frame
-from profinder.extraction.assignments import Mention, Reading
+import polars as pl
 
-Row = dict[str, Any]
+from profinder.extraction.assignments import IS_CONTENT
+from profinder.store.tables import CLAUSE, Partition, join, look_up, row_numbers
+from profinder.text.clause import CIRCUMSTANCE
 
 EXTRACTION_COLUMNS = (
     "doc_id", "frame", "frame_name", "event", "event_name", "slot", "slot_name", "probability", "specificity",
@@ -17,130 +15,70 @@ EXTRACTION_COLUMNS = (
     "argument_end", "argument_head", "argument_lemma", "argument_relation", "argument_type",
     "time", "place", "sentence_text", "sentence_start", "sentence_end",
 )  # fmt: skip
-TEMPLATE_COLUMNS = ("doc_id", "frame", "frame_name", "share", "events", "time", "place")
+CIRCUMSTANCES = ("time", "place")
+PHRASE = pl.col("text").str.replace_all(r"\s+", " ").str.strip_chars()
 
-# A text with no full stops is one sentence, which would otherwise be repeated whole on every row.
-_MAX_SENTENCE = 1000
-MAX_METADATA = 1000
-
-
-def extraction_rows(reading: Reading, names: Mapping[str, str], *, background: bool) -> Iterator[Row]:
-    """The lines of `extractions.jsonl`, before their metadata is added."""
-    document = reading.document
-
-    def quoted(span: Span) -> Row:
-        return {"text": document.text[span[0] : span[1]], "start": span[0], "end": span[1]}
-
-    for mention in reading.mentions:
-        if not mention.fillers or (mention.is_background and not background):
-            continue
-        clause = mention.clause
-        time, place = (_joined(document.text, mention.circumstances(kind)) for kind in ("time", "place"))
-        for argument, slot, probability, specificity in mention.fillers:
-            yield {
-                "doc_id": document.id,
-                "frame": mention.frame,
-                "frame_name": names[mention.frame],
-                "event": mention.event,
-                "event_name": names[mention.event],
-                "slot": slot,
-                "slot_name": names[slot],
-                "probability": round(probability, 4),
-                "specificity": round(specificity, 4),
-                "negated": clause.negated,
-                "trigger": quoted(clause.trigger),
-                "argument": quoted(argument.phrase)
-                | {
-                    "head": quoted(argument.head)["text"],
-                    "lemma": argument.lemma,
-                    "relation": argument.relation,
-                    "type": argument.entity_type,
-                },
-                "time": time,
-                "place": place,
-                "sentence": quoted(sentence_around(mention)),
-            }
+_NESTED = ("trigger", "argument", "sentence")
+_SPAN = ("text", "start", "end")
 
 
-def sentence_around(mention: Mention) -> Span:
-    (start, end), trigger = mention.clause.sentence, mention.clause.trigger
-    if end - start <= _MAX_SENTENCE:
-        return start, end
-    return max(start, trigger[0] - _MAX_SENTENCE // 2), min(end, trigger[1] + _MAX_SENTENCE // 2)
+def events(partition: Partition, labels: Mapping[str, str]) -> pl.DataFrame:
+    """A row a clause, with its document's id, its names, and its times and places."""
+    clauses = partition.clauses
+    named = [look_up(clauses[kind], labels).alias(f"{kind}_name") for kind in ("frame", "event")]
+    doc_ids = partition.documents["doc_id"].gather(partition.place(clauses))
+    return join(clauses.hstack([doc_ids, *named]), circumstances(partition.arguments, CLAUSE), CLAUSE)
 
 
-def flattened(row: Row) -> Row:
-    """An extraction with `EXTRACTION_COLUMNS`."""
-    flat = {}
-    for name, value in row.items():
-        if isinstance(value, dict):
-            for field, item in value.items():
-                flat[f"{name}_{field}"] = item
-        else:
-            flat[name] = value
-    return flat
-
-
-def slot_columns(frame: Frame) -> dict[str, str]:
-    """Each slot's column in a template, busiest first. Slots that have one name share a column."""
-    slots = sorted(frame.slots, key=lambda slot: -slot.count)
-    return {slot.id: f"{frame.id}: {slot.name}" for slot in slots}
-
-
-def template_rows(reading: Reading, frames: Mapping[str, Frame]) -> Iterator[Row]:
-    """A row for each frame that has a filled slot in the document. Negated clauses are marked."""
-    text = reading.document.text
-    for frame_id in dict.fromkeys(m.frame for m in reading.mentions if m.fillers and not m.is_background):
-        mentions = [mention for mention in reading.mentions if mention.frame == frame_id]
-        columns = slot_columns(frames[frame_id])
-        cells: dict[str, list[str]] = {}
-        for mention in mentions:
-            for filler in mention.fillers:
-                marked = _phrase(text, filler.argument) + " (negated)" * mention.clause.negated
-                cells.setdefault(columns[filler.slot], []).append(marked)
-        events = ("not " * m.clause.negated + m.clause.lemma.replace("_", " ") for m in mentions)
-        yield {
-            "doc_id": reading.document.id,
-            "frame": frame_id,
-            "frame_name": frames[frame_id].name,
-            "share": round(reading.shares[frame_id], 4),
-            "events": _listed(events),
-            **{
-                kind: _joined(text, (a for m in mentions for a in m.circumstances(kind)))
-                for kind in ("time", "place")
-            },
-            **{column: _listed(phrases) for column, phrases in cells.items()},
-        }
-
-
-def metadata_columns(documents: Sequence[Document], own: Sequence[str]) -> dict[str, str]:
-    """The column for each metadata key: the key itself, unless one of our columns has that name.
-
-    A key with any value over `MAX_METADATA` characters gets none: it would be repeated on every row.
-    """
-    longest: dict[str, int] = {}
-    for document in documents:
-        for key, value in document.metadata.items():
-            longest[key] = max(longest.get(key, 0), len(str(value)))
-    warn_about(
-        [key for key, size in longest.items() if size > MAX_METADATA],
-        "columns have long values, and are only in documents.jsonl",
+def circumstances(arguments: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
+    """The times and the places under each key. A country that acts, or is acted on, is no place."""
+    own = arguments.filter(
+        pl.col("type").is_in(CIRCUMSTANCES),
+        pl.col("link").is_in(["", CIRCUMSTANCE]),
+        ~pl.col("relation").is_in(["nsubj", "dobj", "poss", "compound", "prep_of"]),
     )
-    return {
-        key: f"metadata.{key}" if key in own else key for key, size in longest.items() if size <= MAX_METADATA
+    cells = listed(own, [*keys, "type"], PHRASE).group_by(keys)
+    return cells.agg(
+        pl.col("cell").filter(pl.col("type") == kind).first().alias(kind) for kind in CIRCUMSTANCES
+    )
+
+
+def listed(table: pl.DataFrame, keys: Sequence[str], phrase: pl.Expr) -> pl.DataFrame:
+    """For each key, a `cell` of its phrases in order, each once whatever its case."""
+    phrases = table.select(*keys, cell=phrase)
+    distinct = phrases.filter(pl.struct(*keys, pl.col("cell").str.to_lowercase()).is_first_distinct())
+    return distinct.group_by(keys, maintain_order=True).agg(pl.col("cell").str.join("; "))
+
+
+def fillers(partition: Partition, events: pl.DataFrame, labels: Mapping[str, str]) -> pl.DataFrame:
+    """A row for each modelled argument, the background's too: `EXTRACTION_COLUMNS`, and the tables' keys."""
+    arguments = partition.arguments.filter("modelled")
+    of_clause = events[row_numbers(events, arguments, "clause")]
+    columns = {
+        **of_clause.to_dict(),
+        **{f"trigger_{name}": of_clause[name] for name in _SPAN},
+        **{f"argument_{column.name}": column for column in arguments},
+        **{name: arguments[name].round(4) for name in ("probability", "specificity")},
+        "entity": arguments["entity"],
+        "slot": arguments["slot"],
+        "slot_name": look_up(arguments["slot"], labels),
     }
+    keys = (*CLAUSE, "entity", "argument_head_start", "argument_head_end")
+    return pl.DataFrame({name: columns[name] for name in (*EXTRACTION_COLUMNS, *keys)})
 
 
-def _phrase(text: str, argument: Argument) -> str:
-    return " ".join(text[argument.phrase[0] : argument.phrase[1]].split())
+def extractions(partition: Partition, labels: Mapping[str, str], *, background: bool) -> pl.DataFrame:
+    rows = fillers(partition, events(partition, labels), labels)
+    return rows if background else rows.filter(IS_CONTENT)
 
 
-def _joined(text: str, arguments: Iterable[Argument]) -> str | None:
-    return _listed(_phrase(text, argument) for argument in arguments) or None
-
-
-def _listed(phrases: Iterable[str]) -> str:
-    distinct: dict[str, str] = {}
-    for phrase in phrases:
-        distinct.setdefault(phrase.casefold(), phrase)
-    return "; ".join(distinct.values())
+def nested() -> list[pl.Expr]:
+    """`EXTRACTION_COLUMNS` as the JSON files have them, with each span's fields together."""
+    columns: dict[str, Any] = {}
+    for name in EXTRACTION_COLUMNS:
+        group, _, field = name.partition("_")
+        if group in _NESTED:
+            columns.setdefault(group, []).append(pl.col(name).alias(field))
+        else:
+            columns[name] = pl.col(name)
+    return [pl.struct(own).alias(name) if name in _NESTED else own for name, own in columns.items()]

@@ -10,11 +10,13 @@ import torch
 from jaxtyping import Float
 from torch import Tensor
 
+from profinder.errors import ProFinderError
+from profinder.extraction.description import Frame, Vote, describe
+from profinder.extraction.ids import Ids
 from profinder.features.featuriser import Featuriser
-from profinder.features.settings import ClauseSettings, EncoderSettings
 from profinder.learning.checkpoint import Step
 from profinder.model.batch import with_prefix
-from profinder.model.emissions import Categorical
+from profinder.model.emissions import CASEFRAME, Categorical
 from profinder.model.file import (
     Stored,
     damage_reported,
@@ -25,17 +27,7 @@ from profinder.model.file import (
 )
 from profinder.model.frame_model import FrameModel
 from profinder.model.tables import Tables
-from profinder.extraction.ids import Ids
-from profinder.errors import ProFinderError
-
-
-@dataclass(frozen=True)
-class Vote:
-    """The name that `share` of an event's or a slot's members have in `source`: "framenet" or "semframe"."""
-
-    source: str
-    name: str
-    share: float
+from profinder.settings.model import ClauseSettings, EncoderSettings
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +51,20 @@ class Trained:
     @cached_property
     def ids(self) -> Ids:
         return Ids.of(self.model.layout)
+
+    @cached_property
+    def frames(self) -> list[Frame]:
+        return describe(self)
+
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        """What every frame, event and slot is called, by id."""
+        return {own.id: own.name for frame in self.frames for own in (frame, *frame.members)}
+
+    @cached_property
+    def slot_given_caseframe(self) -> Float[Tensor, "caseframe slot"]:
+        prior = (self.counts.slot.sum((0, 1)) + 1e-9).log()
+        return torch.softmax(self.log_probabilities(CASEFRAME) + prior, dim=1)
 
     @property
     def chosen_names(self) -> dict[str, str]:

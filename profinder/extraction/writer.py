@@ -1,82 +1,152 @@
-"""Streams readings into a run's tables. No file appears until all of them are whole."""
+"""Writes a run's tables, a partition at a time. Each rank writes its own, and rank 0 joins the flat files."""
 
-import csv
 import json
-import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+import shutil
+from collections.abc import Mapping
+from dataclasses import asdict
 from pathlib import Path
-from typing import TextIO
 
-from profinder.readers.document import Document
-from profinder.extraction import rows
-from profinder.extraction.description import Frame, names_by_id
-from profinder.extraction.assignments import Reading
-from profinder.store.files import atomic
+import polars as pl
 
-_MAX_CELL = 32_000  # Excel spills anything over 32,767 characters into the next row.
-_FORMULA = re.compile(r"(?!-\d+\.?\d*\Z)(\s*[=+\-@]|[\t\r])")  # A negative number is only a number.
+from profinder.errors import warn_about
+from profinder.extraction import formats, rows
+from profinder.extraction.assignments import IS_CONTENT
+from profinder.extraction.templates import columns_of, templates
+from profinder.extraction.trained import Trained
+from profinder.learning import ranks
+from profinder.readers.tabulation import writable
+from profinder.store.files import naming, write_bytes, write_json
+from profinder.store.tables import Partition
+
+FILES = (
+    "documents.jsonl", "extractions.csv", "extractions.jsonl", "frames.json", "templates.csv",
+    "templates/F1.csv",
+    *(f"tables/{name}.parquet/" for name in ("documents", "events", "arguments", "entities")),
+)  # fmt: skip
+"""What every run has. Those that end in a slash are folders of parts."""
+MAX_METADATA = 1000
+
+_EVENTS = (
+    "doc_id", "clause", "start", "end", "text", "lemma", "frame", "frame_name", "event", "event_name",
+    "negated", *rows.CIRCUMSTANCES, "sentence_start", "sentence_end",
+)  # fmt: skip
+_ARGUMENTS = (
+    "doc_id", "clause", "entity", "frame", "event", "slot", "slot_name", "probability", "specificity",
+    pl.col("^argument_.*$").name.map(lambda name: name.removeprefix("argument_")),
+)  # fmt: skip
+_CELLS_AT_ONCE = 2_000_000
 
 
-@contextmanager
-def table_writer(
-    folder: Path, frames: Sequence[Frame], documents: Sequence[Document], *, background: bool
-) -> Iterator[Callable[[Reading], int]]:
-    """Yield a function that writes one document's rows, and returns the number of its extractions."""
-    names, content = names_by_id(frames), {frame.id: frame for frame in frames if not frame.is_background}
-    slots = {key: list(dict.fromkeys(rows.slot_columns(frame).values())) for key, frame in content.items()}
-    all_slots = [column for columns in slots.values() for column in columns]
-    own = (*rows.EXTRACTION_COLUMNS, *rows.TEMPLATE_COLUMNS, *all_slots)
-    carried = rows.metadata_columns(documents, own)
+class TableWriter:
+    """
+    Args:
+        columns: The user's other columns, each with the length of its longest value. One with a value over
+            `MAX_METADATA` characters is not repeated on every row.
+    """
 
-    with ExitStack() as stack:
-
-        def opened(name: str, encoding: str = "utf-8") -> TextIO:
-            scratch = stack.enter_context(atomic(folder / name))
-            return stack.enter_context(scratch.open("w", encoding=encoding, errors="replace", newline=""))
-
-        def table(name: str, columns: Sequence[str]) -> Callable[[Mapping[str, object], list[object]], None]:
-            writer = csv.writer(opened(name, "utf-8-sig"))  # Excel needs the BOM to see UTF-8.
-            writer.writerow(map(inert, [*columns, *carried.values()]))
-            return lambda row, metadata: writer.writerow(
-                [inert(cell) if type(cell) is str else cell for cell in map(row.get, columns)] + metadata
-            )
-
-        lines, texts = opened("extractions.jsonl"), opened("documents.jsonl")
-        extractions = table("extractions.csv", rows.EXTRACTION_COLUMNS)
-        templates = table("templates.csv", [*rows.TEMPLATE_COLUMNS, *all_slots])
-        by_frame = {
-            key: table(f"templates/{key}.csv", [*rows.TEMPLATE_COLUMNS, *slots[key]]) for key in content
+    def __init__(
+        self, folder: Path, trained: Trained, columns: Mapping[str, int], *, background: bool
+    ) -> None:
+        self._folder, self._trained, self._background = folder, trained, background
+        self._extractions = 0
+        self._frames = [frame for frame in trained.frames if not frame.is_background]
+        self._carried = [key for key, size in columns.items() if size <= MAX_METADATA]
+        self._headers = {
+            "extractions.csv": list(rows.EXTRACTION_COLUMNS),
+            "templates.csv": columns_of(self._frames),
+            **{f"templates/{frame.id}.csv": columns_of([frame]) for frame in self._frames},
         }
+        if ranks.rank() == 0:
+            long = [key for key in columns if key not in self._carried]
+            warn_about(long, "columns have long values, and are only in documents.jsonl")
+            self._begin()
 
-        def write(reading: Reading) -> int:
-            document = reading.document
-            metadata = [inert(document.metadata.get(key)) for key in carried]
-            brief = {key: value for key, value in document.metadata.items() if key in carried}
-            shares = {frame: round(share, 4) for frame, share in reading.shares.items() if share >= 5e-5}
-            entry = {
-                "id": document.id,
-                "text": document.text,
-                "frames": shares,
-                "metadata": document.metadata,
-            }
-            texts.write(json.dumps(entry) + "\n")
-            found = list(rows.extraction_rows(reading, names, background=background))
-            for row in found:
-                lines.write(json.dumps(row | {"metadata": brief}) + "\n")
-                extractions(rows.flattened(row), metadata)
-            for row in rows.template_rows(reading, content):
-                templates(row, metadata)
-                by_frame[row["frame"]](row, metadata)
-            return len(found)
+    def _begin(self) -> None:
+        taken = {name for header in self._headers.values() for name in header}
+        theirs = [writable(f"metadata.{key}" if key in taken else key) for key in self._carried]
+        for name, header in self._headers.items():
+            self._append(name, formats.csv_header([*header, *theirs]))
+        background = next((asdict(frame) for frame in self._trained.frames if frame.is_background), None)
+        write_json(
+            self._folder / "frames.json",
+            {"frames": list(map(asdict, self._frames)), "background": background},
+        )
 
-        yield write
+    def write(self, partition: Partition) -> Partition:
+        """Passes the partition on."""
+        events = rows.events(partition, self._trained.labels)
+        fillers = rows.fillers(partition, events, self._trained.labels)
+        self._write_parquet(partition, events, fillers)
+
+        brief, cells = self._metadata(partition.documents)
+        self._append("documents.jsonl", _document_lines(partition.documents))
+        found = fillers if self._background else fillers.filter(IS_CONTENT)
+        for part in found.iter_slices(_CELLS_AT_ONCE // (100 + cells.width)):
+            at = partition.place(part)
+            self._append("extractions.jsonl", formats.json_lines(part, rows.nested(), metadata=brief[at]))
+            self._append_rows("extractions.csv", partition, part, cells)
+        filled = templates(partition, self._frames)
+        for part in filled.iter_slices(1 + _CELLS_AT_ONCE // (filled.width + cells.width)):
+            self._append_rows("templates.csv", partition, part, cells)
+            for (frame,), own in part.partition_by("frame", as_dict=True).items():
+                self._append_rows(f"templates/{frame}.csv", partition, own, cells)
+        self._extractions += len(found)
+        return partition
+
+    def close(self) -> int:
+        """Every rank must call it. Returns the number of extractions."""
+        self._append("extractions.jsonl", b"")
+        if (others := ranks.gather(self._own_folder)[1:]) and ranks.rank() == 0:
+            for folder in others:
+                for file in filter(Path.is_file, folder.rglob("*")):
+                    target = self._folder / file.relative_to(folder)
+                    with naming(target), file.open("rb") as part, target.open("ab") as whole:
+                        shutil.copyfileobj(part, whole)
+                shutil.rmtree(folder)
+        return sum(ranks.gather(self._extractions))
+
+    @property
+    def _own_folder(self) -> Path:
+        return self._folder / f"rank-{ranks.rank()}" if ranks.rank() else self._folder
+
+    def _append(self, name: str, content: bytes) -> None:
+        path = self._own_folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with naming(path), path.open("ab") as file:
+            file.write(content)
+
+    def _append_rows(self, name: str, partition: Partition, table: pl.DataFrame, cells: pl.DataFrame) -> None:
+        theirs = cells[partition.place(table)] if cells.width else None
+        self._append(name, formats.csv_rows(table[self._headers[name]], theirs))
+
+    def _write_parquet(self, partition: Partition, events: pl.DataFrame, fillers: pl.DataFrame) -> None:
+        documents, entities = partition.documents, partition.entities
+        tables = {
+            "documents": documents.select("doc_id", "text", "frames", "metadata"),
+            "events": events.select(_EVENTS),
+            "arguments": fillers.select(_ARGUMENTS),
+            "entities": entities.select(
+                documents["doc_id"][partition.place(entities)], pl.exclude("document")
+            ),
+        }
+        for name, table in tables.items():
+            part = f"tables/{name}.parquet/part-{documents['document'][0]:07}.parquet"
+            write_bytes(self._folder / part, formats.parquet(table))
+
+    def _metadata(self, documents: pl.DataFrame) -> tuple[pl.Series, pl.DataFrame]:
+        """For each document, what its rows carry of the user's columns: as JSON, and as cells."""
+        values = [json.loads(own) for own in documents["metadata"]]
+        brief = [json.dumps({key: own[key] for key in own if key in self._carried}) for own in values]
+        cells = {
+            str(at): formats.cells([own.get(key) for own in values]) for at, key in enumerate(self._carried)
+        }
+        return pl.Series(brief), pl.DataFrame(cells)
 
 
-def inert(value: object) -> object:
-    """A cell that a spreadsheet shows as it is, and can't run as a formula."""
-    if not isinstance(value, str):
-        return inert(json.dumps(value, ensure_ascii=False)) if isinstance(value, list | dict) else value
-    if len(value) > _MAX_CELL:
-        value = value[:_MAX_CELL] + "\u2026"
-    return "'" + value if _FORMULA.match(value) else value
+def _document_lines(documents: pl.DataFrame) -> bytes:
+    shares = pl.Series(
+        json.dumps({frame: round(share, 4) for frame, share in own.items() if share >= 5e-5})
+        for own in documents["frames"]
+    )
+    fields = [pl.col("doc_id").alias("id"), pl.col("text")]
+    return formats.json_lines(documents, fields, frames=shares, metadata=documents["metadata"])

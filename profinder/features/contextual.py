@@ -1,26 +1,26 @@
 """Vectors of event heads and argument heads in their sentences, from a Hugging Face encoder."""
 
 import functools
-import hashlib
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
+import polars as pl
 import torch
 from jaxtyping import Float
-from safetensors.torch import load_file, save
+from safetensors.torch import load, save
 from torch import Tensor
 
-from profinder.text.clause import Span
-from profinder.features.symbols import View
-from profinder.text.normalise import normalise
-from profinder.features.settings import EncoderSettings
-from profinder.readers.document import Document
 from profinder.errors import ProFinderError
-from profinder.store.files import cache_folder, write_bytes
 from profinder.progress import progress
+from profinder.settings.model import EncoderSettings
+from profinder.store.cache import Cache
+from profinder.store.tables import Partition, row_numbers
+from profinder.text.clause import Span
+from profinder.text.normalise import normalise
 
 EVENT_CONTEXT, ARGUMENT_CONTEXT = "event_context", "argument_context"
 
@@ -35,12 +35,12 @@ def emissions(settings: EncoderSettings) -> dict[str, tuple[Literal["event", "sl
 
 
 def fit_projections(
-    documents: Sequence[Document], views: Sequence[View], settings: EncoderSettings, device: torch.device
+    partition: Partition, settings: EncoderSettings, device: torch.device
 ) -> dict[str, Float[Tensor, "size_plus_one hidden"]]:
     """For each emission, the mean of its vectors, and then their first principal axes."""
     wanted = [name for name, (_, concentration) in emissions(settings).items() if concentration]
     moments: dict[str, Any] = dict.fromkeys(wanted, 0.0)
-    for vectors in _vectors(documents, views, settings, device):
+    for vectors in _vectors(partition, settings, device):
         for name in wanted:
             with_one = torch.nn.functional.pad(vectors[name].float(), (1, 0), value=1.0)
             moments[name] += (with_one.T @ with_one).double()
@@ -54,60 +54,60 @@ def fit_projections(
 
 
 def project(
-    documents: Sequence[Document],
-    views: Sequence[View],
+    partition: Partition,
     settings: EncoderSettings,
     projections: Mapping[str, Tensor],
     device: torch.device,
 ) -> dict[str, Float[Tensor, "item size"]]:
     """Unit vectors for all the clauses, and for all the arguments."""
     parts = defaultdict(list)
-    for vectors in _vectors(documents, views, settings, device):
+    for vectors in _vectors(partition, settings, device):
         for name, projection in projections.items():
             parts[name].append((vectors[name].float() - projection[0]) @ projection[1:].T)
     return {name: torch.nn.functional.normalize(torch.cat(rows), dim=1) for name, rows in parts.items()}
 
 
 def _vectors(
-    documents: Sequence[Document], views: Sequence[View], settings: EncoderSettings, device: torch.device
+    partition: Partition, settings: EncoderSettings, device: torch.device
 ) -> Iterator[dict[str, Float[Tensor, "item hidden"]]]:
     """Each document's, from the cache, which holds every head so that it serves any clause settings."""
-    words = [_words(view) for view in views]
-    paths = [
-        _cache_path(document.text, own, settings) for document, own in zip(documents, words, strict=True)
-    ]
-    missing = [at for at, path in enumerate(paths) if not path.exists()]
-    with progress("Encoding", len(missing)) as advance:
-        for start in range(0, len(missing), _DOCUMENTS_AT_ONCE):
-            group = missing[start : start + _DOCUMENTS_AT_ONCE]
-            encoded = _encode([(documents[at].text, words[at]) for at in group], settings, device)
-            for at, vectors in zip(group, encoded, strict=True):
-                write_bytes(paths[at], save({"vectors": vectors}))
-            advance(len(group))
-    for view, own, path in zip(views, words, paths, strict=True):
-        vectors, row = load_file(path)["vectors"], {start: i for i, start in enumerate(own)}
-        yield {
-            EVENT_CONTEXT: vectors[[row[clause.trigger[0]] for clause in view.clauses]],
-            ARGUMENT_CONTEXT: vectors[[row[argument.head[0]] for _, argument in view.arguments]],
-        }
-
-
-def _words(view: View) -> dict[int, Span]:
-    """Where each head starts, and its sentence."""
-    return {
-        span[0]: clause.sentence
-        for clause in view.parsed
-        for span in (clause.trigger, *(argument.head for argument in clause.arguments))
-    }
-
-
-def _cache_path(text: str, words: Mapping[int, Span], settings: EncoderSettings) -> Path:
     local = Path(str(settings.name))
     stamps = (
         sorted((str(f.resolve()), f.stat().st_mtime_ns) for f in local.iterdir()) if local.is_dir() else []
     )
-    digest = hashlib.sha256(repr((settings.name, stamps, settings.layer, words, text)).encode()).hexdigest()
-    return cache_folder() / "vectors" / digest[:2] / digest[2:40]
+    cache = Cache("vectors", settings.name, stamps, settings.layer, compress=False)
+    documents = list(zip(partition.documents["text"], _words(partition), strict=True))
+
+    def encoded(group: Sequence[tuple[str, Mapping[int, Span]]]) -> list[bytes]:
+        return [save({"vectors": vectors}) for vectors in _encode(group, settings, device)]
+
+    missing = [own for own in documents if repr(own) not in cache]
+    with progress("Encoding", len(missing)) as advance:
+        for start in range(0, len(missing), _DOCUMENTS_AT_ONCE):
+            group = missing[start : start + _DOCUMENTS_AT_ONCE]
+            for own, content in zip(group, encoded(group), strict=True):
+                cache.put(repr(own), content)
+            advance(len(group))
+    wanted = (
+        np.split(table[column].to_numpy(), partition.count(table).cumsum()[:-1])
+        for table, column in (
+            (partition.clauses, "start"),
+            (partition.arguments.filter("modelled"), "head_start"),
+        )
+    )
+    for own, *starts in zip(documents, *wanted, strict=True):
+        vectors = load(cache.get(repr(own), lambda: encoded([own])[0]))["vectors"]  # noqa: B023
+        rows = (torch.from_numpy(np.searchsorted(list(own[1]), heads)) for heads in starts)
+        yield {name: vectors[at] for name, at in zip((EVENT_CONTEXT, ARGUMENT_CONTEXT), rows, strict=True)}
+
+
+def _words(partition: Partition) -> list[dict[int, Span]]:
+    """For each document, where each head starts, in order, and its sentence."""
+    triggers = partition.clauses.select("document", "start", "whole_start", "whole_end")
+    heads = triggers[row_numbers(triggers, partition.arguments, "clause")]
+    heads = pl.concat([triggers, heads.with_columns(start=partition.arguments["head_start"])])
+    found = heads.sort("document", "start", maintain_order=True).rows_by_key("document")
+    return [{s: (a, b) for s, a, b in found.get(number, ())} for number in partition.documents["document"]]
 
 
 @functools.cache

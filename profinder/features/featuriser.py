@@ -1,35 +1,30 @@
 """Vocabularies learned from a corpus, and the turning of clauses into tensors."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
+import polars as pl
 import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
 from profinder.features import contextual
 from profinder.features.class_rows import class_symbols, with_classes
-from profinder.features.symbols import BAG, FEATURES, View, argument_type, first_slot
-from profinder.text.parsing import Chunk
-from profinder.features.settings import ClauseSettings, EmissionSettings, EncoderSettings
-from profinder.features.word_vectors import VECTORS, word_vectors
+from profinder.features.selection import commonest, majority_types, selected
+from profinder.features.symbols import ARGUMENT_TYPE, FEATURES, Items, first_slot
 from profinder.features.verb_classes import VerbClasses
+from profinder.features.word_vectors import VECTORS, word_vectors
 from profinder.model.batch import FIRST_SLOT, ClauseBatch
 from profinder.model.emissions import EVENT_HEAD, Categorical, Direction, Emission, WordDirection
+from profinder.settings.model import ClauseSettings, EmissionSettings, EncoderSettings, Settings
+from profinder.store.tables import CLAUSE, Partition, look_up_ids
 
 UNKNOWN = "<unknown>"
 """Symbol 0 of every vocabulary."""
-
-
-class Encoded(NamedTuple):
-    """A chunk as tensors, and the clauses that their rows stand for."""
-
-    batch: ClauseBatch
-    views: list[View]
+_OFTEN = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,35 +51,25 @@ class Featuriser:
     verb_classes: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     @classmethod
-    def fit(
-        cls,
-        chunks: Sequence[Chunk],
-        settings: ClauseSettings,
-        emissions: EmissionSettings,
-        encoder: EncoderSettings,
-        device: torch.device,
-    ) -> "Featuriser":
-        types = majority_types(chunks)
-        views = [View(clauses, settings, types) for chunk in chunks for clauses in chunk.clauses]
+    def fit(cls, sample: Partition, settings: Settings, device: torch.device) -> "Featuriser":
+        clauses, emissions, encoder = settings.clauses, settings.emissions, settings.encoder
+        types = majority_types(sample.arguments)
+        sample = selected(sample, clauses, types)
+        items = Items.of(sample, clauses)
         vocabularies = {
-            name: _vocabulary(
-                (item for view in views for item in feature.read(view)), settings.min_count + feature.is_bag
-            )
-            for name, feature in FEATURES.items()
-            if getattr(emissions, name)
+            name: _vocabulary(columns, clauses.min_count + FEATURES[name].is_bag)
+            for name, columns in items.symbols(name for name in FEATURES if getattr(emissions, name)).items()
         }
-        first_slots = sorted({first_slot(argument) for view in views for _, argument in view.arguments})
-        featuriser = cls(settings, encoder, types, _spellings(chunks), vocabularies, first_slots, {}, {})
+        roles = items.arguments.with_columns(role=first_slot(instruments=settings.learning.instrument_role))
+        first_slots = sorted(roles["role"].unique())
+        featuriser = cls(clauses, encoder, types, _spellings(sample), vocabularies, first_slots, {}, {})
         lexicon = {
-            name: word_vectors(name, views, featuriser.ids[word], emissions.vector_size)
+            name: word_vectors(name, items, featuriser.ids[word], emissions.vector_size)
             for name, (word, _) in VECTORS.items()
             if getattr(emissions, name)
         }
-        documents = [document for chunk in chunks for document in chunk.documents]
         projections = (
-            contextual.fit_projections(documents, views, encoder, device)
-            if encoder.name and first_slots
-            else {}
+            contextual.fit_projections(sample, encoder, device) if encoder.name and first_slots else {}
         )
         return replace(featuriser, lexicon=lexicon, projections=projections)
 
@@ -128,80 +113,76 @@ class Featuriser:
             emissions.append(Direction(name, owner, len(projection) - 1, concentration))
         return tuple(emissions)
 
-    def encode(self, chunk: Chunk, device: torch.device) -> Encoded:
-        """The tensors are on the CPU; `device` is where an encoder runs."""
-        views = [View(clauses, self.settings, self.types) for clauses in chunk.clauses]
-        arguments = [argument for view in views for _, argument in view.arguments]
-        slot_ids = {name: i for i, name in enumerate(self.first_slots)}
-        features = {
-            "event": {},
-            "slot": {FIRST_SLOT: _longs([slot_ids.get(first_slot(a), 0) for a in arguments])},
-        }
-        for name, ids in self.ids.items():
-            feature = FEATURES[name]
-            if name == EVENT_HEAD:  # An unknown verb backs off to its first class.
-                ids = {verb: ids[own[0]] for verb, own in self.verb_classes.items()} | ids
-            items = [item for view in views for item in feature.read(view)]
-            features[feature.owner][name] = (_bags if feature.is_bag else _first_known)(items, ids)
+    def select(self, partition: Partition) -> Partition:
+        return selected(partition, self.settings, self.types)
+
+    def encode(self, partition: Partition, device: torch.device, *, to_learn: bool = False) -> ClauseBatch:
+        """Of a partition from `select`. The tensors are on the CPU; `device` is where an encoder runs."""
+        items = Items.of(partition, self.settings)
+        features: dict[str, dict[str, Tensor]] = {"event": {}, "slot": {}}
+        if to_learn:
+            roles = {name: i for i, name in enumerate(self.first_slots)}
+            features["slot"][FIRST_SLOT] = _longs(look_up_ids(self.roles(items), roles, 0))
+        for name, columns in items.symbols(self.vocabularies).items():
+            encoded = (_bags if FEATURES[name].is_bag else _first_known)(columns, self._encodings[name])
+            features[FEATURES[name].owner][name] = encoded
         if self.projections:
             for name, vectors in contextual.project(
-                chunk.documents, views, self.encoder, self.projections, device
+                partition, self.encoder, self.projections, device
             ).items():
                 features[contextual.emissions(self.encoder)[name][0]][name] = vectors
-        batch = ClauseBatch(
-            lengths=_longs([len(view.clauses) for view in views]),
-            argument_clause=torch.repeat_interleave(
-                _longs([len(c.arguments) for v in views for c in v.clauses])
-            ),
-            argument_type=_longs([argument_type(argument) for argument in arguments]),
+        return ClauseBatch(
+            lengths=_longs(partition.count(items.clauses)),
+            argument_clause=_longs(items.arguments["item"]),
+            argument_type=_longs(items.arguments.select(ARGUMENT_TYPE).to_series()),
             clause_features=features["event"],
             argument_features=features["slot"],
             lexicon=self.lexicon,
         )
-        return Encoded(batch, views)
+
+    def roles(self, items: Items) -> pl.Series:
+        """Each argument's broad role."""
+        role = first_slot(instruments="instrument" in self.first_slots)
+        return items.arguments.with_columns(role=role)["role"]
+
+    @cached_property
+    def _encodings(self) -> dict[str, dict[str, int]]:
+        """An unknown verb backs off to its first class."""
+        heads = self.ids[EVENT_HEAD]
+        return self.ids | {EVENT_HEAD: {v: heads[own[0]] for v, own in self.verb_classes.items()} | heads}
 
 
-def majority_types(chunks: Iterable[Chunk]) -> dict[str, str]:
-    votes: dict[str, Counter[str]] = defaultdict(Counter)
-    for chunk in chunks:
-        for clauses in chunk.clauses:
-            for argument in (argument for clause in clauses for argument in clause.arguments):
-                # A number is a date in one place and a count in the next.
-                if argument.entity_type not in ("unknown", "pronoun") and not argument.lemma[:1].isdigit():
-                    votes[argument.lemma][argument.entity_type] += 1
-    return {lemma: counts.most_common(1)[0][0] for lemma, counts in votes.items()}
+def _spellings(sample: Partition) -> dict[str, str]:
+    heads = (
+        table.select(*CLAUSE, "lemma", form=pl.col(column).str.to_lowercase())
+        for table, column in ((sample.clauses, "text"), (sample.arguments, "head"))
+    )
+    is_unwritten = (pl.len() >= _OFTEN) & (pl.col("form") != pl.col("lemma")).all()
+    forms = pl.concat(heads).filter(is_unwritten.over("lemma")).sort(CLAUSE, maintain_order=True)
+    return {word: form for word, form in commonest(forms, "lemma", "form").items() if word.isalpha()}
 
 
-def _spellings(chunks: Iterable[Chunk]) -> dict[str, str]:
-    forms: dict[str, Counter[str]] = defaultdict(Counter)
-    for document, clauses in (pair for chunk in chunks for pair in zip(*chunk, strict=True)):
-        for clause in clauses:
-            for lemma, (start, end) in [
-                (clause.lemma, clause.trigger),
-                *((a.lemma, a.head) for a in clause.arguments),
-            ]:
-                forms[lemma][document.text[start:end].lower()] += 1
-    unwritten = (w for w, own in forms.items() if own.total() >= 30 and not own[w] and w.isalpha())
-    return {word: forms[word].most_common(1)[0][0] for word in unwritten}
+def _vocabulary(columns: Sequence[pl.Series], min_count: int) -> list[str]:
+    """Most frequent first, and among equals in reading order."""
+    placed = pl.concat(
+        own.to_frame("symbol").with_columns(place=pl.int_range(pl.len()) * len(columns) + at)
+        for at, own in enumerate(columns)
+    )
+    counts = placed.group_by("symbol").agg(pl.len(), pl.col("place").min())
+    kept = counts.filter(pl.col("len") >= min_count, pl.col("symbol") != UNKNOWN)
+    return [UNKNOWN, *kept.sort("len", "place", descending=[True, False])["symbol"]]
 
 
-def _vocabulary(items: Iterable[Sequence[str]], min_count: int) -> list[str]:
-    counts = Counter(symbol for item in items for symbol in item)
-    return [
-        UNKNOWN,
-        *(symbol for symbol, count in counts.most_common() if count >= min_count and symbol != UNKNOWN),
-    ]
+def _first_known(columns: Sequence[pl.Series], ids: Mapping[str, int]) -> Tensor:
+    found, *rest = (look_up_ids(column, ids, 0) for column in columns)
+    for fallback in rest:
+        found = np.where(found > 0, found, fallback)
+    return _longs(found)
 
 
-def _first_known(items: Sequence[Sequence[str]], ids: Mapping[str, int]) -> Tensor:
-    return _longs([ids.get(item[0]) or ids.get(item[-1], 0) for item in items])
+def _bags(columns: Sequence[pl.Series], ids: Mapping[str, int]) -> Tensor:
+    return _longs(np.stack([look_up_ids(column, ids, -1) for column in columns], 1))
 
 
-def _bags(items: Sequence[Sequence[str]], ids: Mapping[str, int]) -> Tensor:
-    padding = [[-1] * (BAG - size) for size in range(BAG + 1)]
-    rows = [[ids.get(symbol, -1) for symbol in item] + padding[len(item)] for item in items]
-    return torch.from_numpy(np.array(rows, dtype=np.int64).reshape(-1, BAG))
-
-
-def _longs(values: Sequence[int]) -> Tensor:
+def _longs(values: Any) -> Tensor:
     return torch.from_numpy(np.array(values, dtype=np.int64))

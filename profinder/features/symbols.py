@@ -1,116 +1,143 @@
-"""The symbols that events and slots emit, read off one document's clauses."""
+"""The symbols that events and slots emit, as columns over a partition's clauses and modelled arguments."""
 
-import math
-from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from itertools import islice
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from profinder.text.clause import CIRCUMSTANCE, Argument, Clause
-from profinder.text.english.entity_types import ANIMATE, noun_classes
-from profinder.features.settings import ClauseSettings
+import numpy as np
+import polars as pl
+
 from profinder.model.emissions import ARGUMENT_HEAD, CASEFRAME, ENTITY_TYPE, EVENT_HEAD
+from profinder.settings.model import ClauseSettings
+from profinder.store.tables import Partition, row_numbers
+from profinder.text.clause import ANIMATE
 
 PERSON = "<person>"
 BAG = 3
 """The most symbols that a bag holds."""
 
-STRAY = "-\u2013\u2014/\\<>()*\"'.,:;|_~="  # The tagger sometimes takes a hyphen for a noun.
-_AGENT = frozenset({"nsubj", "prep_by", "poss"})
-_PATIENT = frozenset({"dobj", "prep_of"})
+Owner = Literal["event", "slot"]
 
 
-class View:
-    """A document's clauses as the model sees them, filtered and with the corpus's entity types.
+class Items(NamedTuple):
+    """A row for each row of a batch's tensors.
 
-    Mentions with the same head lemma are taken to be one entity.
+    Attributes:
+        arguments: With the `item` of their clause, its lemma as `verb`, their `symbol` and their `caseframe`.
     """
 
-    def __init__(self, clauses: Sequence[Clause], settings: ClauseSettings, types: Mapping[str, str]) -> None:
-        self.settings, self.parsed = settings, clauses
-        self.clauses = [
-            clause._replace(arguments=tuple(_retyped(a, types) for a in clause.arguments if self._keeps(a)))
-            for clause in clauses
-        ]
-        self.arguments = [(clause, argument) for clause in self.clauses for argument in clause.arguments]
-        self._first_mention: dict[str, int] = {}
-        self._uses: dict[str, dict[str, int]] = defaultdict(dict)
-        for clause, argument in self.arguments:
-            self._first_mention.setdefault(argument.lemma, argument.position)
-            uses, caseframe = self._uses[argument.lemma], self.caseframe(clause, argument)
-            uses[caseframe] = uses.get(caseframe, 0) + 1
+    clauses: pl.DataFrame
+    arguments: pl.DataFrame
 
-    def _keeps(self, argument: Argument) -> bool:
-        if argument.link == CIRCUMSTANCE or not argument.lemma.strip(STRAY):
-            return False
-        if argument.link and not self.settings.linked_mentions:
-            return False
-        if argument.entity_type == "pronoun":
-            return self.settings.pronouns
-        return self.settings.times or argument.entity_type != "time"
-
-    def head(self, argument: Argument) -> str:
-        pooled = (
-            self.settings.pool_names and argument.is_name and argument.entity_type in ("person", "unknown")
+    @classmethod
+    def of(cls, partition: Partition, settings: ClauseSettings) -> "Items":
+        arguments = partition.arguments.filter("modelled")
+        item = row_numbers(partition.clauses, arguments, "clause")
+        verb = pl.lit(partition.clauses["lemma"].gather(item))
+        pooled = pl.col("is_name") & pl.col("type").is_in(["person", "unknown"]) & settings.pool_names
+        arguments = arguments.with_columns(
+            item=item,
+            verb=verb,
+            symbol=pl.when(pooled).then(pl.lit(PERSON)).otherwise("lemma"),
+            caseframe=verb + ">" + pl.col("relation") if settings.caseframes else pl.col("relation"),
         )
-        return PERSON if pooled else argument.lemma
+        return cls(partition.clauses, arguments)
 
-    def caseframe(self, clause: Clause, argument: Argument) -> str:
-        return f"{clause.lemma}>{argument.relation}" if self.settings.caseframes else argument.relation
+    def symbols(self, names: Iterable[str]) -> dict[str, list[pl.Series]]:
+        """Each of these features' columns."""
+        features = {name: FEATURES[name] for name in names}
+        tables = {"event": self.clauses, "slot": self.arguments}
+        if features.keys() & {"other_caseframes", "first_mention"}:
+            tables["slot"] = self.arguments.hstack(_across_mentions(self.arguments))
+        for owner, table in tables.items():
+            tables[owner] = table.select(
+                column.alias(f"{name} {at}")
+                for name, feature in features.items()
+                for at, column in enumerate(feature.columns)
+                if feature.owner == owner
+            )
+        return {
+            name: [tables[feature.owner][f"{name} {at}"] for at in range(len(feature.columns))]
+            for name, feature in features.items()
+        }
 
-    def other_caseframes(self, clause: Clause, argument: Argument) -> list[str]:
-        """Where else the entity stands in this document."""
-        own = self.caseframe(clause, argument)
-        return list(
-            islice((name for name, n in self._uses[argument.lemma].items() if name != own or n > 1), BAG)
+
+def _across_mentions(arguments: pl.DataFrame) -> list[pl.Series]:
+    """Over the mentions of one lemma in one document: the first's position, and for each mention the first
+    few caseframes of the others."""
+    row = pl.col("index").cast(pl.Int64)
+    first, first_alike = (
+        column.to_numpy()
+        for column in arguments.with_row_index().select(
+            row.min().over("document", "lemma").alias("first"),
+            row.min().over("document", "lemma", "caseframe").alias("first_alike"),
         )
-
-    def first_mention(self, argument: Argument) -> str:
-        """How early the entity comes in, on a doubling scale. A report opens with its main participants."""
-        return str(min(int(math.log2(1 + self._first_mention[argument.lemma] / 28)), 7))
+    )
+    # Each lemma's distinct caseframes lie end to end in `uses`, in the order of their first mention.
+    uses = np.flatnonzero(first_alike == np.arange(len(first)))
+    uses = uses[np.argsort(first[uses], kind="stable")]
+    start, stop = (np.searchsorted(first[uses], first, side) for side in ("left", "right"))
+    own = np.zeros(len(first), np.int64)
+    own[uses] = np.arange(len(uses))
+    is_alone = np.bincount(first_alike)[first_alike] == 1
+    columns = [arguments["position"].gather(first).alias("first_position")]
+    for place in range(BAG):
+        at = start + place
+        at += is_alone & (own[first_alike] <= at)
+        caseframes = arguments["caseframe"].gather(uses[np.minimum(at, stop - 1)])
+        columns.append(caseframes.set(pl.Series(at >= stop), None).alias(f"other_{place}"))
+    return columns
 
 
 class Feature(NamedTuple):
-    """`read` gives each item's symbols. In a bag all are emitted; otherwise the first that is known."""
+    """In a bag every column that isn't null is emitted; otherwise the first whose symbol is known."""
 
-    owner: Literal["event", "slot"]
-    is_bag: bool
-    read: Callable[[View], list[Sequence[str]]]
+    owner: Owner
+    columns: list[pl.Expr]
+    is_bag: bool = False
 
+
+_MODIFIERS = pl.when(pl.col("modifiers") != "").then("modifiers").str.split("\t")
+# How early an entity comes in, on a doubling scale. A report opens with its main participants.
+_EARLINESS = (63 - (pl.col("first_position") // 28 + 1).bitwise_leading_zeros()).clip(0, 7).cast(str)
 
 FEATURES = {
-    EVENT_HEAD: Feature("event", False, lambda v: [(c.lemma,) for c in v.clauses]),
-    "event_form": Feature("event", False, lambda v: [(c.form + "!" * c.negated,) for c in v.clauses]),
-    ARGUMENT_HEAD: Feature("slot", False, lambda v: [(v.head(a),) for _, a in v.arguments]),
-    CASEFRAME: Feature("slot", False, lambda v: [(v.caseframe(c, a), a.relation) for c, a in v.arguments]),
-    ENTITY_TYPE: Feature("slot", False, lambda v: [(a.entity_type,) for _, a in v.arguments]),
-    "determiner": Feature("slot", False, lambda v: [(a.determiner,) for _, a in v.arguments]),
-    "modifiers": Feature("slot", True, lambda v: [a.modifiers[-BAG:] for _, a in v.arguments]),
-    "other_caseframes": Feature("slot", True, lambda v: [v.other_caseframes(c, a) for c, a in v.arguments]),
-    "first_mention": Feature("slot", False, lambda v: [(v.first_mention(a),) for _, a in v.arguments]),
+    EVENT_HEAD: Feature("event", [pl.col("lemma")]),
+    "event_form": Feature("event", [pl.when("negated").then(pl.col("form") + "!").otherwise("form")]),
+    ARGUMENT_HEAD: Feature("slot", [pl.col("symbol")]),
+    CASEFRAME: Feature("slot", [pl.col("caseframe"), pl.col("relation")]),
+    ENTITY_TYPE: Feature("slot", [pl.col("type")]),
+    "determiner": Feature("slot", [pl.col("determiner")]),
+    "modifiers": Feature(
+        "slot", [_MODIFIERS.list.get(place - BAG, null_on_oob=True) for place in range(BAG)], is_bag=True
+    ),
+    "other_caseframes": Feature("slot", [pl.col(f"other_{place}") for place in range(BAG)], is_bag=True),
+    "first_mention": Feature("slot", [_EARLINESS]),
 }
 
-
-def argument_type(argument: Argument) -> int:
-    """Its place in `ARGUMENT_TYPES`. An event noun's possessor is its subject, and its "of" its object."""
-    return 0 if argument.relation in _AGENT else 1 if argument.relation in _PATIENT else 2
-
-
-def first_slot(argument: Argument) -> str:
-    """The broad role that an informed start gives an argument. A frame starts with a slot for each."""
-    noun_class = noun_classes().get(argument.lemma)
-    match argument.entity_type:
-        case kind if kind in ANIMATE or kind == "pronoun" or (kind == "unknown" and argument.is_name):
-            return ("agent", "patient", "associate")[argument_type(argument)]
-        case "object":
-            return "instrument" if noun_class in ("implement", "substance", "food") else "thing"
-        case "place" | "time" as kind:
-            return kind
-        case kind if kind == "number" or noun_class == "possession":
-            return "amount"
-    return "information" if noun_class in ("communication", "cognition") else "other"
+ARGUMENT_TYPE = (
+    pl.when(pl.col("relation").is_in(["nsubj", "prep_by", "poss"]))
+    .then(0)
+    .when(pl.col("relation").is_in(["dobj", "prep_of"]))
+    .then(1)
+    .otherwise(2)
+    .cast(pl.Int64)
+)
+"""Its place in `ARGUMENT_TYPES`. An event noun's possessor is its subject, and its "of" its object."""
 
 
-def _retyped(argument: Argument, types: Mapping[str, str]) -> Argument:
-    kind = types.get(argument.lemma, argument.entity_type)
-    return argument if argument.entity_type in (kind, "pronoun") else argument._replace(entity_type=kind)
+def first_slot(*, instruments: bool) -> pl.Expr:
+    """Which of ten hand-written roles an informed start gives an argument. Each starts as a slot."""
+    kind, noun_class = pl.col("type"), pl.col("noun_class")
+    is_animate = kind.is_in([*ANIMATE, "pronoun"]) | ((kind == "unknown") & pl.col("is_name"))
+    roles = {
+        "agent": is_animate & (ARGUMENT_TYPE == 0),
+        "patient": is_animate & (ARGUMENT_TYPE == 1),
+        "associate": is_animate,
+        "instrument": (kind == "object") & noun_class.is_in(["implement", "substance", "food"]) & instruments,
+        "thing": kind == "object",
+        "place": kind == "place",
+        "time": kind == "time",
+        "amount": (kind == "number") | (noun_class == "possession"),
+        "information": noun_class.is_in(["communication", "cognition"]),
+    }
+    return pl.coalesce(*(pl.when(test).then(pl.lit(role)) for role, test in roles.items()), pl.lit("other"))

@@ -3,10 +3,10 @@
 They let "slay" share what is learned of "kill", with nothing pretrained.
 """
 
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping
 
 import numpy as np
+import polars as pl
 import scipy.sparse
 import torch
 from jaxtyping import Float
@@ -14,75 +14,74 @@ from sklearn.utils.extmath import randomized_svd
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from profinder.features.symbols import View
+from profinder.features.symbols import Items
 from profinder.model.emissions import ARGUMENT_HEAD, EVENT_HEAD
+from profinder.store.tables import join, look_up_ids
 
-Contexts = Iterator[tuple[str, list[Hashable]]]
-"""Each occurrence of a word, with its contexts there."""
+Contexts = list[pl.DataFrame]
+"""Tables of an occurrence's `item`, the hash of a `context` that it has, and its `place` among them."""
 
-_NEIGHBOURS = 2
-
-
-def _event_contexts(view: View) -> Contexts:
-    """Its arguments, and the event heads on either side."""
-    heads = [clause.lemma for clause in view.clauses]
-    for at, clause in enumerate(view.clauses):
-        contexts: list[Hashable] = [
-            *heads[max(0, at - _NEIGHBOURS) : at],
-            *heads[at + 1 : at + 1 + _NEIGHBOURS],
-        ]
-        for argument in clause.arguments:
-            head = view.head(argument)
-            contexts += [
-                (head,),
-                (argument.relation, head),
-                ("type", argument.relation, argument.entity_type),
-            ]
-        yield clause.lemma, contexts
+_NEIGHBOURS = (-2, -1, 1, 2)
+_ROW = pl.int_range(pl.len())
 
 
-def _argument_contexts(view: View) -> Contexts:
+def _context(table: pl.DataFrame, kind: str, *parts: str | pl.Expr, place: pl.Expr | int = 0) -> pl.DataFrame:
+    context = pl.concat_str(pl.lit(kind), *parts, separator="\t")
+    order = (pl.lit(place) if isinstance(place, int) else place).cast(pl.Int64)
+    return table.select("item", place=order, context=pl.when(context.is_not_null()).then(context.hash()))
+
+
+def _event_contexts(items: Items) -> Contexts:
+    """The event heads on either side, and its arguments."""
+    clauses, document = items.clauses.with_columns(item=_ROW), pl.col("document")
+    around = (pl.when(document.shift(-by) == document).then(pl.col("lemma").shift(-by)) for by in _NEIGHBOURS)
+    return [
+        *(_context(clauses, "near", neighbour) for neighbour in around),
+        _context(items.arguments, "head", "symbol", place=1 + _ROW),
+        _context(items.arguments, "filler", "relation", "symbol", place=1 + _ROW),
+        _context(items.arguments, "type", "relation", "type", place=1 + _ROW),
+    ]
+
+
+def _argument_contexts(items: Items) -> Contexts:
     """Its caseframe, type and modifiers, and the words conjoined with it."""
-    for clause, argument in view.arguments:
-        contexts: list[Hashable] = [
-            view.caseframe(clause, argument),
-            (argument.relation,),
-            ("type", argument.entity_type),
-        ]
-        contexts += [("modifier", word) for word in argument.modifiers]
-        contexts += [
-            ("and", view.head(other))
-            for other in clause.arguments
-            if other.relation == argument.relation and other is not argument
-        ]
-        yield view.head(argument), contexts
+    arguments = items.arguments.with_columns(clause="item", item=_ROW)
+    modified = arguments.filter(pl.col("modifiers") != "").select("item", pl.col("modifiers").str.split("\t"))
+    alike = arguments.select("item", "clause", "relation", "symbol")
+    conjoined = join(alike.drop("symbol"), alike, ["clause", "relation"])
+    return [
+        _context(arguments, "caseframe", "caseframe"),
+        _context(arguments, "relation", "relation"),
+        _context(arguments, "type", "type"),
+        _context(modified.explode("modifiers"), "modifier", "modifiers"),
+        _context(conjoined.filter(pl.col("item") != pl.col("item_right")), "and", "symbol"),
+    ]
 
 
-VECTORS: dict[str, tuple[str, Callable[[View], Contexts]]] = {
+VECTORS: dict[str, tuple[str, Callable[[Items], Contexts]]] = {
     "event_vector": (EVENT_HEAD, _event_contexts),
     "argument_vector": (ARGUMENT_HEAD, _argument_contexts),
 }
 """For each emission, the feature whose words it has vectors for, and their contexts."""
 
 
-def word_vectors(
-    name: str, views: Sequence[View], ids: Mapping[str, int], size: int
-) -> Float[Tensor, "word size"]:
+def word_vectors(name: str, items: Items, ids: Mapping[str, int], size: int) -> Float[Tensor, "word size"]:
     """A truncated SVD of positive PMI, centred and of unit length. The unknown word's row is zero."""
-    frequency: Counter[int] = Counter()
-    context_ids: dict[Hashable, int] = {}
-    rows, columns = [], []
-    for view in views:
-        for word, contexts in VECTORS[name][1](view):
-            if row := ids.get(word):
-                frequency[row] += 1
-                rows += [row] * len(contexts)
-                columns += [context_ids.setdefault(context, len(context_ids)) for context in contexts]
-    if not rows:
+    feature, contexts = VECTORS[name]
+    words = look_up_ids(items.symbols([feature])[feature][0], ids, 0)
+    # Contexts are numbered in reading order, so that the SVD's random start means the same for any hash.
+    found = pl.concat(contexts(items)).drop_nulls().sort("item", "place", maintain_order=True)
+    found = found.filter(words[found["item"].to_numpy()] > 0)
+    if found.is_empty():
         return torch.zeros(len(ids), 1)
+    rows = words[found["item"].to_numpy()]
+    first = pl.col("index").min().over("context")
+    columns = found.with_row_index().select(first.rank("dense") - 1).to_series().to_numpy()
 
-    shape = len(ids), len(context_ids)
-    pairs = scipy.sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=shape).tocoo()
+    shape = len(ids), int(columns.max()) + 1
+    pairs = scipy.sparse.csr_array(
+        (np.ones(len(rows), np.float32), (rows, columns.astype(np.int64))), shape=shape
+    ).tocoo()
     of_word, of_context = pairs.sum(1), pairs.sum(0) ** 0.75
     pmi = np.log(pairs.data / of_word[pairs.row] / (of_context / of_context.sum())[pairs.col])
     pairs.data = np.maximum(pmi, 0) * np.log1p(pairs.data)
@@ -94,5 +93,5 @@ def word_vectors(
 
     seen = torch.from_numpy(np.asarray((pairs * pairs).sum(1) > 0))[:, None]
     vectors = normalize(torch.from_numpy(left * scale**0.5).float(), dim=1) * seen
-    mass = torch.tensor([frequency[row] for row in range(len(ids))])[:, None].sqrt() * seen
+    mass = torch.from_numpy(np.bincount(words[words > 0], minlength=len(ids)))[:, None].sqrt() * seen
     return normalize((vectors - (vectors * mass).sum(0) / mass.sum().clamp(min=1)) * seen, dim=1)

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from spacy.tokens import Doc, Token
 
+from profinder.framenet.release import Annotation
 from profinder.text.clause import Span
 from profinder.text.english.entity_types import entity_type, lemma, noun_classes
 from profinder.text.english.rules import is_passive
 from profinder.text.english.syntax import NOMINAL, children, label
-from profinder.framenet.release import Annotation
 
 _VERBAL = ("VERB", "AUX")
 _SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")

@@ -1,29 +1,30 @@
 """FrameNet as tables of examples. Reading, parsing and features are each done once, and cached in shards."""
 
-import gzip
-import hashlib
+import functools
+import io
 import json
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
-from filelock import FileLock
 from joblib import Parallel, delayed, effective_n_jobs, parallel_config
 from spacy.tokens import Doc, DocBin
 
-from profinder.text.cache import rules_digest
-from profinder.text.clause import Clause, Span
-from profinder.text.normalise import CleanText, normalise
-from profinder.text.parser import load_pipeline, parse, pipeline_identity
-from profinder.text.english.rules import find_clauses
+from profinder.framenet import constituents, participants
 from profinder.framenet import release as framenet
 from profinder.framenet.release import Annotation, Element, FrameEntry, Sentence
-from profinder.framenet import constituents, participants
-from profinder.store.files import atomic, cache_folder, write_bytes, write_json
 from profinder.progress import progress
+from profinder.store.cache import Cache
+from profinder.text import normalise as normalisation
+from profinder.text.clause import Clause, Span
+from profinder.text.english.rules import find_clauses
+from profinder.text.normalise import CleanText, normalise
+from profinder.text.parser import load_pipeline, parse, pipeline_identity
+from profinder.text.parsing import rules_digest
 
 log = logging.getLogger(__name__)
 
@@ -48,61 +49,68 @@ class Examples(NamedTuple):
 
 
 def load_frames(release: Path) -> list[FrameEntry]:
-    index = _release_cache(release) / "frames.json"
-    if not index.is_file():
-        write_json(index, framenet.read_frames(release))
-    return [FrameEntry(i, name, tuple(r), tuple(u)) for i, name, r, u in json.loads(index.read_bytes())]
+    index = _release_cache(release).get("frames", lambda: json.dumps(framenet.read_frames(release)).encode())
+    return [FrameEntry(i, name, tuple(r), tuple(u)) for i, name, r, u in json.loads(index)]
 
 
 def load_examples(release: Path, pipeline: str, *, n_jobs: int = -1) -> Examples:
-    home = _release_cache(release)
-    parses = home / _digest(pipeline_identity(pipeline).encode(), rules_digest())
-    features = parses / _digest(*map(_source, (constituents.__file__, participants.__file__, __file__)))
-    with FileLock(home / "lock"):
-        shards = _shards(release, home)
-        missing = [shard for shard in shards if not _table(features, shard, Examples._fields[-1]).exists()]
-        tasks = (delayed(_tabulate)(shard, pipeline, parses, features) for shard in missing)
-        workers = max(1, min(effective_n_jobs(n_jobs), len(missing)))
+    sentences = _release_cache(release)
+    parses = _release_cache(release, pipeline_identity(pipeline), Path(normalisation.__file__))
+    sources = map(Path, (constituents.__file__, participants.__file__, __file__))
+    features = _release_cache(release, pipeline_identity(pipeline), rules_digest(), *sources)
+    with sentences.lock("examples"):
+        shards = [str(n) for n in range(int(sentences.get("shards", partial(_shard, release, sentences))))]
+        tasks = (delayed(_tables)(shard, release, pipeline, sentences, parses, features) for shard in shards)
+        missing = sum(f"{shard} {Examples._fields[-1]}" not in features for shard in shards)
         if missing:
             log.info("Parsing FrameNet's sentences. This is done once.")
-        with progress("Parsing", len(missing)) as advance, parallel_config("loky", inner_max_num_threads=1):
-            for _ in Parallel(workers, return_as="generator_unordered", idle_worker_timeout=5)(tasks):
+        parts, workers = [], max(1, min(effective_n_jobs(n_jobs), missing))
+        with progress("Parsing", len(shards)) as advance, parallel_config("loky", inner_max_num_threads=1):
+            for part in Parallel(workers, return_as="generator", idle_worker_timeout=5)(tasks):
+                parts.append(part)
                 advance(1)
     return Examples._make(
-        pd.concat((pd.read_parquet(_table(features, shard, name)) for shard in shards), ignore_index=True)
-        for name in Examples._fields
+        pd.concat((pd.read_parquet(io.BytesIO(part)) for part in own), ignore_index=True)
+        for own in zip(*parts, strict=True)
     )
 
 
-def _release_cache(release: Path) -> Path:
+def _release_cache(release: Path, *more: object) -> Cache:
     stamps = [(file.name, file.stat().st_size) for file in sorted(release.glob("*/*.xml"))]
-    return cache_folder() / "framenet" / _digest(repr(stamps).encode(), _source(framenet.__file__))
+    return Cache("framenet", stamps, Path(framenet.__file__), *more)
 
 
-def _source(file: str) -> bytes:
-    return Path(file).read_bytes()
+def _shard(release: Path, cache: Cache, wanted: str | None = None) -> bytes:
+    """Cache every shard: the number of its first annotation, and some sentences. Returns the `wanted` one,
+    or else how many there are."""
+    log.info("Reading FrameNet. This is done once.")
+    sentences, number, first, found = iter(framenet.read_sentences(release)), 0, 0, None
+    while shard := list(islice(sentences, _SHARD)):
+        cache.put(str(number), content := json.dumps([first, shard]).encode())
+        found = content if str(number) == wanted else found
+        number, first = number + 1, first + sum(len(sentence.annotations) for sentence in shard)
+    return found or str(number).encode()
 
 
-def _digest(*parts: bytes) -> str:
-    return hashlib.sha256(b"".join(parts)).hexdigest()[:16]
+def _tables(
+    shard: str, release: Path, pipeline: str, sentences: Cache, parses: Cache, features: Cache
+) -> list[bytes]:
+    """The shard's part of each of the `Examples`, as Parquet."""
 
+    @functools.cache
+    def made() -> dict[str, list[Row]]:
+        first, stored = json.loads(sentences.get(shard, partial(_shard, release, sentences, shard)))
+        own = [_sentence(*fields) for fields in stored]
+        cleaned = [normalise(sentence.text) for sentence in own]
+        parsed = parses.get(shard, lambda: DocBin(docs=parse(cleaned, pipeline)).to_bytes())
+        return _tabulate(
+            first, own, cleaned, DocBin().from_bytes(parsed).get_docs(load_pipeline(pipeline).vocab)
+        )
 
-def _table(folder: Path, shard: Path, name: str) -> Path:
-    return folder / f"{shard.stem}-{name}.parquet"
+    def table(name: str) -> bytes:
+        return pd.DataFrame(made()[name]).to_parquet()
 
-
-def _shards(release: Path, home: Path) -> list[Path]:
-    """Each holds the number of its first annotation, and some sentences."""
-    index = home / "shards.json"
-    if not index.is_file():
-        log.info("Reading FrameNet. This is done once.")
-        sentences, names, first = iter(framenet.read_sentences(release)), list[str](), 0
-        while shard := list(islice(sentences, _SHARD)):
-            names.append(f"{len(names)}.gz")
-            write_bytes(home / names[-1], gzip.compress(json.dumps([first, shard]).encode(), 3))
-            first += sum(len(sentence.annotations) for sentence in shard)
-        write_json(index, names)
-    return [home / name for name in json.loads(index.read_bytes())]
+    return [features.get(f"{shard} {name}", partial(table, name)) for name in Examples._fields]
 
 
 def _sentence(text: str, genre: str, part: str, annotations: list[Any]) -> Sentence:
@@ -113,11 +121,9 @@ def _sentence(text: str, genre: str, part: str, annotations: list[Any]) -> Sente
     return Sentence(text, genre, part, tuple(restored))
 
 
-def _tabulate(shard: Path, pipeline: str, parses: Path, features: Path) -> None:
-    number, stored = json.loads(gzip.decompress(shard.read_bytes()))
-    sentences = [_sentence(*fields) for fields in stored]
-    cleaned = [normalise(sentence.text) for sentence in sentences]
-    docs = _parsed(cleaned, pipeline, parses / f"{shard.stem}.spacy")
+def _tabulate(
+    number: int, sentences: Sequence[Sentence], cleaned: Sequence[CleanText], docs: Iterable[Doc]
+) -> dict[str, list[Row]]:
     tables: dict[str, list[Row]] = {name: [] for name in Examples._fields}
     for sentence, clean, doc in zip(sentences, cleaned, docs, strict=True):
         offsets = [clean.original_span(token.idx, token.idx + len(token)) for token in doc]
@@ -127,15 +133,7 @@ def _tabulate(shard: Path, pipeline: str, parses: Path, features: Path) -> None:
             for name, row in _rows(sentence, annotation, doc, offsets, clauses):
                 tables[name].append(keys | row)
             number += 1
-    for name, rows in tables.items():
-        with atomic(_table(features, shard, name)) as scratch:
-            pd.DataFrame(rows).to_parquet(scratch)
-
-
-def _parsed(texts: Sequence[CleanText], pipeline: str, file: Path) -> Iterator[Doc]:
-    if not file.is_file():
-        write_bytes(file, DocBin(docs=parse(texts, pipeline)).to_bytes())
-    return DocBin().from_disk(file).get_docs(load_pipeline(pipeline).vocab)
+    return tables
 
 
 def _rows(

@@ -13,8 +13,8 @@ from jaxtyping import Float, Int
 from torch import Tensor
 
 from profinder.framenet.features import LABEL_BITS
-from profinder.framenet.settings import MaxEntSettings
 from profinder.model.device import reproducible
+from profinder.settings.companions import MaxEntSettings
 
 _BATCHES, _LEAST_BATCH, _PATIENCE = 32, 16, 2
 

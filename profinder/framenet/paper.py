@@ -9,12 +9,12 @@ import torch
 from jaxtyping import Bool, Int
 from torch import Tensor
 
-from profinder.framenet.release import FrameEntry
 from profinder.framenet.maxent import MaxEnt
+from profinder.framenet.release import FrameEntry
 from profinder.framenet.reranker import Reranker
 from profinder.framenet.sequences import search, with_gold_history
-from profinder.framenet.settings import MaxEntSettings, SearchSettings
 from profinder.framenet.task import Condition, Split, Task
+from profinder.settings.companions import MaxEntSettings, SearchSettings
 
 SYNTAX = ("annotated", "parsed")
 MODELS = {

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from profinder.store.datasets import NLTK_DATA, Source
 from profinder.errors import ProFinderError
+from profinder.store.datasets import NLTK_DATA, Source
 
 SOURCE = Source(
     "framenet_v17",

@@ -9,6 +9,7 @@ import pandas as pd
 
 from profinder.framenet.examples import Examples
 from profinder.framenet.tagger import Tagger
+from profinder.scores import Score
 
 
 def score(tagger: Tagger, examples: Examples, part: str) -> dict[str, Any]:
@@ -34,13 +35,8 @@ def score(tagger: Tagger, examples: Examples, part: str) -> dict[str, Any]:
     def roles(chosen: "pd.Series[str]") -> dict[str, float]:
         guesses = pd.Series(tagger.choose("roles", arguments.assign(frame=chosen)), index=arguments.index)
         hits = arguments[(guesses == arguments["role"]) & (chosen == arguments["frame"])]
-        precision = _percent(len(hits), int(guesses.notna().sum()))
-        recall = _percent(_elements(hits), n_elements)
-        return {
-            "precision": precision,
-            "recall": recall,
-            "f1": 2 * precision * recall / (precision + recall or 1),
-        }
+        guessed = int(guesses.notna().sum())
+        return Score.of(right=len(hits), guessed=guessed, found=_elements(hits), wanted=n_elements)._asdict()
 
     found = {
         f"{name}_targets": _percent(

@@ -10,14 +10,14 @@ from typing import NamedTuple
 import pandas as pd
 import torch
 
-from profinder.text.clause import Clause
-from profinder.framenet.release import FrameEntry
 from profinder.framenet.examples import Examples
 from profinder.framenet.features import Attributes, ids_of, padded
 from profinder.framenet.maxent import Choices, MaxEnt
 from profinder.framenet.participants import ARGUMENTS, WORDS, argument_rows, clause_row
-from profinder.framenet.settings import MaxEntSettings
+from profinder.framenet.release import FrameEntry
 from profinder.model.file import Stored, damage_reported, read_folder, write_folder
+from profinder.settings.companions import MaxEntSettings
+from profinder.text.clause import Clause
 
 NO_ROLE = ""
 # Exemplars were picked to show every sense and valence, so what is common is learned apart for each genre.

@@ -10,9 +10,9 @@ import torch
 from jaxtyping import Int
 from torch import Tensor
 
-from profinder.framenet.release import FrameEntry
 from profinder.framenet.features import Attributes, ids_of, padded
 from profinder.framenet.maxent import Choices
+from profinder.framenet.release import FrameEntry
 
 # Gildea and Jurafsky's (2000) eight combinations: pt is the phrase type, and gf the grammatical function.
 _PAPER = (

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from profinder.errors import ProFinderError
 from profinder.model.file import Stored, model_from_parts, model_parts, read_folder, write_folder
 from profinder.model.frame_model import FrameModel
-from profinder.errors import ProFinderError
 
 
 class Step(NamedTuple):

@@ -22,19 +22,26 @@ class Pass(NamedTuple):
 
 def expect_all(model: FrameModel, batches: Iterable[ClauseBatch], backend: str) -> Expectation:
     """The E-step over these batches, and over those that the other ranks give."""
-    parts = (expect(model, batch, backend) for batch in batches)
-    first = next(parts, None)
-    if first is None:  # A rank with nothing to do still takes part in the sum.
-        first = Expectation(
-            torch.zeros((), device=model.device).double(), zero_counts(model.layout, model.emissions)
-        )
-    total = reduce(_add, parts, first)
-    return Expectation(ranks.add_up([total.log_likelihood])[0], sum_over_ranks(total.counts))
+    likelihoods = [torch.zeros((), dtype=torch.float64, device=model.device)]
+
+    def counts() -> Iterator[Tables]:
+        for batch in batches:
+            found = expect(model, batch, backend)
+            likelihoods.append(found.log_likelihood)
+            yield found.counts
+
+    total = sum_over_ranks(model, counts())
+    return Expectation(ranks.add_up([[torch.stack(likelihoods).sum()]], list)[0], total)
 
 
-def sum_over_ranks(counts: Tables) -> Tables:
-    tensors = counts.tensors()
-    return Tables.from_tensors(dict(zip(tensors, ranks.add_up(list(tensors.values())), strict=True)))
+def sum_over_ranks(model: FrameModel, counts: Iterable[Tables]) -> Tables:
+    names = list(model.tables.tensors())
+
+    def listed(tables: Tables) -> list[torch.Tensor]:
+        return list(map(tables.tensors().__getitem__, names))
+
+    totals = ranks.add_up(map(listed, counts), lambda: listed(zero_counts(model.layout, model.emissions)))
+    return Tables.from_tensors(dict(zip(names, totals, strict=True)))
 
 
 def batch_em(model: FrameModel, batches: Sequence[ClauseBatch], backend: str) -> Iterator[Pass]:

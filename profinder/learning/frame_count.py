@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 
 import torch
 
+from profinder.errors import ProFinderError
 from profinder.learning import ranks
 from profinder.model.batch import ClauseBatch
 from profinder.model.frame_model import FrameModel
 from profinder.model.inference import log_likelihood
-from profinder.errors import ProFinderError
 
 _HELD_OUT_EVERY = 5
 _MAX_CLAUSES = 200_000

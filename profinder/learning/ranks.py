@@ -5,7 +5,7 @@ every rank takes the same M-step.
 """
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any, TypeVar
@@ -16,6 +16,7 @@ from torch import Tensor, distributed
 from profinder.errors import ProFinderError
 
 T = TypeVar("T")
+Sliced = TypeVar("Sliced", bound=Any)
 
 
 def _joined() -> bool:
@@ -62,20 +63,29 @@ def _talking() -> Iterator[None]:
         ) from error
 
 
-def my_share(items: Sequence[T]) -> Sequence[T]:
+def my_share(items: Sliced) -> Sliced:
     """This rank's run of the items. The runs are consecutive, in order of rank."""
-    return items[len(items) * rank() // world_size() : len(items) * (rank() + 1) // world_size()]
+    share: Sliced = items[len(items) * rank() // world_size() : len(items) * (rank() + 1) // world_size()]
+    return share
 
 
-def add_up(tensors: Sequence[Tensor]) -> list[Tensor]:
-    """Each tensor summed over the ranks, in one message. They must share a dtype and a device."""
-    if not _joined():
-        return list(tensors)
-    flat = torch.cat([tensor.flatten() for tensor in tensors])
-    with _talking():
-        distributed.all_reduce(flat)
-    parts = flat.split([tensor.numel() for tensor in tensors])
-    return [part.view(tensor.shape) for part, tensor in zip(parts, tensors, strict=True)]
+def add_up(parts: Iterable[Sequence[Tensor]], zeros: Callable[[], Sequence[Tensor]]) -> list[Tensor]:
+    """The sums of every rank's parts, tensor by tensor. `zeros` stands in on a rank that has none.
+
+    They are taken in double precision, so that the rounded result doesn't depend on who held which part.
+    """
+    left = iter(parts)
+    totals = list(next(left, ()) or zeros())
+    dtypes = [tensor.dtype for tensor in totals]
+    for part in left:
+        totals = [total.double().add_(tensor) for total, tensor in zip(totals, part, strict=True)]
+    if _joined():
+        flat = torch.cat([total.flatten().double() for total in totals])
+        with _talking():
+            distributed.all_reduce(flat)
+        pieces = flat.split([total.numel() for total in totals])
+        totals = [piece.view(total.shape) for piece, total in zip(pieces, totals, strict=True)]
+    return [total.to(dtype) for total, dtype in zip(totals, dtypes, strict=True)]
 
 
 def from_leader(compute: Callable[[], T]) -> T:

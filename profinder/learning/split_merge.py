@@ -71,18 +71,20 @@ def merge_losses(
     k = model.layout.n_content_events
     event_counts = counts.emissions[EVENT_HEAD].sum(0)
     slot_counts = counts.slot.sum((0, 1))
-    events, slots = torch.zeros_like(event_counts[::2]), torch.zeros_like(slot_counts[::2])
-    for batch in (part for whole in batches for part in whole.split(DENSE_CLAUSES)):
-        if batch.n_clauses == 0:
-            continue
+
+    def losses(batch: ClauseBatch) -> MergeLosses:
         marginals = posterior(model, batch, backend)
         # An event's outside score is its probability given the clauses before; the rest is inside.
         predicted = torch.cat(forward(chain_potentials(model, batch, marginals.event_scores))[1])
         outside = model.tables.event_init.repeat(batch.n_clauses, 1)
         outside[batch.packing.order, :k] = _safe_log(predicted)
-        events += _pair_losses(marginals.event, _safe_log(marginals.event) - outside, event_counts)
-        slots += _pair_losses(marginals.slot, marginals.slot_scores, slot_counts)
-    return MergeLosses(*ranks.add_up([events, slots]))
+        return MergeLosses(
+            _pair_losses(marginals.event, _safe_log(marginals.event) - outside, event_counts),
+            _pair_losses(marginals.slot, marginals.slot_scores, slot_counts),
+        )
+
+    parts = (losses(part) for whole in batches for part in whole.split(DENSE_CLAUSES) if part.n_clauses)
+    return MergeLosses(*ranks.add_up(parts, lambda: (0 * event_counts[::2], 0 * slot_counts[::2])))
 
 
 def merge(

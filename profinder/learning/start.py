@@ -32,18 +32,16 @@ class _Block(NamedTuple):
 def random_start(blank: FrameModel, batches: Sequence[ClauseBatch], generator: torch.Generator) -> FrameModel:
     """The corpus's frequencies in every state, each multiplied by its own random factor."""
     layout = blank.layout
-    counts = zero_counts(layout, blank.emissions)
-    for batch in batches:
+
+    def even(batch: ClauseBatch) -> Tables:
         events = torch.full((batch.n_clauses, layout.n_events), 1 / layout.n_events, device=batch.device)
         slots = torch.full((batch.n_arguments, layout.n_slots), 1 / layout.n_slots, device=batch.device)
-        counts = counts.map(
-            torch.add, _counts(blank, batch, events, [_Block(slice(None), slice(None), slots)])
-        )
+        return _counts(blank, batch, events, [_Block(slice(None), slice(None), slots)])
 
     def shaken(table: Tensor) -> Tensor:
         return table * (0.5 + torch.rand(table.shape, generator=generator, device="cpu").to(table))
 
-    return blank.maximise(sum_over_ranks(counts).map(shaken))
+    return blank.maximise(sum_over_ranks(blank, map(even, batches)).map(shaken))
 
 
 def informed_start(
@@ -58,8 +56,8 @@ def informed_start(
     """Frames from the documents' topics, and slots from their arguments' kinds. Seeds overrule both."""
     layout, nmf = blank.layout, topics.factorise(seed)
     roots = torch.tensor([root for _, root in layout.slots], device=layout.device)
-    counts = zero_counts(layout, blank.emissions)
-    for batch in batches:
+
+    def guessed(batch: ClauseBatch) -> Tables:
         events, root = topics.weights(nmf, batch), batch.argument_features[FIRST_SLOT]
         if layout.has_background:
             events = pad(events * (1 - background_share), (0, 1), value=background_share)
@@ -70,8 +68,9 @@ def informed_start(
             arguments, slots = (root == kind).nonzero()[:, 0], (roots == kind).nonzero()[:, 0]
             weights = events[batch.argument_clause[arguments]] @ layout.event_has_slot[:, slots].to(events)
             blocks += [_Block(arguments, slots, weights)] if len(slots) else []
-        counts = counts.map(torch.add, _counts(blank, batch, events, blocks))
-    return blank.maximise(sum_over_ranks(counts))
+        return _counts(blank, batch, events, blocks)
+
+    return blank.maximise(sum_over_ranks(blank, map(guessed, batches)))
 
 
 def _seeded(

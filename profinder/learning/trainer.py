@@ -1,19 +1,19 @@
 """The schedule: a start, then cycles of split and merge, with EM after each."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 import torch
 
+from profinder.errors import ProFinderError
 from profinder.learning import em, ranks, split_merge
 from profinder.learning.checkpoint import Checkpoint, Progress, Step
 from profinder.learning.consensus import consensus
 from profinder.learning.frame_count import frames_by_held_out_likelihood, frames_for_size
 from profinder.learning.guide import Guide, without_labels
-from profinder.learning.settings import MAX_FRAMES, LearningSettings, ModelSettings
 from profinder.learning.start import informed_start, random_start
 from profinder.learning.topics import Topics
 from profinder.model.batch import FIRST_SLOT, ClauseBatch
@@ -22,7 +22,7 @@ from profinder.model.emissions import Emission
 from profinder.model.frame_model import FrameModel, zero_counts
 from profinder.model.layout import Layout
 from profinder.model.tables import Tables
-from profinder.errors import ProFinderError
+from profinder.settings.model import MAX_FRAMES, LearningSettings, ModelSettings
 
 _RANDOM_START_SLOTS = 2
 
@@ -157,13 +157,18 @@ class Trainer:
         """Run the first EM from each start. Then keep the likeliest model, or run EM from their consensus."""
         iterations = self.learning.first_iterations
         runs = (self._run(start, batches, iterations, 0) for start in self._starts(n_frames, batches))
-        if self.learning.restarts == 1 or self.learning.combine == "likeliest":
-            return max(runs, key=lambda run: run[1][-1])
+        if self.learning.restarts == 1:
+            return next(runs)
+        if self.learning.combine == "likeliest":
+            return max(runs, key=lambda run: run[1][-1] if run[1] else self._likelihood(run[0], batches))
         counts = []
         for model, _ in runs:
             counts.append(em.expect_all(model, batches, self.model.backend).counts)
         agreed = consensus(model, counts, fixed=self._named_frames)
         return self._run(agreed, batches, iterations, 0)
+
+    def _likelihood(self, model: FrameModel, batches: Sequence[ClauseBatch]) -> float:
+        return float(em.expect_all(model, batches, self.model.backend).log_likelihood)
 
     def _starts(self, n_frames: int, batches: Sequence[ClauseBatch]) -> Iterator[FrameModel]:
         layout = Layout.uniform(
@@ -177,7 +182,9 @@ class Trainer:
         blank = FrameModel(
             layout, self.emissions, tables, self.model.stickiness, self.model.structure_smoothing
         )
-        blank = self.guide.applied(blank) if self.guide else blank
+        if self.guide:
+            blank = self.guide.applied(blank)
+            blank = replace(blank, tables=zero_counts(blank.layout, blank.emissions))
         seeds = [(0, restart) for restart in range(self.learning.restarts)]
         if self.learning.start == "random":
             return (random_start(blank, batches, self._generator(*seed)) for seed in seeds)

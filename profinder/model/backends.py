@@ -9,14 +9,13 @@ import torch
 from jaxtyping import Float
 from torch import Tensor
 
+from profinder.errors import ProFinderError
 from profinder.model import scores
 from profinder.model.batch import ClauseBatch
 from profinder.model.chain import autograd
 from profinder.model.chain.potentials import Path, Potentials
 from profinder.model.frame_model import FrameModel
-from profinder.errors import ProFinderError
 
-BACKENDS = ("auto", "fused", "autograd", "triton", "torch_struct")
 # Becomes "triton" once that kernel has passed the contract suite on a real card.
 CUDA_DEFAULT = "autograd"
 

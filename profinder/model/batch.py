@@ -3,15 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 
 import torch
 from jaxtyping import Int
-from safetensors.torch import load_file, save
+from safetensors.torch import load, save
 from torch import Tensor
 
 from profinder.model.chain.potentials import Packing
-from profinder.store.files import write_bytes
 
 ARGUMENT_TYPES = ("subject", "object", "other")
 FIRST_SLOT = "first_slot"
@@ -143,12 +141,12 @@ class ClauseBatch:
             with_prefix(tensors, "lexicon."),
         )
 
-    def save(self, path: Path) -> None:
-        write_bytes(path, save({name: t.cpu().contiguous().clone() for name, t in self.tensors().items()}))
+    def to_bytes(self) -> bytes:
+        return save({name: t.cpu().contiguous().clone() for name, t in self.tensors().items()})
 
     @classmethod
-    def load(cls, path: Path) -> "ClauseBatch":
-        return cls.from_tensors(load_file(path))
+    def from_bytes(cls, content: bytes) -> "ClauseBatch":
+        return cls.from_tensors(load(content))
 
 
 def with_prefix(tensors: Mapping[str, Tensor], prefix: str) -> dict[str, Tensor]:

@@ -1,27 +1,26 @@
 """Choosing a device, and getting the same result from it every time."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import torch
 
 from profinder.errors import ProFinderError
-
-
-def check_device_name(name: object) -> None:
-    if not isinstance(name, str) or not re.fullmatch(r"auto|cpu|cuda(:\d+)?", name):
-        raise ProFinderError(f"device must be auto, cpu, cuda or cuda:N; got {name!r}.")
+from profinder.settings.jobs import Machine
 
 
 def resolve_device(name: str) -> torch.device:
-    check_device_name(name)
+    Machine(device=name)  # Checks the name.
     if name == "auto":
         name = "cuda" if torch.cuda.is_available() else "cpu"
     device = torch.device(name)
     if device.type == "cuda" and (device.index or 0) >= torch.cuda.device_count():
         raise ProFinderError(f"device={name}, but torch finds no such GPU. Use device=cpu or device=auto.")
     return device
+
+
+def device_name(device: torch.device) -> str:
+    return torch.cuda.get_device_name(device) if device.type == "cuda" else "cpu"
 
 
 @contextmanager

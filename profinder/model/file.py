@@ -16,6 +16,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load, save
 from torch import Tensor
 
+from profinder.errors import ProFinderError
 from profinder.model import class_prior  # noqa: F401  (It adds a kind of emission.)
 from profinder.model.batch import with_prefix
 from profinder.model.emissions import Emission
@@ -23,8 +24,8 @@ from profinder.model.frame_model import FrameModel
 from profinder.model.layout import Layout
 from profinder.model.priors import Prior
 from profinder.model.tables import Tables
-from profinder.errors import ProFinderError
-from profinder.store.files import write_bytes, write_json
+from profinder.store.files import is_marked, write_bytes, write_json
+from profinder.store.ownership import TENSORS
 
 FORMAT_VERSION = 1
 
@@ -64,6 +65,10 @@ def model_from_parts(
 
 
 def write_folder(folder: Path, stored: Stored, *, kind: str = "model") -> None:
+    if (path := folder / f"{kind}.json").exists() and not is_marked(path, kind):
+        raise ProFinderError(
+            f"{path} is not a ProFinder {kind}, and would be replaced. Choose another folder."
+        )
     content = save({name: t.detach().cpu().contiguous().clone() for name, t in stored.tensors.items()})
     name = _tensor_file(content)
     write_bytes(folder / name, content)
@@ -73,8 +78,8 @@ def write_folder(folder: Path, stored: Stored, *, kind: str = "model") -> None:
         "tensors": name,
         **stored.header,
     }
-    write_json(folder / f"{kind}.json", {**header, "checksum": _checksum(header)})
-    for stale in folder.glob("tensors-????????????????.safetensors"):
+    write_json(path, {**header, "checksum": _checksum(header)})
+    for stale in folder.glob(TENSORS):
         if stale.name != name:
             stale.unlink()
 

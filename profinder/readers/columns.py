@@ -2,17 +2,20 @@
 
 import datetime
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from statistics import fmean
 
-from profinder.readers.document import Document
 from profinder.errors import ProFinderError
+from profinder.readers.document import Document
 
 Record = Mapping[str, object]
+Records = Callable[[], Iterable[Record]]
+"""A table that is read afresh at each call, so that it need not fit in memory."""
 
 _PROSE_WORDS = 5
 # A body is the plain candidate beside a headline; a narrative beside a summary is not.
 _DOMINANCE = 8
+_SAMPLE = 1000
 
 
 def fold(name: object) -> str:
@@ -29,22 +32,24 @@ def is_prose(value: object) -> bool:
 
 
 def to_documents(
-    records: Iterable[Record], source: object, *, text_column: str | None, id_column: str | None
-) -> list[Document]:
+    records: Records, source: object, *, text_column: str | None, id_column: str | None
+) -> Iterator[Document]:
     """A document a row. One without an id gets an empty id, for the caller to number."""
-    rows = [{name: plain(value) for name, value in record.items()} for record in records]
-    rows = [row for row in rows if not all(map(is_blank, row.values()))]
-    if not rows:
-        return []
-    names = list(dict.fromkeys(name for row in rows for name in row))
-    texts = _named(text_column, names, source) if text_column else _text_columns(rows, names, source)
+
+    def rows() -> Iterator[Record]:
+        tidied = ({name: plain(value) for name, value in record.items()} for record in records())
+        return (row for row in tidied if not all(map(is_blank, row.values())))
+
+    names, sample = _survey(rows())
+    if not sample:
+        return
+    texts = _named(text_column, names, source) if text_column else _text_columns(sample, names, source)
     ids = (
         _named(id_column, names, source)
         if id_column
         else _spellings("id", names) or _spellings("doc_id", names)
     )
-    documents = []
-    for number, row in enumerate(rows, start=1):
+    for number, row in enumerate(rows(), start=1):
         text, doc_id = (
             next((row[n] for n in chosen if not is_blank(row.get(n))), "") for chosen in (texts, ids)
         )
@@ -55,8 +60,20 @@ def to_documents(
         if isinstance(doc_id, float) and doc_id.is_integer():
             doc_id = int(doc_id)
         metadata = {name: value for name, value in row.items() if name not in texts and name not in ids}
-        documents.append(Document(str(doc_id).strip(), str(text), metadata))
-    return documents
+        yield Document(str(doc_id).strip(), str(text), metadata)
+
+
+def _survey(rows: Iterable[Record]) -> tuple[list[str], list[Record]]:
+    """Every column's name, and an even sample of the rows."""
+    names: dict[str, None] = {}
+    sample, stride = [], 1
+    for number, row in enumerate(rows):
+        names |= dict.fromkeys(row)
+        if number % stride == 0:
+            sample.append(row)
+        if len(sample) == 2 * _SAMPLE:
+            sample, stride = sample[::2], 2 * stride
+    return list(names), sample
 
 
 def plain(value: object) -> object:
@@ -85,10 +102,10 @@ def _named(wanted: str, names: Sequence[str], source: object) -> list[str]:
     raise ProFinderError(f"{source} has no column {wanted!r}. Its columns are: {_listed(names)}.")
 
 
-def _text_columns(rows: Sequence[Record], names: Sequence[str], source: object) -> list[str]:
+def _text_columns(sample: Sequence[Record], names: Sequence[str], source: object) -> list[str]:
     candidates = _spellings("text", names)
     if not candidates:
-        sample, words = rows[:: max(1, len(rows) // 1000)], {}
+        words = {}
         for name in names:
             cells = [cell for row in sample if isinstance(cell := row.get(name), str) and cell.strip()]
             # A category with long names repeats itself; narratives don't.

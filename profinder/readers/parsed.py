@@ -7,10 +7,10 @@ from spacy.parts_of_speech import IDS as PARTS_OF_SPEECH
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
+from profinder.errors import ProFinderError
 from profinder.readers.columns import plain
 from profinder.readers.decoding import read_text
 from profinder.readers.document import Document
-from profinder.errors import ProFinderError
 
 Sentence = list[list[str]]
 """The ten fields of each word."""

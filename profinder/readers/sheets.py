@@ -5,51 +5,59 @@ import io
 import re
 import warnings
 import zipfile
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
 
-from profinder.readers.columns import Record, fold, is_blank, is_prose
-from profinder.readers.decoding import read_text
-from profinder.readers.limits import MAX_CHARACTERS, check_bytes
 from profinder.errors import ProFinderError
+from profinder.readers.columns import Records, fold, is_blank, is_prose
+from profinder.readers.decoding import open_text
+from profinder.readers.limits import MAX_CHARACTERS, check_bytes
 
 Row = Sequence[object]
 
 _SEPARATORS = ("\t", ";", ",", "|")
 _NO_SEPARATOR = "\x1f"
-_TITLE_ROWS = 30
+_TITLE_ROWS, _FIRST_ROWS = 30, 500
 
 
-def read_delimited(path: Path, text_column: str | None) -> list[Record]:
-    text = read_text(path)
+def read_delimited(path: Path, text_column: str | None) -> Records:
+    with open_text(path) as file:
+        start = file.read(1_000_000)
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_CHARACTERS))
-    separator = _separator(text[:1_000_000])
+    separator = _separator(start)
     # Spaces after the separators are layout only if even the header has them. Otherwise they are the
     # text's own, and offsets count them.
-    is_spaced = not re.search(rf'{re.escape(separator)}(?:[^\W\d]|"[^"])', text[:1_000_000])
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=is_spaced, strict=True
-    )
-    rows, line = [], 0
+    is_spaced = not re.search(rf'{re.escape(separator)}(?:[^\W\d]|"[^"])', start)
+
+    def quoted() -> Iterator[tuple[int, Row]]:
+        with open_text(path) as file:
+            reader, line = csv.reader(file, delimiter=separator, skipinitialspace=is_spaced, strict=True), 1
+            try:
+                for row in reader:
+                    yield line, row
+                    line = reader.line_num + 1
+            except csv.Error as error:
+                raise ProFinderError(
+                    f"{path}, line {line}: a quotation mark is unpaired ({error})."
+                ) from error
+
+    def unquoted() -> Iterator[tuple[int, Row]]:
+        with open_text(path) as file:
+            yield from enumerate((row.rstrip("\r\n").split(separator) for row in file), 1)
+
+    lines = quoted
     try:
-        for row in reader:
-            rows.append((line + 1, row))
-            line = reader.line_num
-    except csv.Error as error:
+        deque(quoted(), maxlen=0)
+    except ProFinderError:
         if separator not in ("\t", _NO_SEPARATOR):
-            raise ProFinderError(
-                f"{path}, line {line + 1}: a quotation mark is unpaired ({error})."
-            ) from error
-        # Plain TSV has no quoting, so a text may begin with a quotation mark.
-        rows = list(
-            enumerate((row.rstrip("\r\n").split(separator) for row in io.StringIO(text, newline="")), 1)
-        )
-    return _records(rows, path, text_column, ragged_is_error=True)
+            raise
+        lines = unquoted  # Plain TSV has no quoting, so a text may begin with a quotation mark.
+    return _records(lines, path, text_column, ragged_is_error=True)
 
 
-def read_workbook(path: Path, text_column: str | None, sheet: str | None) -> list[Record]:
+def read_workbook(path: Path, text_column: str | None, sheet: str | None) -> Records:
     import openpyxl
     from openpyxl.utils.escape import unescape
 
@@ -78,7 +86,7 @@ def read_workbook(path: Path, text_column: str | None, sheet: str | None) -> lis
     if len(chosen) != 1:
         problem = "several sheets of text" if chosen else f"no sheet {sheet!r}"
         raise ProFinderError(f"{path} has {problem}. Choose with data.sheet=NAME from: {', '.join(grids)}.")
-    return _records(list(enumerate(grids[chosen[0]], 1)), path, text_column, ragged_is_error=False)
+    return _records(lambda: enumerate(grids[chosen[0]], 1), path, text_column, ragged_is_error=False)
 
 
 def _separator(text: str) -> str:
@@ -86,7 +94,7 @@ def _separator(text: str) -> str:
 
     def fit(separator: str) -> tuple[float, int]:
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-        rows = [row for row in islice(reader, 500) if not all(map(is_blank, row))]
+        rows = [row for row in islice(reader, _FIRST_ROWS) if not all(map(is_blank, row))]
         widths = Counter(len(row) for row in rows)
         names = [len(row) for row in rows[:_TITLE_ROWS] if not any(map(is_prose, row))]
         shares = [
@@ -99,32 +107,34 @@ def _separator(text: str) -> str:
 
 
 def _records(
-    lines: list[tuple[int, Row]] | list[tuple[int, list[str]]],
+    lines: Callable[[], Iterable[tuple[int, Row]]],
     path: Path,
     text_column: str | None,
     *,
     ragged_is_error: bool,
-) -> list[Record]:
-    numbered = [(line, row) for line, row in lines if not all(map(is_blank, row))]
-    if not numbered:
-        return []
-    rows = [row for _, row in numbered]
-    at = _header(rows, text_column)
-    header: Row = rows[at] if at >= 0 else ()
-    body = [(line, row) for line, row in numbered[at + 1 :] if row != header]  # Pasted parts repeat it.
-    for line, row in body if header and ragged_is_error else ():
-        if not all(map(is_blank, row[len(header) :])):
+) -> Records:
+    def filled() -> Iterator[tuple[int, Row]]:
+        return ((line, row) for line, row in lines() if not all(map(is_blank, row)))
+
+    top = [row for _, row in islice(filled(), _FIRST_ROWS)]
+    at = _header(top, text_column) if top else -1
+    header: Row = top[at] if at >= 0 else ()
+
+    def body() -> Iterator[tuple[int, Row]]:
+        return (own for own in islice(filled(), at + 1, None) if own[1] != header)  # Pasted parts repeat it.
+
+    used: set[int] = set()
+    for line, row in chain([(0, header)], body()):
+        if header and ragged_is_error and not all(map(is_blank, row[len(header) :])):
             raise ProFinderError(
                 f"{path}, line {line}: {len(row)} cells under a header of {len(header)}."
                 " Put quotation marks around any text that contains the separator."
             )
-    names = list(_names(header, max(map(len, rows))))
-    used = [
-        column
-        for column in range(len(names))
-        if any(column < len(row) and not is_blank(row[column]) for row in (header, *(row for _, row in body)))
-    ]
-    return [{names[c]: row[c] if c < len(row) else None for c in used} for _, row in body]
+        used.update(column for column, cell in enumerate(row) if not is_blank(cell))
+    names = {c: name for c, name in enumerate(_names(header, max(used, default=0) + 1)) if c in used}
+    return lambda: (
+        {name: row[c] if c < len(row) else None for c, name in names.items()} for _, row in body()
+    )
 
 
 def _header(rows: Sequence[Row], text_column: str | None) -> int:
@@ -136,7 +146,7 @@ def _header(rows: Sequence[Row], text_column: str | None) -> int:
         if fold(text_column or "text") in map(fold, top[at]):
             return at
     # The data starts at the first wide row with a sentence where most of the sentences are.
-    prose = Counter(column for row in rows[:500] for column, cell in enumerate(row) if is_prose(cell))
+    prose = Counter(column for row in rows for column, cell in enumerate(row) if is_prose(cell))
     if not prose:
         return filled.index(max(filled))
     [(column, _)] = prose.most_common(1)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from profinder.learning.checkpoint import Step
 from profinder.extraction.description import Event, Frame, Slot, readable
+from profinder.learning.checkpoint import Step
 
 NODE_WIDTH, NODE_HEIGHT = 150, 74
 _GAP, _MARGIN = 64, 24

@@ -1,11 +1,11 @@
 """Cuts a stretch of text into pieces: plain, an event's trigger, or a slot's filler."""
 
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from profinder.text.clause import Span
-from profinder.extraction.assignments import Mention
+TRIGGER = ("start", "end", "event")
+FILLER = ("head_start", "head_end", "start", "end", "slot")
+"""The columns of the clauses and of the arguments that `pieces` takes rows of."""
 
 
 class Piece(NamedTuple):
@@ -15,37 +15,36 @@ class Piece(NamedTuple):
     member: str = ""
 
 
-def pieces(text: str, span: Span, mentions: Sequence[Mention]) -> list[Piece]:
+def pieces(
+    text: str,
+    origin: int,
+    triggers: Iterable[tuple[int, int, str]],
+    fillers: Iterable[tuple[int, int, int, int, str]],
+) -> list[Piece]:
     """Phrases nest, and highlights can't. So triggers claim their characters first, then heads, and
-    then each head grows over as much of its phrase as is still free."""
-    start, end = span
-    owner: list[tuple[str, Span] | None] = [None] * (end - start)
+    then each head grows over as much of its phrase as is still free. `text` starts at the offset `origin`."""
+    taken = bytearray(len(text))
 
-    def claim(member: str, word: Span) -> bool:
-        free = start <= word[0] and word[1] <= end and not any(owner[word[0] - start : word[1] - start])
+    def claim(start: int, end: int) -> bool:
+        free = start >= 0 and end <= len(text) and taken.find(1, start, end) < 0
         if free:
-            owner[word[0] - start : word[1] - start] = [(member, word)] * (word[1] - word[0])
+            taken[start:end] = b"\1" * (end - start)
         return free
 
-    for mention in mentions:
-        claim(mention.event, mention.clause.trigger)
-    fillers = [f for mention in mentions for f in mention.fillers if claim(f.slot, f.argument.head)]
-    for filler in sorted(fillers, key=lambda f: f.argument.phrase[1] - f.argument.phrase[0]):
-        head, (first, last) = filler.argument.head, filler.argument.phrase
-        for outwards in (range(head[0] - 1, max(first, start) - 1, -1), range(head[1], min(last, end))):
-            taken = []
-            for at in outwards:
-                if owner[at - start]:
-                    break
-                taken.append(at)
-            while taken and text[taken[-1]].isspace():
-                taken.pop()
-            for at in taken:
-                owner[at - start] = filler.slot, head
+    marks = [(a - origin, b - origin, event) for a, b, event in triggers if claim(a - origin, b - origin)]
+    heads = [filler for filler in fillers if claim(filler[0] - origin, filler[1] - origin)]
+    for start, end, first, last, slot in sorted(heads, key=lambda filler: filler[3] - filler[2]):
+        start, end, first, last = start - origin, end - origin, max(first - origin, 0), last - origin
+        first = max(first, taken.rfind(1, first, start) + 1)
+        last = last if (blocked := taken.find(1, end, last)) < 0 else blocked
+        start, end = start - len(text[first:start].lstrip()), end + len(text[end:last].rstrip())
+        taken[start:end] = b"\1" * (end - start)
+        marks.append((start, end, slot))
 
-    found, at = [], start
-    for claimed, run in groupby(owner):
-        length = len(list(run))
-        found.append(Piece(text[at : at + length], claimed[0] if claimed else ""))
-        at += length
-    return found
+    found, at = [], 0
+    for start, end, member in sorted(marks):
+        if at < start:
+            found.append(Piece(text[at:start]))
+        found.append(Piece(text[start:end], member))
+        at = end
+    return [*found, Piece(text[at:])] if at < len(text) else found

@@ -7,27 +7,14 @@ and single values under `dev/`, `test/`, `final/` and `seconds/`, which compare 
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from profinder.learning.checkpoint import Step
+from profinder.errors import ProFinderError
 from profinder.extraction.description import Frame
-from profinder.errors import ProFinderError, check_choice, check_name
-
-
-@dataclass(frozen=True)
-class TrackingSettings:
-    """`group` defaults to the sweep's folder."""
-
-    mode: str = "offline"
-    project: str = "profinder"
-    entity: str | None = None
-    group: str | None = None
-
-    def __post_init__(self) -> None:
-        check_choice("wandb.mode", self.mode, ("offline", "online", "disabled"))
-        check_name("wandb.project", self.project)
+from profinder.learning.checkpoint import Step
+from profinder.settings.jobs import TrackingSettings
+from profinder.store.ownership import TENSORS
 
 
 class Tracker:
@@ -72,7 +59,7 @@ class Tracker:
         ]
         self.table("final/frames", rows)
         artifact = wandb.Artifact("profinder-model", type="model")
-        for file in sorted(folder.iterdir()):
+        for file in [folder / "model.json", *folder.glob(TENSORS)]:
             artifact.add_file(str(file))
         self._run.log_artifact(artifact)
 
@@ -108,6 +95,8 @@ def tracking(
         yield Tracker()
         return
     os.environ.setdefault("WANDB_ERROR_REPORTING", "false")  # Offline means no network at all.
+    # It would keep its logs, and a copy of the model, in the user's home.
+    os.environ.update(dict.fromkeys(("WANDB_DATA_DIR", "WANDB_CACHE_DIR"), str(folder.resolve() / "wandb")))
     import wandb
 
     # Without a key, wandb would ask for one on the terminal.

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from profinder.framenet.release import FrameEntry
 from profinder.features.verb_classes import VerbClass
+from profinder.framenet.release import FrameEntry
+from profinder.semframe.scoring import THRESHOLDS, Matcher, b_cubed
 from profinder.semframe.verb_lists import VerbList
 from profinder.semframe.wordnet import WordNet
-from profinder.semframe.scoring import THRESHOLDS, Matcher, b_cubed
 
 SYSTEMS = {
     "semframe": "SemFrame", "levin": "Levin", "verbnet": "VerbNet", "wordnet": "WordNet's trees",

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
-from profinder.store.datasets import Source, locate
-from profinder.readers.records import read_json
 from profinder.errors import ProFinderError
+from profinder.readers.records import read_json
+from profinder.store.datasets import Source, locate
 
 _GCIDE = Source("gcide-0.48-dictd", "", None)
 _ENTRY = re.compile(r"\n(?=\S[^\n]*\\)")

@@ -5,10 +5,10 @@ from collections.abc import Collection, Mapping, Sequence
 
 import networkx
 
-from profinder.semframe.dictionary import Sense
 from profinder.semframe.clustering import average_link, incidence
+from profinder.semframe.dictionary import Sense
 from profinder.semframe.pairs import Pair
-from profinder.semframe.settings import InductionSettings
+from profinder.settings.companions import InductionSettings
 
 STRENGTH = {
     "same_synset": 1.0,

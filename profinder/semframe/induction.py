@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 
-from profinder.semframe.dictionary import Sense
 from profinder.features.verb_classes import Link, Member, VerbClass, VerbClasses
-from profinder.semframe.wordnet import WordNet
 from profinder.semframe.density import Namer
+from profinder.semframe.dictionary import Sense
 from profinder.semframe.grouping import framesets, supported
 from profinder.semframe.mapping import by_verb, map_synsets
 from profinder.semframe.pairs import all_pairs
-from profinder.semframe.settings import InductionSettings
+from profinder.semframe.wordnet import WordNet
+from profinder.settings.companions import InductionSettings
 
 
 class SemFrame:

@@ -8,12 +8,12 @@ from itertools import combinations, product
 import numpy as np
 import scipy.sparse
 
-from profinder.semframe.dictionary import Sense
-from profinder.semframe.wordnet import Synset, WordNet
 from profinder.semframe.clustering import average_link, incidence
+from profinder.semframe.dictionary import Sense
 from profinder.semframe.mapping import Senses, by_verb
-from profinder.semframe.settings import InductionSettings
+from profinder.semframe.wordnet import Synset, WordNet
 from profinder.semframe.words import gloss, overlap, stem
+from profinder.settings.companions import InductionSettings
 
 Pair = tuple[int, int]
 

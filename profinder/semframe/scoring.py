@@ -9,9 +9,10 @@ import numpy as np
 import scipy.sparse
 from jaxtyping import Bool, Float
 
+from profinder.scores import Score
+from profinder.semframe.clustering import incidence
 from profinder.semframe.verb_lists import VerbList
 from profinder.semframe.wordnet import DIRECT, WordNet
-from profinder.semframe.clustering import incidence
 from profinder.semframe.words import content_words, stem
 
 THRESHOLDS = tuple(step / 20 for step in range(21))
@@ -35,7 +36,10 @@ class Matches(NamedTuple):
         corresponding = self.named_overlap | self.majority_match | self.majority_related
         kept = self.compared & corresponding & (self.precision >= threshold - 1e-9)
         precision = float(self.precision[kept].mean()) if kept.any() else 0.0
-        return {"threshold": threshold, **_with_f1(precision, float(kept.any(0).mean()))}
+        return {
+            "threshold": threshold,
+            **Score.of(right=precision, found=float(kept.any(0).mean()))._asdict(),
+        }
 
 
 class Matcher:
@@ -110,7 +114,7 @@ def b_cubed(
         else 0.0
         for own in (found, gold)
     )
-    return _with_f1(precision, recall)
+    return Score.of(right=precision, found=recall)._asdict()
 
 
 def shuffled(classes: Sequence[VerbList], seed: int) -> list[VerbList]:
@@ -123,8 +127,3 @@ def shuffled(classes: Sequence[VerbList], seed: int) -> list[VerbList]:
             if first[i] not in second and second[j] not in first:
                 first[i], second[j] = second[j], first[i]
     return [VerbList(own.name, frozenset(verbs)) for own, verbs in zip(classes, members, strict=True)]
-
-
-def _with_f1(precision: float, recall: float) -> dict[str, float]:
-    f1 = 2 * precision * recall / (precision + recall or 1)
-    return {"recall": 100 * recall, "precision": 100 * precision, "f1": 100 * f1}

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from profinder.store.datasets import NLTK_DATA, Source
 from profinder.errors import ProFinderError
+from profinder.store.datasets import NLTK_DATA, Source
 
 SOURCE = Source(
     "wordnet",

@@ -8,11 +8,10 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-import pooch
 from filelock import FileLock
 
 from profinder.errors import ProFinderError
-from profinder.store.files import cache_folder
+from profinder.store.cache import cache_folder
 
 NLTK_DATA = "https://raw.githubusercontent.com/nltk/nltk_data/5db857e6f7df11eabb5e5665836db9ec8df07e28/packages/corpora"
 _ARCHIVES = (".tar", ".tar.gz", ".tar.xz", ".tar.bz2", ".zip")
@@ -52,6 +51,8 @@ def _download(source: Source) -> Path:
             f"The data set {source.name} is missing. Get it from {source.url}, put it in a folder"
             f" as {source.name}/, and set PROFINDER_DATA to that folder."
         )
+    import pooch  # Only now: it brings in a whole HTTP client.
+
     file_name = source.name + next((suffix for suffix in _ARCHIVES if source.url.endswith(suffix)), "")
     try:
         return Path(

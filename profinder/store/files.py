@@ -1,20 +1,22 @@
-"""Atomic writes, and the place of the user's cache."""
+"""Atomic writes."""
 
 import json
-import os
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+SCRAPS = ".*.partial"
+"""What a process that is killed in mid-write leaves."""
 
-def cache_folder() -> Path:
-    """`PROFINDER_CACHE`, or else the platform's cache folder for this user."""
-    if chosen := os.environ.get("PROFINDER_CACHE"):
-        return Path(chosen).expanduser()
-    from platformdirs import user_cache_path  # The tensor-only layers run without it.
 
-    return user_cache_path("profinder")
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Say which file could not be written. A full disk's error names none."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
 
 
 @contextmanager
@@ -23,8 +25,9 @@ def atomic(path: Path) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.partial")
     try:
-        yield scratch
-        scratch.replace(path)
+        with naming(path):
+            yield scratch
+            scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
 
@@ -41,3 +44,11 @@ def write_json(path: Path, value: object) -> None:
 def write_json_lines(path: Path, rows: Iterable[object]) -> None:
     with atomic(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
         file.writelines(json.dumps(row) + "\n" for row in rows)
+
+
+def is_marked(path: Path, kind: str) -> bool:
+    """Whether this JSON file opens as ProFinder's files of that kind do, even if the rest is damaged."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return f'"profinder-{kind}"'.encode() in file.read(80)

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from profinder.readers.decoding import read_text
 from profinder.errors import ProFinderError, check_keys
+from profinder.readers.decoding import read_text
 
 UNNAMED_FRAME = "examples"
 

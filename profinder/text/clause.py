@@ -1,10 +1,14 @@
-"""Clauses as plain tuples, which go to and from the cache's JSON as they are."""
+"""What the rules find in one document."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 Span = tuple[int, int]
 """Start and end, in characters of the user's own text."""
+
+ENTITY_TYPES = (
+    "person", "organisation", "place", "object", "event", "number", "time", "pronoun", "unknown", "other",
+)  # fmt: skip
+ANIMATE = frozenset({"person", "organisation"})
 
 CIRCUMSTANCE = "circumstance"
 """The link of a time or a place within an argument's phrase. It is reported, and never modelled."""
@@ -16,7 +20,7 @@ class Argument(NamedTuple):
     Attributes:
         lemma: The head word's lemma, in lower case.
         relation: `nsubj`, `dobj`, `iobj`, `prep_in` and the like, or `compound` or `poss`.
-        entity_type: One of `entity_types.ENTITY_TYPES`.
+        entity_type: One of `ENTITY_TYPES`.
         is_name: Whether the head is a proper name.
         link: How it is tied to a direct argument (see `mentions.linked_heads`), or "" if it is one.
         determiner: How the phrase is introduced, and the head's tag, as in "a NN" or "number NNS".
@@ -47,13 +51,3 @@ class Clause(NamedTuple):
     trigger: Span
     sentence: Span
     arguments: tuple[Argument, ...]
-
-
-def from_json(row: Sequence[Any]) -> Clause:
-    """JSON has turned every tuple into a list."""
-    *fields, trigger, sentence, arguments = row
-    restored = tuple(
-        Argument._make((*first, tuple(modifiers), determiner, position, tuple(head), tuple(phrase)))
-        for *first, modifiers, determiner, position, head, phrase in arguments
-    )
-    return Clause._make((*fields, tuple(trigger), tuple(sentence), restored))

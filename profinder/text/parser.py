@@ -2,28 +2,35 @@
 
 import functools
 from collections.abc import Iterator, Sequence
+from importlib import metadata
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import spacy
-from spacy.language import Language
-from spacy.tokens import Doc
-
-from profinder.text.normalise import CleanText
 from profinder.errors import ProFinderError
+from profinder.text.normalise import CleanText
+
+if TYPE_CHECKING:  # spaCy takes seconds to import, and a corpus that is in the cache doesn't need it.
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+_version = functools.cache(metadata.version)
 
 
 def pipeline_identity(name: str) -> str:
     """What tells this pipeline's parses from any other's, found without loading it."""
-    if spacy.util.is_package(name):
-        return f"{name} {spacy.util.get_package_version(name)} spacy {spacy.about.__version__}"
-    if (meta := Path(name, "meta.json")).is_file():
-        return f"{meta.resolve()} {meta.stat().st_mtime_ns} spacy {spacy.about.__version__}"
+    try:
+        return f"{name} {_version(name)} spacy {_version('spacy')}"
+    except metadata.PackageNotFoundError:
+        if (meta := Path(name, "meta.json")).is_file():
+            return f"{meta.resolve()} {meta.stat().st_mtime_ns} spacy {_version('spacy')}"
     raise ProFinderError(f"The spaCy pipeline {name} is not installed. Run: python -m spacy download {name}")
 
 
 @functools.cache
-def load_pipeline(name: str) -> Language:
+def load_pipeline(name: str) -> "Language":
+    import spacy
+
     pipeline_identity(name)
     nlp = spacy.load(name)
     if "parser" not in nlp.pipe_names:
@@ -31,8 +38,10 @@ def load_pipeline(name: str) -> Language:
     return nlp
 
 
-def parse(texts: Sequence[CleanText], pipeline: str) -> Iterator[Doc]:
+def parse(texts: Sequence[CleanText], pipeline: str) -> Iterator["Doc"]:
     """One `Doc` a text, whose character offsets are those of the clean text."""
+    from spacy.tokens import Doc
+
     nlp = load_pipeline(pipeline)
     parsed = nlp.pipe((piece for text in texts for piece in text.pieces), batch_size=32)
     for text in texts:

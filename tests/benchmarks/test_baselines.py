@@ -1,28 +1,21 @@
 from collections import Counter
 
+import polars as pl
+
 from profinder.benchmarks.baselines.clustering import Position, cluster_events, cluster_positions
-from profinder.benchmarks.baselines.settings import BaselineSettings
-from profinder.text.clause import Clause
-from profinder.features.symbols import View
-from profinder.features.settings import ClauseSettings
+from profinder.settings.jobs import BaselineSettings
 
 
 def test_event_words_cluster_with_those_in_nearby_sentences():
     """All four words share every document, but the pairs are four sentences apart."""
     sentences = [["burn", "rescue"], ["a"], ["b"], ["c"], ["vote"], ["elect"]]
-    views = [
-        View(
-            [
-                Clause(word if len(word) > 1 else f"{word}{n}", False, "VB", (i, i), (i, i), ())
-                for i, own in enumerate(sentences)
-                for word in own
-            ],
-            ClauseSettings(),
-            {},
-        )
+    clauses = pl.DataFrame(
+        {"document": n, "whole_start": i, "lemma": word if len(word) > 1 else f"{word}{n}"}
         for n in range(5)
-    ]
-    found = cluster_events(views, BaselineSettings(min_count=5, cluster_size=2))
+        for i, own in enumerate(sentences)
+        for word in own
+    )
+    found = cluster_events(clauses, BaselineSettings(min_count=5, cluster_size=2))
     assert found["burn"] == found["rescue"] != found["vote"] == found["elect"]
 
 

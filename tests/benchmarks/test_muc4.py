@@ -3,15 +3,12 @@ import math
 import pytest
 
 from profinder import sample_texts
-from profinder.text.parsing import ParsedCorpus
 from profinder.benchmarks.datasets import muc4
-from profinder.readers.document import Document
 from profinder.benchmarks.muc4_mapping import RULES, Candidates, Choice
 from profinder.benchmarks.muc4_scorer import mention_heads, score_guesses
-from profinder.benchmarks.relevance import paper_filter
-from profinder.extraction.assignments import read
+from profinder.benchmarks.relevance import paper_relevance
 
-from samples import json_lines, train
+from samples import json_lines, parse, train
 
 
 def entity(doc_id, *mentions, role="victim", optional=False, kind="attack"):
@@ -109,9 +106,7 @@ def test_mappings_and_thresholds():
 
 def test_equations_3_and_4(fitted):
     trained = fitted._trained
-    [reading] = read(
-        trained, ParsedCorpus([Document("1", "Voters elected a mayor, who won.")], "en_core_web_md")
-    )
+    found = paper_relevance(trained, parse("Voters elected a mayor, who won.")).drop_nulls()
     table, ids = trained.log_probabilities("event_head"), trained.featuriser.ids["event_head"]
 
     def p_f(frame, word):
@@ -125,7 +120,7 @@ def test_equations_3_and_4(fitted):
         if any(p_f(frame, word) / sum(p_f(other, word) for other in frames) > 0.2 for word in words)
     }
     assert 0 < len(wanted) < len(frames)
-    assert paper_filter(trained)(reading) == pytest.approx(wanted, rel=1e-4)
+    assert dict(found.select("frame", "relevance").iter_rows()) == pytest.approx(wanted, rel=1e-4)
 
 
 @pytest.fixture
@@ -173,6 +168,7 @@ def test_altering_the_test_keys_changes_no_prediction(toy_muc):
         ["+experiment=muc4_paper", "learning.cycles=1"],
         ["+experiment=muc4", "baseline=clustering", "baseline.min_count=2"],
         ["+experiment=muc4", "baseline=caseframes"],
+        ["+experiment=muc4", "learning.first_iterations=0", "learning.cycles=0"],
         ["+experiment=muc4", "model.n_frames=5", "evaluation.labelled_documents=50"],
     ],
     ids=" ".join,

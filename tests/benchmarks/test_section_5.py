@@ -4,14 +4,12 @@ import tarfile
 import pytest
 import spacy
 
-from profinder import ProFinderError
-from profinder import ProFinderWarning
-from profinder import sample_texts
+from profinder import ProFinderError, ProFinderWarning, sample_texts
 from profinder.benchmarks.datasets.annotated import Annotated
-from profinder.readers.document import Document
 from profinder.benchmarks.datasets.tac import read_source, read_tac
 from profinder.benchmarks.gold_heads import maximal_noun_phrase_heads, syntactic_head
 from profinder.benchmarks.slot_matching import cross_validate
+from profinder.readers.document import Document
 
 from samples import train
 

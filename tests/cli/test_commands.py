@@ -12,7 +12,7 @@ import pytest
 
 from profinder import ProFinder
 
-from samples import ROOT, TEXTS, command, json_lines, train, wandb_records
+from samples import ROOT, TEXTS, command, job, json_lines, train, wandb_records
 
 
 def test_help_shows_examples(tmp_path):
@@ -110,12 +110,7 @@ def test_a_sweep_gives_a_wandb_run_a_job_in_one_group(tmp_path, launcher):
 
 
 def test_a_job_returns_its_score_for_a_sweeper(tmp_path):
-    from profinder.cli import train_job
-    from profinder.cli.launch import Job
-
-    from samples import compose
-
-    score = train_job.train(Job(compose("wandb.mode=disabled"), tmp_path, None, None))
+    score = job("train", tmp_path, "wandb.mode=disabled")
     assert score == json.loads((tmp_path / "metrics.json").read_text())["log_likelihood"]
 
 

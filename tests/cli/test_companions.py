@@ -9,22 +9,15 @@ import pandas as pd
 import pytest
 import torch
 
-from profinder import ProFinder
-from profinder import ProFinderError
-from profinder import VerbClasses
-from profinder import sample_texts
-from profinder.cli.extract_job import extract
-from profinder.cli.launch import Job
-from profinder.text.parsing import ParsedCorpus
-from profinder.readers.document import Document
+from profinder import ProFinder, ProFinderError, VerbClasses, sample_texts
+from profinder.extraction.description import Vote, describe
+from profinder.extraction.naming import Ballots, elect
 from profinder.features.verb_classes import Member, VerbClass
 from profinder.framenet.tagger import Tagger
-from profinder.extraction.naming import Ballots, elect
-from profinder.extraction.description import describe
-from profinder.extraction.trained import Vote
+from profinder.text.tabulation import clauses_of
 
 import lexicons
-from samples import ROOT, command, compose, json_lines, train, wandb_records
+from samples import ROOT, command, job, json_lines, parse, train, wandb_records
 
 
 @pytest.fixture(scope="module")
@@ -79,8 +72,7 @@ def test_raw_text_is_scored_against_every_element(runs):
 
 
 def tagged(folder, text, device="cpu"):
-    [chunk] = ParsedCorpus([Document("", text)], "en_core_web_md")
-    return Tagger.load(folder, torch.device(device)).tag([(clause, text) for clause in chunk.clauses[0]])
+    return Tagger.load(folder, torch.device(device)).tag(list(clauses_of(parse(text))))
 
 
 @pytest.mark.parametrize("released", [False, True], ids=["new", "format 1"])
@@ -170,20 +162,8 @@ def test_an_event_takes_the_name_of_its_class(fitted, saved, classes, tmp_path):
         if event.name == "salvation"
     )
     (tmp_path / "new.txt").write_text("The jury convicted the driver.")
-    extract(
-        Job(
-            compose(
-                f"model={saved}",
-                f"data.path={tmp_path / 'new.txt'}",
-                f"names.semframe={classes}",
-                "names.min_share=0.1",
-                name="extract",
-            ),
-            tmp_path,
-            None,
-            None,
-        )
-    )
+    names = [f"names.semframe={classes}", "names.min_share=0.1"]
+    job("extract", tmp_path, f"model={saved}", f"data.path={tmp_path / 'new.txt'}", *names)
     assert '"name": "salvation"' in (tmp_path / "frames.json").read_text()
 
 
@@ -206,9 +186,9 @@ def test_a_checkpoint_of_format_1_still_resumes(tmp_path):
     shutil.copytree(ROOT / "tests" / "released" / "checkpoint_format_1", tmp_path / "checkpoint")
     assert train(tmp_path, f"resume={tmp_path}")["sizes"]["frames"] == 2
     history = json.loads((tmp_path / "model" / "model.json").read_text())["history"]
-    before = json.loads((ROOT / "tests" / "released" / "checkpoint_format_1" / "checkpoint.json").read_text())[
-        "history"
-    ]
+    before = json.loads(
+        (ROOT / "tests" / "released" / "checkpoint_format_1" / "checkpoint.json").read_text()
+    )["history"]
     assert history[: len(before)] == before != history
 
 

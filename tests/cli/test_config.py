@@ -1,17 +1,18 @@
+import subprocess
+import sys
+
 import pytest
 from hydra.core.override_parser.overrides_parser import OverridesParser
 
 from profinder import ProFinderError
-from profinder.cli.config import ExtractConfig, FrameNetConfig, SemFrameConfig, TrainConfig
+from profinder.cli.config import CONFIGS
 from profinder.cli.launch import CONF, _prepared
-from profinder.benchmarks.benchmark import EvaluationSettings
-from profinder.framenet.settings import MaxEntSettings, SearchSettings
+from profinder.settings.companions import FrameNetConfig, SemFrameConfig
+from profinder.settings.jobs import TrainConfig
+from profinder.settings.model import Settings
 from profinder.teaching.guidance import Guidance
-from profinder.extraction.naming import NameSettings
-from profinder.semframe.settings import InductionSettings
-from profinder.settings import Settings
 
-from samples import compose
+from samples import compose, job
 
 
 @pytest.mark.parametrize(
@@ -26,20 +27,31 @@ def test_every_group_and_experiment_composes(file):
     assert config.data.benchmark in ("muc4", "casie", "tac")
 
 
-def test_the_librarys_defaults_are_the_commands_and_the_benchmarks():
-    config = TrainConfig.from_tree(compose())
-    assert (config.settings, config.evaluation) == (Settings(), EvaluationSettings())
-    for experiment in ("muc4", "casie"):
-        assert TrainConfig.from_tree(compose(f"+experiment={experiment}")).settings == Settings()
+@pytest.mark.parametrize("name", CONFIGS)
+def test_the_librarys_defaults_are_the_commands(name):
+    assert CONFIGS[name].from_tree(compose(name=name)) == CONFIGS[name]()
 
 
-def test_the_companions_defaults_are_their_experiments():
-    framenet = FrameNetConfig.from_tree(compose("+experiment=framenet", name="framenet"))
-    assert (framenet.maxent, framenet.search, framenet.paper) == (MaxEntSettings(), SearchSettings(), True)
-    semframe = SemFrameConfig.from_tree(compose("+experiment=semframe", name="semframe"))
-    assert (semframe.induction, semframe.evaluate) == (InductionSettings(), True)
-    assert TrainConfig.from_tree(compose()).names == NameSettings()
-    assert compose(name="extract")["names"] == compose()["names"]
+@pytest.mark.parametrize("experiment", ["muc4", "casie"])
+def test_the_benchmarks_run_on_the_defaults(experiment):
+    assert TrainConfig.from_tree(compose(f"+experiment={experiment}")).dotted() == Settings().dotted()
+
+
+@pytest.mark.parametrize(
+    "option",
+    ["data=files", "clauses=default", "emissions=default", "encoder=none", "learning=default", "evaluation=default", "baseline=none", "wandb=default"],
+)  # fmt: skip
+def test_a_released_option_of_a_group_can_still_be_named(option):
+    assert compose(option).keys() == compose().keys()
+
+
+def test_a_bad_setting_is_found_before_any_large_library_is_imported(tmp_path):
+    arguments = [sys.executable, "-X", "importtime", "-m", "profinder", "train", "model.stickiness=2"]
+    lines = subprocess.run(arguments, cwd=tmp_path, capture_output=True, text=True).stderr.splitlines()
+    assert any(line.startswith("Error: model.stickiness must be") for line in lines)
+    imported = {line.rpartition("|")[2].strip() for line in lines}
+    assert "hydra" in imported
+    assert not imported & {"torch", "spacy", "pandas", "polars", "sklearn", "wandb"}
 
 
 @pytest.mark.parametrize(
@@ -79,9 +91,9 @@ def test_a_bad_value_fails_by_name(override):
         TrainConfig.from_tree(compose(override))
 
 
-def test_extract_needs_a_model_and_texts():
+def test_extract_needs_a_model_and_texts(tmp_path):
     with pytest.raises(ProFinderError, match="model=RUN/model"):
-        ExtractConfig.from_tree(compose("data.path=a.csv", name="extract"))
+        job("extract", tmp_path, "data.path=a.csv")
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,10 @@ import sys
 import time
 
 import pytest
-import torch
 
-from profinder.extraction.trained import Trained
+from profinder.store.ownership import results_in
 
-from samples import command, json_lines, train
+from samples import command, train
 
 
 def free_port():
@@ -36,31 +35,25 @@ def on_loopback(monkeypatch):
     monkeypatch.setenv("GLOO_SOCKET_IFNAME", "lo0" if sys.platform == "darwin" else "lo")
 
 
-def assert_same_model(first, second):
-    """EM magnifies rounding in a few rare words' entries, so tables are compared by their mean difference."""
-    first, second = (Trained.load(folder / "model") for folder in (first, second))
-    assert first.model.layout == second.model.layout
-    curves = [[step.log_likelihood for step in trained.history] for trained in (first, second)]
-    assert curves[0] == pytest.approx(curves[1], rel=2e-5)
-    differences = first.model.tables.map(torch.sub, second.model.tables).tensors()
-    assert max(float(difference.abs().nanmean()) for difference in differences.values()) < 2e-3
-
-
-def test_two_ranks_give_the_one_process_model(tmp_path):
+def test_two_ranks_write_the_tables_of_one(tmp_path):
     one_thread = os.environ | {"OMP_NUM_THREADS": "1"}
-    command("train", "device=cpu", "wandb.mode=disabled", "hydra.run.dir=alone", cwd=tmp_path, env=one_thread)
-    alone = json.loads((tmp_path / "alone" / "metrics.json").read_text())
+    overrides = ["device=cpu", "data.partition_size=20000"]
+    command("train", *overrides, "wandb.mode=disabled", "hydra.run.dir=alone", cwd=tmp_path, env=one_thread)
     (tmp_path / "cwd").mkdir()
-    environment = one_thread | {"PROFINDER_CACHE": str(tmp_path / "cold")}
-    result = command("train", "device=cpu", cwd=tmp_path / "cwd", launcher=torchrun(), env=environment)
+    result = command("train", *overrides, cwd=tmp_path / "cwd", launcher=torchrun(), env=one_thread)
     [run] = (tmp_path / "cwd").glob("*/*/*")
     assert [path.name for path in (tmp_path / "cwd").iterdir()] == ["outputs"]
     assert len(list(run.glob("wandb/offline-run-*"))) == result.stdout.count("report.html") == 1
-    assert_same_model(run, tmp_path / "alone")
-    assert json.loads((run / "metrics.json").read_text())["log_likelihood"] == pytest.approx(
-        alone["log_likelihood"], rel=1e-5
-    )
-    assert len(json_lines(run / "extractions.jsonl")) == alone["sizes"]["extractions"]
+
+    alone, shared = (contents(folder) for folder in (tmp_path / "alone", run))
+    assert sum(name.startswith("tables/events.parquet/") for name in alone) > 2
+    assert alone.keys() == shared.keys()
+    assert [name for name in alone if alone[name] != shared[name]] == []
+
+
+def contents(run):
+    names = (name for name in results_in(run) if name != "metrics.json" and not name.startswith(".hydra"))
+    return {name: (run / name).read_bytes() for name in names}
 
 
 def test_a_dead_rank_ends_the_job_and_the_run_resumes(tmp_path):
@@ -92,7 +85,8 @@ def test_a_dead_rank_ends_the_job_and_the_run_resumes(tmp_path):
     assert "Lost contact with another rank" in message
     assert "Traceback" not in message
 
-    command("train", "resume=run", cwd=tmp_path, launcher=torchrun())
+    cold = os.environ | {"PROFINDER_CACHE": str(tmp_path / "cold")}  # So the ranks share the parsing too.
+    command("train", "resume=run", cwd=tmp_path, launcher=torchrun(), env=cold)
     unbroken = train(tmp_path / "alone", *overrides)
     resumed = json.loads((tmp_path / "run" / "metrics.json").read_text())
     assert resumed["log_likelihood"] == pytest.approx(unbroken["log_likelihood"], rel=1e-4)

@@ -4,9 +4,8 @@ import json
 import pandas as pd
 import pytest
 
-from profinder import ProFinder
-from profinder import sample_texts
-from profinder.extraction.writer import inert
+from profinder import ProFinder, sample_texts
+from profinder.extraction.formats import cells
 from profinder.store.files import write_json_lines
 
 from samples import TEXTS, json_lines, train
@@ -59,6 +58,25 @@ def test_extractions_quote_the_documents_and_name_known_slots(run):
     assert {line["id"]: line["text"] for line in json_lines(folder / "documents.jsonl")} == texts
 
 
+def test_the_parquet_tables_join_into_the_extractions(run):
+    folder, texts = run
+    documents, events, arguments, entities = (
+        pd.read_parquet(folder / "tables" / f"{name}.parquet")
+        for name in ("documents", "events", "arguments", "entities")
+    )
+    assert dict(zip(documents.doc_id, documents.text, strict=True)) == texts
+    assert len(events) == json.loads((folder / "metrics.json").read_text())["sizes"]["clauses"]
+    assert "BKG" in set(events.frame) & set(arguments.frame)
+    joined = arguments.merge(
+        events, on=["doc_id", "clause", "frame"], suffixes=("", "_trigger"), validate="m:1"
+    )
+    joined = joined.merge(entities, on=["doc_id", "entity"], validate="m:1").query("frame != 'BKG'")
+    assert joined[["doc_id", "slot", "text", "text_trigger"]].to_numpy().tolist() == [
+        [line["doc_id"], line["slot"], line["argument"]["text"], line["trigger"]["text"]]
+        for line in json_lines(folder / "extractions.jsonl")
+    ]
+
+
 def test_a_template_is_a_frame_in_a_document(run):
     folder, _ = run
     lines, templates = json_lines(folder / "extractions.jsonl"), rows(folder / "templates.csv")
@@ -86,10 +104,10 @@ def test_metadata_is_carried_through_and_no_cell_is_a_formula(run):
 
 
 @pytest.mark.parametrize(
-    ("value", "cell"), [("-1+1", "'-1+1"), (" =A1", "' =A1"), ("\tx", "'\tx"), ("-2.5", "-2.5"), (-3, -3)]
+    ("value", "cell"), [("-1+1", "'-1+1"), (" =A1", "' =A1"), ("\tx", "'\tx"), ("-2.5", "-2.5"), (-3, "-3")]
 )
 def test_inert(value, cell):
-    assert inert(value) == cell
+    assert cells([value]).to_list() == [cell]
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_scraps(tmp_path):

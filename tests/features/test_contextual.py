@@ -2,11 +2,9 @@ import pandas as pd
 import pytest
 import torch
 
-from profinder import ProFinder
-from profinder import ProFinderError
-from profinder import sample_texts
+from profinder import ProFinder, ProFinderError, sample_texts
 from profinder.features import contextual
-from profinder.features.settings import EncoderSettings
+from profinder.settings.model import EncoderSettings
 
 from samples import TEXTS
 

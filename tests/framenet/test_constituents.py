@@ -2,8 +2,8 @@ import pytest
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from profinder.framenet.release import Annotation, Element
 from profinder.framenet.constituents import element_rows
+from profinder.framenet.release import Annotation, Element
 
 
 def parsed(text):

@@ -10,8 +10,8 @@ from profinder.framenet.features import LABEL_BITS, Attributes
 from profinder.framenet.maxent import Choices, MaxEnt
 from profinder.framenet.reranker import Reranker
 from profinder.framenet.sequences import Ranked, best_sequences, search, with_gold_history
-from profinder.framenet.settings import MaxEntSettings
 from profinder.framenet.task import Split
+from profinder.settings.companions import MaxEntSettings
 
 quick = settings(max_examples=25, derandomize=True, deadline=None)
 

@@ -5,14 +5,14 @@ import torch
 from sklearn.metrics import adjusted_rand_score
 from torch.testing import assert_close
 
+from profinder.errors import ProFinderError
 from profinder.learning.checkpoint import Checkpoint
 from profinder.learning.consensus import _reordered, consensus
 from profinder.learning.frame_count import frames_for_size
-from profinder.learning.settings import LearningSettings, ModelSettings
 from profinder.learning.shards import Shards
 from profinder.learning.trainer import Trainer
 from profinder.model.inference import decode, expect
-from profinder.errors import ProFinderError
+from profinder.settings.model import LearningSettings, ModelSettings
 
 from toys import CPU, planted_model, sample
 
@@ -96,11 +96,12 @@ def test_a_resumed_run_ends_like_an_unbroken_one(corpus, tmp_path, algorithm, ph
         learner.fit([corpus[0]], checkpoint=Checkpoint(tmp_path, "another corpus"))
 
 
-def test_shards_on_disk_give_the_model_of_one_batch(corpus, tmp_path):
-    shards = Shards(corpus[0].split(400), CPU, tmp_path, resident_bytes=0)
-    assert len(list(tmp_path.rglob("*.safetensors"))) == len(shards) == 5
+def test_shards_on_disk_give_the_model_of_one_batch(corpus, tmp_path, monkeypatch):
+    monkeypatch.setattr("profinder.learning.shards.RESIDENT_BYTES", 0)
+    shards = Shards(corpus[0].split(400), CPU, tmp_path)
+    assert len(shards) == 5
+    assert shards[0] is not shards[0]
     assert_same(trainer().fit(shards), trainer().fit([corpus[0]]), tolerance=5e-3)
-    shards.close()
     assert not list(tmp_path.iterdir())
 
 
@@ -128,3 +129,11 @@ def test_no_tensor_is_made_on_the_default_device(corpus, learning):
         found = decode(learned.model, batch, "autograd")
     assert_same(learned, learner.fit([batch]))
     assert {tensor.device for tensor in found} == {CPU}
+
+
+@pytest.mark.parametrize("starts", [{}, {"restarts": 2}, {"restarts": 2, "combine": "likeliest"}], ids=str)
+def test_zero_iterations_give_the_start_which_em_improves_on(corpus, starts):
+    start, once = (trainer(first_iterations=n, cycles=0, **starts).fit([corpus[0]]) for n in (0, 1))
+    assert start.history == []
+    assert start.log_likelihood < once.log_likelihood
+    assert starts or start.log_likelihood == pytest.approx(once.history[0].log_likelihood)

@@ -9,12 +9,11 @@ import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
 
-from profinder import ProFinderError
-from profinder import ProFinderWarning
+from profinder import ProFinderError, ProFinderWarning
+from profinder.readers import limits, tabulation
+from profinder.readers.files import read_corpus
+from profinder.settings.jobs import DataSettings
 from profinder.text.english.rules import find_clauses
-from profinder.readers import limits
-from profinder.readers import files as reading
-from profinder.readers.files import ReadOptions, read_corpus
 
 from samples import TEXTS
 
@@ -42,7 +41,11 @@ def workbook(**sheets):
 
 def read(tmp_path, name, content, **options):
     (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return read_corpus(tmp_path / name, ReadOptions(**options))
+    return list(read_corpus(tmp_path / name, DataSettings(**options)))
+
+
+def tabulated(documents):
+    return tabulation.tabulate(documents, 1000, analyse=None)
 
 
 TITLED = [
@@ -126,7 +129,8 @@ def test_a_text_file_is_one_document_unless_it_is_split(tmp_path):
 def test_empty_and_repeated_documents_are_kept_and_counted(tmp_path):
     rows = [["id", "text"], ["a", TEXTS[0]], ["b", ""], ["a", TEXTS[1]], ["a#2", TEXTS[2]], ["c", " "]]
     with pytest.warns(ProFinderWarning) as caught:
-        assert [d.id for d in read(tmp_path, "a.csv", delimited(rows))] == ["a", "b", "a#3", "a#2", "c"]
+        corpus = tabulated(read(tmp_path, "a.csv", delimited(rows)))
+    assert [own for table in corpus.documents() for own in table["doc_id"]] == ["a", "b", "a#3", "a#2", "c"]
     assert [str(warning.message)[:31] for warning in caught] == [
         "1 of the documents repeat an ea",
         "2 of the documents are empty, a",
@@ -172,12 +176,13 @@ def test_a_named_column_and_sheet_match_in_any_case(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("module", "limit"), [(limits, "MAX_BYTES"), (reading, "MAX_DOCUMENTS"), (reading, "MAX_CHARACTERS")]
+    ("module", "limit"),
+    [(limits, "MAX_BYTES"), (tabulation, "MAX_DOCUMENTS"), (tabulation, "MAX_CHARACTERS")],
 )
 def test_limits(tmp_path, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 2)
     with pytest.raises(ProFinderError, match="the limit is"):
-        read(tmp_path, "a.csv", FILES["plain.csv"])
+        tabulated(read(tmp_path, "a.csv", FILES["plain.csv"]))
 
 
 def test_conllu_rebuilds_its_text_and_needs_no_parser(tmp_path):

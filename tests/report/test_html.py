@@ -7,10 +7,6 @@ import shutil
 import pytest
 
 from profinder import sample_texts
-from profinder.text.parsing import ParsedCorpus
-from profinder.readers.document import Document
-from profinder.report import html
-from profinder.extraction.assignments import read
 
 ATTACK = '</script><script>window.hacked = 1</script><img src=x onerror="window.hacked = 1"><!--'
 HOSTILE = f"\U0001f525 Firefighters rescued two residents. {ATTACK} The blaze destroyed the <b>zeppelin</b>."
@@ -75,10 +71,6 @@ def test_a_frames_link_filters_the_documents(page):
 def test_a_large_corpus_is_sampled_to_under_ten_megabytes(fitted, tmp_path):
     """Each of these characters takes twelve bytes in the page's JSON."""
     text = sample_texts()[0] + " " + "\U0001f525" * 3000
-    [reading] = read(fitted._trained, ParsedCorpus([Document("1", text)], "en_core_web_md"))
-    report = html.Report(fitted._trained, [reading.document] * 3000, title="many")
-    for _ in range(3000):
-        report.add(reading)
-    report.write(tmp_path / "report.html")
+    fitted.report([text] * 3000, tmp_path / "report.html")
     assert (tmp_path / "report.html").stat().st_size < 10_000_000
     assert "of the 3,000" in (tmp_path / "report.html").read_text()

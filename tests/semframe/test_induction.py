@@ -9,15 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
 
-from profinder import ProFinderError
-from profinder import VerbClasses
-from profinder.semframe.dictionary import Sense, read_dictionary
-from profinder.semframe.wordnet import read_wordnet
+from profinder import ProFinderError, VerbClasses
 from profinder.semframe import grouping, pairs
 from profinder.semframe.clustering import average_link
+from profinder.semframe.dictionary import Sense, read_dictionary
 from profinder.semframe.induction import SemFrame
 from profinder.semframe.mapping import map_synsets
-from profinder.semframe.settings import InductionSettings
+from profinder.semframe.wordnet import read_wordnet
+from profinder.settings.companions import InductionSettings
 
 from lexicons import DICTIONARY, write_dictionary, write_wordnet
 

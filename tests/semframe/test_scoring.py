@@ -3,13 +3,11 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from profinder.semframe import verb_lists
-from profinder.semframe import wordnet
-from profinder.store.datasets import locate
 from profinder.framenet.release import FrameEntry
-from profinder.semframe.verb_lists import VerbList
-from profinder.semframe import comparison
+from profinder.semframe import comparison, verb_lists, wordnet
 from profinder.semframe.scoring import Matcher, Matches, b_cubed, shuffled
+from profinder.semframe.verb_lists import VerbList
+from profinder.store.datasets import locate
 
 from lexicons import write_verb_lists, write_wordnet
 

@@ -10,8 +10,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 from profinder import ProFinderError
-from profinder.benchmarks.datasets import casie
-from profinder.benchmarks.datasets import muc4
+from profinder.benchmarks.datasets import casie, muc4
 from profinder.store.datasets import Source, locate
 
 

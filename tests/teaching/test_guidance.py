@@ -1,9 +1,6 @@
 import pytest
 
-from profinder import ProFinder
-from profinder import ProFinderError
-from profinder import ProFinderWarning
-from profinder import sample_texts
+from profinder import ProFinder, ProFinderError, ProFinderWarning, sample_texts
 from profinder.teaching.guidance import Guidance
 
 YAML = """

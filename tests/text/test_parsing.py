@@ -6,24 +6,19 @@ import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from profinder import ProFinderError
-from profinder import sample_texts
+from profinder import ProFinderError, sample_texts
+from profinder.settings.model import ClauseSettings
+from profinder.store.cache import Cache
 from profinder.text import parsing
-from profinder.text.cache import ClauseCache
 from profinder.text.normalise import MAX_PIECE, normalise
-from profinder.text.parser import pipeline_identity
-from profinder.readers.document import Document
+from profinder.text.tabulation import clauses_of
 
-from samples import TEXTS
-
-PIPELINE = "en_core_web_md"
+from samples import TEXTS, parse
 
 
 def parsed(*texts, **options):
-    corpus = parsing.ParsedCorpus(
-        [Document(str(i), text) for i, text in enumerate(texts)], PIPELINE, **options
-    )
-    return [clauses for chunk in corpus for clauses in chunk.clauses]
+    found = list(clauses_of(parse(*texts, **options)))
+    return [[clause for clause, own in found if own == text] for text in texts]
 
 
 def content(clauses):
@@ -79,20 +74,20 @@ def test_the_cache_is_used_and_a_damaged_entry_is_replaced(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(parsing, "parse", None)
         assert parsed(text) == first
-    ClauseCache(pipeline_identity(PIPELINE)).path(text).write_bytes(b"damaged")
+    parsing.Parser(ClauseSettings()).cache.path(text).write_bytes(b"damaged")
     assert parsed(text) == first
-    assert ClauseCache("another pipeline").get(text) is None
+    assert text not in Cache("clauses", parsing.rules_digest(), "another pipeline")
 
 
 def test_workers_give_the_clauses_of_one_process(monkeypatch, tmp_path):
     texts = sample_texts()[:20]
     alone = parsed(*texts, n_jobs=1)
     monkeypatch.setenv("PROFINDER_CACHE", str(tmp_path))
-    for name in ("_TASK", "_WORTH_A_WORKER", "CHUNK"):
+    for name in ("_TASK", "_WORTH_A_WORKER"):
         monkeypatch.setattr(parsing, name, 2000)
     assert parsed(*texts, n_jobs=2) == alone
 
 
 def test_a_missing_pipeline_is_met_with_the_command():
     with pytest.raises(ProFinderError, match="python -m spacy download en_core_web_xx"):
-        parsing.ParsedCorpus([Document("1", "Rain fell.")], "en_core_web_xx")
+        parse("Rain fell.", pipeline="en_core_web_xx")

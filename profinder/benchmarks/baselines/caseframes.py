@@ -1,24 +1,18 @@
 """The trivial baseline: each frequent caseframe is a slot, and there are no frames."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
 
-from profinder.features.symbols import View
-from profinder.readers.document import Document
-from profinder.benchmarks.benchmark import Finding
+import polars as pl
+
+from profinder.features.symbols import Items
 
 
 class CaseframeSlots:
-    def __init__(self, views: Sequence[View], max_slots: int) -> None:
-        counts = Counter(view.caseframe(*pair) for view in views for pair in view.arguments)
-        self.slots = {caseframe for caseframe, _ in counts.most_common(max_slots)}
+    def __init__(self, items: Items, max_slots: int) -> None:
+        counts = Counter(items.arguments["caseframe"].to_list())
+        self.slots = [caseframe for caseframe, _ in counts.most_common(max_slots)]
 
-    def findings(self, document: Document, view: View) -> Iterator[Finding]:
-        """A document is as relevant to a slot as the slot's event word is frequent in it."""
-        events = Counter(clause.lemma for clause in view.clauses)
-        for clause, argument in view.arguments:
-            if (slot := view.caseframe(clause, argument)) in self.slots:
-                head = document.text[slice(*argument.head)]
-                yield Finding(
-                    document.id, slot, head, argument.lemma, events[clause.lemma] / len(view.clauses)
-                )
+    def assign(self, items: Items) -> tuple[pl.Series, pl.Series]:
+        """Each clause's template, which is its own word, and each argument's slot or null."""
+        caseframes = items.arguments["caseframe"]
+        return items.clauses["lemma"], caseframes.set(~caseframes.is_in(self.slots), None)

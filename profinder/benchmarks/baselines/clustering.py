@@ -10,17 +10,16 @@ from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 from scipy.cluster import hierarchy
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.metrics.pairwise import cosine_similarity
 
-from profinder.benchmarks.baselines.settings import BaselineSettings
-from profinder.text.clause import Argument, Clause
-from profinder.text.english.entity_types import ANIMATE
-from profinder.features.symbols import View
-from profinder.readers.document import Document
-from profinder.benchmarks.benchmark import Finding
+from profinder.features.symbols import Items
+from profinder.settings.jobs import BaselineSettings
+from profinder.store.tables import look_up
+from profinder.text.clause import ANIMATE
 
 _REACH = 4  # Words this many sentences apart, counting both, no longer count as co-occurring.
 _DECISIVE = 0.7  # One cosine this high is the similarity. Otherwise the two are averaged.
@@ -34,21 +33,19 @@ class Position(NamedTuple):
     relation: str
     kind: str
 
-    @classmethod
-    def of(cls, clause: Clause, argument: Argument) -> "Position":
-        animate = argument.entity_type in ANIMATE or (argument.entity_type == "unknown" and argument.is_name)
-        own = argument.entity_type in ("object", "place", "time", "number")
-        return cls(
-            clause.lemma,
-            argument.relation,
-            "animate" if animate else argument.entity_type if own else "other",
-        )
+
+def _positions(items: Items) -> Iterator[Position]:
+    kind = pl.col("type")
+    animate = kind.is_in(ANIMATE) | ((kind == "unknown") & pl.col("is_name"))
+    own = pl.when(kind.is_in(["object", "place", "time", "number"])).then(kind).otherwise(pl.lit("other"))
+    broad = pl.when(animate).then(pl.lit("animate")).otherwise(own)
+    return map(Position._make, items.arguments.select("verb", "relation", kind=broad).iter_rows())
 
 
 class ClusteredTemplates:
-    def __init__(self, views: Sequence[View], settings: BaselineSettings, max_slots: int) -> None:
-        self.template_of = cluster_events(views, settings)
-        heads, partners = _evidence(views)
+    def __init__(self, items: Items, settings: BaselineSettings, max_slots: int) -> None:
+        self.template_of = cluster_events(items.clauses, settings)
+        heads, partners = _evidence(items)
         by_template = defaultdict(list)
         for position, fillers in heads.items():
             if position.event in self.template_of and fillers.total() >= settings.min_count:
@@ -60,35 +57,29 @@ class ClusteredTemplates:
         ]
         slots.sort(key=lambda slot: -sum(heads[position].total() for position in slot))
         self.slots = slots[:max_slots]
-        self._slot_of = {position: number for number, slot in enumerate(self.slots) for position in slot}
+        self._slot_of = {
+            position: f"T{self.template_of[position.event]}.S{number}"
+            for number, slot in enumerate(self.slots)
+            for position in slot
+        }
 
-    def findings(self, document: Document, view: View) -> Iterator[Finding]:
-        """A document is as relevant to a template as the template's event words are frequent in it."""
-        templates = Counter(self.template_of.get(clause.lemma) for clause in view.clauses)
-        for clause, argument in view.arguments:
-            if (slot := self._slot_of.get(Position.of(clause, argument))) is not None:
-                template, head = self.template_of[clause.lemma], document.text[slice(*argument.head)]
-                yield Finding(
-                    document.id,
-                    f"T{template}.S{slot}",
-                    head,
-                    argument.lemma,
-                    templates[template] / len(view.clauses),
-                )
+    def assign(self, items: Items) -> tuple[pl.Series, pl.Series]:
+        """Each clause's template and each argument's slot, or null."""
+        templates = look_up(items.clauses["lemma"], {word: str(n) for word, n in self.template_of.items()})
+        slots = (self._slot_of.get(position) for position in _positions(items))
+        return templates, pl.Series(list(slots), dtype=pl.String)
 
 
-def cluster_events(views: Sequence[View], settings: BaselineSettings) -> dict[str, int]:
+def cluster_events(clauses: pl.DataFrame, settings: BaselineSettings) -> dict[str, int]:
     """Average-link clustering on PMI, cut into the largest subtrees of at most `cluster_size` words."""
-    counts = Counter(clause.lemma for view in views for clause in view.clauses)
+    counts = Counter(clauses["lemma"].to_list())
     words = {word: i for i, word in enumerate(w for w, n in counts.items() if n >= settings.min_count)}
     if len(words) < 2:
         return dict.fromkeys(words, 0)
     together = np.zeros((len(words), len(words)))
-    for view in views:
-        sentences = {
-            span: i for i, span in enumerate(dict.fromkeys(clause.sentence for clause in view.clauses))
-        }
-        events = [(sentences[c.sentence], words[c.lemma]) for c in view.clauses if c.lemma in words]
+    numbered = clauses.select("document", pl.col("whole_start").rle_id().over("document"), "lemma")
+    for own in numbered.rows_by_key("document").values():
+        events = [(sentence, words[word]) for sentence, word in own if word in words]
         for at, (sentence, word) in enumerate(events):
             for later, other in events[at + 1 :]:
                 if later - sentence + 1 >= _REACH:
@@ -133,19 +124,18 @@ def cluster_positions(
     ]
 
 
-def _evidence(views: Sequence[View]) -> tuple[dict[Position, Counter[str]], dict[Position, Counter[str]]]:
+def _evidence(items: Items) -> tuple[dict[Position, Counter[str]], dict[Position, Counter[str]]]:
     """Each position's argument heads, and the caseframes that it shares an entity with, itself included."""
     heads: dict[Position, Counter[str]] = defaultdict(Counter)
     partners: dict[Position, Counter[str]] = defaultdict(Counter)
-    for view in views:
-        entities = defaultdict(set)
-        for clause, argument in view.arguments:
-            position = Position.of(clause, argument)
-            heads[position][view.head(argument)] += 1
-            entities[argument.lemma].add(position)
-        for own in entities.values():
-            for position, other in [*permutations(own, 2), *zip(own, own, strict=True)]:
-                partners[position][f"{other.event}>{other.relation}"] += position != other or len(own) > 1
+    entities = defaultdict(set)
+    rows = items.arguments.select("document", "lemma", "symbol").iter_rows()
+    for position, (document, lemma, symbol) in zip(_positions(items), rows, strict=True):
+        heads[position][symbol] += 1
+        entities[document, lemma].add(position)
+    for own in entities.values():
+        for position, other in [*permutations(own, 2), *zip(own, own, strict=True)]:
+            partners[position][f"{other.event}>{other.relation}"] += position != other or len(own) > 1
     return heads, partners
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from profinder.benchmarks.datasets.annotated import Annotated, Annotation
-from profinder.store.datasets import Source
-from profinder.readers.document import Document
 from profinder.errors import ProFinderError
+from profinder.readers.document import Document
+from profinder.store.datasets import Source
 
 SOURCE = Source(name="casie", url="https://github.com/Ebiquity/CASIE", sha256=None)
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from profinder.store.datasets import Source
-from profinder.readers.document import Document
 from profinder.errors import ProFinderError
+from profinder.readers.document import Document
+from profinder.store.datasets import Source
 
 SOURCE = Source(
     name="muc34",

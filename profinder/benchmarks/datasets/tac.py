@@ -14,10 +14,9 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from profinder.benchmarks.datasets.annotated import Annotated, Annotation
-from profinder.store.datasets import Source
+from profinder.errors import ProFinderError, warn_about
 from profinder.readers.document import Document
-from profinder.readers.files import warn_about
-from profinder.errors import ProFinderError
+from profinder.store.datasets import Source
 
 SOURCE = Source(name="tac2010", url="https://tac.nist.gov/2010/Summarization/", sha256=None)
 

@@ -12,8 +12,8 @@ from jaxtyping import Float, Int
 from torch import Tensor
 from torch.autograd.function import once_differentiable
 
-from profinder.model.chain.potentials import FLOOR, NEGLIGIBLE, Potentials
 from profinder.errors import ProFinderError
+from profinder.model.chain.potentials import FLOOR, NEGLIGIBLE, Potentials
 
 MAX_STATES = 256
 

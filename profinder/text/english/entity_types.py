@@ -6,11 +6,6 @@ from importlib.resources import files
 
 from spacy.tokens import Token
 
-ENTITY_TYPES = (
-    "person", "organisation", "place", "object", "event", "number", "time", "pronoun", "unknown", "other",
-)  # fmt: skip
-ANIMATE = frozenset({"person", "organisation"})
-
 _OF_ENTITY_LABEL = {
     "PERSON": "person", "PER": "person", "NORP": "person", "ORG": "organisation",
     "GPE": "place", "LOC": "place", "FAC": "object", "PRODUCT": "object", "EVENT": "event",

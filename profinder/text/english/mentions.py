@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from spacy.tokens import Token
 
-from profinder.text.english.entity_types import ANIMATE, entity_type, lemma
+from profinder.text.clause import ANIMATE
+from profinder.text.english.entity_types import entity_type, lemma
 from profinder.text.english.syntax import NOMINAL, children, conjuncts, prepositional
 
 

@@ -1,0 +1,66 @@
+"""What Hydra decided for a job, and the job's hold on its folder."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from copy import deepcopy
+from pathlib import Path
+from typing import NamedTuple
+
+from profinder.cli.config import CONFIGS
+from profinder.errors import ProFinderError
+from profinder.settings.jobs import Machine
+from profinder.settings.section import Tree
+from profinder.store.ownership import is_log
+from profinder.store.run_folder import RunFolder
+
+
+class Job(NamedTuple):
+    """`tree` is its config, `name` its overrides, and `sweep` names its sweep if it has one."""
+
+    command: str
+    tree: Tree
+    folder: Path
+    name: str | None = None
+    sweep: str | None = None
+
+    @contextmanager
+    def claimed(self, results: Sequence[str]) -> Iterator[RunFolder]:
+        """Its folder, in which it will write these results among others."""
+        log = self.folder / f"{self.command}.log"
+        if log.exists() and not is_log(log):
+            raise RunFolder.refusal(f"{log} was not written by ProFinder, and would be added to")
+        inputs = [section[key] for section, key in self._paths(self.tree)]
+        with RunFolder.claimed(self.folder, results, inputs=inputs) as run:
+            log.touch()
+            yield run
+
+    def resumable(self) -> Tree:
+        """The config with whole paths, so that the run can be resumed from any folder."""
+        saved = deepcopy(self.tree)
+        for section, key in self._paths(saved):
+            section[key] = str(Path(section[key]).expanduser().resolve())
+        return saved
+
+    def resumed(self) -> "Job":
+        """With the interrupted run's config, but for whatever this command line says about the machine."""
+        run = Path(str(self.tree["resume"]))
+        try:
+            saved: Tree = json.loads((RunFolder(run).checkpoint / "config.json").read_bytes())
+        except (FileNotFoundError, ValueError) as error:
+            is_done = (run / "metrics.json").exists()
+            state = "has finished already" if is_done else "has no checkpoint; start it again"
+            raise ProFinderError(f"The run in {run} {state}.") from error
+        changed = {
+            own.key: self.tree[own.key] for own in Machine.settings() if self.tree[own.key] != own.default
+        }
+        return self._replace(tree=saved | changed | {"resume": self.tree["resume"]})
+
+    def _paths(self, tree: Tree) -> Iterator[tuple[Tree, str]]:
+        """Where the tree names a file or a folder."""
+        for own in CONFIGS[self.command].settings():
+            group, _, key = own.key.rpartition(".")
+            section = tree.get(group, {}) if group else tree
+            if own.rules.names == "path" and isinstance(section.get(key), str | int | float):
+                section[key] = str(section[key])
+                yield section, key

@@ -1,0 +1,69 @@
+"""Tables as the bytes of CSV files for spreadsheets, of JSON Lines and of Parquet."""
+
+import codecs
+import io
+import json
+from collections.abc import Sequence
+
+import polars as pl
+
+from profinder.readers.tabulation import writable
+
+_MAX_CELL = 32_000  # Excel spills anything over 32,767 characters into the next row.
+_FORMULA, _NEGATIVE_NUMBER = r"\A(\s*[=+\-@]|[\t\r])", r"\A-\d+\.?\d*\z"
+
+
+def inert(cell: pl.Expr) -> pl.Expr:
+    """Text that a spreadsheet shows as it is, and can't run as a formula."""
+    is_long = cell.str.len_chars() > _MAX_CELL
+    is_formula = cell.str.contains(_FORMULA) & ~cell.str.contains(_NEGATIVE_NUMBER)
+    cell = pl.when(is_long).then(cell.str.head(_MAX_CELL) + "\u2026").when(cell != "").then(cell)
+    return pl.when(is_formula).then("'" + cell).otherwise(cell)
+
+
+def cells(values: Sequence[object]) -> pl.Series:
+    """The user's own values as inert text. A number needs no guard, whatever its sign and its form."""
+    spelled = (json.dumps(v, ensure_ascii=False) if isinstance(v, list | dict) else v for v in values)
+    text = pl.lit(pl.Series([None if v is None else writable(str(v)) for v in spelled], dtype=pl.String))
+    is_number = pl.Series([isinstance(value, int | float) for value in values])
+    return pl.select(pl.when(is_number).then(text).otherwise(inert(text))).to_series()
+
+
+def csv_header(columns: Sequence[str]) -> bytes:
+    names = pl.DataFrame([list(columns)], orient="row")
+    return codecs.BOM_UTF8 + csv_rows(names)  # Excel needs the mark to see UTF-8.
+
+
+def csv_rows(table: pl.DataFrame, as_is: pl.DataFrame | None = None) -> bytes:
+    """`as_is` has further columns, whose text is inert already."""
+    cells = {name: pl.nth(at) for at, name in enumerate(table.columns)}  # A name may look like a pattern.
+    for name, kind in table.schema.items():
+        if kind == pl.String and table[name].null_count() < len(table):
+            cells[name] = inert(cells[name])
+        elif kind == pl.Boolean:
+            cells[name] = cells[name].cast(str).str.to_titlecase()
+    safe = table.select(cell.alias(f"own {at}") for at, cell in enumerate(cells.values()))
+    safe = safe if as_is is None else safe.hstack(as_is)
+    return safe.write_csv(include_header=False, line_terminator="\r\n").encode()
+
+
+def json_lines(table: pl.DataFrame, fields: Sequence[pl.Expr], **encoded: pl.Series) -> bytes:
+    """An object a row: the `fields`, then values that are `encoded` as JSON already. It is all ASCII, so
+    it reads the same in any locale, and by any notion of a line."""
+    opened = pl.struct(fields).struct.json_encode().str.head(-1)
+    rest = (part for name, values in encoded.items() for part in (pl.lit(f',"{name}":'), pl.lit(values)))
+    lines = table.select(pl.concat_str(opened, *rest, pl.lit("}\n")).str.join(""))
+    return str(lines.item() if len(table) else "").encode("ascii", "profinder.json")
+
+
+def parquet(table: pl.DataFrame) -> bytes:
+    table.write_parquet(content := io.BytesIO(), compression_level=1)
+    return content.getvalue()
+
+
+def _escaped(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return json.dumps(error.object[error.start : error.end])[1:-1], error.end
+
+
+codecs.register_error("profinder.json", _escaped)

@@ -1,0 +1,41 @@
+"""Which arguments the model sees, and with what types."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import polars as pl
+
+from profinder.settings.model import ClauseSettings
+from profinder.store.tables import Partition, look_up
+from profinder.text.clause import CIRCUMSTANCE
+
+STRAY = "-\u2013\u2014/\\<>()*\"'.,:;|_~="  # The tagger sometimes takes a hyphen for a noun.
+
+
+def selected(partition: Partition, settings: ClauseSettings, types: Mapping[str, str]) -> Partition:
+    """Marks the arguments that are `modelled`, and gives those their lemma's `type` in `types`."""
+    kind, link = pl.col("word_type"), pl.col("link")
+    modelled = (link != CIRCUMSTANCE if settings.linked_mentions else link == "") & (
+        pl.col("lemma").str.strip_chars(STRAY) != ""
+    )
+    for own, is_kept in (("pronoun", settings.pronouns), ("time", settings.times)):
+        modelled = modelled if is_kept else modelled & (kind != own)
+    usual = pl.lit(look_up(partition.arguments["lemma"], types))
+    retyped = pl.when(modelled & (kind != "pronoun")).then(pl.coalesce(usual, kind)).otherwise(kind)
+    return replace(partition, arguments=partition.arguments.with_columns(modelled=modelled, type=retyped))
+
+
+def majority_types(arguments: pl.DataFrame) -> dict[str, str]:
+    """Each lemma's most frequent type, which evens out the recogniser's slips."""
+    votes = commonest(
+        arguments.filter(~pl.col("word_type").is_in(["unknown", "pronoun"])), "lemma", "word_type"
+    )
+    # A number is a date in one place and a count in the next.
+    return {lemma: kind for lemma, kind in votes.items() if not lemma[:1].isdigit()}
+
+
+def commonest(table: pl.DataFrame, key: str, value: str) -> dict[str, str]:
+    """The most frequent value of each key. Of equals, the first wins."""
+    counts = table.group_by(key, value, maintain_order=True).len()
+    best = counts.group_by(key, maintain_order=True).agg(pl.col(value).get(pl.col("len").arg_max()))
+    return dict(best.iter_rows())

@@ -1,0 +1,60 @@
+"""The one cache: parses, vectors, gold heads and FrameNet's examples all go through it."""
+
+import hashlib
+import os
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from profinder.store.files import write_bytes
+
+
+def cache_folder() -> Path:
+    """`PROFINDER_CACHE`, or else the platform's cache folder for this user."""
+    chosen = os.environ.get("PROFINDER_CACHE")
+    return Path(chosen).expanduser() if chosen else user_cache_path("profinder")
+
+
+def digest(*parts: object) -> str:
+    """A path stands for its file's content."""
+    hashed = hashlib.sha256()
+    for part in parts:
+        content = part.read_bytes() if isinstance(part, Path) else str(part).encode()
+        hashed.update(len(content).to_bytes(8) + content)
+    return hashed.hexdigest()
+
+
+class Cache:
+    """Bytes by key, a file each, written atomically, so that parallel and interrupted jobs share them.
+
+    `depends_on` is all else that decides the values: a change to it starts an empty cache.
+    """
+
+    def __init__(self, kind: str, *depends_on: object, compress: bool = True) -> None:
+        self._folder, self._level = cache_folder() / kind / digest(*depends_on)[:16], int(compress)
+
+    def path(self, key: str) -> Path:
+        name = digest(key)
+        return self._folder / name[:2] / name[2:40]
+
+    def __contains__(self, key: str) -> bool:
+        return self.path(key).exists()
+
+    def put(self, key: str, value: bytes) -> None:
+        write_bytes(self.path(key), zlib.compress(value, self._level))
+
+    def get(self, key: str, make: Callable[[], bytes]) -> bytes:
+        """An entry that is missing, or fails its checksum, is made and kept."""
+        try:
+            return zlib.decompress(self.path(key).read_bytes())
+        except (FileNotFoundError, zlib.error):
+            self.put(key, value := make())
+            return value
+
+    def lock(self, work: str) -> FileLock:
+        """Hold it while filling the cache, so that the jobs of a sweep don't repeat each other's `work`."""
+        self._folder.mkdir(parents=True, exist_ok=True)
+        return FileLock(self._folder / f"{digest(work)[:3]}.lock")

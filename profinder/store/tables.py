@@ -1,0 +1,92 @@
+"""The tables that a corpus is made of.
+
+Rows are keyed by `document`, its place in the corpus, and by `clause` or `entity`, their places in the
+document. Every table is in the order of its keys. Offsets count characters of the document's text.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+_INT, _TEXT, _FLAG = pl.Int64(), pl.String(), pl.Boolean()
+
+CLAUSE, ENTITY = ["document", "clause"], ["document", "entity"]
+"""What the tables are joined on."""
+
+DOCUMENTS = pl.Schema({
+    "document": _INT, "doc_id": _TEXT, "text": _TEXT,
+    "metadata": _TEXT,  # The user's other columns, as a JSON object.
+    "analysis": pl.Binary(),  # Its clauses, if it came parsed.
+})  # fmt: skip
+CLAUSES = pl.Schema({
+    "document": _INT, "clause": _INT, "lemma": _TEXT, "negated": _FLAG, "form": _TEXT,
+    "start": _INT, "end": _INT, "text": _TEXT,  # Of its head.
+    "whole_start": _INT, "whole_end": _INT,  # Of its sentence.
+    "sentence_start": _INT, "sentence_end": _INT, "sentence_text": _TEXT,  # The same, cut short if huge.
+})  # fmt: skip
+ARGUMENTS = pl.Schema({
+    "document": _INT, "clause": _INT, "entity": _INT, "lemma": _TEXT, "relation": _TEXT,
+    "word_type": _TEXT,  # Its type by this mention alone.
+    "noun_class": _TEXT, "is_name": _FLAG, "link": _TEXT, "determiner": _TEXT, "position": _INT,
+    "modifiers": _TEXT,  # Joined by tabs.
+    "head_start": _INT, "head_end": _INT, "head": _TEXT,
+    "start": _INT, "end": _INT, "text": _TEXT,  # Of its whole phrase.
+})  # fmt: skip
+ENTITIES = pl.Schema({"document": _INT, "entity": _INT, "name": _TEXT, "type": _TEXT, "mentions": _INT})
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    """Consecutive documents, few enough to hold in memory, and what the stages have found in them.
+
+    The features stage adds `modelled` and `type` to the arguments. Decoding adds its assignments: `frame`
+    and `event` to the clauses; `frame`, `slot`, `probability` and `specificity` to the arguments; and
+    `frames`, each frame's expected share of the clauses, to the documents.
+    """
+
+    documents: pl.DataFrame
+    clauses: pl.DataFrame = field(default_factory=CLAUSES.to_frame)
+    arguments: pl.DataFrame = field(default_factory=ARGUMENTS.to_frame)
+    entities: pl.DataFrame = field(default_factory=ENTITIES.to_frame)
+
+    def tables(self) -> dict[str, pl.DataFrame]:
+        return {own.name: getattr(self, own.name) for own in fields(self)}
+
+    def place(self, table: pl.DataFrame) -> NDArray[np.int64]:
+        """The row of the documents that each of a table's rows belongs to."""
+        return np.searchsorted(self.documents["document"].to_numpy(), table["document"].to_numpy())
+
+    def count(self, table: pl.DataFrame) -> NDArray[np.int64]:
+        """How many of a table's rows each document has."""
+        return np.bincount(self.place(table), minlength=len(self.documents))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Partition"]) -> "Partition":
+        tables = zip(*(part.tables().values() for part in parts), strict=True)
+        return cls(*(pl.concat(own, rechunk=True) for own in tables))
+
+
+def join(left: pl.DataFrame, right: pl.DataFrame, on: str | Sequence[str], how: Any = "left") -> pl.DataFrame:
+    """A join that keeps the order of the rows, which polars doesn't unless it is asked."""
+    order: Any = "left" if how in ("semi", "anti") else "left_right"
+    return left.join(right, on=on, how=how, maintain_order=order)
+
+
+def look_up(keys: pl.Series, values: Mapping[Any, Any], default: Any = None) -> pl.Series:
+    """Texts for keys. A join would hash the whole mapping again, most of the work on one sentence."""
+    return pl.Series(keys.name, list(map(values.get, keys.to_list(), repeat(default))), pl.String)
+
+
+def look_up_ids(keys: pl.Series, ids: Mapping[str, int], default: int) -> NDArray[np.int64]:
+    return np.fromiter(map(ids.get, keys.to_list(), repeat(default)), np.int64, len(keys))
+
+
+def row_numbers(table: pl.DataFrame, referring: pl.DataFrame, key: str) -> NDArray[np.int64]:
+    """The row of the clauses or of the entities, by `key`, that each of the `referring` rows belongs to."""
+    first = np.searchsorted(table["document"].to_numpy(), referring["document"].to_numpy())
+    return np.asarray(first + referring[key].to_numpy(), np.int64)

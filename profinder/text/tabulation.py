@@ -1,0 +1,67 @@
+"""Documents' analyses as a partition's tables, and back as the clauses that the rules found."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import polars as pl
+
+from profinder.store.tables import ARGUMENTS, CLAUSE, CLAUSES, ENTITIES, Partition
+from profinder.text.clause import Argument, Clause
+
+_SCHEMAS = {"clauses": CLAUSES, "arguments": ARGUMENTS, "entities": ENTITIES}
+# The columns that quote the text, with the prefix of their offsets. They are cut here, as a table's strings
+# are UTF-8, in which finding an offset means scanning the document from its start.
+_QUOTES = {
+    "clauses": {"text": "", "sentence_text": "sentence_"},
+    "arguments": {"text": "", "head": "head_"},
+    "entities": {"name": ""},
+}
+# A text with no full stops is one sentence, which would otherwise be repeated whole on every row.
+_MAX_SENTENCE = 1000
+
+
+def with_analyses(documents: pl.DataFrame, analyses: Iterable[bytes]) -> Partition:
+    tables: dict[str, dict[str, list[Any]]] = {name: {c: [] for c in own} for name, own in _SCHEMAS.items()}
+    for number, text, analysis in zip(documents["document"], documents["text"], analyses, strict=True):
+        for name, found in json.loads(analysis).items():
+            if not found:
+                continue
+            found["document"] = [number] * len(found["start"])
+            if name == "clauses":
+                found["whole_start"], found["whole_end"] = found["sentence_start"], found["sentence_end"]
+                if len(text) > _MAX_SENTENCE:
+                    _shorten_sentences(found)
+            for column, prefix in _QUOTES[name].items():
+                spans = map(slice, found[f"{prefix}start"], found[f"{prefix}end"])
+                found[column] = map(text.__getitem__, spans)
+            for column, values in tables[name].items():
+                values += found[column]
+    return Partition(documents, **{name: pl.DataFrame(own, _SCHEMAS[name]) for name, own in tables.items()})
+
+
+def _shorten_sentences(clauses: dict[str, Any]) -> None:
+    spans = zip(clauses["whole_start"], clauses["whole_end"], clauses["start"], clauses["end"], strict=True)
+    half = _MAX_SENTENCE // 2
+    shortened = (
+        (first, last) if last - first <= _MAX_SENTENCE else (max(first, start - half), min(last, end + half))
+        for first, last, start, end in spans
+    )
+    clauses["sentence_start"], clauses["sentence_end"] = zip(*shortened, strict=True)
+
+
+def clauses_of(partition: Partition) -> Iterator[tuple[Clause, str]]:
+    """Each clause, with the text that its offsets refer to."""
+    texts = dict(partition.documents.select("document", "text").iter_rows())
+    arguments = partition.arguments.rows_by_key(CLAUSE, named=True)
+    for c in partition.clauses.iter_rows(named=True):
+        own = tuple(
+            Argument(
+                a["lemma"], a["relation"], a["word_type"], a["is_name"], a["link"],
+                tuple(filter(None, a["modifiers"].split("\t"))), a["determiner"], a["position"],
+                (a["head_start"], a["head_end"]), (a["start"], a["end"]),
+            )
+            for a in arguments.get((c["document"], c["clause"]), ())
+        )  # fmt: skip
+        spans = (c["start"], c["end"]), (c["whole_start"], c["whole_end"])
+        yield Clause(c["lemma"], c["negated"], c["form"], *spans, own), texts[c["document"]]

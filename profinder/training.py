@@ -1,0 +1,169 @@
+"""From a parsed corpus to a trained model."""
+
+import hashlib
+import logging
+import warnings
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import torch
+
+from profinder.errors import NO_CLAUSES, ProFinderError, ProFinderWarning
+from profinder.extraction.trained import Trained
+from profinder.features.featuriser import Featuriser
+from profinder.features.verb_classes import VerbClasses
+from profinder.learning import em, ranks
+from profinder.learning.checkpoint import Checkpoint, Step
+from profinder.learning.shards import Shards
+from profinder.learning.trainer import Trainer
+from profinder.model.backends import get_backend
+from profinder.model.batch import ClauseBatch
+from profinder.model.device import reproducible
+from profinder.progress import progress
+from profinder.settings.model import Settings
+from profinder.store.cache import cache_folder
+from profinder.store.tables import Partition
+from profinder.teaching.guidance import Guidance
+from profinder.teaching.seeding import Seeding
+from profinder.text.parsed import Parsed
+
+log = logging.getLogger(__name__)
+
+# Vocabularies and word vectors come from an even sample of this many characters (about 300,000
+# clauses), which bounds both the memory that they take and the model's size.
+SAMPLE_CHARACTERS = 14_000_000
+_FEW_DOCUMENTS, _FEW_CLAUSES = 30, 1000
+_UPDATE_CLAUSES = 8192
+# Checkpoints hold a hash of the settings. The first release had none of these, and behaved as here.
+_ADDED_SETTINGS = {"learning.instrument_role": True}
+
+
+class Features(NamedTuple):
+    """`shards` has a batch for each of this rank's partitions."""
+
+    featuriser: Featuriser
+    seeding: Seeding | None
+    shards: Shards
+
+
+@dataclass(frozen=True)
+class Training:
+    """A back end that can't run here, or a missing file, fails at once, and not after minutes of parsing."""
+
+    settings: Settings
+    seed: int
+    device: torch.device
+    guidance: Guidance | None = None
+
+    def __post_init__(self) -> None:
+        get_backend(self.settings.model.backend, self.device)
+        self._classes  # noqa: B018
+
+    @cached_property
+    def _classes(self) -> VerbClasses | None:
+        return VerbClasses.load(path) if (path := self.settings.verb_classes.path) else None
+
+    def features(self, parsed: Parsed) -> Features:
+        featuriser, seeding = ranks.from_leader(lambda: self._fit_features(parsed))
+        _check_size(parsed)
+
+        def encoded(partition: Partition) -> ClauseBatch:
+            batch = featuriser.encode(partition := featuriser.select(partition), self.device, to_learn=True)
+            return seeding.annotate(partition, batch) if seeding else batch
+
+        shards = Shards(map(encoded, parsed.partitions), self.device, cache_folder() / "scratch")
+        return Features(featuriser, seeding, shards)
+
+    def _fit_features(self, parsed: Parsed) -> tuple[Featuriser, Seeding | None]:
+        if not parsed.lengths.any():
+            raise ProFinderError(NO_CLAUSES)
+        sample = parsed.sample(SAMPLE_CHARACTERS)
+        featuriser = Featuriser.fit(sample, self.settings, self.device)
+        if not featuriser.first_slots:
+            raise ProFinderError(NO_CLAUSES)
+        featuriser = featuriser.with_verb_classes(self._classes) if self._classes else featuriser
+        return featuriser, Seeding(
+            self.guidance, featuriser, parsed.corpus, sample
+        ) if self.guidance else None
+
+    def learn(
+        self,
+        features: Features,
+        checkpoint: Checkpoint | None = None,
+        on_step: Callable[[Step], None] = lambda step: None,
+    ) -> tuple[Trained, float]:
+        """The model, and its log-likelihood per clause."""
+        (featuriser, seeding, shards), settings = features, self.settings
+        emissions = featuriser.emissions(settings.emissions, settings.verb_classes.strength)
+        guide = seeding.guide if seeding else None
+        trainer = Trainer(emissions, settings.model, settings.learning, self.seed, self.device, guide)
+        with progress("Learning", trainer.n_passes) as advance:
+            trainer = replace(trainer, on_pass=lambda: advance(1))
+            learned = trainer.fit(shards, checkpoint=checkpoint, on_step=on_step)
+        counts = learned.counts.map(torch.Tensor.cpu)
+        trained = Trained(featuriser, learned.model, counts, tuple(learned.history), {}, self._parameters())
+        return seeding.named(trained) if seeding else trained, learned.log_likelihood
+
+    def checkpoint(self, folder: Path, parsed: Parsed, features: Features) -> Checkpoint:
+        parameters = self._parameters()
+        settings = parameters["settings"]
+        if "verb_classes.path" in settings:  # A resumed run spells the same path another way.
+            settings["verb_classes.path"] = features.featuriser.verb_classes
+        for key, released in _ADDED_SETTINGS.items():
+            if settings[key] == released:
+                del settings[key]
+        return Checkpoint(
+            folder, hashlib.sha256(repr(parameters).encode() + parsed.corpus.digests).hexdigest()
+        )
+
+    def _parameters(self) -> dict[str, Any]:
+        """The estimator's arguments, with every default spelled out. The back end belongs to the machine."""
+        unused = ("model.backend", *["verb_classes."] * (not self.settings.verb_classes.path))
+        dotted = {key: value for key, value in self.settings.dotted().items() if not key.startswith(unused)}
+        seeds = self.guidance.as_dict() if self.guidance and self.guidance.frames else None
+        return {
+            "n_frames": dotted.pop("model.n_frames"),
+            "seed": self.seed,
+            "guidance": seeds,
+            "settings": dotted,
+        }
+
+
+@reproducible()
+def update(trained: Trained, batches: Iterable[ClauseBatch], settings: Settings) -> Trained:
+    """One pass of stepwise EM over new documents. The vocabularies and the numbers of states stay.
+
+    The step size is what stepwise EM would have reached, had all the earlier clauses come in
+    batches like this one.
+    """
+    model, counts = trained.model, trained.counts.map(lambda table: table.to(trained.model.device))
+    for batch in (part for whole in batches for part in whole.split(_UPDATE_CLAUSES) if part.n_clauses):
+        seen = float(counts.switch.sum())
+        found = em.expect_all(model, [batch.to(model.device)], settings.model.backend).counts
+        rate = em.step_size(max(seen / batch.n_clauses - 1, 0), settings.learning.step_decay)
+        counts = em.step_towards(counts, found, rate=rate).map(
+            lambda c, by=1 + batch.n_clauses / seen: c * by
+        )
+        model = model.maximise(counts)
+    return replace(trained, model=model, counts=counts.map(torch.Tensor.cpu))
+
+
+def _check_size(parsed: Parsed) -> None:
+    if ranks.rank():
+        return
+    parsed.warn_about_bare_documents()
+    n_documents, n_clauses = len(parsed.lengths), int(parsed.lengths.sum())
+    log.info("%s clauses in %s documents", f"{n_clauses:,}", f"{n_documents:,}")
+    if (parsed.lengths > 0).sum() < _FEW_DOCUMENTS or n_clauses < _FEW_CLAUSES:
+        advice = " If that file holds many documents, set data.split=paragraphs or lines." * (
+            n_documents == 1
+        )
+        warnings.warn(
+            f"The corpus is tiny ({n_documents:,} documents, {n_clauses:,} clauses), so its frames"
+            f" will be rough. They get reliable from a few hundred documents.{advice}",
+            ProFinderWarning,
+            stacklevel=2,
+        )
