@@ -1,5 +1,6 @@
 """Scores guesses against MUC-4's keys, by head word."""
 
+import functools
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Set
@@ -20,6 +21,7 @@ def last_word(text: str) -> str:
     return words[-1] if words else ""
 
 
+@functools.cache
 def mention_heads(mention: str) -> set[str]:
     """Its last word, and its last word before any comma, preposition or relative clause."""
     return {last_word(mention), last_word(_MODIFIER.split(mention.lower())[0])} - {""}

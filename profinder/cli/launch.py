@@ -1,5 +1,6 @@
 """Runs a job under Hydra, and turns its failures into one line each."""
 
+import atexit
 import gc
 import io
 import logging
@@ -40,6 +41,7 @@ def launch(command: str) -> None:
 
     # Imports and parses make millions of small objects, which the collector would scan over and over.
     gc.set_threshold(200_000)
+    atexit.register(gc.freeze)  # And for a second more on the way out.
 
     @hydra.main(config_path=str(CONF), config_name=command, version_base="1.3")
     def job(config: DictConfig) -> float | None:

@@ -17,29 +17,21 @@ class Partitions(Sequence[Partition]):
     """The first stays in memory, so a small corpus never touches the disk."""
 
     def __init__(self, partitions: Iterable[Partition] = ()) -> None:
-        self._kept: list[Partition | dict[str, Callable[[], bytes]]] = []
+        self._kept: list[Partition | Callable[[], bytes]] = []
         for partition in partitions:
             self.append(partition)
 
     def append(self, partition: Partition) -> None:
         if len(self._kept) == 1:
             self._spill = Spill(cache_folder() / "scratch")
-        self._kept.append(self._spilled(partition) if self._kept else partition)
-
-    def _spilled(self, partition: Partition) -> dict[str, Callable[[], bytes]]:
-        return {
-            name: self._spill.put(table.write_ipc(None, compression="lz4").getvalue())
-            for name, table in partition.tables().items()
-        }
+        self._kept.append(self._spill.put(partition.packed()) if self._kept else partition)
 
     def __len__(self) -> int:
         return len(self._kept)
 
     def __getitem__(self, index: Any) -> Any:
         kept = self._kept[index]
-        if isinstance(kept, Partition):
-            return kept
-        return Partition(**{name: pl.read_ipc(read()) for name, read in kept.items()})
+        return kept if isinstance(kept, Partition) else Partition.unpacked(kept())
 
 
 @dataclass(frozen=True, eq=False)

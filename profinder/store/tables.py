@@ -57,6 +57,15 @@ class Partition:
     def tables(self) -> dict[str, pl.DataFrame]:
         return {own.name: getattr(self, own.name) for own in fields(self)}
 
+    def packed(self, without: str = "") -> bytes:
+        """Its tables in Arrow's format, as the cells of one more table."""
+        tables = {name: [_arrow(table)] for name, table in self.tables().items() if name != without}
+        return pl.DataFrame(tables).write_ipc(None).getvalue()
+
+    @classmethod
+    def unpacked(cls, content: bytes, **others: pl.DataFrame) -> "Partition":
+        return cls(**{own.name: pl.read_ipc(own[0]) for own in pl.read_ipc(content)}, **others)
+
     def place(self, table: pl.DataFrame) -> NDArray[np.int64]:
         """The row of the documents that each of a table's rows belongs to."""
         return np.searchsorted(self.documents["document"].to_numpy(), table["document"].to_numpy())
@@ -69,6 +78,10 @@ class Partition:
     def joined(cls, parts: Sequence["Partition"]) -> "Partition":
         tables = zip(*(part.tables().values() for part in parts), strict=True)
         return cls(*(pl.concat(own, rechunk=True) for own in tables))
+
+
+def _arrow(table: pl.DataFrame) -> bytes:
+    return table.write_ipc(None, compression="lz4").getvalue()
 
 
 def join(left: pl.DataFrame, right: pl.DataFrame, on: str | Sequence[str], how: Any = "left") -> pl.DataFrame:

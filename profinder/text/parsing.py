@@ -22,13 +22,14 @@ from profinder.text.tabulation import with_analyses
 # In characters. A worker takes some seconds to load its pipeline, which a small corpus doesn't repay.
 _TASK = 50_000
 _WORTH_A_WORKER = 150_000
+_WORTH_CACHING = 200  # Documents.
 
 
 @functools.cache
 def rules_digest() -> str:
     """Of the files whose content decides what a text's analysis is."""
     folder = Path(__file__).parent
-    own = [folder / f"{name}.py" for name in ("analysis", "clause", "normalise", "parser")]
+    own = [folder / f"{name}.py" for name in ("analysis", "clause", "normalise", "parser", "tabulation")]
     return digest(*own, *sorted([*folder.glob("english/*.py"), *folder.glob("english/data/*.gz")]))
 
 
@@ -72,7 +73,17 @@ class Parser:
                     advance(count)
 
     def tables(self, documents: pl.DataFrame) -> Partition:
-        """The documents with their clauses, arguments and entities. What the cache lacks is parsed here."""
+        """The documents with their clauses, arguments and entities. What the cache lacks is parsed here.
+
+        A large partition is also cached whole, as its tables load ten times as fast as they are put together.
+        """
+        if len(documents) < _WORTH_CACHING or documents["analysis"].is_not_null().any():
+            return self._assembled(documents)
+        key = digest(documents["document"].to_list(), *documents["text"])
+        packed = self.cache.get(key, lambda: self._assembled(documents).packed(without="documents"))
+        return Partition.unpacked(packed, documents=documents)
+
+    def _assembled(self, documents: pl.DataFrame) -> Partition:
         analyses = (
             own or self.cache.get(text, lambda: next(self._analyses([text])))  # noqa: B023
             for text, own in zip(documents["text"], documents["analysis"], strict=True)

@@ -52,7 +52,12 @@ def test_two_ranks_write_the_tables_of_one(tmp_path):
 
 
 def contents(run):
-    names = (name for name in results_in(run) if name != "metrics.json" and not name.startswith(".hydra"))
+    """The model's tensors too. Its log-likelihoods, in the two JSON files, differ in their last digits."""
+    names = (
+        name
+        for name in results_in(run)
+        if not name.startswith(("metrics.json", "model/model.json", ".hydra"))
+    )
     return {name: (run / name).read_bytes() for name in names}
 
 
