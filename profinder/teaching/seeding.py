@@ -118,7 +118,7 @@ class Seeding:
             name = CASEFRAME if ">" in seed else ARGUMENT_HEAD
             if seed in ids[name]:
                 size = SEED_STRENGTH * counts[name][seed]
-                yield from (Prior(name, ids[name][seed], *roots[number], size) for number in numbers)
+                yield from (Prior(name, ids[name][seed], *roots[int(n)], size) for n in numbers)
             else:
                 unknown.append(seed)
         warn_about(
