@@ -37,8 +37,6 @@ log = logging.getLogger(__name__)
 SAMPLE_CHARACTERS = 14_000_000
 _FEW_DOCUMENTS, _FEW_CLAUSES = 30, 1000
 _UPDATE_CLAUSES = 8192
-# Checkpoints hold a hash of the settings. The first release had none of these, and behaved as here.
-_ADDED_SETTINGS = {"learning.instrument_role": True}
 
 
 class Features(NamedTuple):
@@ -112,7 +110,7 @@ class Training:
         settings = parameters["settings"]
         if "verb_classes.path" in settings:  # A resumed run spells the same path another way.
             settings["verb_classes.path"] = features.featuriser.verb_classes
-        for key, released in _ADDED_SETTINGS.items():
+        for key, released in Settings.added().items():  # So that a checkpoint of format 1 has the same hash.
             if settings[key] == released:
                 del settings[key]
         return Checkpoint(

@@ -8,6 +8,7 @@ defaults:
 data:
   benchmark: muc4
 clauses:
+  reach: narrow
   pronouns: true
   pool_names: false
 model:

@@ -12,7 +12,7 @@ from profinder.benchmarks.datasets.annotated import Annotated
 from profinder.benchmarks.slot_matching import Fill, GoldSlot
 from profinder.progress import progress
 from profinder.store.cache import Cache
-from profinder.text.english.entity_types import lemma
+from profinder.text.english.narrow.entity_types import lemma
 from profinder.text.normalise import normalise
 from profinder.text.parser import parse, pipeline_identity
 

@@ -10,6 +10,7 @@ from profinder.extraction.assignments import IS_CONTENT, shares
 from profinder.extraction.trained import Trained
 from profinder.model.emissions import EVENT_HEAD
 from profinder.store.tables import Partition, join, look_up_ids
+from profinder.text.english.kinds import PERSONAL
 
 TRIGGER_PROBABILITY = 0.2
 
@@ -39,4 +40,14 @@ def findings(trained: Trained, partition: Partition, document_filter: str) -> pl
     else:
         relevance = shares(partition).rename({"share": "relevance"})
     found = join(partition.arguments.filter("modelled", IS_CONTENT), relevance, ["document", "frame"])
-    return found.with_columns(partition.documents["doc_id"][partition.place(found)]).select(FINDINGS)
+    return guessed(partition, found).select(FINDINGS)
+
+
+def guessed(partition: Partition, arguments: pl.DataFrame) -> pl.DataFrame:
+    """With their `doc_id`. A pronoun is a guess only if it is resolved, and then guesses its noun."""
+    is_pronoun = pl.col("determiner").str.contains("PRP") & (pl.col("type") != "pronoun")
+    found = arguments.with_columns(partition.documents["doc_id"][partition.place(arguments)])
+    found = found.filter(~is_pronoun | ~pl.col("referent").is_in(list(PERSONAL)))
+    return found.with_columns(
+        pl.when(is_pronoun).then("referent").otherwise(name).alias(name) for name in ("head", "lemma")
+    )

@@ -10,7 +10,7 @@ from profinder.benchmarks.baselines.caseframes import CaseframeSlots
 from profinder.benchmarks.benchmark import FINDINGS, Benchmark
 from profinder.benchmarks.datasets import casie, muc4, tac
 from profinder.benchmarks.muc4_benchmark import Muc4
-from profinder.benchmarks.relevance import findings
+from profinder.benchmarks.relevance import findings, guessed
 from profinder.extraction.trained import Trained
 from profinder.features.selection import majority_types, selected
 from profinder.features.symbols import Items
@@ -75,13 +75,13 @@ class Trial:
         share = pl.len().over("document", "template") / pl.len().over("document")
         relevance = items.clauses.with_columns(template=templates).select(share).to_series()
         found = items.arguments.with_columns(
-            scored.documents["doc_id"][scored.place(items.arguments)],
+            lemma=selected(scored, settings, types).arguments.filter("modelled")["lemma"],
             slot=slots,
             relevance=relevance[items.arguments["item"]],
             specificity=1.0,
         )
         return {"sizes": {"slots": len(system.slots)}} | self._scores(
-            found.drop_nulls("slot").select(FINDINGS)
+            guessed(scored, found.drop_nulls("slot")).select(FINDINGS)
         )
 
     def _parsed(self, documents: Sequence[Document], *, shared: bool) -> Parsed:

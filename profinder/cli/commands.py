@@ -15,6 +15,7 @@ commands:
   train      find the frames in a corpus, and write a model, tables and a report
   extract    apply a saved model to new text
   rename     give names to a saved model's frames, events and slots
+  evaluate   score against an annotated corpus of your own
   framenet   train a FrameNet role tagger, which can name events and slots for you
   semframe   build classes of verbs from WordNet and a dictionary
   verb       look a verb up in those classes
@@ -28,9 +29,9 @@ examples:
   profinder extract model=run/model data.path=new_reports/
   profinder verb semframe/classes.json slay
 
-After train, extract, framenet or semframe, --help lists every setting."""
+After train, extract, evaluate, framenet or semframe, --help lists every setting."""
 
-_JOBS = ("train", "extract", "framenet", "semframe")
+_JOBS = ("train", "extract", "evaluate", "framenet", "semframe")
 
 
 def main() -> None:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from profinder.cli.config import CONFIGS
 from profinder.errors import ProFinderError
 from profinder.settings.jobs import Machine
+from profinder.settings.model import Settings
 from profinder.settings.section import Tree
 from profinder.store.ownership import is_log
 from profinder.store.run_folder import RunFolder
@@ -51,6 +52,9 @@ class Job(NamedTuple):
             is_done = (run / "metrics.json").exists()
             state = "has finished already" if is_done else "has no checkpoint; start it again"
             raise ProFinderError(f"The run in {run} {state}.") from error
+        for key, value in Settings.added().items():
+            group, _, name = key.partition(".")
+            saved[group].setdefault(name, value)
         changed = {
             own.key: self.tree[own.key] for own in Machine.settings() if self.tree[own.key] != own.default
         }

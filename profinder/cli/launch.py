@@ -23,7 +23,7 @@ from omegaconf.errors import OmegaConfBaseException
 from profinder.cli.config import CONFIGS
 from profinder.cli.job import Job
 from profinder.errors import ProFinderError, ProFinderWarning
-from profinder.settings.jobs import ExtractConfig
+from profinder.settings.jobs import EvaluateConfig, ExtractConfig
 
 _PACKAGE = Path(__file__).parents[1]
 CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
@@ -64,7 +64,7 @@ def run(job: Job) -> float | None:
     if job.tree.get("resume") is not None:
         job = job.resumed()
     config = CONFIGS[job.command].from_tree(job.tree)
-    if isinstance(config, ExtractConfig):
+    if isinstance(config, ExtractConfig | EvaluateConfig):
         config.check_complete()
     score: float | None = import_module(f"profinder.cli.{job.command}_job").run(job, config)
     return score

@@ -79,6 +79,10 @@ class Frame:
         return [*self.events, *self.slots]
 
     @property
+    def script(self) -> list[str]:
+        return [event.id for event in self.events]
+
+    @property
     def is_background(self) -> bool:
         return self.id == BACKGROUND
 

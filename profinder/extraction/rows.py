@@ -7,13 +7,14 @@ import polars as pl
 
 from profinder.extraction.assignments import IS_CONTENT
 from profinder.store.tables import CLAUSE, Partition, join, look_up, row_numbers
-from profinder.text.clause import CIRCUMSTANCE
+from profinder.text.clause import CIRCUMSTANCE, CORE_RELATIONS
 
 EXTRACTION_COLUMNS = (
     "doc_id", "frame", "frame_name", "event", "event_name", "slot", "slot_name", "probability", "specificity",
     "negated", "trigger_text", "trigger_start", "trigger_end", "argument_text", "argument_start",
     "argument_end", "argument_head", "argument_lemma", "argument_relation", "argument_type",
     "time", "place", "sentence_text", "sentence_start", "sentence_end",
+    "modality", "entity", "entity_name", "entity_age", "value_number", "value_unit", "value_date", "date",
 )  # fmt: skip
 CIRCUMSTANCES = ("time", "place")
 PHRASE = pl.col("text").str.replace_all(r"\s+", " ").str.strip_chars()
@@ -23,7 +24,7 @@ _SPAN = ("text", "start", "end")
 
 
 def events(partition: Partition, labels: Mapping[str, str]) -> pl.DataFrame:
-    """A row a clause, with its document's id, its names, and its times and places."""
+    """A row a clause, with its document's id, its names, and its times, places and date."""
     clauses = partition.clauses
     named = [look_up(clauses[kind], labels).alias(f"{kind}_name") for kind in ("frame", "event")]
     doc_ids = partition.documents["doc_id"].gather(partition.place(clauses))
@@ -31,16 +32,20 @@ def events(partition: Partition, labels: Mapping[str, str]) -> pl.DataFrame:
 
 
 def circumstances(arguments: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
-    """The times and the places under each key. A country that acts, or is acted on, is no place."""
+    """The times, the places and the first date under each key.
+
+    A country that acts, or is acted on, is no place.
+    """
     own = arguments.filter(
         pl.col("type").is_in(CIRCUMSTANCES),
         pl.col("link").is_in(["", CIRCUMSTANCE]),
-        ~pl.col("relation").is_in(["nsubj", "dobj", "poss", "compound", "prep_of"]),
+        ~pl.col("relation").str.contains(rf"(^|\.)({'|'.join(CORE_RELATIONS)})$"),
     )
     cells = listed(own, [*keys, "type"], PHRASE).group_by(keys)
-    return cells.agg(
+    found = cells.agg(
         pl.col("cell").filter(pl.col("type") == kind).first().alias(kind) for kind in CIRCUMSTANCES
     )
+    return join(found, own.group_by(keys).agg(date=pl.col("value_date").drop_nulls().first()), keys)
 
 
 def listed(table: pl.DataFrame, keys: Sequence[str], phrase: pl.Expr) -> pl.DataFrame:
@@ -54,16 +59,18 @@ def fillers(partition: Partition, events: pl.DataFrame, labels: Mapping[str, str
     """A row for each modelled argument, the background's too: `EXTRACTION_COLUMNS`, and the tables' keys."""
     arguments = partition.arguments.filter("modelled")
     of_clause = events[row_numbers(events, arguments, "clause")]
+    entities = partition.entities["name", "age"][row_numbers(partition.entities, arguments, "entity")]
     columns = {
         **of_clause.to_dict(),
         **{f"trigger_{name}": of_clause[name] for name in _SPAN},
         **{f"argument_{column.name}": column for column in arguments},
         **{name: arguments[name].round(4) for name in ("probability", "specificity")},
-        "entity": arguments["entity"],
+        **{name: arguments[name] for name in ("entity", "value_number", "value_unit", "value_date")},
+        **{f"entity_{column.name}": column for column in entities},
         "slot": arguments["slot"],
         "slot_name": look_up(arguments["slot"], labels),
     }
-    keys = (*CLAUSE, "entity", "argument_head_start", "argument_head_end")
+    keys = (*CLAUSE, "argument_head_start", "argument_head_end")
     return pl.DataFrame({name: columns[name] for name in (*EXTRACTION_COLUMNS, *keys)})
 
 

@@ -27,7 +27,7 @@ from profinder.model.file import (
 )
 from profinder.model.frame_model import FrameModel
 from profinder.model.tables import Tables
-from profinder.settings.model import ClauseSettings, EncoderSettings
+from profinder.settings.model import ClauseSettings, EncoderSettings, Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,6 +123,8 @@ class Trained:
     def load(cls, folder: Path) -> "Trained":
         header, tensors = read_folder(folder)
         with damage_reported(folder):
+            if header["format_version"] == 1:
+                _upgrade(header)
             featuriser = Featuriser(
                 ClauseSettings(**header["clauses"]),
                 EncoderSettings(**header["encoder"]),
@@ -141,3 +143,11 @@ class Trained:
             return cls(featuriser, model, counts, history, {}, header["parameters"], votes).renamed(
                 dict(header["names"])
             )
+
+
+def _upgrade(header: dict[str, Any]) -> None:
+    """Spell out the settings that format 1 took for granted."""
+    header["parameters"]["settings"] = Settings.added() | header["parameters"]["settings"]
+    header["clauses"] |= {
+        key.removeprefix("clauses."): value for key, value in ClauseSettings.added().items()
+    }

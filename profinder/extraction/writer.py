@@ -28,10 +28,11 @@ MAX_METADATA = 1000
 
 _EVENTS = (
     "doc_id", "clause", "start", "end", "text", "lemma", "frame", "frame_name", "event", "event_name",
-    "negated", *rows.CIRCUMSTANCES, "sentence_start", "sentence_end",
+    "negated", "modality", *rows.CIRCUMSTANCES, "date", "sentence_start", "sentence_end",
 )  # fmt: skip
 _ARGUMENTS = (
     "doc_id", "clause", "entity", "frame", "event", "slot", "slot_name", "probability", "specificity",
+    "entity_name", "entity_age", "value_number", "value_unit", "value_date",
     pl.col("^argument_.*$").name.map(lambda name: name.removeprefix("argument_")),
 )  # fmt: skip
 _CELLS_AT_ONCE = 2_000_000

@@ -20,15 +20,16 @@ def selected(partition: Partition, settings: ClauseSettings, types: Mapping[str,
     )
     for own, is_kept in (("pronoun", settings.pronouns), ("time", settings.times)):
         modelled = modelled if is_kept else modelled & (kind != own)
-    usual = pl.lit(look_up(partition.arguments["lemma"], types))
-    retyped = pl.when(modelled & (kind != "pronoun")).then(pl.coalesce(usual, kind)).otherwise(kind)
+    usual = pl.lit(look_up(partition.arguments["referent"], types))
+    is_doubtful = kind != "pronoun" if settings.reach == "narrow" else (kind == "unknown") | pl.col("is_name")
+    retyped = pl.when(modelled & is_doubtful).then(pl.coalesce(usual, kind)).otherwise(kind)
     return replace(partition, arguments=partition.arguments.with_columns(modelled=modelled, type=retyped))
 
 
 def majority_types(arguments: pl.DataFrame) -> dict[str, str]:
     """Each lemma's most frequent type, which evens out the recogniser's slips."""
     votes = commonest(
-        arguments.filter(~pl.col("word_type").is_in(["unknown", "pronoun"])), "lemma", "word_type"
+        arguments.filter(~pl.col("word_type").is_in(["unknown", "pronoun"])), "referent", "word_type"
     )
     # A number is a date in one place and a count in the next.
     return {lemma: kind for lemma, kind in votes.items() if not lemma[:1].isdigit()}

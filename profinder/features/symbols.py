@@ -23,6 +23,7 @@ class Items(NamedTuple):
 
     Attributes:
         arguments: With the `item` of their clause, its lemma as `verb`, their `symbol` and their `caseframe`.
+            A pronoun has its noun's `lemma`.
     """
 
     clauses: pl.DataFrame
@@ -36,8 +37,9 @@ class Items(NamedTuple):
         pooled = pl.col("is_name") & pl.col("type").is_in(["person", "unknown"]) & settings.pool_names
         arguments = arguments.with_columns(
             item=item,
+            lemma="referent",
             verb=verb,
-            symbol=pl.when(pooled).then(pl.lit(PERSON)).otherwise("lemma"),
+            symbol=pl.when(pooled).then(pl.lit(PERSON)).otherwise("referent"),
             caseframe=verb + ">" + pl.col("relation") if settings.caseframes else pl.col("relation"),
         )
         return cls(partition.clauses, arguments)

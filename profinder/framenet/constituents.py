@@ -6,9 +6,9 @@ from spacy.tokens import Doc, Token
 
 from profinder.framenet.release import Annotation
 from profinder.text.clause import Span
-from profinder.text.english.entity_types import entity_type, lemma, noun_classes
-from profinder.text.english.rules import is_passive
-from profinder.text.english.syntax import NOMINAL, children, label
+from profinder.text.english.narrow.entity_types import entity_type, lemma, noun_classes
+from profinder.text.english.narrow.rules import is_passive
+from profinder.text.english.narrow.syntax import NOMINAL, children, label
 
 _VERBAL = ("VERB", "AUX")
 _SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")

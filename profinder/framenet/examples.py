@@ -21,7 +21,7 @@ from profinder.progress import progress
 from profinder.store.cache import Cache
 from profinder.text import normalise as normalisation
 from profinder.text.clause import Clause, Span
-from profinder.text.english.rules import find_clauses
+from profinder.text.english.narrow.rules import find_clauses
 from profinder.text.normalise import CleanText, normalise
 from profinder.text.parser import load_pipeline, parse, pipeline_identity
 from profinder.text.parsing import rules_digest

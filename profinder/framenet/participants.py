@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from profinder.text.clause import Argument, Clause
-from profinder.text.english.entity_types import noun_classes
+from profinder.text.english.narrow.entity_types import noun_classes
 
 ARGUMENTS, WORDS = 4, 10
 """How many of a clause's arguments, and of the words around it, help to choose its frame."""

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from profinder.errors import ProFinderError, warn_about
 from profinder.readers import columns, decoding, records, sheets
+from profinder.readers.dating import dated
 from profinder.readers.document import Document
 from profinder.readers.limits import check_bytes
 from profinder.settings.jobs import DataSettings
@@ -35,11 +36,17 @@ _SPLITS = {"none": None, "paragraphs": r"(?:\r?\n[^\S\n]*){2,}", "lines": r"[\r\
 
 
 def read_corpus(path: Path, options: DataSettings | None = None) -> Iterator[Document]:
-    path, options, is_empty = path.expanduser(), options or DataSettings(), True
+    path, options = path.expanduser(), options or DataSettings()
     if not path.exists():
         raise ProFinderError(f"There is no file or folder {path}.")
     files = _files_under(path) if path.is_dir() else [path]
     check_bytes(path, sum(file.stat().st_size for file in files))
+    documents = partial(_documents, path, files, options)
+    yield from dated(documents, options.date_column, options.date_order)
+
+
+def _documents(path: Path, files: list[Path], options: DataSettings) -> Iterator[Document]:
+    is_empty = True
     for file in files:
         name = (file.relative_to(path) if path.is_dir() else Path(file.name)).with_suffix("").as_posix()
         found = _read_file(file, options)

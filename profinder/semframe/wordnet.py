@@ -29,7 +29,8 @@ _CATEGORIES = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
 class Synset:
     """`key` is the sense key of its first word. Offsets differ between copies of WordNet, and keys don't.
 
-    `links` holds the name of a relation, and the key of the synset at its other end.
+    `links` holds the name of a relation, and the key of the synset at its other end. `names` are those of
+    its words that have a capital, and `frames` the numbers of a verb's sentence frames.
     """
 
     key: str
@@ -37,6 +38,8 @@ class Synset:
     definition: str = ""
     examples: tuple[str, ...] = ()
     links: tuple[tuple[str, str], ...] = ()
+    names: tuple[str, ...] = ()
+    frames: tuple[int, ...] = ()
 
     @property
     def category(self) -> str:
@@ -52,11 +55,13 @@ class WordNet:
     Attributes:
         senses: The keys of each word's synsets, by word and category ("n" or "v"), commonest first.
         counts: How often each word was tagged in each category, adjectives ("a") and adverbs ("r") too.
+        uses: How often each word was tagged in each of its senses, in their order.
     """
 
     synsets: Mapping[str, Synset]
     senses: Mapping[tuple[str, str], Sequence[str]]
     counts: Mapping[tuple[str, str], int]
+    uses: Mapping[tuple[str, str], Sequence[int]] = field(default_factory=dict)
     _ancestors: dict[str, frozenset[str]] = field(default_factory=dict)
 
     @cached_property
@@ -80,29 +85,31 @@ def read_wordnet(folder: Path) -> WordNet:
 
 def _read(folder: Path) -> WordNet:
     keys: dict[tuple[str, str, str], str] = {}
-    ranked: dict[tuple[str, str], list[tuple[int, str]]] = defaultdict(list)
+    ranked: dict[tuple[str, str], list[tuple[int, str, int]]] = defaultdict(list)
     counts: Counter[tuple[str, str]] = Counter()
     for key, offset, rank, count in map(str.split, _lines(folder / "index.sense")):
         word, category = _word(key.partition("%")[0]), _category(key)
         keys[category, offset, word] = key
         counts[word, category] += int(count)
-        ranked[word, category].append((int(rank), offset))
+        ranked[word, category].append((int(rank), offset, int(count)))
 
     records = {}
     for category, name in (("v", "verb"), ("n", "noun")):
         for line in _lines(folder / f"data.{name}"):
             head, _, gloss = line.partition("|")
             offset, _, _, size, *rest = head.split()
-            words = tuple(dict.fromkeys(map(_word, rest[: 2 * int(size, 16) : 2])))
+            spelled = rest[: 2 * int(size, 16) : 2]
+            words = tuple(dict.fromkeys(map(_word, spelled)))
             records[category, offset] = (
                 keys[category, offset, words[0]],
                 words,
+                tuple(_word(word) for word in spelled if word[0].isupper() and word.lower() not in spelled),
                 gloss,
                 rest[2 * int(size, 16) :],
             )
 
     synsets = {}
-    for key, words, gloss, (size, *fields) in records.values():
+    for key, words, names, gloss, (size, *fields) in records.values():
         pointers = (fields[at : at + 3] for at in range(0, 4 * int(size), 4))
         links = dict.fromkeys(
             (_RELATIONS[symbol], records[category, offset][0])
@@ -110,13 +117,24 @@ def _read(folder: Path) -> WordNet:
             if symbol in _RELATIONS and category in "nv"
         )
         definition, examples = gloss.partition('"')[0].strip(" ;:"), re.findall(r'"(.*?)"', gloss)
-        synsets[key] = Synset(key, words, definition, tuple(examples), tuple(links))
+        frames = tuple(map(int, fields[4 * int(size) + 2 :: 3]))
+        synsets[key] = Synset(key, words, definition, tuple(examples), tuple(links), names, frames)
     senses = {
-        (word, category): [records[category, offset][0] for _, offset in sorted(own)]
+        (word, category): [records[category, offset][0] for _, offset, _ in sorted(own)]
         for (word, category), own in ranked.items()
         if category in "nv"
     }
-    return WordNet(synsets, senses, counts)
+    uses = {entry: [count for *_, count in sorted(own)] for entry, own in ranked.items()}
+    return WordNet(synsets, senses, counts, uses)
+
+
+def adjective_pointers(folder: Path) -> dict[str, set[str]]:
+    """The kinds of pointer that each adjective's first sense has, in WordNet's symbols."""
+    pointers = {}
+    for offset, _, _, size, *rest in (line.partition("|")[0].split() for line in _lines(folder / "data.adj")):
+        pointers[offset] = set(rest[2 * int(size, 16) + 1 :: 4])
+    entries = map(str.split, _lines(folder / "index.adj"))
+    return {_word(word): pointers[rest[-int(size)]] for word, _, size, *rest in entries}
 
 
 def _lines(file: Path) -> Iterator[str]:

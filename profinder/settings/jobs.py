@@ -17,6 +17,8 @@ class DataSettings(Section):
     path: str | None = setting(None, "A file or a folder. train reads the sample without one", names="path")
     text_column: str | None = setting(None, "Found by itself where one column is plainly it", names="part")
     id_column: str | None = setting(None, "null takes id or doc_id, or else the row's number", names="part")
+    date_column: str | None = setting(None, "When each text was written. It dates 'on Monday'", names="part")
+    date_order: Literal["DMY", "MDY"] | None = setting(None, "DMY or MDY, where 06/04/2010 could be either")
     sheet: str | None = setting(None, "Of a workbook with several sheets of text", names="part")
     split: Literal["none", "paragraphs", "lines"] = setting(
         "none", "Cuts text files into documents: none, paragraphs or lines"
@@ -129,3 +131,14 @@ class ExtractConfig(_Extracting):
     def check_complete(self) -> None:
         if self.model is None or self.data.path is None:
             raise ProFinderError("Name a model and the texts, as in: model=RUN/model data.path=reports.csv")
+
+
+@dataclass(frozen=True)
+class EvaluateConfig(Machine):
+    data: DataSettings = field(default_factory=DataSettings)
+    model: str | None = setting(None, "A run's model folder; null trains one on the texts", names="path")
+    seed: int = setting(0, "Of that training, and of the baseline for kinds", low=0)
+
+    def check_complete(self) -> None:
+        if self.data.path is None:
+            raise ProFinderError("Name the annotated corpus, as in: profinder evaluate data.path=gold.jsonl")

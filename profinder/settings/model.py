@@ -14,8 +14,11 @@ class ClauseSettings(Section):
     prefix = "clauses."
 
     pipeline: str = setting("en_core_web_md", "The spaCy pipeline that parses, by name or folder")
+    reach: Literal["broad", "narrow"] = setting(
+        "broad", "narrow reads only verbs, plain event nouns and their direct arguments", format_1="narrow"
+    )
     min_count: int = setting(2, "A word or caseframe that is seen less often is unknown", low=1)
-    pronouns: bool = setting(False, "Keep arguments that are pronouns")
+    pronouns: bool = setting(False, "Keep the pronouns that stand for nobody known too")
     times: bool = setting(True, "Let the model see times. Extractions report them either way")
     pool_names: bool = setting(True, "Let all people's names share one symbol")
     caseframes: bool = setting(True, "Emit an argument's relation with its event's head, and not alone")
@@ -97,7 +100,9 @@ class LearningSettings(Section):
     split_iterations: int = setting(6, "Passes of EM after a split", low=0)
     merge_back: float = setting(0.5, "The share of the splits that is undone", low=0, high=1)
     merge_iterations: int = setting(2, "Passes of EM after a merge", low=0)
-    instrument_role: bool = setting(True, "Start instruments in a slot apart from other things")
+    instrument_role: bool = setting(
+        True, "Start instruments in a slot apart from other things", format_1=True
+    )
 
 
 @dataclass(frozen=True)

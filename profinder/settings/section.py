@@ -19,6 +19,7 @@ class Rules(NamedTuple):
         low, high: A number's bounds, which it may reach.
         above, below: Bounds that it may not reach.
         names: What of the user's the value names. Such a value is text, even if it looks like a number.
+        format_1: For a setting that models and checkpoints of format 1 lack, the value that they behave as.
     """
 
     description: str
@@ -27,6 +28,7 @@ class Rules(NamedTuple):
     above: float = -math.inf
     below: float = math.inf
     names: Literal["path", "part"] | None = None
+    format_1: Any = ...
 
     def allows(self, kind: Any, value: object) -> bool:
         if get_origin(kind) is Literal:
@@ -85,6 +87,11 @@ class Section:
                 yield Setting(cls.prefix + own.name, own.default, own.metadata["rules"])
             else:
                 yield from cls.sections()[own.name].settings()
+
+    @classmethod
+    def added(cls) -> dict[str, Any]:
+        """What format 1 means by leaving out the later settings, by dotted key."""
+        return {own.key: own.rules.format_1 for own in cls.settings() if own.rules.format_1 is not ...}
 
     @classmethod
     def sections(cls) -> dict[str, Any]:

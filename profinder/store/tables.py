@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-_INT, _TEXT, _FLAG = pl.Int64(), pl.String(), pl.Boolean()
+_INT, _REAL, _TEXT, _FLAG = pl.Int64(), pl.Float64(), pl.String(), pl.Boolean()
 
 CLAUSE, ENTITY = ["document", "clause"], ["document", "entity"]
 """What the tables are joined on."""
@@ -22,22 +22,28 @@ DOCUMENTS = pl.Schema({
     "document": _INT, "doc_id": _TEXT, "text": _TEXT,
     "metadata": _TEXT,  # The user's other columns, as a JSON object.
     "analysis": pl.Binary(),  # Its clauses, if it came parsed.
+    "date": pl.Date(), "date_order": _TEXT,  # When it was written, and how the corpus spells 06/04/2010.
 })  # fmt: skip
 CLAUSES = pl.Schema({
-    "document": _INT, "clause": _INT, "lemma": _TEXT, "negated": _FLAG, "form": _TEXT,
+    "document": _INT, "clause": _INT, "lemma": _TEXT, "negated": _FLAG, "modality": _TEXT, "form": _TEXT,
     "start": _INT, "end": _INT, "text": _TEXT,  # Of its head.
     "whole_start": _INT, "whole_end": _INT,  # Of its sentence.
     "sentence_start": _INT, "sentence_end": _INT, "sentence_text": _TEXT,  # The same, cut short if huge.
 })  # fmt: skip
 ARGUMENTS = pl.Schema({
     "document": _INT, "clause": _INT, "entity": _INT, "lemma": _TEXT, "relation": _TEXT,
+    "referent": _TEXT,  # Its lemma, or for a pronoun its noun's.
+    "value_number": _REAL, "value_unit": _TEXT, "value_date": _TEXT,
     "word_type": _TEXT,  # Its type by this mention alone.
     "noun_class": _TEXT, "is_name": _FLAG, "link": _TEXT, "determiner": _TEXT, "position": _INT,
     "modifiers": _TEXT,  # Joined by tabs.
     "head_start": _INT, "head_end": _INT, "head": _TEXT,
     "start": _INT, "end": _INT, "text": _TEXT,  # Of its whole phrase.
 })  # fmt: skip
-ENTITIES = pl.Schema({"document": _INT, "entity": _INT, "name": _TEXT, "type": _TEXT, "mentions": _INT})
+ENTITIES = pl.Schema({
+    "document": _INT, "entity": _INT, "name": _TEXT, "type": _TEXT, "age": _REAL, "mentions": _INT,
+    "start": _INT, "end": _INT, "head_start": _INT, "head_end": _INT,  # Of the mention that is its name.
+})  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)

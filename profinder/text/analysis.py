@@ -1,56 +1,59 @@
 """One document's clauses, arguments and entities, as the columns of JSON that the cache holds."""
 
 import json
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from spacy.tokens import Doc
 
-from profinder.text.clause import Argument, Span
-from profinder.text.english.entity_types import noun_classes
-from profinder.text.english.rules import find_clauses
+from profinder.text.clause import Argument, Span, Value
+from profinder.text.clusters import clusters
+from profinder.text.english.narrow.entity_types import noun_classes
+from profinder.text.english.narrow.rules import find_clauses
+from profinder.text.english.reading import Reading
 
 Row = dict[str, Any]
 
 
-def analyse(doc: Doc, locate: Callable[[int, int], Span] | None = None) -> bytes:
-    """Mentions with the same head lemma are one entity. `locate` is as for `find_clauses`."""
-    clauses = find_clauses(doc, locate)
-    mentions: dict[str, dict[Span, Argument]] = defaultdict(dict)
-    for argument in (argument for clause in clauses for argument in clause.arguments):
-        mentions[argument.lemma].setdefault(argument.head, argument)
-    entity = {lemma: number for number, lemma in enumerate(mentions)}
+def analyse(
+    doc: Doc, reach: str, original: str | None = None, locate: Callable[[int, int], Span] | None = None
+) -> bytes:
+    """`locate` maps the `Doc`'s character offsets to those in the user's `original` text."""
+    reading = Reading(doc, original, locate, clusters(doc))
+    clauses = list(reading.clauses() if reach == "broad" else reading.completed(find_clauses(doc, locate)))
     tables = {
         "clauses": [
-            {"clause": number, "lemma": clause.lemma, "negated": clause.negated, "form": clause.form}
-            | _offsets(clause.trigger)
-            | _offsets(clause.sentence, "sentence_")
-            for number, clause in enumerate(clauses)
+            {"clause": number, "lemma": c.lemma, "negated": c.negated, "modality": c.modality, "form": c.form}
+            | _offsets(c.trigger)
+            | _offsets(c.sentence, "sentence_")
+            for number, c in enumerate(clauses)
         ],
         "arguments": [
-            {"clause": number, "entity": entity[argument.lemma]} | _argument_row(argument)
+            _argument_row(number, argument)
             for number, clause in enumerate(clauses)
             for argument in clause.arguments
         ],
         "entities": [
-            {"entity": number, "type": first.entity_type, "mentions": 1 + len(rest)} | _offsets(first.phrase)
-            for number, (first, *rest) in enumerate(own.values() for own in mentions.values())
+            {"entity": number, "type": own.type, "mentions": own.mentions, "age": own.age}
+            | _offsets(own.name)
+            | _offsets(own.head, "head_")
+            for number, own in enumerate(reading.entities)
         ],
     }
     return json.dumps({name: _columns(rows) for name, rows in tables.items()}, separators=(",", ":")).encode()
 
 
-def _argument_row(argument: Argument) -> Row:
+def _argument_row(clause: int, argument: Argument) -> Row:
+    value = argument.value or Value()
     return {
-        **{name: getattr(argument, name) for name in ("lemma", "relation", "is_name", "link", "determiner")},
-        "word_type": argument.entity_type,
-        "noun_class": noun_classes().get(argument.lemma, ""),
-        "position": argument.position,
-        "modifiers": "\t".join(argument.modifiers),
-        **_offsets(argument.head, "head_"),
-        **_offsets(argument.phrase),
-    }
+        "clause": clause, "entity": argument.entity, "lemma": argument.lemma, "relation": argument.relation,
+        "referent": argument.referent or argument.lemma, "word_type": argument.entity_type,
+        "noun_class": argument.noun_class if argument.referent else noun_classes().get(argument.lemma, ""),
+        "is_name": argument.is_name, "link": argument.link, "determiner": argument.determiner,
+        "position": argument.position, "modifiers": "\t".join(argument.modifiers),
+        "value_number": value.number, "value_unit": value.unit, "value_date": value.date,
+        **_offsets(argument.head, "head_"), **_offsets(argument.phrase),
+    }  # fmt: skip
 
 
 def _offsets(span: Span, prefix: str = "") -> Row:

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 # The parser needs about 1 GB for 100,000 characters, and spaCy refuses ten times that.
 MAX_PIECE = 10_000
@@ -12,7 +14,31 @@ _PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]|[\f\u2029]"
 _WORD = re.compile(r"[^\s\0]+")  # Fixed-width exports pad with NULs.
 _LETTER_WITH_ACCENTS = re.compile(r".[\u0300-\u036f]*")
 # Typography that changes a parse and not the meaning.
-_PLAIN = str.maketrans("\u2018\u2019\u201c\u201d\u2010\u2011[]", "''\"\"--()", "\u00ad\u200b\u2060\ufeff")
+_TYPOGRAPHY = str.maketrans(
+    "\u2018\u2019\u201c\u201d\u2010\u2011[]", "''\"\"--()", "\u00ad\u200b\u2060\ufeff"
+)
+
+
+class Edit(NamedTuple):
+    """New text for a stretch of a piece.
+
+    If it `joins`, the character before it stands for the stretch too.
+    """
+
+    start: int
+    end: int
+    text: str
+    joins: bool = False
+
+
+class Style(NamedTuple):
+    """A language's further cuts in a text, and its edits to each clean piece."""
+
+    breaks: Callable[[str], Iterable[int]] = lambda text: ()
+    edits: Callable[[str], Iterable[Edit]] = lambda piece: ()
+
+
+PLAIN = Style()
 
 
 @dataclass(frozen=True)
@@ -28,10 +54,10 @@ class CleanText:
         return self.starts[start], self.ends[end - 1]
 
 
-def normalise(text: str) -> CleanText:
+def normalise(text: str, style: Style = PLAIN) -> CleanText:
     """Unwrap lines, lower-case paragraphs in capitals, and cut at paragraphs and `MAX_PIECE`."""
     clean = CleanText([], [], [])
-    for start, end in _pieces(text):
+    for start, end in _pieces(text, style.breaks(text)):
         lower = _in_capitals(text[start:end])
         words = []
         for match in _WORD.finditer(text, start, end):
@@ -39,14 +65,35 @@ def normalise(text: str) -> CleanText:
                 words.append(word)
                 clean.starts.append(match.end())  # The space after the word.
                 clean.ends.append(match.end())
-        if words:
-            clean.pieces.append(" ".join(words))
+        if (piece := " ".join(words)) and (edits := sorted(style.edits(piece))):
+            piece = _edited(piece, edits, clean)
+        if piece:
+            clean.pieces.append(piece)
     return clean
 
 
-def _pieces(text: str) -> Iterator[tuple[int, int]]:
+def _edited(piece: str, edits: Iterable[Edit], clean: CleanText) -> str:
+    """The piece's origins, and its last space's, are the last in `clean`. No two spaces are left together."""
+    first = len(clean.starts) - len(piece) - 1
+    old = list(zip(piece + " ", clean.starts[first:], clean.ends[first:], strict=True))
+    new, at = [], 0
+    for start, end, text, joins in edits:
+        if start >= at:
+            new += old[at:start]
+            at = end
+            origin = (old[start][1], old[end - 1][2]) if start < end else (old[start][1],) * 2
+            if joins and new:
+                new[-1] = (*new[-1][:2], origin[1])
+            new += [(character, *origin) for character in text]
+    new += old[at:]
+    kept = [own for before, own in pairwise([(" ", 0, 0), *new]) if (before[0] + own[0]).strip()]
+    clean.starts[first:], clean.ends[first:] = [own[1] for own in kept], [own[2] for own in kept]
+    return "".join(own[0] for own in kept)[:-1]
+
+
+def _pieces(text: str, breaks: Iterable[int]) -> Iterator[tuple[int, int]]:
     start = 0
-    for end in [*(match.start() for match in _PARAGRAPH_BREAK.finditer(text)), len(text)]:
+    for end in sorted([*(match.start() for match in _PARAGRAPH_BREAK.finditer(text)), *breaks, len(text)]):
         while end - start > MAX_PIECE:
             window = text[start : start + MAX_PIECE]
             cut = re.match(r"(?s).+[.!?]\s", window) or re.match(r"(?s).+\s", window)
@@ -68,12 +115,12 @@ def _clean_word(match: re.Match[str], lower: bool, clean: CleanText) -> str:
     if word.isascii():
         clean.starts.extend(range(start, match.end()))
         clean.ends.extend(range(start + 1, match.end() + 1))
-        return (word.lower() if lower else word).translate(_PLAIN)
+        return (word.lower() if lower else word).translate(_TYPOGRAPHY)
     # Outside ASCII, lower-casing and composing accents can both change a word's length.
     letters = []
     for letter in _LETTER_WITH_ACCENTS.finditer(word):
         plain = unicodedata.normalize("NFKC", letter[0].lower() if lower else letter[0])
-        plain = plain.translate(_PLAIN).replace(" ", "")
+        plain = plain.translate(_TYPOGRAPHY).replace(" ", "")
         clean.starts.extend([start + letter.start()] * len(plain))
         clean.ends.extend([start + letter.end()] * len(plain))
         letters.append(plain)

@@ -46,4 +46,9 @@ def parse(texts: Sequence[CleanText], pipeline: str) -> Iterator["Doc"]:
     parsed = nlp.pipe((piece for text in texts for piece in text.pieces), batch_size=32)
     for text in texts:
         pieces = list(islice(parsed, len(text.pieces)))
+        for number, piece in enumerate(
+            pieces
+        ):  # Or each paragraph's first cluster would be joined to the others'.
+            for key in [key for key in piece.spans if key.startswith("coref")]:
+                piece.spans[f"{key} {number}"] = piece.spans.pop(key)
         yield Doc.from_docs(pieces, exclude=["tensor"]) if pieces else Doc(nlp.vocab)  # type: ignore[call-arg]

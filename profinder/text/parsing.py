@@ -15,7 +15,8 @@ from profinder.settings.model import ClauseSettings
 from profinder.store.cache import Cache, digest
 from profinder.store.corpus import runs
 from profinder.store.tables import Partition
-from profinder.text.normalise import normalise
+from profinder.text.english.typography import ENGLISH
+from profinder.text.normalise import PLAIN, normalise
 from profinder.text.parser import parse, pipeline_identity
 from profinder.text.tabulation import with_analyses
 
@@ -29,25 +30,28 @@ _WORTH_CACHING = 200  # Documents.
 def rules_digest() -> str:
     """Of the files whose content decides what a text's analysis is."""
     folder = Path(__file__).parent
-    own = [folder / f"{name}.py" for name in ("analysis", "clause", "normalise", "parser", "tabulation")]
-    return digest(*own, *sorted([*folder.glob("english/*.py"), *folder.glob("english/data/*.gz")]))
+    own = [
+        folder / f"{name}.py"
+        for name in ("analysis", "clause", "clusters", "normalise", "parser", "tabulation")
+    ]
+    return digest(*own, *sorted([*folder.glob("english/**/*.py"), *folder.glob("english/data/*.gz")]))
 
 
 class Parser:
     """Its pipeline is looked for only once some text needs it."""
 
     def __init__(self, settings: ClauseSettings, n_jobs: int = -1) -> None:
-        self._pipeline, self._n_jobs = settings.pipeline, n_jobs
+        self._pipeline, self._reach, self._n_jobs = settings.pipeline, settings.reach, n_jobs
 
     @functools.cached_property
     def cache(self) -> Cache:
-        return Cache("clauses", rules_digest(), pipeline_identity(self._pipeline))
+        return Cache("clauses", rules_digest(), self._reach, pipeline_identity(self._pipeline))
 
     def analyse(self, doc: Any) -> bytes:
         """For a spaCy `Doc` that came parsed."""
         from profinder.text.analysis import analyse
 
-        return analyse(doc)
+        return analyse(doc, self._reach)
 
     def fill(self, documents: Callable[[], Iterable[pl.DataFrame]], n_documents: int) -> None:
         """Put the analyses of these partitions' documents in the cache."""
@@ -79,7 +83,7 @@ class Parser:
         """
         if len(documents) < _WORTH_CACHING or documents["analysis"].is_not_null().any():
             return self._assembled(documents)
-        key = digest(documents["document"].to_list(), *documents["text"])
+        key = digest(documents["document", "date", "date_order"].rows(), *documents["text"])
         packed = self.cache.get(key, lambda: self._assembled(documents).packed(without="documents"))
         return Partition.unpacked(packed, documents=documents)
 
@@ -98,6 +102,6 @@ class Parser:
     def _analyses(self, texts: Sequence[str]) -> Iterator[bytes]:
         from profinder.text.analysis import analyse
 
-        cleaned = [normalise(text) for text in texts]
-        for clean, doc in zip(cleaned, parse(cleaned, self._pipeline), strict=True):
-            yield analyse(doc, clean.original_span)
+        cleaned = [normalise(text, ENGLISH if self._reach == "broad" else PLAIN) for text in texts]
+        for text, clean, doc in zip(texts, cleaned, parse(cleaned, self._pipeline), strict=True):
+            yield analyse(doc, self._reach, text, clean.original_span)

@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import polars as pl
 
-from profinder.store.tables import ARGUMENTS, CLAUSE, CLAUSES, ENTITIES, Partition
+from profinder.store.tables import ARGUMENTS, CLAUSE, CLAUSES, ENTITIES, Partition, row_numbers
 from profinder.text.clause import Argument, Clause
+from profinder.text.english.dates import resolve
 
 _SCHEMAS = {"clauses": CLAUSES, "arguments": ARGUMENTS, "entities": ENTITIES}
 # The columns that quote the text, with the prefix of their offsets. They are cut here, as a table's strings
@@ -37,7 +39,21 @@ def with_analyses(documents: pl.DataFrame, analyses: Iterable[bytes]) -> Partiti
                 found[column] = map(text.__getitem__, spans)
             for column, values in tables[name].items():
                 values += found[column]
-    return Partition(documents, **{name: pl.DataFrame(own, _SCHEMAS[name]) for name, own in tables.items()})
+    return _dated(Partition(documents, **{n: pl.DataFrame(own, _SCHEMAS[n]) for n, own in tables.items()}))
+
+
+def _dated(partition: Partition) -> Partition:
+    """With each date as ISO 8601 in place of its words."""
+    at = partition.arguments["value_date"].is_not_null().arg_true()
+    if at.is_empty():
+        return partition
+    dated = partition.arguments[at]
+    clauses = partition.clauses[row_numbers(partition.clauses, dated, "clause")]
+    documents = partition.documents["date", "date_order"][partition.place(dated)]
+    is_ahead = clauses["modality"].is_in(["planned", "possible"]) & (dated["link"] == "")
+    found = map(resolve, dated["value_date"], documents["date"], is_ahead, documents["date_order"])
+    resolved = partition.arguments["value_date"].clone().scatter(at, pl.Series(list(found), dtype=pl.String))
+    return replace(partition, arguments=partition.arguments.with_columns(resolved))
 
 
 def _shorten_sentences(clauses: dict[str, Any]) -> None:

@@ -13,7 +13,7 @@ from profinder import ProFinderError, ProFinderWarning
 from profinder.readers import limits, tabulation
 from profinder.readers.files import read_corpus
 from profinder.settings.jobs import DataSettings
-from profinder.text.english.rules import find_clauses
+from profinder.text.english.narrow.rules import find_clauses
 
 from samples import TEXTS
 

@@ -1,48 +1,124 @@
-"""What a noun phrase says of its participant, beyond its head."""
+"""Mentions of participants, and the entities that they are gathered into."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
-from spacy.tokens import Token
+from profinder.text.clause import Span
+from profinder.text.english import phrases
+from profinder.text.english.kinds import is_participant, kind
+from profinder.text.english.lexicon import words
+from profinder.text.english.tree import Sentence, Word
 
-from profinder.text.clause import ANIMATE
-from profinder.text.english.entity_types import entity_type, lemma
-from profinder.text.english.syntax import NOMINAL, children, conjuncts, prepositional
-
-
-def linked_heads(head: Token) -> Iterator[tuple[str, Token]]:
-    """Heads that stand in the same role as `head`, each with the kind of its link.
-
-    - apposition: "the driver, a student"
-    - partitive: "dozens of homes", "a group of hackers", "members of the council"
-    - modifier: "NATO troops"
-    """
-    kind = entity_type(head)
-    for apposed in children(head, "appos"):
-        if apposed.pos_ in NOMINAL:
-            yield from (("apposition", word) for word in conjuncts(apposed))
-    for preposition, whole in prepositional(head):
-        part_of_group = kind in ANIMATE and entity_type(whole) in (*ANIMATE, "unknown")
-        if preposition == "of" and whole.pos_ in NOMINAL and (kind in ("number", "pronoun") or part_of_group):
-            yield from (("partitive", word) for word in conjuncts(whole))
-    if kind in ANIMATE and head.pos_ == "NOUN":
-        for word in children(head, "compound", "nmod"):
-            if word.pos_ in NOMINAL and entity_type(word) in ("organisation", "unknown"):
-                yield "modifier", word
+_TITLES = {"mr": "male", "sir": "male", "mrs": "female", "ms": "female", "miss": "female"}
+_FIRM = words("inc corp co ltd plc llc ag sa jr sr")
 
 
-def modifiers(head: Token) -> tuple[str, ...]:
-    """Lemmas of the adjectives and nouns that describe the participant."""
-    return tuple(lemma(word) for word in children(head, "amod", "compound", "nmod") if word.text.isalpha())
+@dataclass(eq=False)
+class Chain:
+    """An entity's mentions, by their heads, in order."""
+
+    mentions: list[Word]
+    gender: str = ""
+    labels: set[str] = field(default_factory=set)
+
+    @property
+    def best(self) -> Word:
+        """The most telling: the first full name, or else the first description."""
+        return max(self.mentions, key=_worth)
+
+    @property
+    def kind(self) -> str:
+        """A description knows better than the recogniser whether "Orlick" is a person or a firm."""
+        if self.gender:
+            return "person"
+        kinds = [kind(word) for word in sorted(self.mentions, key=lambda word: word.pos != "NOUN")]
+        return next(
+            (own for own in kinds if own not in ("unknown", "pronoun")), min(kinds, key="pronoun".__eq__)
+        )
+
+    @property
+    def noun(self) -> Word:
+        """What a pronoun of it stands for."""
+        return next((word for word in self.mentions if word.pos != "PRON"), self.mentions[0])
 
 
-def determiner(head: Token) -> str:
-    """Whether the participant is counted, owned, new or known, and whether it is plural or a name."""
-    if children(head, "nummod"):
-        kind = "number"
-    elif children(head, "poss"):
-        kind = "possessive"
-    elif words := [lemma(word) for word in children(head, "det")]:
-        kind = {"a": "a", "an": "a", "the": "the", "this": "this"}.get(words[0], "other")
-    else:
-        kind = "bare"
-    return f"{kind} {head.tag_}"
+def _worth(word: Word) -> tuple[int, int]:
+    if (word.pos == "PROPN" and word.dep != "compound") or word.label:
+        is_title = word.noun_class == "person" and word.ent != "PERSON"
+        return 4 if word.ent == "PERSON" or word.label else 2 if is_title or (
+            word.marks and not word.ent
+        ) else 3, min(len(name_words(word)), 2)
+    return (0 if word.pos == "PRON" else 1 if word.value or word.dep == "compound" else 2), 0
+
+
+def name_words(head: Word) -> list[Word]:
+    """Of its name, without any title."""
+    found = [head]
+    for word in found:
+        found += [own for own in word.children if phrases.is_in_name(own)]
+    return sorted(found, key=lambda word: word.i)
+
+
+def name_key(head: Word) -> tuple[str, ...]:
+    return tuple(
+        own
+        for word in name_words(head)
+        if (own := word.lower.rstrip(".")) and own not in _FIRM and own not in _TITLES
+    )
+
+
+def name_span(word: Word) -> Span:
+    if word.label:
+        return word.span
+    start, end = phrases.extent(word)
+    return (name_words(word)[0].span[0], end) if word.pos == "PROPN" and word.ent else (start, end)
+
+
+def gender(word: Word) -> str:
+    before = word.kids("compound")
+    for own in (word, *before, *(first for last in before for first in last.kids("compound"))):
+        if title := _TITLES.get(own.lower.rstrip(".")):
+            return title
+        is_description = (own is word) != (word.pos == "PROPN") and not phrases.is_in_name(own)
+        if is_description and len(marks := own.marks & {"male", "female"}) == 1:
+            return min(marks)
+    return ""
+
+
+def is_plural(word: Word) -> bool:
+    count = phrases.value(word)
+    return (
+        word.is_plural
+        or word.lower in ("people", "police")
+        or bool(count and not count.unit and (count.number or 0) > 1)
+    )
+
+
+def mentions(sentences: list[Sentence]) -> Iterator[Word]:
+    for sentence in sentences:
+        for word in sentence:
+            is_part = word.dep in ("part", "nummod", "det", "expl") or phrases.is_in_name(word)
+            if is_participant(word) and not is_part:
+                yield word
+
+
+class Chains:
+    def __init__(self) -> None:
+        self._of: dict[Word, Chain] = {}
+
+    def of(self, word: Word) -> Chain:
+        if word not in self._of:
+            self._of[word] = Chain([word], gender(word), {word.label} - {""})
+        return self._of[word]
+
+    def can_join(self, first: Word, second: Word) -> bool:
+        one, other = self.of(first), self.of(second)
+        return len(one.labels | other.labels) < 2 and len({one.gender, other.gender} - {""}) < 2
+
+    def join(self, first: Word, second: Word) -> None:
+        large, small = sorted((self.of(first), self.of(second)), key=lambda chain: -len(chain.mentions))
+        if large is not small:
+            large.mentions += small.mentions
+            large.mentions.sort(key=lambda word: word.i)
+            large.gender, large.labels = large.gender or small.gender, large.labels | small.labels
+            self._of.update(dict.fromkeys(small.mentions, large))

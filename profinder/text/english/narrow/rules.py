@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from spacy.tokens import Doc, Token
 
 from profinder.text.clause import CIRCUMSTANCE, Argument, Clause, Span
-from profinder.text.english.entity_types import entity_type, is_event_noun, lemma
-from profinder.text.english.mentions import determiner, linked_heads, modifiers
-from profinder.text.english.syntax import NOMINAL, children, conjuncts, label, phrase, prepositional
+from profinder.text.english.narrow.entity_types import entity_type, is_event_noun, lemma
+from profinder.text.english.narrow.mentions import determiner, linked_heads, modifiers
+from profinder.text.english.narrow.syntax import NOMINAL, children, conjuncts, label, phrase, prepositional
 
 _RELATIVE_PRONOUNS = frozenset({"who", "whom", "which", "that"})
 _NEGATIONS = frozenset({"not", "n't", "never", "no", "neither", "without"})

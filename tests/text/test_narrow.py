@@ -4,7 +4,7 @@ import pytest
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from profinder.text.english.rules import find_clauses
+from profinder.text.english.narrow.rules import find_clauses
 
 POS = {"V": "VERB", "NNP": "PROPN", "N": "NOUN", "PRP": "PRON", "W": "PRON", "CD": "NUM", "I": "ADP"}
 

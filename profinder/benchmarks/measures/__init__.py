@@ -1,0 +1,1 @@
+"""Measures for any annotated corpus. `docs/evaluation.md` defines them."""

@@ -1,0 +1,37 @@
+"""One evaluation job: a model, saved or trained here with the defaults, against a user's annotations."""
+
+from pathlib import Path
+
+from profinder import pipeline
+from profinder.benchmarks.measures import summary
+from profinder.benchmarks.measures.gold import Gold
+from profinder.cli.job import Job
+from profinder.extraction.trained import Trained
+from profinder.model.device import resolve_device
+from profinder.report.markdown import markdown_table
+from profinder.settings.jobs import EvaluateConfig
+from profinder.settings.model import Settings
+from profinder.store.files import write_json
+from profinder.store.tables import Partition
+from profinder.text.parsing import Parser
+from profinder.training import Training
+
+
+def run(job: Job, config: EvaluateConfig) -> None:
+    device, gold = resolve_device(config.device), Gold.read(Path(str(config.data.path)).expanduser())
+    trained = Trained.load(Path(config.model).expanduser()).to(device) if config.model else None
+    with job.claimed([]) as folder:
+        settings = Settings()
+        parser = Parser(trained.featuriser.settings if trained else settings.clauses, config.n_jobs)
+        parsed = pipeline.parse(gold.documents, parser, config.data.partition_size)
+        trained = trained or pipeline.train(parsed, Training(settings, config.seed, device)).trained
+        assigned = Partition.joined(list(pipeline.assign(trained, parsed.partitions)))
+        measures, layout = summary.measure(gold, trained, assigned, config.seed), trained.model.layout
+        sizes = {"frames": layout.n_frames, "events": layout.n_events, "slots": layout.n_slots}
+        write_json(folder.staging / "metrics.json", {"sizes": sizes | parsed.sizes, **measures})
+        folder.commit()
+    print(
+        "{frames} frames, {events} events and {slots} slots, against the file's own labels:\n".format(**sizes)
+    )
+    print(markdown_table(summary.HEADER, summary.rows(measures)))
+    print(f"More is in {job.folder / 'metrics.json'}")

@@ -1,0 +1,60 @@
+"""Whose age an age is."""
+
+from collections.abc import Iterator
+
+from profinder.text.english.kinds import is_number, kind
+from profinder.text.english.participants import subjects
+from profinder.text.english.tree import NOMINAL, SUBJECTS, Tree, Word
+
+
+def owners(tree: Tree) -> Iterator[tuple[Word, float]]:
+    """An age that stands as a noun, as in "a 19-year-old was shot", becomes a person."""
+    for word in tree.tokens:
+        if _is_bare_age(word):
+            word.kind = "age"
+        if (
+            word.kind == "age"
+            and word.value
+            and word.value.number is not None
+            and (owner := _owner(word, tree))
+        ):
+            if owner is word:
+                word.kind = "person"
+            yield owner, word.value.number
+
+
+def _is_bare_age(word: Word) -> bool:
+    """ "The suspect, who was 23"."""
+    if not (is_number(word) and word.dep in ("attr", "acomp") and word.head.lemma == "be") or word.has(
+        "prep"
+    ):
+        return False
+    people = [own for own in subjects(word.head) if kind(own) == "person" or own.lower in ("he", "she")]
+    return word.lower != "one" and any(not own.is_plural for own in people)
+
+
+def _owner(age: Word, tree: Tree) -> Word | None:
+    above, after = age.head, tree.beside(age, 1)
+    is_stated = tree.text[age.span[0] : age.span[0] + 3].lower() == "age"
+    if after and after.pos in ("NOUN", "PROPN", "ADJ") and not is_stated and not after.value:
+        noun = after
+        while noun.dep in ("compound", "amod", "nmod") and noun.head.i > noun.i:
+            noun = noun.head
+        if noun.pos in NOMINAL:
+            age.attach(noun, "amod")
+            return noun
+    if age.dep in ("acomp", "attr") or (
+        age.dep == "pobj" and is_stated and above.head.pos in ("VERB", "AUX")
+    ):
+        return next(iter(subjects(above if age.dep != "pobj" else above.head)), None)
+    if not is_stated and (
+        age.dep in (*SUBJECTS, "dobj", "pobj", "poss") or (age.dep == "conj" and age.has("det"))
+    ):
+        return age
+    before = tree.beside(age, -1)
+    while before and before.pos in ("PUNCT", "DET", "ADP"):
+        before = tree.beside(before, -1)
+    if before and before.pos in ("NOUN", "PROPN") and kind(before) != "time":
+        age.attach(before, "appos")
+        return before
+    return above if above.pos in ("NOUN", "PROPN") and above is not age else None

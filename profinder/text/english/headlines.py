@@ -1,0 +1,137 @@
+"""Headlines leave out articles and auxiliaries, so the parser reads their verbs as nouns, and passives
+as actives."""
+
+from profinder.text.english.kinds import is_animate, is_number
+from profinder.text.english.lexicon import entry, stem
+from profinder.text.english.tree import NOMINAL, SUBJECTS, Sentence, Tree, Word
+
+_LONGEST = 20
+_IN_A_PHRASE = frozenset({*NOMINAL, "ADJ", "DET"})
+
+
+def repair(tree: Tree) -> None:
+    for sentence in tree.sentences():
+        if 2 <= len(sentence) <= _LONGEST:
+            is_open = sentence[-1].text[-1].isalnum()
+            if is_open or not any(word.pos in ("DET", "AUX") for word in sentence):
+                _find_verbs(sentence, is_open)
+            _find_passives(sentence, is_open)
+
+
+def _find_verbs(sentence: Sentence, is_open: bool) -> None:
+    """ "Police arrest driver", and after a comma, "Storm kills three, floods homes"."""
+    main = next((w for w in sentence if w.pos in ("VERB", "AUX") and w.dep in ("ROOT", "acl")), None)
+    second = None  # The parser may see only the verb after the comma.
+    if (
+        main
+        and is_open
+        and sentence[len(_run(sentence, 0)) :][1:2] == [main]
+        and sentence[sentence.index(main) - 1].text == ","
+    ):
+        main, second = None, main
+    if main is None:
+        if (
+            is_open and is_number(sentence[0]) and sentence[1].pos == "ADJ" and not _run(sentence, 2)
+        ):  # "Two dead".
+            _as_state(sentence)
+            return
+        opening = _run(sentence, 0)
+        if not (fits := [at for at in range(1, len(opening)) if _agrees(sentence, at)]):
+            return
+        at = max(fits, key=lambda at: ("verbal" in entry(stem(sentence[at].lower, "verb") or "")[0], -at))
+        main = sentence[at]
+        for root in [word for word in sentence if word.is_root and word is not main]:
+            root.attach(main, "conj" if root is second else "dep")
+        _as_phrase(opening[:at], main, "nsubj")
+        _as_clause(sentence, at)
+        main.dep = "ROOT" if main.is_root else main.dep
+    for at, word in enumerate(sentence[2:-1], 2):
+        is_parallel = (
+            sentence[at - 1].text == ","
+            and word.lower.endswith("s") == (main.tag == "VBZ")
+            and word.i > main.i
+        )
+        if (
+            is_open
+            and is_parallel
+            and main.tag in ("VBZ", "VBP")
+            and word.pos != "VERB"
+            and stem(word.lower, "verb")
+            and _run(sentence, at + 1)
+        ):
+            word.attach(main, "conj")
+            _as_clause(sentence, at)
+
+
+def _as_state(sentence: Sentence) -> None:
+    count, state = sentence[:2]
+    for word in sentence:
+        if word is not state and (word.is_root or word.head is count):
+            word.attach(state, "prep" if word.pos == "ADP" else "dep")
+    count.attach(state, "nsubj")
+    state.dep = "ROOT"
+
+
+def _run(sentence: Sentence, start: int) -> list[Word]:
+    end = start
+    while end < len(sentence) and sentence[end].pos in _IN_A_PHRASE:
+        end += 1
+    return sentence[start:end]
+
+
+def _agrees(sentence: Sentence, at: int) -> bool:
+    """Whether that word can be a verb whose subject is the word before."""
+    subject, word = sentence[at - 1], sentence[at]
+    if (
+        subject.pos not in NOMINAL
+        or word.value
+        or not (lemma := stem(word.lower, "verb"))
+        or word.text[0].isupper()
+    ):
+        return False
+    marks, has_object = entry(lemma)[0], bool(_run(sentence, at + 1))
+    is_plural = subject.is_plural or subject.noun_class == "group"
+    if word.lower.endswith("ed") and word.lower != lemma:
+        return True
+    if word.lower == lemma:
+        return is_plural and "verbal" in marks and (has_object or "transitive" not in marks)
+    if not word.lower.endswith("s") or subject.is_plural or is_number(subject):
+        return False
+    return has_object or ("verbal" in marks and "transitive" not in marks and at + 1 < len(sentence))
+
+
+def _as_clause(sentence: Sentence, at: int) -> None:
+    verb, after = sentence[at], _run(sentence, at + 1)
+    tag = "VBD" if verb.lower.endswith("ed") else "VBZ" if verb.lower.endswith("s") else "VBP"
+    verb.retag("VERB", tag, stem(verb.lower, "verb"))
+    verb.kind = verb.ent = ""
+    _as_phrase(after, verb, "dobj")
+    for preposition in [own for word in after for own in word.kids("prep", "agent") if own.lower != "of"]:
+        preposition.attach(verb, "prep")
+
+
+def _as_phrase(run: list[Word], verb: Word, dep: str) -> None:
+    if run:
+        run[-1].attach(verb, dep)
+        for word in run[:-1]:
+            word.attach(run[-1], {"ADJ": "amod", "DET": "det", "NUM": "nummod"}.get(word.pos, "compound"))
+
+
+def _find_passives(sentence: Sentence, is_open: bool) -> None:
+    """ "Driver charged with fraud". Headlines put what someone did in the present."""
+    for verb in sentence:
+        if verb.pos != "VERB" or verb.tag not in ("VBD", "VBN") or verb.dep != "ROOT":
+            continue
+        if verb.has("aux", "auxpass", "dobj", "ccomp", "xcomp") or not (subjects := verb.kids(*SUBJECTS)):
+            continue
+        subject = subjects[0]
+        is_bare = (
+            subject.tag == "NN"
+            and not subject.has("det", "poss")
+            and is_animate(subject)
+            and not subject.label
+        )
+        is_clipped = (is_open and not subject.has("det") and subject.pos != "PRON") or is_bare
+        has_doer = any(own.lower == "by" and not noun.value for own, noun in verb.prepositional())
+        if is_clipped and ("transitive" in verb.marks or has_doer):
+            subject.dep, verb.tag = "nsubjpass", "VBN"

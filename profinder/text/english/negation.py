@@ -1,0 +1,69 @@
+"""Whether a clause is negated."""
+
+from profinder.text.english.lexicon import words
+from profinder.text.english.predicates import LIGHT_VERBS, UNDERGOING_VERBS
+from profinder.text.english.tree import SUBJECTS, Word
+
+_NEGATIONS = words("not n't nt never no neither nor")
+_NOBODY = words("nobody none nothing neither noone")
+_ONLY = words("only just merely simply")
+_EVIDENCE = words("sign evidence report indication trace history case")
+
+
+def is_negated(word: Word) -> bool:
+    while not _says_no(word):
+        if not (above := _scope(word)):
+            return False
+        word = above
+    return True
+
+
+def _says_no(word: Word) -> bool:
+    markers = word.kids("neg", "advmod", "det", "preconj", "intj")
+    markers += [own for own in word.kids("cc") if own.i < word.i]
+    markers += [own for child in word.kids("aux", "auxpass", "advmod") for own in child.kids("neg")]
+    for marker in markers:
+        is_emphatic = any(
+            own.lower in _ONLY and 0 < own.i - marker.i <= 1 for own in (*word.children, marker.head)
+        )
+        if (
+            marker.lower in _NEGATIONS
+            and not is_emphatic
+            and not any(own.lower in _ONLY for own in marker.children)
+        ):
+            return True
+    if word.dep in ("pcomp", "pobj") and word.head.lower in ("without", "than"):
+        return word.head.lower == "without" or any(own.lower == "rather" for own in word.head.children)
+    return word.pos != "NOUN" and any(map(_is_nobody, word.kids(*SUBJECTS, "dobj", "attr")))
+
+
+def _is_nobody(noun: Word) -> bool:
+    return noun.lower in _NOBODY or any(
+        own.lower in ("no", "neither", "none") for own in noun.kids("det", "preconj", "part")
+    )
+
+
+def _scope(word: Word) -> Word | None:
+    """The word whose negation covers it too."""
+    above = word.head
+    if word.is_root:
+        return None
+    if word.dep == "conj":
+        # "Did not lock it or wear gloves" denies both, and "did not stop and hit a cyclist" only the first.
+        if word.has(*SUBJECTS, "aux", "auxpass", "det"):
+            return above if any(own.lower == "nor" for own in above.kids("cc")) else None
+        last = word
+        while not last.head.has("cc") and last.has("conj"):
+            last = last.kids("conj")[0]
+        joins = [own.lower for own in last.head.kids("cc")]
+        is_nobody = any(map(_is_nobody, above.kids(*SUBJECTS))) and "but" not in joins
+        return above if is_nobody or "or" in joins or "nor" in joins else None
+    if word.dep in ("acomp", "attr") or (word.dep in ("advmod", "prt") and above.lemma == "be"):
+        return above if word.pos != "NOUN" or above.has("expl") else None
+    if word.dep == "dobj" and word.pos == "NOUN":
+        return above if above.lemma in LIGHT_VERBS or above.lemma in UNDERGOING_VERBS else None
+    if word.dep == "pobj" and above.lower == "of" and above.head.lemma in _EVIDENCE:
+        return above.head
+    if word.dep == "xcomp" and above.lemma in ("begin", "start", "seem", "appear", "go"):
+        return above
+    return None

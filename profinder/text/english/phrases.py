@@ -1,0 +1,112 @@
+"""A noun phrase: its extent, what it says of its participant, and the other participants inside it."""
+
+from collections.abc import Callable, Iterator
+
+from profinder.text.clause import Span, Value
+from profinder.text.english.kinds import is_number, is_participant, kind
+from profinder.text.english.participants import is_relational
+from profinder.text.english.tree import Word
+
+_BEFORE = (
+    "det",
+    "predet",
+    "amod",
+    "compound",
+    "nmod",
+    "nummod",
+    "poss",
+    "quantmod",
+    "part",
+    "advmod",
+    "npadvmod",
+)
+_ABSTRACT = ("quantity", "attribute", "possession", "state", "communication", "process")
+
+
+def extent(head: Word, trigger: Word | None = None) -> Span:
+    """With its modifiers and its "of", but no conjunct, apposition or clause. It stops short of `trigger`."""
+    found, is_event = [head], kind(head) == "event" or "deverbal" in head.marks
+    for word in found:
+        for child in word.children:
+            if child.i < head.i:
+                is_inside = child.dep != "punct" and (word is not head or child.dep in _BEFORE)
+            elif child.dep == "prep":
+                objects = child.kids("pobj")
+                is_complement = (
+                    is_event and word is head and child.tag == "IN" and objects and kind(objects[0]) != "time"
+                )
+                is_inside = bool(objects) and (child.lower == "of" or bool(is_complement))
+            else:
+                is_inside = child.dep in (*_BEFORE, "pobj", "case") and (
+                    word is not head or child.dep == "nummod"
+                )
+            if is_inside and not child.text.isspace() and (child is not trigger or child.dep == "amod"):
+                found.append(child)
+    if trigger and trigger.dep != "amod":
+        found = [word for word in found if (word.i < trigger.i) == (head.i < trigger.i)]
+    return min(word.span[0] for word in found), max(word.span[1] for word in found)
+
+
+def value(head: Word) -> Value | None:
+    """Its own, or its count."""
+    return head.value or next(
+        (own.value for dep in ("part", "nummod") for own in head.kids(dep) if is_number(own)), None
+    )
+
+
+def modifiers(head: Word) -> tuple[str, ...]:
+    """Lemmas of the adjectives and nouns that describe it."""
+    return tuple(word.lemma for word in head.kids("amod", "compound", "nmod") if word.text.isalpha())
+
+
+def determiner(head: Word) -> str:
+    """Whether it is counted, owned, new or known, and whether it is plural or a name."""
+    if head.has("nummod", "part"):
+        how = "number"
+    elif head.has("poss"):
+        how = "possessive"
+    elif articles := head.kids("det"):
+        how = {"a": "a", "an": "a", "the": "the", "this": "this"}.get(articles[0].lemma, "other")
+    else:
+        how = "bare"
+    return f"{how} {head.tag}"
+
+
+def is_in_name(word: Word) -> bool:
+    """Whether it is only a part of the name that it hangs on."""
+    return (
+        word.dep in ("compound", "nmod", "amod")
+        and word.head.pos == "PROPN"
+        and word.ent == word.head.ent
+        and word.pos != "NOUN"
+    )
+
+
+def inner(head: Word, is_predicate: Callable[[Word], bool]) -> Iterator[tuple[str, Word]]:
+    """The participants within its phrase, each with the last step to it. An event keeps its own."""
+    pending = [] if is_predicate(head) else [head]
+    for word in pending:
+        found = [
+            (f"prep_{own.lower}", noun) for own, noun in word.prepositional() if own.lower != "according"
+        ]
+        for child in word.children:
+            if child.kind == "age":
+                found.append(("age", child))
+            elif child.dep == "poss":
+                found.append(("poss", child))
+            elif child.dep in ("compound", "nmod", "npadvmod") or (
+                child.dep in ("amod", "nummod", "appos") and child.value and child.value.unit
+            ):
+                if is_in_name(child):
+                    pending.append(child)
+                else:
+                    found.append(("compound", child))
+            elif child.dep == "appos":
+                pending.append(child)
+            elif is_relational(child) and (child.ent == "NORP" or word.noun_class in _ABSTRACT):
+                found.append(("compound", child))
+        for step, first in found:
+            for noun in first.conjuncts():
+                if is_participant(noun) or is_relational(noun):
+                    yield step, noun
+                    pending += [] if is_predicate(noun) else [noun]

@@ -1,0 +1,180 @@
+"""Reads a parsed document: its clauses and their arguments, its entities and its values."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from profinder.text.clause import CIRCUMSTANCE, CORE_RELATIONS, Argument, Clause, Entity, Span
+from profinder.text.english import ages, headlines, phrases, predicates, repairs, sieve, universal, values
+from profinder.text.english.kinds import PERSONAL, is_number, is_participant, kind
+from profinder.text.english.mentions import Chain, name_span
+from profinder.text.english.modality import modality
+from profinder.text.english.negation import is_negated
+from profinder.text.english.participants import dependents, is_relational
+from profinder.text.english.tree import Sentence, Tree, Word
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+Heads = dict[Word, tuple[str, str]]
+"""Each argument's relation and link."""
+
+_WHERE = frozenset(
+    f"prep_{own}" for own in ("in", "at", "near", "outside", "inside", "on", "across", "throughout")
+)
+_MOST_INNER = 12
+
+
+class Reading:
+    """
+    Args:
+        original, locate: As for `Tree.of`.
+        clusters: A pipeline's own coreference, as the token numbers of each entity's mentions' heads.
+    """
+
+    def __init__(
+        self,
+        doc: "Doc",
+        original: str | None = None,
+        locate: Callable[[int, int], Span] | None = None,
+        clusters: Iterable[Sequence[int]] | None = None,
+    ) -> None:
+        self._tree = tree = Tree.of(doc, original, locate)
+        for step in (universal.convert, values.mark_values, repairs.repair, headlines.repair):
+            step(tree)
+        stated = list(ages.owners(tree))
+        self._sentences = tree.sentences()
+        given = None if clusters is None else [[tree.word(i) for i in own] for own in clusters]
+        self._chains = sieve.link(self._sentences, given)
+        self._ages = {self._chains.of(owner): age for owner, age in reversed(stated)}
+        self._predicates = {w for own in self._sentences for w in own if predicates.is_predicate(w)}
+        self._numbers: dict[Chain, int] = {}
+        self._nouns: list[Word] = []
+        self.entities: list[Entity] = []
+        """Those of the arguments that have been asked for."""
+
+    def clauses(self) -> Iterator[Clause]:
+        """In order of their heads."""
+        for sentence in self._sentences:
+            if found := {word: self._heads(word) for word in sentence if word in self._predicates}:
+                _share_setting(found, sentence)
+                span = self._tree.locate(sentence[0].span[0], sentence[-1].span[1])
+                for word, heads in found.items():
+                    yield Clause(
+                        lemma=predicates.name(word),
+                        negated=is_negated(word),
+                        form=predicates.form(word),
+                        trigger=self._tree.locate(*word.core),
+                        sentence=span,
+                        arguments=tuple(
+                            self._argument(own, *heads[own], word)
+                            for own in sorted(heads, key=lambda own: own.i)
+                        ),
+                        modality=modality(word),
+                    )
+
+    def completed(self, clauses: Iterable[Clause]) -> Iterator[Clause]:
+        """The narrow rules' clauses, with their modality, entities and values."""
+        tree = self._tree
+        at = {
+            tree.locate(word.span[0], word.span[0] + 1)[0]: word
+            for word in tree.tokens
+            if not word.merged_into
+        }
+        for clause in clauses:
+            arguments = []
+            for argument in clause.arguments:
+                word = tree.word(argument.position)
+                arguments.append(argument._replace(entity=self._entity(word), value=phrases.value(word)))
+            head = at.get(clause.trigger[0])
+            yield clause._replace(
+                arguments=tuple(arguments), modality=modality(head) if head else clause.modality
+            )
+
+    def _heads(self, predicate: Word) -> Heads:
+        heads: Heads = {}
+        for relation, first in dependents(predicate):
+            for head in first.conjuncts():
+                if head is not predicate and (is_participant(head) or is_relational(head)):
+                    heads.setdefault(head, ("age" if head.kind == "age" else relation, ""))
+        for head, (relation, _) in list(heads.items()):
+            for apposed in head.kids("appos"):
+                if is_participant(apposed) and not apposed.value and apposed is not predicate:
+                    is_same = self._chains.of(apposed) is self._chains.of(head)
+                    for own in apposed.conjuncts():
+                        heads.setdefault(
+                            own, (relation, "apposition") if is_same else (f"{relation}.compound", "")
+                        )
+            # A phrase that several clauses share gives its inner participants to the one that it hangs on.
+            is_own = predicate in (head.head, head.head.head) or head.head not in self._predicates
+            for at, (step, noun) in enumerate(phrases.inner(head, self._predicates.__contains__)):
+                if at < _MOST_INNER and noun is not predicate and (is_own or step in ("compound", "age")):
+                    heads.setdefault(noun, (f"{relation}.{step}", ""))
+        return heads
+
+    def _argument(self, head: Word, relation: str, link: str, trigger: Word) -> Argument:
+        entity, locate = self._entity(head), self._tree.locate
+        noun, own_kind = head, kind(head)
+        if head.pos == "PRON":
+            noun, own_kind = self._nouns[entity], self.entities[entity].type
+            is_someone = head.lower in PERSONAL and head.lower not in ("they", "them", "their", "themselves")
+            own_kind = "person" if noun.pos == "PRON" and is_someone else own_kind
+        elif head.pos == "PROPN" or own_kind == "unknown":
+            own_kind = self.entities[entity].type
+        return Argument(
+            lemma=head.lemma,
+            relation=relation,
+            entity_type=own_kind,
+            is_name=noun.pos == "PROPN",
+            link=link,
+            modifiers=phrases.modifiers(head),
+            determiner=phrases.determiner(head),
+            position=head.i,
+            head=locate(*head.core),
+            phrase=locate(*phrases.extent(head, trigger)),
+            entity=entity,
+            value=phrases.value(head),
+            referent=_symbol(noun),
+            noun_class=noun.noun_class,
+        )
+
+    def _entity(self, word: Word) -> int:
+        chain, locate = self._chains.of(word), self._tree.locate
+        if chain not in self._numbers:
+            self._numbers[chain], best = len(self.entities), chain.best
+            self._nouns.append(chain.noun)
+            spans = locate(*name_span(best)), locate(*best.core)
+            self.entities.append(Entity(chain.kind, len(chain.mentions), self._ages.get(chain), *spans))
+        return self._numbers[chain]
+
+
+def _symbol(noun: Word) -> str:
+    """All counts are one word to the model, and so are all years."""
+    if noun.value and noun.lemma[0].isdigit():
+        return "date" if noun.value.date else noun.value.unit or "number"
+    return "number" if is_number(noun) else noun.lemma
+
+
+def _share_setting(clauses: dict[Word, Heads], sentence: Sentence) -> None:
+    """A clause with no date, or no place, of its own gets the sentence's first."""
+    settings: dict[str, dict[Word, tuple[Word, str]]] = {"time": {}, "place": {}}
+    for predicate, heads in clauses.items():
+        for head, (relation, _) in heads.items():
+            step = relation.rpartition(".")[2]
+            if step in CORE_RELATIONS:
+                continue
+            if kind(head) == "time" and not (head.value and head.value.unit):
+                if predicate not in settings["time"] or (head.value and head.value.date):
+                    settings["time"][predicate] = head, step
+            elif kind(head) == "place" and step in _WHERE:
+                settings["place"].setdefault(predicate, (head, step))
+    loose = [
+        word
+        for word in sentence
+        if word.value and word.value.date and word.dep not in ("compound", "nmod", "poss", "nummod")
+    ]
+    for name, own in settings.items():
+        found = sorted(own.values(), key=lambda pair: (not (pair[0].value and pair[0].value.date), pair[0].i))
+        for head, step in (found or [(word, "npadvmod") for word in loose if name == "time"])[:1]:
+            for predicate, heads in clauses.items():
+                if predicate not in own and head is not predicate:
+                    heads.setdefault(head, (step, CIRCUMSTANCE))

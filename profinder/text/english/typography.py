@@ -1,0 +1,112 @@
+"""Rewrites what misleads the parser: headlines' capitals and line breaks, the furniture of posts, and
+labels."""
+
+import html
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from profinder.text.english.dates import CALENDAR
+from profinder.text.english.lexicon import entry, stem, words
+from profinder.text.normalise import Edit, Style
+
+_FUNCTION_WORDS = words(
+    "a an the and or but nor of in on at to for by with from as into over after before during while than"
+    " that this these those is are was were be been has have had will would not no its his her their our"
+    " my he she it they we you who which when up down out off amid against about under near between said"
+    " says"
+)
+_NUMBER_WORDS = words("one two three four five six seven eight nine ten")
+_LONGEST_HEADLINE = 18
+_LINE = re.compile(r"[^\r\n]+")
+_EMOJI = "\U0001f000-\U0001faff\u2600-\u27bf\u2b00-\u2bff\ufe0f\u200d"
+LABEL = r" ?(?:#|No\.|no\.) ?(\d{1,3})\b(?![.,:/]\d)"
+_CLUTTER = re.compile(
+    rf"""(?P<address>\b(?:https?://|www\.)\S*[^\s.,;:!?)"']|[{_EMOJI}]+)
+    |(?P<entity>&(?:[a-z]{{2,6}}|\#\d{{2,6}}|\#x[0-9a-fA-F]{{2,5}});)
+    |(?P<addressees>^(?:RT\ )?(?:@\w+:?\ )+)
+    |(?P<sign>(?<![\w&])[\#@](?=[^\W\d]))
+    |(?P<label>(?<=[a-zA-Z]{{3}}){LABEL.replace(" ", "[ ]").replace("#", "[#]")})
+    |(?P<aside>(?<=including),?\ but\ not\ limited\ to,?)""",
+    re.VERBOSE,
+)
+_LAST_TAGS = re.compile(r"(?<![#\S])([^\s#]+)(?: #[^\W\d]\w*)+$")
+_OPENING_DATE = re.compile(
+    rf"(?:^|[.!?] )(?:[Aa]t [^,]{{3,30}},? )?[Oo]n (?:or about )?(?i:{CALENDAR})(?<=\d)(?= [A-Za-z])"
+)
+
+
+def _breaks(text: str) -> Iterator[int]:
+    """Where a line ends a sentence without saying so.
+
+    A line that was wrapped had no room for the next word.
+    """
+    lines = list(_LINE.finditer(text))
+    for at, (line, following) in enumerate(pairwise(lines)):
+        before, after = line[0].split(), following[0].split()
+        if not (before and after and before[-1][-1].isalnum() and after[0][0].isupper()):
+            continue
+        if before[-1].lower() in _FUNCTION_WORDS or len(before) > _LONGEST_HEADLINE:
+            continue
+        width = max(len(own[0]) for own in lines[max(at - 3, 0) : at + 4])
+        had_room = len(line[0]) + 1 + len(after[0]) < width * (0.5 if following[0].isupper() else 0.8)
+        opens = after[0].istitle() and _is_common(after[0].lower()) and after[1:] and after[1].islower()
+        is_first = at == 0 or text.count("\n", lines[at - 1].end(), line.start()) > 1
+        if had_room or (
+            opens and is_first and (after[0].lower() in _FUNCTION_WORDS or not before[-1].istitle())
+        ):
+            yield line.end()
+
+
+def _is_common(word: str) -> bool:
+    is_plural = word.endswith("men") and entry(word[:-2] + "an")[1] == "person"
+    is_closed = word in _FUNCTION_WORDS or word in _NUMBER_WORDS
+    return (
+        is_closed
+        or is_plural
+        or bool(stem(word, "noun") or stem(word, "verb") or "adjective" in entry(word)[0])
+    )
+
+
+def _edits(piece: str) -> Iterator[Edit]:
+    for match in _CLUTTER.finditer(piece):
+        following = piece[match.end() : match.end() + 30].split()[:1]
+        if match["entity"]:
+            is_word = (
+                match[0] == "&amp;"
+                and piece[match.end() : match.end() + 2].islower()
+                and piece[match.end()] == " "
+            )
+            yield Edit(*match.span(), "and" if is_word else html.unescape(match[0]))
+        elif match["addressees"] and following and _is_verb(following[0]):  # The last of them is its subject.
+            yield Edit(0, match[0].rindex("@") + 1, "")
+        else:
+            yield Edit(*match.span(), "", joins=bool(match["label"]))
+    if (
+        (tags := _LAST_TAGS.search(piece))
+        and tags[1].lower() not in _FUNCTION_WORDS
+        and not _is_verb(tags[1])
+    ):
+        yield Edit(tags.end(1), tags.end(), "")
+    for match in _OPENING_DATE.finditer(piece):
+        yield Edit(match.end(), match.end(), ",")
+    yield from _lowered_headline(piece)
+
+
+def _is_verb(word: str) -> bool:
+    return word in ("is", "was", "has", "said", "says") or (word.endswith("ed") and bool(stem(word, "verb")))
+
+
+def _lowered_headline(piece: str) -> Iterator[Edit]:
+    """In Title Case, the parser takes every word for a name."""
+    if len(piece) > 12 * _LONGEST_HEADLINE:
+        return
+    found = list(re.finditer(r"\b[A-Za-z]{2,}\b", piece))
+    content = [own[0] for own in found if own[0].lower() not in _FUNCTION_WORDS]
+    if len(content) >= 3 and all(word[0].isupper() for word in content):
+        common = [own for own in found[1:] if own[0].istitle() and _is_common(own[0].lower())]
+        if any(stem(own[0].lower(), "verb") for own in common):
+            yield from (Edit(own.start(), own.start() + 1, own[0][0].lower()) for own in common)
+
+
+ENGLISH = Style(_breaks, _edits)
