@@ -217,3 +217,31 @@ def test_docbin_keeps_its_parse_and_user_data(tmp_path):
         "nsubj",
         None,
     )
+
+
+def dates_of(tmp_path, spellings, **settings):
+    rows = [["Text", "Published"], *([TEXTS[0], own] for own in spellings)]
+    (tmp_path / "news.csv").write_bytes(delimited(rows))
+    found = read_corpus(tmp_path / "news.csv", DataSettings(**{"date_column": "published"} | settings))
+    return [own.date for own in found]
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ("2021-03-04", "2021-03-25T10:00"),
+        ("4/3/2021", "25/3/2021"),
+        ("3/4/21", "3/25/21"),
+        ("March 4, 2021", "44280"),
+    ],
+)
+def test_a_date_column_is_read_in_any_spelling(tmp_path, spellings):
+    assert dates_of(tmp_path, spellings) == [datetime.date(2021, 3, 4), datetime.date(2021, 3, 25)]
+
+
+def test_an_ambiguous_or_missing_date_column_is_named(tmp_path):
+    with pytest.raises(ProFinderError, match=r"data\.date_order"):
+        dates_of(tmp_path, ["4/3/2021"])
+    assert dates_of(tmp_path, ["4/3/2021"], date_order="DMY") == [datetime.date(2021, 3, 4)]
+    with pytest.raises(ProFinderError, match="other columns are: Published"):
+        dates_of(tmp_path, ["4/3/2021"], date_column="when")

@@ -1,27 +1,14 @@
-"""The rules, on parses built by hand. A word is `text/tag/head/label`, with its lemma after a colon if that differs."""
+"""The narrow rules, which models of format 1 were trained on."""
 
 import pytest
-from spacy.tokens import Doc
-from spacy.vocab import Vocab
+from trees import doc
 
 from profinder.text.english.narrow.rules import find_clauses
 
-POS = {"V": "VERB", "NNP": "PROPN", "N": "NOUN", "PRP": "PRON", "W": "PRON", "CD": "NUM", "I": "ADP"}
-
 
 def clauses(sentence):
-    words, tags, heads, labels = zip(*(word.split("/") for word in sentence.split()), strict=True)
-    pos = [
-        "AUX"
-        if label.startswith("aux")
-        else next((p for start, p in POS.items() if tag.startswith(start)), "X")
-        for tag, label in zip(tags, labels, strict=True)
-    ]
-    doc = Doc(
-        Vocab(), words=[word.split(":")[0] for word in words], lemmas=[word.split(":")[-1] for word in words],
-        tags=list(tags), pos=pos, heads=[int(head) for head in heads], deps=list(labels),
-    )  # fmt: skip
-    return doc.text, find_clauses(doc)
+    parsed = doc(sentence)
+    return parsed.text, find_clauses(parsed)
 
 
 CASES = {

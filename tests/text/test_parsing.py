@@ -22,7 +22,10 @@ def parsed(*texts, **options):
 
 
 def content(clauses):
-    return [(c.lemma, c.form, [argument[:-2] for argument in c.arguments]) for c in clauses]
+    return [
+        (c.lemma, c.form, [argument._replace(head=None, phrase=None) for argument in c.arguments])
+        for c in clauses
+    ]
 
 
 @settings(max_examples=200, deadline=None, derandomize=True, database=None)
