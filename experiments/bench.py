@@ -37,6 +37,7 @@ from profinder.settings.model import LearningSettings, ModelSettings
 from profinder.store.files import write_json
 
 STATES, HEADLINE = (16, 48, 128), 48
+EVENTS = 8  # In each frame.
 PEERS = ("dynamax", "pomegranate", "hmmlearn", "torch_struct")
 
 
@@ -71,8 +72,8 @@ def chain(system: str, device: str) -> dict[int, dict[str, float]]:
     lengths, results, checks = tensors.load()[0].lengths, {}, {}
     for k in STATES:
         own = lengths[lengths > 1][:: chains.stride(system, k)]  # pomegranate fails on a single step.
-        potentials = chains.random_potentials(own, k)
-        moved = Potentials(*(tensor.to(device) for tensor in potentials[:4]), Packing.of(own.to(device)))
+        potentials = chains.random_potentials(own, (EVENTS,) * (k // EVENTS))
+        moved = chains.mapped(potentials, lambda tensor: tensor.to(device))
         milliseconds, counts = timed(chains.PREPARE[system](moved), device)
         checks[k] = potentials, counts() if callable(counts) else counts
         results[k] = {
@@ -84,9 +85,10 @@ def chain(system: str, device: str) -> dict[int, dict[str, float]]:
             best_path = get_backend(system, torch.device(device)).best_path
             results[k]["viterbi_ms"] = timed(lambda: best_path(moved), device, 0.5)[0]  # noqa: B023
     for k, (potentials, counts) in checks.items():  # Last, so that the check's memory isn't counted.
-        exact = chains.ours(
-            "autograd", Potentials(*(t.double() for t in potentials[:4]), potentials.packing)
-        )()
+        exact = chains.ours("autograd", chains.mapped(potentials, torch.Tensor.double))()
+        if system in PEERS[:3]:
+            frame = potentials.transition.frame.numpy()
+            counts = counts._replace(transitions=counts.transitions[frame[:, None] == frame])
         results[k]["error"] = max(map(difference, counts, exact))
         if results[k]["error"] > 5e-3:
             raise SystemExit(f"{system} disagrees with the exact counts at K = {k}: {results[k]['error']}")
@@ -159,7 +161,7 @@ def main() -> None:
         sys.exit(f'{", ".join(missing)} not installed. Run: pip install ".[bench]"')
 
     floor, by_system = apart(floors, device), {}
-    for system in own + peers:
+    for system in own + ["dense"] * (device == "cpu") + peers:
         by_system[system] = apart(chain, system, device)
         for k, result in by_system[system].items():
             result["times_floor"] = result["ms"] / floor[k]

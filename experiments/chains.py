@@ -12,10 +12,12 @@ import torch
 
 from profinder.model.backends import get_backend
 from profinder.model.chain.potentials import Packing, Potentials
+from profinder.model.chain.transition import Transition
 
 
 class Counts(NamedTuple):
-    """log Z, each clause's posterior of being content in each state, and the expected transitions."""
+    """log Z, each clause's posterior of being content in each state, and the expected transitions
+    within frames. The peers give all transitions."""
 
     log_z: float
     states: Any
@@ -25,28 +27,51 @@ class Counts(NamedTuple):
 Work = Callable[[], Counts]
 
 
-def random_potentials(lengths: torch.Tensor, k: int) -> Potentials:
-    generator, n = torch.Generator().manual_seed(k), int(lengths.sum())
-    initial, transition = (torch.randn(shape, generator=generator).softmax(-1) for shape in ((k,), (k, k)))
+def random_potentials(lengths: torch.Tensor, sizes: tuple[int, ...]) -> Potentials:
+    """For frames with these numbers of events."""
+    k, n, frame = sum(sizes), int(lengths.sum()), torch.repeat_interleave(torch.tensor(sizes))
+    generator, same = torch.Generator().manual_seed(k), frame[:, None] == frame
+    initial, steps, within, entry = (torch.rand(shape, generator=generator) for shape in ((k,), (len(sizes),) * 2, (k, k), (k,)))
+    steps, within = steps / steps.sum(1, keepdim=True), within * same / (within * same).sum(1, keepdim=True)
+    transition = Transition(
+        steps.diagonal()[frame, None] * within, steps.fill_diagonal_(0), entry / (entry * same).sum(1), sizes
+    )
     content, background = (2 * torch.randn(shape, generator=generator) - 20 for shape in ((n, k), (n,)))
-    return Potentials(initial, transition, content, background, Packing.of(lengths))
+    return Potentials(initial / initial.sum(), transition, content, background, Packing.of(lengths))
+
+
+def mapped(potentials: Potentials, function: Callable[[torch.Tensor], torch.Tensor]) -> Potentials:
+    initial, transition, content, background, packing = potentials
+    own = function(initial), transition.map(function), function(content), function(background)
+    return Potentials(*own, Packing.of(packing.lengths.to(own[0].device)))
 
 
 def ours(backend: str, potentials: Potentials) -> Work:
     log_partition = get_backend(backend, potentials.content.device).log_partition
+    leaves = mapped(potentials, lambda tensor: tensor.detach().requires_grad_())
+    within, between, entry, _ = leaves.transition
+    same = leaves.transition.frame[:, None] == leaves.transition.frame
 
     def work() -> Counts:
-        leaves = [tensor.detach().requires_grad_() for tensor in potentials[:4]]
-        log_z = log_partition(Potentials(*leaves, potentials.packing)).sum()
-        _, transition, content, _ = torch.autograd.grad(log_z, leaves)
-        return Counts(log_z.item(), content, transition * potentials.transition)
+        log_z = log_partition(leaves).sum()
+        content, d_within, *_ = torch.autograd.grad(log_z, [leaves.content, within, between, entry])
+        return Counts(log_z.item(), content, (d_within * within.detach())[same])
 
     return work
 
 
+def dense(potentials: Potentials) -> Work:
+    """The fused kernel, told that all the states are of one frame. It is the first release's arithmetic."""
+    initial, transition, *_ = potentials
+    whole = Transition(transition.dense(), torch.zeros(1, 1), transition.entry, (len(initial),))
+    work, same = ours("fused", potentials._replace(transition=whole)), transition.frame[:, None] == transition.frame
+    return lambda: (found := work())._replace(transitions=found.transitions[same.flatten()])
+
+
 def as_plain_hmm(potentials: Potentials) -> tuple[np.ndarray, np.ndarray, list[np.ndarray]]:
     """The same chain as an HMM of 2K states: K that have just moved, and K that have just stayed."""
-    initial, transition, content, background = (tensor.numpy() for tensor in potentials[:4])
+    dense = potentials._replace(transition=potentials.transition.dense())
+    initial, transition, content, background = (tensor.numpy() for tensor in dense[:4])
     step = np.hstack([transition, np.eye(len(initial), dtype=np.float32)]) / 2
     scores = np.hstack([content, np.repeat(background[:, None], len(initial), 1)]) + np.float32(np.log(2))
     return (
@@ -158,6 +183,7 @@ def pomegranate(potentials: Potentials) -> Work:
 
 PREPARE: dict[str, Callable[[Potentials], Any]] = {
     **{name: partial(ours, name) for name in ("fused", "autograd", "triton", "torch_struct")},
+    "dense": dense,
     "dynamax": dynamax,
     "hmmlearn": hmmlearn,
     "pomegranate": pomegranate,

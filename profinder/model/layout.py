@@ -1,5 +1,6 @@
 """Which frame each event and slot belongs to, and which it descends from."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -45,6 +46,11 @@ class Layout:
     def n_content_events(self) -> int:
         """K, the number of the chain's states. These events come first."""
         return sum(lineage[0] < self.n_frames for lineage in self.events)
+
+    @cached_property
+    def frame_sizes(self) -> tuple[int, ...]:
+        """Each content frame's number of events."""
+        return tuple(Counter(lineage[0] for lineage in self.events[: self.n_content_events]).values())
 
     @property
     def has_background(self) -> bool:

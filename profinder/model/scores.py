@@ -6,6 +6,7 @@ from torch import Tensor
 
 from profinder.model.batch import ClauseBatch
 from profinder.model.chain.potentials import Potentials
+from profinder.model.chain.transition import Transition
 from profinder.model.emissions import sum_rows
 from profinder.model.frame_model import FrameModel
 from profinder.model.tables import BACKGROUND, CONTENT
@@ -53,14 +54,17 @@ def event_scores(
     return emission_scores(model, batch, "event").index_add(0, batch.argument_clause[order], arguments)
 
 
-def transition_matrix(model: FrameModel) -> Float[Tensor, "content_event content_event"]:
+def transition(model: FrameModel) -> Transition:
     """P(next event | previous event) for a content clause: equations 1 and 2."""
     layout, tables, k = model.layout, model.tables, model.layout.n_content_events
-    frame = layout.event_frame[:k]
-    same = layout.same_frame[:k, :k]
-    learned = tables.frame_tran.exp()[frame][:, frame]
-    frame_step = model.stickiness * same.to(learned.dtype) + (1 - model.stickiness) * learned
-    return frame_step * torch.where(same, tables.event_tran, tables.event_init[:k]).exp()
+    learned = (1 - model.stickiness) * tables.frame_tran.exp()
+    staying = (model.stickiness + learned.diagonal())[layout.event_frame[:k], None]
+    return Transition(
+        within=staying * tables.event_tran.exp(),
+        between=learned - learned.diagonal().diag(),
+        entry=tables.event_init[:k].exp(),
+        sizes=layout.frame_sizes,
+    )
 
 
 def chain_potentials(
@@ -71,7 +75,7 @@ def chain_potentials(
     content, background = scores.split([k, layout.n_events - k], dim=1)
     return Potentials(
         initial=(tables.frame_init[layout.event_frame[:k]] + tables.event_init[:k]).exp(),
-        transition=transition_matrix(model),
+        transition=transition(model),
         content=content + tables.switch[CONTENT],
         background=(background + tables.event_init[k:]).logsumexp(1) + tables.switch[BACKGROUND],
         packing=batch.packing,

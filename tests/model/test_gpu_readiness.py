@@ -17,11 +17,11 @@ from triton.backends.compiler import GPUTarget
 from triton.compiler import ASTSource
 from profinder.model.chain import triton_scan as scan
 
-for k in (48, 128):
-    options = scan.launch_options(k)
+for shape in ((8, 16, 16), (3, 64, 5)):
+    options = scan.launch_options(*shape)
     for kernel in (scan.forward_kernel, scan.backward_kernel):
         constants = {n: v for n, v in {**options, "NEGLIGIBLE": scan.NEGLIGIBLE}.items() if n in kernel.arg_names}
-        types = dict.fromkeys(kernel.arg_names, "*fp32") | {"offsets": "*i64", "k": "i32"}
+        types = dict.fromkeys(kernel.arg_names, "*fp32") | {"offsets": "*i64", "blocks": "i32", "frames": "i32"}
         source = ASTSource(kernel, types | dict.fromkeys(constants, "constexpr"), constants)
         built = triton.compile(source, GPUTarget("cuda", 90, 32), {"num_warps": options["num_warps"]})
         print(".target sm_90" in built.asm["ptx"], len(built.asm["cubin"]) > 0)

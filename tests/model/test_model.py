@@ -13,7 +13,7 @@ from profinder.model.device import resolve_device
 from profinder.model.emissions import ARGUMENT_HEAD, Categorical, Direction, WordDirection
 from profinder.model.file import Stored, model_from_parts, model_parts, read_folder, write_folder
 from profinder.model.inference import decode, expect, posterior
-from profinder.model.scores import transition_matrix
+from profinder.model.scores import transition
 
 from toys import categoricals, random_batch, random_model
 
@@ -27,7 +27,7 @@ def test_every_distribution_sums_to_one():
         tables.frame_tran,
         tables.event_tran,
         tables.slot,
-        transition_matrix(model),
+        transition(model).dense(),
     ):
         assert_close(table.sum(-1), torch.ones(table.shape[:-1]))
     assert_close(torch.zeros(3).index_add(0, model.layout.event_frame, tables.event_init), torch.ones(3))

@@ -1,29 +1,30 @@
-"""The chain in plain torch: the readable definition. O(clauses * states^2)."""
+"""The chain in plain torch: the readable definition."""
 
 import torch
 from jaxtyping import Float
 from torch import Tensor
 
 from profinder.model.chain.potentials import FLOOR, NEGLIGIBLE, Path, Potentials
+from profinder.model.chain.transition import Blocks
 
 
-def forward(potentials: Potentials) -> tuple[Float[Tensor, " document"], list[Tensor]]:
-    """log Z, and for each step P(state | earlier clauses, this one is content), in packed order.
+def forward(potentials: Potentials, blocks: Blocks) -> tuple[Float[Tensor, " document"], list[Tensor]]:
+    """log Z, and for each step P(cell | earlier clauses, this one is content), in packed order.
 
     The recursion runs on probabilities, rescaled to sum to one at each step.
     """
-    initial, transition, content, background, packing = potentials
+    initial, _, content, background, packing = potentials
     content, background = content.index_select(0, packing.order), background[packing.order, None]
     peak = torch.maximum(content.amax(1, keepdim=True), background).detach()
-    contents = (content - peak).clamp(min=FLOOR).exp().split(packing.widths)
+    contents = blocks.spread((content - peak).clamp(min=FLOOR).exp()).split(packing.widths)
     backgrounds = (background - peak).exp().split(packing.widths)
 
-    alpha = initial.expand(packing.widths[0], -1)
+    alpha = blocks.spread(initial).expand(packing.widths[0], -1)
     totals, predictions = [], []
     for step, width in enumerate(packing.widths):
         if width < len(alpha):
             alpha = alpha[:width]
-        predictions.append(alpha @ transition if step else alpha)
+        predictions.append(blocks.step(alpha) if step else alpha)
         alpha = torch.addcmul(predictions[-1] * contents[step], alpha, backgrounds[step])
         alpha = torch.threshold(alpha, NEGLIGIBLE, 0.0)
         totals.append(alpha.sum(1, keepdim=True))
@@ -34,14 +35,20 @@ def forward(potentials: Potentials) -> tuple[Float[Tensor, " document"], list[Te
 
 
 def log_partition(potentials: Potentials) -> Float[Tensor, " document"]:
-    return forward(potentials)[0]
+    return forward(potentials, Blocks.of(potentials.transition))[0]
+
+
+def predicted(potentials: Potentials) -> Float[Tensor, "clause state"]:
+    """P(state | earlier clauses, this one is content), in packed order."""
+    blocks = Blocks.of(potentials.transition)
+    return torch.cat(forward(potentials, blocks)[1])[:, blocks.cell]
 
 
 @torch.no_grad()
 def best_path(potentials: Potentials) -> Path:
     """Viterbi over states and background flags."""
     initial, transition, content, background, packing = potentials
-    log_transition = transition.log()
+    log_transition = transition.dense().log()
     states = torch.arange(len(initial), device=initial.device)
     contents = content[packing.order].split(packing.widths)
     backgrounds = background[packing.order, None].split(packing.widths)

@@ -6,6 +6,8 @@ import torch
 from jaxtyping import Bool, Float, Int
 from torch import Tensor
 
+from profinder.model.chain.transition import Transition
+
 # Emissions stay within e^-69 (1e-30) of a clause's best, so that a step keeps some mass even where
 # zeros in the transitions bar the way to the best state.
 FLOOR = -69.0
@@ -44,13 +46,13 @@ class Potentials(NamedTuple):
 
     Attributes:
         initial: P(first state).
-        transition: P(next state | previous state) for a content clause, indexed [previous, next].
+        transition: P(next state | previous state) for a content clause.
         content: log P(content) + log P(clause | state).
         background: log P(background) + log P(clause | background). May be minus infinity.
     """
 
     initial: Float[Tensor, " state"]
-    transition: Float[Tensor, "state state"]
+    transition: Transition
     content: Float[Tensor, "clause state"]
     background: Float[Tensor, " clause"]
     packing: Packing

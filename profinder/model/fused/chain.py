@@ -1,5 +1,6 @@
 """The chain through the fused kernels."""
 
+import functools
 from typing import Any
 
 import torch
@@ -9,12 +10,15 @@ from torch.autograd.function import once_differentiable
 
 from profinder.model.chain.potentials import Path, Potentials
 from profinder.model.fused import chain_kernels
-from profinder.model.fused.threads import offsets_of, pad, run, share_out
+from profinder.model.fused.simd import LANES
+from profinder.model.fused.threads import offsets_of, pad, run, scratch, share_out
+
+Sizes = tuple[int, ...]
 
 
 def log_partition(potentials: Potentials) -> Float[Tensor, " document"]:
-    *scores, packing = potentials
-    log_z: Tensor = _LogPartition.apply(offsets_of(packing.lengths), *scores)
+    initial, (*moves, sizes), content, background, packing = potentials
+    log_z: Tensor = _LogPartition.apply(offsets_of(packing.lengths), sizes, initial, *moves, content, background)
     return log_z
 
 
@@ -23,9 +27,10 @@ class _LogPartition(torch.autograd.Function):
     the guess that the loss is the sum of log Z. Any other loss costs a second pass."""
 
     @staticmethod
-    def forward(ctx: Any, offsets: Int[Tensor, " document_plus_one"], *scores: Tensor) -> Tensor:
+    def forward(ctx: Any, offsets: Int[Tensor, " document_plus_one"], sizes: Sizes, *scores: Tensor) -> Tensor:
+        ctx.sizes = sizes
         weights = torch.ones(len(offsets) - 1 if any(ctx.needs_input_grad) else 0)
-        log_z, ctx.gradients = _forward_backward(offsets, weights, *scores)
+        log_z, ctx.gradients = _forward_backward(offsets, weights, sizes, *scores)
         ctx.save_for_backward(offsets, *scores)
         return log_z
 
@@ -35,42 +40,49 @@ class _LogPartition(torch.autograd.Function):
         gradients, ctx.gradients = ctx.gradients, None
         if gradients is None or not bool((weights == 1).all()):
             offsets, *scores = ctx.saved_tensors
-            gradients = _forward_backward(offsets, weights.float().contiguous(), *scores)[1]
-        return None, *gradients
+            gradients = _forward_backward(offsets, weights.float().contiguous(), ctx.sizes, *scores)[1]
+        return None, None, *gradients
+
+
+@functools.lru_cache(maxsize=8)
+def _shape(sizes: Sizes) -> tuple[Int[Tensor, "vector 2"], Int[Tensor, " frame_plus_one"], Tensor]:
+    """The range of frames in each vector of states, each frame's first state, and 1 where a frame has a state."""
+    frame = torch.repeat_interleave(torch.tensor(sizes))
+    spans = torch.tensor([(int(own[0]), int(own[-1]) + 1) for own in frame.split(LANES)])
+    return spans, offsets_of(torch.tensor(sizes)), pad(frame == torch.arange(len(sizes))[:, None])
 
 
 def _forward_backward(
-    offsets: Int[Tensor, " document_plus_one"], weights: Float[Tensor, " document"], *scores: Tensor
+    offsets: Int[Tensor, " document_plus_one"], weights: Float[Tensor, " document"], sizes: Sizes, *scores: Tensor
 ) -> tuple[Float[Tensor, " document"], tuple[Tensor, ...]]:
-    initial, transition, content, background = scores
-    k, runs = len(initial), share_out(offsets)
-    inputs = [pad(initial), pad(transition), pad(transition.T), pad(content, -torch.inf), _flat(background)]
-    width, clauses = len(inputs[0]), len(content) if len(weights) else 0
+    initial, within, between, entry, content, background = scores
+    (spans, firsts, member), runs = _shape(sizes), share_out(offsets)
+    moves = pad(within), pad(within.T), pad(between), pad(between.T), member * pad(entry)
+    inputs = [spans, firsts, member, pad(initial), *moves, pad(content, -torch.inf), _flat(background)]
+    width, frames, clauses = member.shape[1], moves[2].shape[1], len(content) if len(weights) else 0
     log_z = torch.empty(len(offsets) - 1, dtype=torch.float64)
-    d_initial, d_transition = torch.zeros(len(runs), width), torch.zeros(len(runs), width, width)
-    d_content, d_background = torch.empty(clauses, width), torch.empty(clauses)
+    sums = [torch.zeros(len(runs), *shape) for shape in ((width,), (width, width), (frames, frames), (width,))]
+    d_content, d_background = scratch(clauses, width), torch.empty(clauses)
 
     def work(thread: int, start: int, stop: int) -> None:
-        outputs = [log_z[start:stop], d_initial[thread], d_transition[thread], d_content, d_background]
-        arrays = [tensor.numpy() for tensor in (*inputs, weights[start:stop], *outputs)]
-        chain_kernels.forward_backward(offsets[start : stop + 1].numpy(), k, *arrays)
+        outputs = [log_z[start:stop], *(own[thread] for own in sums), d_content, d_background]
+        tensors = offsets[start : stop + 1], *inputs, weights[start:stop], *outputs
+        chain_kernels.forward_backward(*(tensor.numpy() for tensor in tensors))
 
     run(work, runs)
-    return log_z, (d_initial.sum(0)[:k], d_transition.sum(0)[:k, :k], d_content[:, :k], d_background)
+    totals = (own.sum(0)[tuple(map(slice, like.shape))] for own, like in zip(sums, scores, strict=False))
+    return log_z, (*totals, d_content[:, : len(initial)], d_background)
 
 
 def best_path(potentials: Potentials) -> Path:
     initial, transition, content, background, packing = potentials
-    offsets = offsets_of(packing.lengths)
+    offsets, (spans, firsts, _) = offsets_of(packing.lengths), _shape(transition.sizes)
     path = Path(torch.empty(len(content), dtype=torch.int64), torch.empty(len(content), dtype=torch.bool))
-    inputs = [pad(initial).log(), pad(transition).log(), pad(content, -torch.inf), _flat(background)]
-    arrays = [tensor.numpy() for tensor in (*inputs, *path)]
-    run(
-        lambda _, start, stop: chain_kernels.viterbi(
-            offsets[start : stop + 1].numpy(), len(initial), *arrays
-        ),
-        share_out(offsets),
-    )
+    dense = transition.dense()
+    across = transition.between[:, transition.frame] * transition.entry
+    logs = (pad(own).log() for own in (initial, dense, dense.T, across))
+    arrays = [own.numpy() for own in (spans, firsts, *logs, pad(content, -torch.inf), _flat(background), *path)]
+    run(lambda _, start, stop: chain_kernels.viterbi(offsets[start : stop + 1].numpy(), *arrays), share_out(offsets))
     return path
 
 
