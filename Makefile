@@ -14,7 +14,7 @@ install: .venv/installed
 # spaCy fetches its pipelines from GitHub. Where that is out of reach, conda-forge has them too.
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(PIP) --editable ".[dev,neural]"
+	$(PIP) --editable ".[dev]"
 	$(BIN)/python -c "import $(PIPELINE)" 2>/dev/null || $(BIN)/python -m spacy download $(PIPELINE) 2>/dev/null || { \
 	  micromamba create --quiet --yes --no-deps --channel conda-forge --prefix "$(CURDIR)/.venv/pipeline" spacy-model-$(PIPELINE) && \
 	  cp -R .venv/pipeline/$(PIPELINE)* .venv/lib/python*/site-packages/ && rm -rf .venv/pipeline; } || { \

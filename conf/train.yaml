@@ -4,7 +4,7 @@ defaults:
   - data: files
   - clauses: default
   - emissions: default
-  - encoder: none
+  - encoder: minilm
   - learning: default
   - evaluation: default
   - baseline: none
@@ -27,7 +27,7 @@ hydra:
         profinder train resume=run
         profinder train -m +experiment=muc4 seed=0,1,2
 
-      Groups, chosen as encoder=minilm or +experiment=muc4:
+      Groups, chosen as encoder=none or +experiment=muc4:
 
       $APP_CONFIG_GROUPS
       ${hydra.help.footer}

@@ -30,7 +30,6 @@ from experiments import chains, tensors
 from profinder.learning.em import batch_em
 from profinder.learning.trainer import Trainer
 from profinder.model.backends import get_backend
-from profinder.model.chain.potentials import Packing, Potentials
 from profinder.model.device import reproducible
 from profinder.model.inference import expect
 from profinder.settings.model import LearningSettings, ModelSettings
@@ -96,14 +95,12 @@ def chain(system: str, device: str) -> dict[int, dict[str, float]]:
 
 
 def em_iteration(backends: list[str], device: str) -> dict[str, Any]:
-    """An E-step and an M-step with the default emissions, on a trained model with K = 48."""
+    """An E-step and an M-step of the default model, trained."""
     batch, emissions = tensors.load()
-    shape, schedule = (
-        ModelSettings(n_frames=12),
-        LearningSettings(cycles=2, merge_back=0.0),
-    )
     batch = batch.to(device)
-    model = Trainer(emissions, shape, schedule, 0, torch.device(device)).fit([batch]).model
+    model = (
+        Trainer(emissions, ModelSettings(), LearningSettings(), 0, torch.device(device)).fit([batch]).model
+    )
     exact = expect(model.to(device, torch.float64), batch, "autograd").counts.tensors()
     results: dict[str, Any] = {
         "states": model.layout.n_content_events,

@@ -31,7 +31,9 @@ def random_potentials(lengths: torch.Tensor, sizes: tuple[int, ...]) -> Potentia
     """For frames with these numbers of events."""
     k, n, frame = sum(sizes), int(lengths.sum()), torch.repeat_interleave(torch.tensor(sizes))
     generator, same = torch.Generator().manual_seed(k), frame[:, None] == frame
-    initial, steps, within, entry = (torch.rand(shape, generator=generator) for shape in ((k,), (len(sizes),) * 2, (k, k), (k,)))
+    initial, steps, within, entry = (
+        torch.rand(shape, generator=generator) for shape in ((k,), (len(sizes),) * 2, (k, k), (k,))
+    )
     steps, within = steps / steps.sum(1, keepdim=True), within * same / (within * same).sum(1, keepdim=True)
     transition = Transition(
         steps.diagonal()[frame, None] * within, steps.fill_diagonal_(0), entry / (entry * same).sum(1), sizes
@@ -64,7 +66,10 @@ def dense(potentials: Potentials) -> Work:
     """The fused kernel, told that all the states are of one frame. It is the first release's arithmetic."""
     initial, transition, *_ = potentials
     whole = Transition(transition.dense(), torch.zeros(1, 1), transition.entry, (len(initial),))
-    work, same = ours("fused", potentials._replace(transition=whole)), transition.frame[:, None] == transition.frame
+    work, same = (
+        ours("fused", potentials._replace(transition=whole)),
+        transition.frame[:, None] == transition.frame,
+    )
     return lambda: (found := work())._replace(transitions=found.transitions[same.flatten()])
 
 

@@ -43,7 +43,7 @@ class ProFinder(BaseEstimator):
     its key in a mapping, or its label in a pandas Series.
 
     Args:
-        n_frames: How many frames to find. None goes by the corpus's size, and "auto" by held-out likelihood.
+        n_frames: How many frames to find. None goes by the corpus's kinds and size, and "auto" by likelihood.
         seed: The same seed, texts, device and thread count give the same model.
         device: "auto", "cpu", "cuda" or "cuda:N".
         guidance: Named frames, seed words and labelled examples: a YAML file, or the same as a dict.
@@ -116,6 +116,7 @@ class ProFinder(BaseEstimator):
                 "words": list(f.words),
                 "events": {event.id: event.name for event in f.events},
                 "slots": {slot.id: slot.name for slot in f.slots},
+                "script": list(f.script),
             }
             for f in found
         )
@@ -133,6 +134,15 @@ class ProFinder(BaseEstimator):
             for frame in self._frames()
             for slot in frame.slots
         )
+
+    def kinds(self) -> pd.DataFrame:
+        """A row for each kind of document, largest first, with the frames that it has."""
+        found = [(k.id, k.name, k.share, list(k.words), dict(k.frames)) for k in self._fitted().kinds]
+        return pd.DataFrame(found, columns=["kind", "name", "share", "words", "frames"])
+
+    def predict(self, texts: Texts) -> list[str | None]:
+        """Each text's kind. A model of format 1 has none."""
+        return [kind for own in self._assigned(texts) for kind in own.documents["kind"]]
 
     def score(self, texts: Texts, y: None = None) -> float:
         """The mean log-likelihood of a clause, to compare models of one corpus with the same emissions."""

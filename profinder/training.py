@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import torch
 
-from profinder.errors import NO_CLAUSES, ProFinderError, ProFinderWarning
+from profinder.errors import NO_CLAUSES, ProFinderError, ProFinderWarning, warn_about
 from profinder.extraction.trained import Trained
 from profinder.features.featuriser import Featuriser
 from profinder.features.verb_classes import VerbClasses
@@ -22,12 +22,14 @@ from profinder.learning.trainer import Trainer
 from profinder.model.backends import get_backend
 from profinder.model.batch import ClauseBatch
 from profinder.model.device import reproducible
+from profinder.model.emissions import EVENT_HEAD
 from profinder.progress import progress
 from profinder.settings.model import Settings
 from profinder.store.cache import cache_folder
 from profinder.store.tables import Partition
 from profinder.teaching.guidance import Guidance
 from profinder.teaching.seeding import Seeding
+from profinder.text.english.light import LIGHT
 from profinder.text.parsed import Parsed
 
 log = logging.getLogger(__name__)
@@ -37,6 +39,7 @@ log = logging.getLogger(__name__)
 SAMPLE_CHARACTERS = 14_000_000
 _FEW_DOCUMENTS, _FEW_CLAUSES = 30, 1000
 _UPDATE_CLAUSES = 8192
+_OFTEN, _LEAST_USES = 0.005, 20  # Of all clauses.
 
 
 class Features(NamedTuple):
@@ -79,7 +82,7 @@ class Training:
         if not parsed.lengths.any():
             raise ProFinderError(NO_CLAUSES)
         sample = parsed.sample(SAMPLE_CHARACTERS)
-        featuriser = Featuriser.fit(sample, self.settings, self.device)
+        featuriser = Featuriser.fit(sample, self.settings, self.device, self.seed)
         if not featuriser.first_slots:
             raise ProFinderError(NO_CLAUSES)
         featuriser = featuriser.with_verb_classes(self._classes) if self._classes else featuriser
@@ -102,7 +105,9 @@ class Training:
             trainer = replace(trainer, on_pass=lambda: advance(1))
             learned = trainer.fit(shards, checkpoint=checkpoint, on_step=on_step)
         counts = learned.counts.map(torch.Tensor.cpu)
-        trained = Trained(featuriser, learned.model, counts, tuple(learned.history), {}, self._parameters())
+        history = tuple(learned.history)
+        trained = Trained(featuriser, learned.model, counts, learned.scripts, history, {}, self._parameters())
+        _check_background(trained)
         return seeding.named(trained) if seeding else trained, learned.log_likelihood
 
     def checkpoint(self, folder: Path, parsed: Parsed, features: Features) -> Checkpoint:
@@ -147,6 +152,22 @@ def update(trained: Trained, batches: Iterable[ClauseBatch], settings: Settings)
         )
         model = model.maximise(counts)
     return replace(trained, model=model, counts=counts.map(torch.Tensor.cpu))
+
+
+def _check_background(trained: Trained) -> None:
+    counts, k = trained.counts.emissions[EVENT_HEAD], trained.model.layout.n_content_events
+    held, often = counts[:, k:].sum(1), max(_OFTEN * float(counts.sum()), _LEAST_USES)
+    is_lost = (held >= often) & (held > counts[:, :k].sum(1))
+    heads = [
+        trained.featuriser.vocabularies[EVENT_HEAD][at]
+        for at in held.argsort(descending=True)
+        if at and is_lost[at]
+    ]
+    if ranks.rank() == 0:
+        warn_about(
+            [head for head in heads if head not in LIGHT],
+            "frequent verbs are in the background, and so in no table (output.background=true adds them)",
+        )
 
 
 def _check_size(parsed: Parsed) -> None:

@@ -1,6 +1,6 @@
 # @package _global_
 defaults:
-  - muc4_neural
+  - muc4
   - _self_
 
 learning:

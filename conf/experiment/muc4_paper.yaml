@@ -2,6 +2,7 @@
 # The paper read literally.
 defaults:
   - override /emissions: paper
+  - override /encoder: none
   - override /learning: paper
   - _self_
 
@@ -13,6 +14,7 @@ clauses:
   pool_names: false
 model:
   n_frames: 9
+  max_slots: 200
   stickiness: 0.9
 evaluation:
   filter: paper

@@ -3,6 +3,7 @@ defaults: [default, _self_]
 algorithm: incremental
 start: random
 first_iterations: 10
+grow: false
 cycles: 4
 split_noise: 0.2
 split_iterations: 10

@@ -10,7 +10,6 @@ from profinder.extraction.assignments import IS_CONTENT, shares
 from profinder.extraction.trained import Trained
 from profinder.model.emissions import EVENT_HEAD
 from profinder.store.tables import Partition, join, look_up_ids
-from profinder.text.english.kinds import PERSONAL
 
 TRIGGER_PROBABILITY = 0.2
 
@@ -44,10 +43,6 @@ def findings(trained: Trained, partition: Partition, document_filter: str) -> pl
 
 
 def guessed(partition: Partition, arguments: pl.DataFrame) -> pl.DataFrame:
-    """With their `doc_id`. A pronoun is a guess only if it is resolved, and then guesses its noun."""
-    is_pronoun = pl.col("determiner").str.contains("PRP") & (pl.col("type") != "pronoun")
-    found = arguments.with_columns(partition.documents["doc_id"][partition.place(arguments)])
-    found = found.filter(~is_pronoun | ~pl.col("referent").is_in(list(PERSONAL)))
-    return found.with_columns(
-        pl.when(is_pronoun).then("referent").otherwise(name).alias(name) for name in ("head", "lemma")
-    )
+    """With their `doc_id`. A guess is a surface head, so a resolved pronoun is none."""
+    found = arguments.filter(~pl.col("determiner").str.contains("PRP") | (pl.col("type") == "pronoun"))
+    return found.with_columns(partition.documents["doc_id"][partition.place(found)])

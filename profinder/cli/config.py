@@ -19,7 +19,7 @@ CONFIGS: dict[str, type[Section]] = {
 # The sections that are config groups, each with the name of its default option. `model` can't be one, as it
 # would clash with `extract model=FOLDER`.
 _GROUPS = {
-    "data": "files", "clauses": "default", "emissions": "default", "encoder": "none", "learning": "default",
+    "data": "files", "clauses": "default", "emissions": "default", "encoder": "minilm", "learning": "default",
     "evaluation": "default", "baseline": "none", "wandb": "default",
 }  # fmt: skip
 

@@ -10,7 +10,7 @@ from profinder.extraction.trained import Trained
 from profinder.model.device import resolve_device
 from profinder.report.markdown import markdown_table
 from profinder.settings.jobs import EvaluateConfig
-from profinder.settings.model import Settings
+from profinder.settings.model import ModelSettings, Settings
 from profinder.store.files import write_json
 from profinder.store.tables import Partition
 from profinder.text.parsing import Parser
@@ -21,7 +21,7 @@ def run(job: Job, config: EvaluateConfig) -> None:
     device, gold = resolve_device(config.device), Gold.read(Path(str(config.data.path)).expanduser())
     trained = Trained.load(Path(config.model).expanduser()).to(device) if config.model else None
     with job.claimed([]) as folder:
-        settings = Settings()
+        settings = Settings(model=ModelSettings(n_kinds=gold.n_kinds))
         parser = Parser(trained.featuriser.settings if trained else settings.clauses, config.n_jobs)
         parsed = pipeline.parse(gold.documents, parser, config.data.partition_size)
         trained = trained or pipeline.train(parsed, Training(settings, config.seed, device)).trained

@@ -57,7 +57,7 @@ def run(job: Job, config: TrainConfig) -> float | None:
         if trained:
             folder.clear_checkpoint()
             tracker.model(trained.history, trained.frames, job.folder / "model")
-            print(summary(trained.frames), end="\n\n")
+            print(summary(trained.frames, trained.kinds), end="\n\n")
         tracker.metrics(metrics)
     for split in ("dev", "test") if trial else ():
         print(

@@ -37,11 +37,10 @@ def assigned(trained: Trained, partition: Partition, batch: ClauseBatch, backend
         pl.Series("specificity", specificity.double().numpy()),
     ]
     frames = pl.DataFrame(dict(zip(ids.frames, shares.T, strict=False))).to_struct("frames")
-    kind = pl.Series("kind", ids.frames).gather(shares[:, : trained.model.layout.n_frames].argmax(1))
     of_clause = frame.gather(row_numbers(partition.clauses, partition.arguments, "clause"))
     return replace(
         partition,
-        documents=partition.documents.hstack([frames, kind]),
+        documents=partition.documents.with_columns(frames, kind="K" + (pl.col("kind") + 1).cast(str)),
         clauses=partition.clauses.hstack([frame, event]),
         arguments=partition.arguments.hstack([of_clause, *(column.gather(row) for column in slots)]),
     )

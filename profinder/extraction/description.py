@@ -12,6 +12,7 @@ from profinder.extraction.ids import BACKGROUND
 from profinder.features.class_rows import CLASS
 from profinder.features.selection import STRAY
 from profinder.features.symbols import PERSON
+from profinder.learning.word_groups import totals
 from profinder.model.emissions import ARGUMENT_HEAD, CASEFRAME, ENTITY_TYPE, EVENT_HEAD
 
 if TYPE_CHECKING:
@@ -20,8 +21,9 @@ if TYPE_CHECKING:
 Weighted = dict[str, float]
 """Symbols with their probabilities, best first."""
 
-_TOP = 10
+_TOP, _OUTLINE = 10, 8
 _STRAY = STRAY + "\u2012\u2015\u2212"  # Rarer dashes, which models do have in their vocabularies.
+_BOTH = 3  # Fewer documents say nothing about two events' order.
 _SEEN = 0.5  # An expected count below this is no occurrence at all.
 
 
@@ -36,8 +38,13 @@ class Vote:
 
 @dataclass(frozen=True)
 class Event:
-    """`initial` is P(event | entering the frame), and `transitions` is P(next event | this one, same frame).
-    `slots` is the share of its arguments that each slot takes."""
+    """
+    Attributes:
+        initial, transitions: P(event | entering the frame), and P(next event | this one, same frame).
+        slots: The share of its arguments that each slot takes.
+        documents, opens, closes: The shares of its frame's documents that have it at all, first and last.
+        precedes: Of the documents that have both it and another event, the share in which it comes first.
+    """
 
     id: str
     name: str
@@ -47,6 +54,10 @@ class Event:
     initial: float
     transitions: Weighted
     slots: Weighted
+    documents: float
+    opens: float
+    closes: float
+    precedes: Weighted
     vote: Vote | None = None
 
 
@@ -64,7 +75,11 @@ class Slot:
 
 @dataclass(frozen=True)
 class Frame:
-    """`share` is of the training clauses. `transitions` is P(next frame | this one) before stickiness."""
+    """`share` is of the training clauses. `transitions` is P(next frame | this one) before stickiness.
+
+    `script` is all its events in the order of the text, and `outline` the telling ones among them.
+    `opens` and `closes` are the shares of documents in which it is the first frame, or the last to come.
+    """
 
     id: str
     name: str
@@ -73,18 +88,29 @@ class Frame:
     transitions: Weighted
     events: list[Event]
     slots: list[Slot]
+    script: list[str]
+    outline: list[str]
+    opens: float
+    closes: float
 
     @property
     def members(self) -> list[Event | Slot]:
         return [*self.events, *self.slots]
 
     @property
-    def script(self) -> list[str]:
-        return [event.id for event in self.events]
-
-    @property
     def is_background(self) -> bool:
         return self.id == BACKGROUND
+
+
+@dataclass(frozen=True)
+class Kind:
+    """`share` is of the training documents, and `frames` the share of its own that have each frame."""
+
+    id: str
+    name: str
+    share: float
+    words: list[str]
+    frames: Weighted
 
 
 class _Words:
@@ -94,7 +120,7 @@ class _Words:
         self.counts, self.symbols = counts.cpu(), symbols
         # Unknown words, stray punctuation, and the bare relations that rare caseframes back off to.
         backs_off = any(symbol.endswith(">nsubj") for symbol in symbols)
-        self.hidden = [
+        hidden = [
             i
             for i, symbol in enumerate(symbols)
             if i == 0
@@ -102,19 +128,28 @@ class _Words:
             or not symbol.strip(_STRAY)
             or (backs_off and ">" not in symbol)
         ]
+        self._hidden = torch.tensor(hidden)
         self.overall = (self.counts.sum(1) + 1e-9) / (self.counts.sum() + 1e-9)
+        self._by_state = self.counts.T.contiguous()
 
     def scored(self, states: list[int], *, distinctive: bool = True) -> list[tuple[float, str, float]]:
-        counts = self.counts[:, states].sum(1)
+        counts = self._by_state[states].sum(0)
         shares = counts / counts.sum().clamp(min=1e-9)
         scores = counts * (shares / self.overall).clamp(min=1.01).log() if distinctive else counts.clone()
-        scores[self.hidden] = 0
+        scores[self._hidden] = 0
         best = (scores * (counts >= _SEEN)).topk(min(_TOP, len(scores)))
         return [
             (score, self.symbols[i], round(float(shares[i]), 4))
             for score, i in zip(best.values.tolist(), best.indices.tolist(), strict=True)
             if score > 0
         ]
+
+    def ownness(self, state: int, siblings: list[int]) -> float:
+        """The share of the uses of a state's words that are its siblings'."""
+        counts = self.counts[self.counts[:, state] >= _SEEN]
+        return float(
+            counts[:, state] @ (counts[:, siblings].sum(1) / counts.sum(1)) / (counts[:, state].sum() + 1e-9)
+        )
 
     def top(self, state: int, *, distinctive: bool = True) -> Weighted:
         return {symbol: share for _, symbol, share in self.scored([state], distinctive=distinctive)}
@@ -133,6 +168,15 @@ def describe(trained: "Trained") -> list[Frame]:
         if name in (EVENT_HEAD, ARGUMENT_HEAD, CASEFRAME, ENTITY_TYPE)
     }
     event_counts, uses = words[EVENT_HEAD].counts.sum(0), counts.slot.sum(0).cpu()
+    in_frame, passage = trained.scripts.events, trained.scripts.frames
+    tellings = totals(in_frame.opens, layout.event_frame[: layout.n_content_events].cpu(), layout.n_frames)
+
+    def of_tellings(documents: Tensor, at: int) -> float:
+        return _share(documents[at], tellings[layout.events[at][0]]) if at < len(documents) else 0.0
+
+    def precedes(at: int) -> Weighted:
+        first, both = in_frame.before[at], in_frame.before[at] + in_frame.before[:, at]
+        return _ranked(ids.events, first / both.clamp(min=1e-9) * (both >= _BOTH))
 
     def event(at: int) -> Event:
         heads, content = words[EVENT_HEAD].top(at), at < layout.n_content_events
@@ -145,6 +189,10 @@ def describe(trained: "Trained") -> list[Frame]:
             initial=round(float(tables["event_init"][at]), 4),
             transitions=_ranked(ids.events, tables["event_tran"][at]) if content else {},
             slots=_ranked(ids.slots, uses[at] / uses[at].sum().clamp(min=1e-9)),
+            documents=of_tellings(in_frame.documents, at),
+            opens=of_tellings(in_frame.opens, at),
+            closes=of_tellings(in_frame.closes, at),
+            precedes=precedes(at) if content else {},
             vote=trained.votes.get(ids.events[at]),
         )
 
@@ -170,6 +218,10 @@ def describe(trained: "Trained") -> list[Frame]:
         best = list(dict.fromkeys(word for _, word, _ in sorted(scored, reverse=True) if word != PERSON))[
             :_TOP
         ]
+        script = [] if frame_id == BACKGROUND else in_frame.script(events)
+        telling = sorted(
+            script, key=lambda own: -in_frame.documents[own] * words[EVENT_HEAD].ownness(own, events)
+        )
         frames.append(
             Frame(
                 id=frame_id,
@@ -179,9 +231,29 @@ def describe(trained: "Trained") -> list[Frame]:
                 transitions={} if frame_id == BACKGROUND else _ranked(ids.frames, tables["frame_tran"][at]),
                 events=[event(i) for i in events],
                 slots=[slot(i) for i in slots],
+                script=[ids.events[i] for i in script],
+                outline=[ids.events[i] for i in script if i in telling[:_OUTLINE]],
+                opens=_share(passage.opens[at], passage.opens.sum()) if script else 0.0,
+                closes=_share(passage.closes[at], passage.closes.sum()) if script else 0.0,
             )
         )
     return frames
+
+
+def describe_kinds(trained: "Trained") -> list[Kind]:
+    """The largest first."""
+    kinds, by_kind, found = trained.featuriser.kinds, trained.scripts.by_kind, []
+    for at, counts in enumerate(by_kind if kinds else ()):
+        words = kinds.telling_words(at, _TOP) if kinds else []
+        frames = _ranked(trained.ids.frames, counts[:-1] / counts[-1].clamp(min=1))
+        found.append(
+            Kind(f"K{at + 1}", label(words, 3), _share(counts[-1], by_kind[:, -1].sum()), words, frames)
+        )
+    return found
+
+
+def _share(part: Tensor, whole: Tensor) -> float:
+    return round(min(float(part) / max(float(whole), 1e-9), 1.0), 4)
 
 
 def label(words: Sequence[str], size: int) -> str:

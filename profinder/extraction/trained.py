@@ -11,10 +11,12 @@ from jaxtyping import Float
 from torch import Tensor
 
 from profinder.errors import ProFinderError
-from profinder.extraction.description import Frame, Vote, describe
+from profinder.extraction.description import Frame, Kind, Vote, describe, describe_kinds
 from profinder.extraction.ids import Ids
 from profinder.features.featuriser import Featuriser
+from profinder.features.kinds import Kinds
 from profinder.learning.checkpoint import Step
+from profinder.learning.scripts import Scripts
 from profinder.model.batch import with_prefix
 from profinder.model.emissions import CASEFRAME, Categorical
 from profinder.model.file import (
@@ -43,6 +45,7 @@ class Trained:
     featuriser: Featuriser
     model: FrameModel
     counts: Tables
+    scripts: Scripts
     history: tuple[Step, ...]
     names: Mapping[str, str]
     parameters: Mapping[str, Any]
@@ -55,6 +58,15 @@ class Trained:
     @cached_property
     def frames(self) -> list[Frame]:
         return describe(self)
+
+    @cached_property
+    def kinds(self) -> list[Kind]:
+        return describe_kinds(self)
+
+    @cached_property
+    def passage(self) -> list[str]:
+        """The frames, in the order in which documents come to them."""
+        return [self.ids.frames[at] for at in self.scripts.frames.script(range(self.model.layout.n_frames))]
 
     @cached_property
     def labels(self) -> dict[str, str]:
@@ -96,7 +108,7 @@ class Trained:
         return replace(self, names={key: name for key, name in merged.items() if name})
 
     def save(self, folder: Path) -> None:
-        featuriser, model = self.featuriser, model_parts(self.model)
+        featuriser, kinds, model = self.featuriser, self.featuriser.kinds, model_parts(self.model)
         header = {
             "names": dict(self.names),
             "votes": {member: asdict(vote) for member, vote in self.votes.items()},
@@ -110,9 +122,12 @@ class Trained:
             "types": featuriser.types,
             "spellings": featuriser.spellings,
             "verb_classes": featuriser.verb_classes,
+            "kinds": {"words": kinds.words, "gain": kinds.gain} if kinds else None,
         }
         groups = {
             "counts": self.counts.tensors(),
+            "scripts": self.scripts.tensors(),
+            "kinds": {"idf": kinds.idf, "centres": kinds.centres} if kinds else {},
             "lexicon": featuriser.lexicon,
             "projection": featuriser.projections,
         }
@@ -124,7 +139,7 @@ class Trained:
         header, tensors = read_folder(folder)
         with damage_reported(folder):
             if header["format_version"] == 1:
-                _upgrade(header)
+                _upgrade(header, tensors)
             featuriser = Featuriser(
                 ClauseSettings(**header["clauses"]),
                 EncoderSettings(**header["encoder"]),
@@ -135,18 +150,23 @@ class Trained:
                 with_prefix(tensors, "lexicon."),
                 with_prefix(tensors, "projection."),
                 header.get("verb_classes", {}),
+                header["kinds"] and Kinds(**header["kinds"], **with_prefix(tensors, "kinds.")),
             )
             model = model_from_parts(header["model"], tensors)
             counts = Tables.from_tensors(with_prefix(tensors, "counts."))
             history = tuple(Step(*step) for step in header["history"])
             votes = {member: Vote(**vote) for member, vote in header.get("votes", {}).items()}
-            return cls(featuriser, model, counts, history, {}, header["parameters"], votes).renamed(
+            scripts = Scripts.from_tensors(with_prefix(tensors, "scripts."))
+            return cls(featuriser, model, counts, scripts, history, {}, header["parameters"], votes).renamed(
                 dict(header["names"])
             )
 
 
-def _upgrade(header: dict[str, Any]) -> None:
-    """Spell out the settings that format 1 took for granted."""
+def _upgrade(header: dict[str, Any], tensors: dict[str, Tensor]) -> None:
+    """Spell out the settings that format 1 took for granted, and order its events by their transitions."""
+    scripts = Scripts.from_transitions(Tables.from_tensors(with_prefix(tensors, "counts.")))
+    tensors |= {f"scripts.{name}": own for name, own in scripts.tensors().items()}
+    header["kinds"] = None
     header["parameters"]["settings"] = Settings.added() | header["parameters"]["settings"]
     header["clauses"] |= {
         key.removeprefix("clauses."): value for key, value in ClauseSettings.added().items()

@@ -70,7 +70,12 @@ class TableWriter:
         background = next((asdict(frame) for frame in self._trained.frames if frame.is_background), None)
         write_json(
             self._folder / "frames.json",
-            {"frames": list(map(asdict, self._frames)), "background": background},
+            {
+                "frames": list(map(asdict, self._frames)),
+                "background": background,
+                "passage": self._trained.passage,
+                "kinds": list(map(asdict, self._trained.kinds)),
+            },
         )
 
     def write(self, partition: Partition) -> Partition:
@@ -123,7 +128,7 @@ class TableWriter:
     def _write_parquet(self, partition: Partition, events: pl.DataFrame, fillers: pl.DataFrame) -> None:
         documents, entities = partition.documents, partition.entities
         tables = {
-            "documents": documents.select("doc_id", "text", "frames", "metadata"),
+            "documents": documents.select("doc_id", "text", "kind", "frames", "metadata"),
             "events": events.select(_EVENTS),
             "arguments": fillers.select(_ARGUMENTS),
             "entities": entities.select(
@@ -149,5 +154,5 @@ def _document_lines(documents: pl.DataFrame) -> bytes:
         json.dumps({frame: round(share, 4) for frame, share in own.items() if share >= 5e-5})
         for own in documents["frames"]
     )
-    fields = [pl.col("doc_id").alias("id"), pl.col("text")]
+    fields = [pl.col("doc_id").alias("id"), pl.col("text"), pl.col("kind")]
     return formats.json_lines(documents, fields, frames=shares, metadata=documents["metadata"])

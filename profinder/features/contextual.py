@@ -40,7 +40,8 @@ def fit_projections(
     """For each emission, the mean of its vectors, and then their first principal axes."""
     wanted = [name for name, (_, concentration) in emissions(settings).items() if concentration]
     moments: dict[str, Any] = dict.fromkeys(wanted, 0.0)
-    for vectors in _vectors(partition, settings, device):
+    step = -(-len(partition.documents) // (settings.sample or len(partition.documents)))
+    for vectors in _vectors(partition.within(partition.documents["document"][::step]), settings, device):
         for name in wanted:
             with_one = torch.nn.functional.pad(vectors[name].float(), (1, 0), value=1.0)
             moments[name] += (with_one.T @ with_one).double()
@@ -112,12 +113,8 @@ def _words(partition: Partition) -> list[dict[int, Span]]:
 
 @functools.cache
 def _load(name: str, layer: int, device: torch.device) -> tuple[Any, Any]:
-    try:
-        import transformers
-    except ImportError as error:
-        raise ProFinderError(
-            'encoder.name needs transformers. In the clone, run: pip install ".[neural]"'
-        ) from error
+    import transformers  # It takes seconds, and a corpus that is in the cache doesn't need it.
+
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
@@ -126,7 +123,10 @@ def _load(name: str, layer: int, device: torch.device) -> tuple[Any, Any]:
         tokenizer = transformers.AutoTokenizer.from_pretrained(name)
         model = transformers.AutoModel.from_pretrained(name, config=config)
     except (OSError, ValueError) as error:
-        raise ProFinderError(f"Could not load the encoder {name}: {str(error).splitlines()[0]}") from error
+        raise ProFinderError(
+            f"Could not load the encoder {name}: {str(error).splitlines()[0]}"
+            " To train with no encoder and no download, set encoder.name=null."
+        ) from error
     if layer > depth:
         raise ProFinderError(f"encoder.layer is {layer}, but {name} has {depth} layers.")
     return tokenizer, model.to(device).eval()

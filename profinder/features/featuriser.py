@@ -13,18 +13,31 @@ from torch.nn.functional import pad
 
 from profinder.features import contextual
 from profinder.features.class_rows import class_symbols, with_classes
+from profinder.features.kinds import Kinds
 from profinder.features.selection import commonest, majority_types, selected
-from profinder.features.symbols import ARGUMENT_TYPE, FEATURES, Items, first_slot
+from profinder.features.symbols import ARGUMENT_TYPE, FEATURES, Items, first_slot, side
 from profinder.features.verb_classes import VerbClasses
 from profinder.features.word_vectors import VECTORS, word_vectors
-from profinder.model.batch import FIRST_SLOT, ClauseBatch
-from profinder.model.emissions import EVENT_HEAD, Categorical, Direction, Emission, WordDirection
+from profinder.model.batch import FIRST_SLOT, SIDE, ClauseBatch
+from profinder.model.emissions import (
+    EVENT_HEAD,
+    KIND,
+    LIGHTNESS,
+    POSITION,
+    Categorical,
+    Direction,
+    Emission,
+    WordDirection,
+)
 from profinder.settings.model import ClauseSettings, EmissionSettings, EncoderSettings, Settings
-from profinder.store.tables import CLAUSE, Partition, look_up_ids
+from profinder.store.tables import CLAUSE, Partition, look_up, look_up_ids
+from profinder.text.clause import ANIMATE
+from profinder.text.english.light import LIGHT
 
 UNKNOWN = "<unknown>"
 """Symbol 0 of every vocabulary."""
 _OFTEN = 30
+_FIRM = 0.01  # The smoothing of a feature that an event should seldom be in two minds about.
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +51,7 @@ class Featuriser:
         lexicon: Word vectors, by emission.
         projections: For each contextual emission, a mean (row 0) and principal axes (the rest).
         verb_classes: Each verb's classes, as symbols at the end of the event heads' vocabulary.
+        kinds: A model of format 1 has none.
     """
 
     settings: ClauseSettings
@@ -49,9 +63,10 @@ class Featuriser:
     lexicon: Mapping[str, Tensor]
     projections: Mapping[str, Tensor]
     verb_classes: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    kinds: Kinds | None = None
 
     @classmethod
-    def fit(cls, sample: Partition, settings: Settings, device: torch.device) -> "Featuriser":
+    def fit(cls, sample: Partition, settings: Settings, device: torch.device, seed: int = 0) -> "Featuriser":
         clauses, emissions, encoder = settings.clauses, settings.emissions, settings.encoder
         types = majority_types(sample.arguments)
         sample = selected(sample, clauses, types)
@@ -71,7 +86,8 @@ class Featuriser:
         projections = (
             contextual.fit_projections(sample, encoder, device) if encoder.name and first_slots else {}
         )
-        return replace(featuriser, lexicon=lexicon, projections=projections)
+        kinds = Kinds.fit(sample, settings.model.n_kinds, seed)
+        return replace(featuriser, lexicon=lexicon, projections=projections, kinds=kinds)
 
     def with_verb_classes(self, classes: VerbClasses) -> "Featuriser":
         """Like the unknown word, a class has no vector."""
@@ -111,18 +127,31 @@ class Featuriser:
         for name, projection in self.projections.items():
             owner, concentration = contextual.emissions(self.encoder)[name]
             emissions.append(Direction(name, owner, len(projection) - 1, concentration))
+        if settings.lightness:
+            emissions.append(Categorical(LIGHTNESS, "event", 2, _FIRM, settings.lightness))
+        if settings.position:
+            emissions.append(Direction(POSITION, "event", 2, settings.position))
+        if settings.kind and self.kinds and self.kinds.are_scenarios:
+            emissions.append(Categorical(KIND, "event", len(self.kinds), _FIRM, settings.kind))
         return tuple(emissions)
 
     def select(self, partition: Partition) -> Partition:
-        return selected(partition, self.settings, self.types)
+        """With the arguments that are `modelled`, and each document's `kind`, as a number."""
+        texts = partition.documents["text"]
+        kind = pl.Series("kind", self.kinds.of(texts) if self.kinds else [None] * len(texts), pl.Int64)
+        return selected(
+            replace(partition, documents=partition.documents.with_columns(kind)), self.settings, self.types
+        )
 
     def encode(self, partition: Partition, device: torch.device, *, to_learn: bool = False) -> ClauseBatch:
         """Of a partition from `select`. The tensors are on the CPU; `device` is where an encoder runs."""
         items = Items.of(partition, self.settings)
-        features: dict[str, dict[str, Tensor]] = {"event": {}, "slot": {}}
+        features: dict[str, dict[str, Tensor]] = {"event": _of_clauses(partition), "slot": {}}
         if to_learn:
             roles = {name: i for i, name in enumerate(self.first_slots)}
             features["slot"][FIRST_SLOT] = _longs(look_up_ids(self.roles(items), roles, 0))
+            is_animate = look_up(items.arguments["referent"], self.types, "").is_in(list(ANIMATE))
+            features["slot"][SIDE] = _longs(items.arguments.select(side(is_animate)).to_series())
         for name, columns in items.symbols(self.vocabularies).items():
             encoded = (_bags if FEATURES[name].is_bag else _first_known)(columns, self._encodings[name])
             features[FEATURES[name].owner][name] = encoded
@@ -150,6 +179,16 @@ class Featuriser:
         """An unknown verb backs off to its first class."""
         heads = self.ids[EVENT_HEAD]
         return self.ids | {EVENT_HEAD: {v: heads[own[0]] for v, own in self.verb_classes.items()} | heads}
+
+
+def _of_clauses(partition: Partition) -> dict[str, Tensor]:
+    clauses, place = partition.clauses, partition.place(partition.clauses)
+    angle = np.pi * (clauses["clause"].to_numpy() + 0.5) / partition.count(clauses)[place]
+    return {
+        LIGHTNESS: _longs(clauses["lemma"].is_in(list(LIGHT)) & ~clauses["form"].str.starts_with("NN")),
+        POSITION: torch.from_numpy(np.stack([np.cos(angle), np.sin(angle)], 1)).float(),
+        KIND: _longs(partition.documents["kind"].fill_null(0).to_numpy()[place]),
+    }
 
 
 def _spellings(sample: Partition) -> dict[str, str]:

@@ -8,7 +8,7 @@ import polars as pl
 
 from profinder.model.emissions import ARGUMENT_HEAD, CASEFRAME, ENTITY_TYPE, EVENT_HEAD
 from profinder.settings.model import ClauseSettings
-from profinder.store.tables import Partition, row_numbers
+from profinder.store.tables import ENTITY, Partition, row_numbers
 from profinder.text.clause import ANIMATE
 
 PERSON = "<person>"
@@ -48,8 +48,12 @@ class Items(NamedTuple):
         """Each of these features' columns."""
         features = {name: FEATURES[name] for name in names}
         tables = {"event": self.clauses, "slot": self.arguments}
-        if features.keys() & {"other_caseframes", "first_mention"}:
-            tables["slot"] = self.arguments.hstack(_across_mentions(self.arguments))
+        for key, users in (
+            ("lemma", {"other_caseframes", "first_mention"}),
+            ("entity", {"entity_caseframes"}),
+        ):
+            if features.keys() & users:
+                tables["slot"] = tables["slot"].hstack(_across_mentions(self.arguments, key))
         for owner, table in tables.items():
             tables[owner] = table.select(
                 column.alias(f"{name} {at}")
@@ -63,30 +67,30 @@ class Items(NamedTuple):
         }
 
 
-def _across_mentions(arguments: pl.DataFrame) -> list[pl.Series]:
-    """Over the mentions of one lemma in one document: the first's position, and for each mention the first
-    few caseframes of the others."""
+def _across_mentions(arguments: pl.DataFrame, key: str) -> list[pl.Series]:
+    """Over the mentions of one lemma, or entity, in one document: the first's position, and for each
+    mention the first few caseframes of the others."""
     row = pl.col("index").cast(pl.Int64)
     first, first_alike = (
         column.to_numpy()
         for column in arguments.with_row_index().select(
-            row.min().over("document", "lemma").alias("first"),
-            row.min().over("document", "lemma", "caseframe").alias("first_alike"),
+            row.min().over("document", key).alias("first"),
+            row.min().over("document", key, "caseframe").alias("first_alike"),
         )
     )
-    # Each lemma's distinct caseframes lie end to end in `uses`, in the order of their first mention.
+    # Each one's distinct caseframes lie end to end in `uses`, in the order of their first mention.
     uses = np.flatnonzero(first_alike == np.arange(len(first)))
     uses = uses[np.argsort(first[uses], kind="stable")]
     start, stop = (np.searchsorted(first[uses], first, side) for side in ("left", "right"))
     own = np.zeros(len(first), np.int64)
     own[uses] = np.arange(len(uses))
     is_alone = np.bincount(first_alike)[first_alike] == 1
-    columns = [arguments["position"].gather(first).alias("first_position")]
+    columns = [arguments["position"].gather(first).alias(f"{key}_position")]
     for place in range(BAG):
         at = start + place
         at += is_alone & (own[first_alike] <= at)
         caseframes = arguments["caseframe"].gather(uses[np.minimum(at, stop - 1)])
-        columns.append(caseframes.set(pl.Series(at >= stop), None).alias(f"other_{place}"))
+        columns.append(caseframes.set(pl.Series(at >= stop), None).alias(f"{key}_{place}"))
     return columns
 
 
@@ -100,7 +104,7 @@ class Feature(NamedTuple):
 
 _MODIFIERS = pl.when(pl.col("modifiers") != "").then("modifiers").str.split("\t")
 # How early an entity comes in, on a doubling scale. A report opens with its main participants.
-_EARLINESS = (63 - (pl.col("first_position") // 28 + 1).bitwise_leading_zeros()).clip(0, 7).cast(str)
+_EARLINESS = (63 - (pl.col("lemma_position") // 28 + 1).bitwise_leading_zeros()).clip(0, 7).cast(str)
 
 FEATURES = {
     EVENT_HEAD: Feature("event", [pl.col("lemma")]),
@@ -112,7 +116,9 @@ FEATURES = {
     "modifiers": Feature(
         "slot", [_MODIFIERS.list.get(place - BAG, null_on_oob=True) for place in range(BAG)], is_bag=True
     ),
-    "other_caseframes": Feature("slot", [pl.col(f"other_{place}") for place in range(BAG)], is_bag=True),
+    "other_caseframes": Feature("slot", [pl.col(f"lemma_{place}") for place in range(BAG)], is_bag=True),
+    "entity_caseframes": Feature("slot", [pl.col(f"entity_{place}") for place in range(BAG)], is_bag=True),
+    "entity_noun": Feature("slot", [pl.col("symbol").get(pl.col("is_name").arg_min()).over(ENTITY)]),
     "first_mention": Feature("slot", [_EARLINESS]),
 }
 
@@ -125,6 +131,11 @@ ARGUMENT_TYPE = (
     .cast(pl.Int64)
 )
 """Its place in `ARGUMENT_TYPES`. An event noun's possessor is its subject, and its "of" its object."""
+
+
+def side(is_animate: pl.Series) -> pl.Expr:
+    """`batch.SIDE`."""
+    return pl.when(pl.col("symbol") == PERSON).then(-1).when(is_animate).then(1 + ARGUMENT_TYPE).otherwise(0)
 
 
 def first_slot(*, instruments: bool) -> pl.Expr:

@@ -10,7 +10,7 @@ from profinder.model.frame_model import FrameModel
 
 
 class Step(NamedTuple):
-    """One pass of EM. `phase` is start, split or merge, and `log_likelihood` is per clause."""
+    """One pass of EM. `phase` is start, grow, split or merge, and `log_likelihood` is per clause."""
 
     iteration: int
     cycle: int

@@ -22,6 +22,11 @@ def frames_for_size(n_documents: int, n_clauses: int) -> int:
     return max(round(0.53 * math.sqrt(units)), 2)
 
 
+def frames_for_length(clauses_a_document: float) -> int:
+    """Frames are told apart by the company that events keep, and a lone sentence shows little of it."""
+    return max(round(clauses_a_document / 3), 1)
+
+
 def frames_by_held_out_likelihood(
     batches: Sequence[ClauseBatch],
     train: Callable[[int, Sequence[ClauseBatch]], FrameModel],

@@ -3,7 +3,7 @@
 `blank` is a model with one event a frame, unless the frame is named. Its tables are ignored.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,7 +14,6 @@ from torch.nn.functional import one_hot, pad
 
 from profinder.learning.em import sum_over_ranks
 from profinder.learning.guide import SEEDED_EVENT, SEEDED_SLOT, Guide
-from profinder.learning.topics import Topics
 from profinder.model.batch import ARGUMENT_TYPES, FIRST_SLOT, ClauseBatch
 from profinder.model.frame_model import FrameModel, zero_counts
 from profinder.model.scores import emission_scores
@@ -47,18 +46,17 @@ def random_start(blank: FrameModel, batches: Sequence[ClauseBatch], generator: t
 def informed_start(
     blank: FrameModel,
     batches: Sequence[ClauseBatch],
-    topics: Topics,
+    frames: Callable[[ClauseBatch], Float[Tensor, "clause free_frame"]],
     guide: Guide | None,
     *,
     background_share: float,
-    seed: int,
 ) -> FrameModel:
-    """Frames from the documents' topics, and slots from their arguments' kinds. Seeds overrule both."""
-    layout, nmf = blank.layout, topics.factorise(seed)
+    """Frames from a guess at each clause's, and slots from broad roles. Seeds overrule both."""
+    layout = blank.layout
     roots = torch.tensor([root for _, root in layout.slots], device=layout.device)
 
     def guessed(batch: ClauseBatch) -> Tables:
-        events, root = topics.weights(nmf, batch), batch.argument_features[FIRST_SLOT]
+        events, root = frames(batch), batch.argument_features[FIRST_SLOT]
         if layout.has_background:
             events = pad(events * (1 - background_share), (0, 1), value=background_share)
         if guide:

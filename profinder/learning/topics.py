@@ -1,7 +1,8 @@
 """A first guess at what each document is about: NMF on the tf-idf of its event and argument heads."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 import scipy.sparse
@@ -51,6 +52,9 @@ class Topics:
         self._sample = self._tfidf.fit_transform(
             scipy.sparse.vstack([r for own in ranks.gather(rows) for r in own])
         )
+
+    def guess(self, seed: int) -> Callable[[ClauseBatch], Float[Tensor, "clause topic"]]:
+        return partial(self.weights, self.factorise(seed))
 
     def factorise(self, seed: int) -> NMF:
         nmf = NMF(self.n_topics, init="random", random_state=seed, max_iter=60)

@@ -1,7 +1,8 @@
-"""The schedule: a start, then cycles of split and merge, with EM after each."""
+"""The schedule: a start, growth, and cycles of split and merge, with EM after each."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,19 +13,24 @@ from profinder.errors import ProFinderError
 from profinder.learning import em, ranks, split_merge
 from profinder.learning.checkpoint import Checkpoint, Progress, Step
 from profinder.learning.consensus import consensus
-from profinder.learning.frame_count import frames_by_held_out_likelihood, frames_for_size
+from profinder.learning.frame_count import frames_by_held_out_likelihood, frames_for_length, frames_for_size
+from profinder.learning.growth import Growth
 from profinder.learning.guide import Guide, without_labels
+from profinder.learning.sampling import even_sample
+from profinder.learning.scenarios import Scenarios
+from profinder.learning.scripts import Scripts
 from profinder.learning.start import informed_start, random_start
 from profinder.learning.topics import Topics
 from profinder.model.batch import FIRST_SLOT, ClauseBatch
 from profinder.model.device import reproducible
-from profinder.model.emissions import Emission
+from profinder.model.emissions import EVENT_HEAD, KIND, Emission
 from profinder.model.frame_model import FrameModel, zero_counts
 from profinder.model.layout import Layout
 from profinder.model.tables import Tables
 from profinder.settings.model import MAX_FRAMES, LearningSettings, ModelSettings
 
 _RANDOM_START_SLOTS = 2
+_MOST_BROAD_SLOTS = 300  # More frames would leave a growing model no room.
 
 
 class Learned(NamedTuple):
@@ -32,6 +38,7 @@ class Learned(NamedTuple):
 
     model: FrameModel
     counts: Tables
+    scripts: Scripts
     log_likelihood: float
     history: list[Step]
 
@@ -68,7 +75,8 @@ class Trainer:
         schedule = self.learning
         first_runs = schedule.restarts + (schedule.restarts > 1 and schedule.combine == "consensus")
         per_cycle = schedule.split_iterations + schedule.merge_iterations
-        return first_runs * schedule.first_iterations + schedule.cycles * per_cycle
+        grown = schedule.grow * schedule.grow_iterations
+        return first_runs * schedule.first_iterations + grown + schedule.cycles * per_cycle
 
     @reproducible()
     def fit(
@@ -78,18 +86,34 @@ class Trainer:
         checkpoint: Checkpoint | None = None,
         on_step: Callable[[Step], None] = lambda step: None,
     ) -> Learned:
-        batches, schedule = self._minibatches(batches), self.learning
-        n_clauses = sum(ranks.gather(sum(batch.n_clauses for batch in batches)))
+        sample, batches, schedule = (
+            even_sample(batches, self.device),
+            self._minibatches(batches),
+            self.learning,
+        )
+        n_clauses, scenarios = (
+            sum(ranks.gather(sum(batch.n_clauses for batch in batches))),
+            self._scenarios(sample),
+        )
         saved = ranks.from_leader(checkpoint.load) if checkpoint else None
         done, history = (saved.stages_done, saved.history) if saved else (0, [])
         model = saved.model.to(self.device) if saved else None
         for step in history:
             on_step(step)
 
-        for stage in range(done, 1 + 2 * schedule.cycles):
-            phase = "start" if stage == 0 else "split" if stage % 2 else "merge"
+        phases = ["start", *["grow"] * schedule.grow, *["split", "merge"] * schedule.cycles]
+        for stage, phase in islice(enumerate(phases), done, None):
             if model is None:
-                model, scores = self._first_model(self._n_frames(batches, n_clauses), batches)
+                n_frames = (
+                    self._named_frames + scenarios.n_frames
+                    if scenarios
+                    else self._n_frames(batches, n_clauses)
+                )
+                model, scores = self._first_model(n_frames, batches, scenarios)
+            elif phase == "grow":
+                model, scores = self._run(
+                    self._grown(model, sample, scenarios), batches, schedule.grow_iterations, stage
+                )
             elif phase == "split":
                 model = split_merge.split(model, noise=schedule.split_noise, generator=self._generator(stage))
                 model, scores = self._run(model, batches, schedule.split_iterations, stage)
@@ -99,14 +123,47 @@ class Trainer:
                 )
             for score in scores:
                 sizes = model.layout.n_events, model.layout.n_slots
-                history.append(Step(len(history) + 1, (stage + 1) // 2, phase, score / n_clauses, *sizes))
+                history.append(
+                    Step(
+                        len(history) + 1, phases[: stage + 1].count("split"), phase, score / n_clauses, *sizes
+                    )
+                )
                 on_step(history[-1])
             if checkpoint and ranks.rank() == 0:
                 checkpoint.save(Progress(stage + 1, model, history))
 
         assert model is not None
         final = em.expect_all(model, batches, self.model.backend)
-        return Learned(*without_labels(model, final.counts), float(final.log_likelihood) / n_clauses, history)
+        scripts = ranks.from_leader(partial(Scripts.of, model, sample, self.model.backend))
+        return Learned(
+            *without_labels(model, final.counts), scripts, float(final.log_likelihood) / n_clauses, history
+        )
+
+    @property
+    def _n_kinds(self) -> int:
+        """0, unless the kinds are scenarios."""
+        return next((own.size for own in self.emissions if own.name == KIND), 0)
+
+    def _scenarios(self, sample: ClauseBatch) -> Scenarios | None:
+        """They are the first frames, unless the settings ask for another number."""
+        if not self._n_kinds or self.learning.start == "random":
+            return None
+        n_words = next(own.size for own in self.emissions if own.name == EVENT_HEAD)
+        found = Scenarios.of(sample, self._n_kinds, n_words)
+        for own in (found, found._replace(shared=torch.full_like(found.shared, -1))):
+            n_frames, most = self._named_frames + own.n_frames, self._most_frames([sample])
+            if self.model.n_frames == n_frames or (self.model.n_frames is None and n_frames <= most):
+                return own
+        return None
+
+    def _grown(self, coarse: FrameModel, sample: ClauseBatch, scenarios: Scenarios | None) -> FrameModel:
+        """It leaves room for the splits that the cycles will keep."""
+        schedule, named = self.learning, self._named_frames
+        homes = named + scenarios.frames(sample) if scenarios else None
+        growth = Growth(coarse, sample, schedule, self.model.backend, named, homes)
+        share = (2 - schedule.merge_back) ** -schedule.cycles
+        limits = int(share * self.model.max_events), int(share * self.model.max_slots)
+        return ranks.from_leader(lambda: growth.grown(*limits).to("cpu")).to(self.device)
 
     def _seed(self, *position: int) -> int:
         return int(np.random.SeedSequence([self.seed, len(position), *position]).generate_state(1)[0])
@@ -132,16 +189,16 @@ class Trainer:
         kinds = [int(batch.argument_features[FIRST_SLOT].max()) for batch in batches if batch.n_arguments]
         return 1 + max(ranks.gather(max(kinds, default=0)))
 
+    def _most_frames(self, batches: Sequence[ClauseBatch]) -> int:
+        first, named = self._first_slots(batches), self.guide.slots if self.guide else ()
+        slots = min(self.model.max_slots, _MOST_BROAD_SLOTS) if self.learning.grow else self.model.max_slots
+        room = (slots - sum(root >= first for _, root in named)) // first - self.model.background
+        return min(max(room, self._named_frames + 1), MAX_FRAMES)
+
     def _n_frames(self, batches: Sequence[ClauseBatch], n_clauses: int) -> int:
         if self.model.n_frames not in (None, "auto"):
             return int(self.model.n_frames)
-        least = self._named_frames + 1
-        named = self.guide.slots if self.guide else ()
-        first = self._first_slots(batches)
-        room = (
-            self.model.max_slots - sum(root >= first for _, root in named)
-        ) // first - self.model.background
-        most = min(max(room, least), MAX_FRAMES)
+        least, most = self._named_frames + 1, self._most_frames(batches)
         if self.model.n_frames == "auto":
             return frames_by_held_out_likelihood(
                 batches,
@@ -151,12 +208,18 @@ class Trainer:
                 backend=self.model.backend,
             )
         documents = sum(ranks.gather(sum(int((batch.lengths > 0).sum()) for batch in batches)))
+        if self.learning.grow:
+            most = min(most, self._named_frames + frames_for_length(n_clauses / documents))
         return min(max(frames_for_size(documents, n_clauses), least), most)
 
-    def _first_model(self, n_frames: int, batches: Sequence[ClauseBatch]) -> tuple[FrameModel, list[float]]:
+    def _first_model(
+        self, n_frames: int, batches: Sequence[ClauseBatch], scenarios: Scenarios | None = None
+    ) -> tuple[FrameModel, list[float]]:
         """Run the first EM from each start. Then keep the likeliest model, or run EM from their consensus."""
         iterations = self.learning.first_iterations
-        runs = (self._run(start, batches, iterations, 0) for start in self._starts(n_frames, batches))
+        runs = (
+            self._run(start, batches, iterations, 0) for start in self._starts(n_frames, batches, scenarios)
+        )
         if self.learning.restarts == 1:
             return next(runs)
         if self.learning.combine == "likeliest":
@@ -170,7 +233,9 @@ class Trainer:
     def _likelihood(self, model: FrameModel, batches: Sequence[ClauseBatch]) -> float:
         return float(em.expect_all(model, batches, self.model.backend).log_likelihood)
 
-    def _starts(self, n_frames: int, batches: Sequence[ClauseBatch]) -> Iterator[FrameModel]:
+    def _starts(
+        self, n_frames: int, batches: Sequence[ClauseBatch], scenarios: Scenarios | None
+    ) -> Iterator[FrameModel]:
         layout = Layout.uniform(
             n_frames,
             events=1,
@@ -188,12 +253,14 @@ class Trainer:
         seeds = [(0, restart) for restart in range(self.learning.restarts)]
         if self.learning.start == "random":
             return (random_start(blank, batches, self._generator(*seed)) for seed in seeds)
-        topics, share = (
-            Topics(batches, self.emissions, n_frames - self._named_frames),
-            self.learning.background_share,
+        guess = (
+            scenarios.guess
+            if scenarios
+            else Topics(batches, self.emissions, n_frames - self._named_frames).guess
         )
+        share = self.learning.background_share
         return (
-            informed_start(blank, batches, topics, self.guide, background_share=share, seed=self._seed(*seed))
+            informed_start(blank, batches, guess(self._seed(*seed)), self.guide, background_share=share)
             for seed in seeds
         )
 

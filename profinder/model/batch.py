@@ -1,8 +1,9 @@
 """Documents as tensors."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import accumulate
 
 import torch
 from jaxtyping import Int
@@ -14,6 +15,9 @@ from profinder.model.chain.potentials import Packing
 ARGUMENT_TYPES = ("subject", "object", "other")
 FIRST_SLOT = "first_slot"
 """The argument feature that says in which of a frame's slots an informed start puts the argument."""
+SIDE = "side"
+"""The argument feature that keeps doers from sufferers in growth: for a word that is mostly of people or
+organisations, 1 plus its argument type; 0 for any other; and -1 for a pooled name, which starts no slot."""
 DENSE_CLAUSES = 8000
 """The batch size for work on [argument, slot] tensors, which is slow once they leave the cache."""
 
@@ -111,6 +115,19 @@ class ClauseBatch:
             {name: values[arguments] for name, values in self.argument_features.items()},
             self.lexicon,
         )
+
+    @classmethod
+    def joined(cls, parts: Sequence["ClauseBatch"]) -> "ClauseBatch":
+        """End to end, with the first one's lexicon."""
+        if len(parts) == 1:
+            return parts[0]
+        starts = accumulate((own.n_clauses for own in parts), initial=0)
+        shifted = [
+            replace(own, argument_clause=own.argument_clause + start, lexicon={}).tensors()
+            for own, start in zip(parts, starts, strict=False)
+        ]
+        whole = cls.from_tensors({name: torch.cat([own[name] for own in shifted]) for name in shifted[0]})
+        return replace(whole, lexicon=parts[0].lexicon)
 
     def split(self, max_clauses: int = 160_000) -> list["ClauseBatch"]:
         """Consecutive runs of documents with about `max_clauses` each, to bound a pass's memory."""

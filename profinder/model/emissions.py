@@ -20,6 +20,9 @@ EVENT_HEAD = "event_head"  # The paper's P_E-HEAD.
 ARGUMENT_HEAD = "argument_head"  # P_A-HEAD.
 CASEFRAME = "caseframe"  # P_A-DEP.
 ENTITY_TYPE = "entity_type"
+KIND = "kind"  # Of the clause's document.
+LIGHTNESS = "lightness"  # 1 for a verb that says nothing of its own, and otherwise 0.
+POSITION = "position"  # How far through its document the clause is, as a point on a half circle.
 
 Table = Float[Tensor, "size state"]
 
@@ -71,6 +74,10 @@ class Emission(ABC):
         """The log-likelihood of each clause's or argument's feature under each state."""
 
     @abstractmethod
+    def add_counts(self, counts: Table, batch: ClauseBatch, state: Int[Tensor, " item"]) -> None:
+        """Add what `score`'s gradient would be, were each item sure of its state."""
+
+    @abstractmethod
     def estimate(self, counts: Table) -> Table:
         """The M-step."""
 
@@ -100,6 +107,11 @@ class Categorical(Emission):
     def score(self, table: Table, batch: ClauseBatch) -> Float[Tensor, "item state"]:
         return sum_rows(self.observed(batch), table)
 
+    def add_counts(self, counts: Table, batch: ClauseBatch, state: Int[Tensor, " item"]) -> None:
+        ids = self.observed(batch)
+        ids = ids[:, None] if ids.dim() == 1 else ids
+        counts.index_put_((ids.clamp(min=0), state[:, None]), (ids >= 0).to(counts), accumulate=True)
+
     def estimate(self, counts: Table) -> Table:
         smoothed = counts.clamp(min=0).add_(self.smoothing)  # A subtraction may round to just below zero.
         return smoothed.div_(smoothed.sum(0)).log_().mul_(self.weight)
@@ -123,6 +135,14 @@ class Direction(Emission):
     def score(self, table: Table, batch: ClauseBatch) -> Float[Tensor, "item state"]:
         return self.observed(batch).to(table.dtype) @ table
 
+    def add_counts(self, counts: Table, batch: ClauseBatch, state: Int[Tensor, " item"]) -> None:
+        counts.T.add_(
+            torch.zeros_like(counts.T).contiguous().index_add_(0, state, self.vectors(batch).to(counts))
+        )
+
+    def vectors(self, batch: ClauseBatch) -> Float[Tensor, "item size"]:
+        return self.observed(batch)
+
     def estimate(self, counts: Table) -> Table:
         return self.concentration * functional.normalize(counts, dim=0)
 
@@ -138,6 +158,9 @@ class WordDirection(Direction):
     """The same, where the vector depends only on the feature `word` and stands in the batch's lexicon."""
 
     word: str
+
+    def vectors(self, batch: ClauseBatch) -> Float[Tensor, "item size"]:
+        return batch.lexicon[self.name][self.observed(batch, self.word)]
 
     def lookup(self, table: Table, batch: ClauseBatch) -> Lookup:
         return Lookup(self.word, batch.lexicon[self.name].to(table.dtype) @ table)

@@ -88,18 +88,28 @@ def decode(model: FrameModel, batch: ClauseBatch, backend: str = "auto") -> Deco
     return Decoding(*(torch.cat(field) for field in zip(*parts, strict=True)))
 
 
+@torch.no_grad()
+def best_events(model: FrameModel, batch: ClauseBatch, backend: str = "auto") -> Int[Tensor, " clause"]:
+    """`decode`'s events alone, which take far less work."""
+    scores = get_backend(backend, model.device).event_scores(model, batch, None)
+    return _best_path(model, batch, scores, backend)[0]
+
+
+def _best_path(
+    model: FrameModel, batch: ClauseBatch, scores: Float[Tensor, "clause event"], backend: str
+) -> tuple[Int[Tensor, " clause"], Bool[Tensor, " clause"]]:
+    if not batch.n_clauses:
+        return batch.clause_document, batch.clause_document.bool()
+    event, background = get_backend(backend, model.device).best_path(chain_potentials(model, batch, scores))
+    if model.layout.has_background:
+        k = model.layout.n_content_events
+        event = torch.where(background, k + (scores[:, k:] + model.tables.event_init[k:]).argmax(1), event)
+    return event, background
+
+
 def _decode(model: FrameModel, batch: ClauseBatch, backend: str) -> Decoding:
-    layout, tables, k = model.layout, model.tables, model.layout.n_content_events
-    marginals = posterior(model, batch, backend)
-    if batch.n_clauses:
-        event, background = get_backend(backend, model.device).best_path(
-            chain_potentials(model, batch, marginals.event_scores)
-        )
-    else:
-        event, background = batch.clause_document, batch.clause_document.bool()
-    if layout.has_background:
-        generic = k + (marginals.event_scores[:, k:] + tables.event_init[k:]).argmax(1)
-        event = torch.where(background, generic, event)
+    layout, tables, marginals = model.layout, model.tables, posterior(model, batch, backend)
+    event, background = _best_path(model, batch, marginals.event_scores, backend)
     slot_prior = tables.slot[batch.argument_type, event[batch.argument_clause]]
     slot = (slot_prior + marginals.slot_scores).argmax(1)
     event_mass = marginals.event.new_zeros(batch.n_documents, layout.n_events)

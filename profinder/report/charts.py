@@ -1,58 +1,67 @@
 """The geometry of the report's drawings. The template turns it into SVG, and escapes the text."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from profinder.extraction.description import Event, Frame, Slot, readable
 from profinder.learning.checkpoint import Step
 
-NODE_WIDTH, NODE_HEIGHT = 150, 74
-_GAP, _MARGIN = 64, 24
-_MOST_EVENTS, _FAINTEST = 8, 0.08
+NODE_WIDTH, NODE_HEIGHT = 170, 74
+_GAP, _ROW_GAP, _MARGIN, _IN_A_ROW = 64, 44, 84, 4
 
 
 class Node(NamedTuple):
+    """At its top left corner."""
+
     x: float
+    y: float
     event: Event
     lines: list[str]
 
 
-class Edge(NamedTuple):
-    path: str
+class Label(NamedTuple):
     x: float
     y: float
-    probability: float
+    text: str
 
 
 class Script(NamedTuple):
-    """Events in a row whose top is at `y`. Steps forward arch above it, and steps back below."""
-
     width: float
     height: float
-    y: float
     nodes: list[Node]
-    edges: list[Edge]
+    arrows: list[str]
+    labels: list[Label]
 
 
 def script(frame: Frame) -> Script:
-    """Events stand in the order of the likeliest walk through them."""
-    left = sorted(frame.events, key=lambda event: -event.count)[:_MOST_EVENTS]
-    left = [event for event in left if event.words] or left[:1]
-    order = [max(left, key=lambda event: event.initial)]
-    while left := [event for event in left if event not in order]:
-        order.append(max(left, key=lambda event: order[-1].transitions.get(event.id, 0)))
-
-    steps = [
-        (i, j, p)
-        for i, event in enumerate(order)
-        for j, other in enumerate(order)
-        if (p := event.transitions.get(other.id, 0)) >= _FAINTEST
+    """The outline from start to end. An arrow has the share of documents that tell its two events so."""
+    events = {event.id: event for event in frame.events}
+    nodes = [
+        Node(
+            _MARGIN + at % _IN_A_ROW * (NODE_WIDTH + _GAP),
+            4 + at // _IN_A_ROW * (NODE_HEIGHT + _ROW_GAP),
+            events[own],
+            _lines(events[own]),
+        )
+        for at, own in enumerate(frame.outline)
     ]
-    above = max([58, *(_arch(j - i) * 0.75 + 22 for i, j, _ in steps if j > i + 1)])
-    below = max([12, *(_arch(i - j) * 0.75 + 22 for i, j, _ in steps if j < i)])
-    nodes = [Node(_MARGIN + i * (NODE_WIDTH + _GAP), event, _lines(event)) for i, event in enumerate(order)]
-    edges = [_edge(nodes[i].x, nodes[j].x, j - i, above, p) for i, j, p in steps]
-    return Script(nodes[-1].x + NODE_WIDTH + _MARGIN, above + NODE_HEIGHT + below, above, nodes, edges)
+    first, last, middle = nodes[0], nodes[-1], NODE_HEIGHT / 2
+    end = last.x + NODE_WIDTH
+    arrows = [f"M{first.x - 40},{first.y + middle} h38", f"M{end},{last.y + middle} h38"]
+    labels = [Label(first.x - 60, first.y + middle + 4, "start"), Label(end + 56, last.y + middle + 4, "end")]
+    for source, target in pairwise(nodes):
+        if source.y == target.y:
+            arrows.append(f"M{source.x + NODE_WIDTH},{source.y + middle} H{target.x - 2}")
+            x, y = target.x - _GAP / 2, source.y + middle
+        else:
+            x, y = (source.x + target.x + NODE_WIDTH) / 2, target.y - _ROW_GAP / 2
+            bend = f"V{y} H{target.x + NODE_WIDTH / 2} V{target.y - 2}"
+            arrows.append(f"M{source.x + NODE_WIDTH / 2},{source.y + NODE_HEIGHT} {bend}")
+        if (share := source.event.precedes.get(target.event.id)) is not None:
+            labels.append(Label(x, y - 7, f"{share:.0%}"))
+    width = max(node.x for node in nodes) + NODE_WIDTH + _MARGIN
+    return Script(width, last.y + NODE_HEIGHT + 4, nodes, arrows, labels)
 
 
 def _lines(event: Event) -> list[str]:
@@ -60,7 +69,7 @@ def _lines(event: Event) -> list[str]:
         event.name,
         ", ".join(readable(word) for word in event.words if readable(word) not in event.name),
     ]
-    return [_fitted(line, size) for line, size in zip(lines, (19, 23), strict=True)]
+    return [_fitted(line, size) for line, size in zip(lines, (21, 26), strict=True)]
 
 
 def _fitted(line: str, size: int) -> str:
@@ -70,36 +79,11 @@ def _fitted(line: str, size: int) -> str:
     return line[:size].rpartition(",")[0] or line[: size - 1] + "\u2026"
 
 
-def _arch(span: int) -> float:
-    return 26 + 26 * span
-
-
-def _edge(source: float, target: float, span: int, top: float, probability: float) -> Edge:
-    middle = NODE_WIDTH / 2
-    if span == 0:
-        x = source + middle
-        return Edge(
-            f"M{x - 16},{top} C{x - 34},{top - 44} {x + 34},{top - 44} {x + 16},{top - 2}",
-            x,
-            top - 39,
-            probability,
-        )
-    if span == 1:
-        y = top + NODE_HEIGHT / 2
-        return Edge(f"M{source + NODE_WIDTH},{y} H{target - 2}", target - _GAP / 2, y - 9, probability)
-    side, y = (-1, top - 1) if span > 0 else (1, top + NODE_HEIGHT + 1)
-    inset = -side * (58 - 6 * abs(span))
-    start, end, bend = source + middle + inset, target + middle - inset, y + side * _arch(abs(span))
-    label = y + side * _arch(abs(span)) * 0.75 + (13 if side > 0 else -5)
-    return Edge(f"M{start},{y} C{start},{bend} {end},{bend} {end},{y}", (start + end) / 2, label, probability)
-
-
 class Branch(NamedTuple):
-    """A node of the split hierarchy: one member, or the cycle that split it and its two halves."""
+    """One member, or the parts that growth or a split made of it."""
 
     member: Event | Slot | None
-    cycle: int
-    halves: list["Branch"]
+    parts: list["Branch"]
 
 
 def hierarchy(members: Sequence[Event | Slot], depth: int = 0) -> list[Branch]:
@@ -109,10 +93,10 @@ def hierarchy(members: Sequence[Event | Slot], depth: int = 0) -> list[Branch]:
     branches = []
     for group in groups.values():
         if len(group) == 1:
-            branches.append(Branch(group[0], 0, []))
+            branches.append(Branch(group[0], []))
         else:
-            halves = hierarchy(group, depth + 1)
-            branches.append(halves[0] if len(halves) == 1 else Branch(None, depth + 1, halves))
+            parts = hierarchy(group, depth + 1)
+            branches.append(parts[0] if len(parts) == 1 else Branch(None, parts))
     return branches
 
 

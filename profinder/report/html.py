@@ -26,7 +26,6 @@ def write_report(path: Path, trained: Trained, digest: Digest, *, title: str) ->
             frame,
             share=digest.clauses[frame.id] / total,
             slots=sorted((slot for slot in frame.slots if slot.words), key=lambda slot: -slot.count)[:most],
-            events=sorted(frame.events, key=lambda event: -event.count)[:most],
         )
         for frame in trained.frames
     ]
@@ -44,6 +43,7 @@ def write_report(path: Path, trained: Trained, digest: Digest, *, title: str) ->
         title=title,
         frames=[frame for frame in frames if not frame.is_background],
         background=next((frame for frame in frames if frame.is_background), None),
+        kinds=trained.kinds,
         colours=colours,
         names=trained.labels,
         given=list(trained.chosen_names),

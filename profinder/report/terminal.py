@@ -3,23 +3,27 @@
 import re
 from collections.abc import Sequence
 
-from profinder.extraction.description import Event, Frame, Slot, readable
+from profinder.extraction.description import Event, Frame, Kind, Slot, readable
 
 _SLOTS, _WORDS = 5, 4
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
-def summary(frames: Sequence[Frame]) -> str:
+def summary(frames: Sequence[Frame], kinds: Sequence[Kind]) -> str:
+    """Each frame's outline, in order, and its commonest slots."""
     lines = []
     for frame in sorted((f for f in frames if not f.is_background), key=lambda frame: -frame.share):
         lines += ["", f"{frame.id}  {frame.name}  ({frame.share:.0%} of clauses)"]
-        for event in sorted(frame.events, key=lambda event: -event.count):
+        for event in map({event.id: event for event in frame.events}.__getitem__, frame.outline):
             if event.words:
                 lines.append(f"  event {event.id:<8} {_some(list(event.words), _WORDS + 2)}{_vote(event)}")
         for slot in sorted(frame.slots, key=lambda slot: -slot.count)[:_SLOTS]:
             if slot.words:
                 words, caseframes = _some(list(slot.words), _WORDS), ", ".join(list(slot.caseframes)[:2])
                 lines.append(f"  slot  {slot.id:<8} {words:<46} {caseframes}{_vote(slot)}".rstrip())
+    if len(kinds) > 1:
+        lines += ["", "Kinds of document"]
+        lines += [f"  {kind.id:<4} {kind.share:>4.0%}  {_some(kind.words, _WORDS + 2)}" for kind in kinds]
     return _CONTROL.sub("\ufffd", "\n".join(lines))  # The words are the user's, and may hold escapes.
 
 

@@ -7,6 +7,7 @@ from profinder.errors import ProFinderError
 from profinder.settings.section import Section, setting
 
 MAX_FRAMES = 200
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 @dataclass(frozen=True)
@@ -34,12 +35,23 @@ class EmissionSettings(Section):
     event_head: float = setting(1.5, "The weight of a clause's lemma", above=0)
     event_form: float = setting(2.0, "The weight of its tense and negation", low=0)
     event_vector: float = setting(15.0, "The concentration of its lemma's vector", low=0)
+    lightness: float = setting(
+        3.0, "The weight of whether it is a light or reporting verb", low=0, format_1=0.0
+    )
+    position: float = setting(3.0, "The concentration of its place in the document", low=0, format_1=0.0)
+    kind: float = setting(
+        5.0, "The weight of its document's kind, if kinds are scenarios", low=0, format_1=0.0
+    )
     argument_head: float = setting(0.7, "The weight of an argument's lemma", above=0)
     caseframe: float = setting(0.4, "The weight of its relation to its clause's lemma", above=0)
     entity_type: float = setting(0.5, "The weight of its type", low=0)
     determiner: float = setting(1.0, "The weight of its determiner and number", low=0)
     modifiers: float = setting(1.0, "The weight of its adjectives", low=0)
-    other_caseframes: float = setting(0.5, "The weight of its other caseframes in the document", low=0)
+    other_caseframes: float = setting(0.5, "The weight of its lemma's other caseframes", low=0)
+    entity_caseframes: float = setting(
+        0.0, "The weight of its entity's other caseframes", low=0, format_1=0.0
+    )
+    entity_noun: float = setting(0.0, "The weight of the noun that describes its entity", low=0, format_1=0.0)
     first_mention: float = setting(1.0, "The weight of how early it is first mentioned", low=0)
     argument_vector: float = setting(5.0, "The concentration of its lemma's vector", low=0)
     event_smoothing: float = setting(0.6, "What is added to each count of an event's symbols", above=0)
@@ -51,9 +63,10 @@ class EmissionSettings(Section):
 class EncoderSettings(Section):
     prefix = "encoder."
 
-    name: str | None = setting(None, "A Hugging Face encoder with a fast tokenizer, by name or folder")
-    layer: int = setting(6, "The layer whose states are the heads' vectors", low=1)
+    name: str | None = setting(MINILM, "A Hugging Face encoder with a fast tokenizer, by name or folder")
+    layer: int = setting(4, "The layer whose states are the heads' vectors", low=1)
     size: int = setting(48, "The number of principal components kept", low=1)
+    sample: int | None = setting(200, "The most documents that those are fitted on", low=1, format_1=None)
     events: float = setting(35.0, "The concentration of an event head's vector; 0 leaves it out", low=0)
     arguments: float = setting(10.0, "The concentration of an argument's vector; 0 leaves it out", low=0)
 
@@ -68,12 +81,25 @@ class ModelSettings(Section):
     prefix = "model."
 
     n_frames: int | Literal["auto"] | None = setting(
-        None, "null goes by the corpus's size, and auto by held-out likelihood", low=1, high=MAX_FRAMES
+        None,
+        "null goes by the corpus's kinds and size, and auto by held-out likelihood",
+        low=1,
+        high=MAX_FRAMES,
+    )
+    n_kinds: int | None = setting(
+        None,
+        "The number of kinds of document. null lets the data decide",
+        low=1,
+        high=MAX_FRAMES,
+        format_1=None,
     )
     stickiness: float = setting(0.99, "The prior chance of staying in the same frame", low=0, below=1)
     background: bool = setting(True, "Have a frame for the clauses that are common to all")
     structure_smoothing: float = setting(0.5, "What is added to each count of a transition", above=0)
-    max_slots: int = setting(200, "Bounds splitting, and a chosen number of frames", low=1, high=5000)
+    max_events: int = setting(256, "Bounds growth", low=1, high=5000, format_1=256)
+    max_slots: int = setting(
+        1000, "Bounds growth, splitting, and a chosen number of frames", low=1, high=5000
+    )
     backend: Literal["auto", "fused", "autograd", "triton", "torch_struct"] = setting(
         "auto", "The engine: auto, fused, autograd, triton or torch_struct"
     )
@@ -95,7 +121,21 @@ class LearningSettings(Section):
     )
     background_share: float = setting(0.4, "The background's share in an informed start", low=0, below=1)
     first_iterations: int = setting(4, "Passes of EM from each start", low=0)
-    cycles: int = setting(1, "Cycles of split and merge. More give finer events", low=0, high=8)
+    grow: bool = setting(
+        True, "Then make events and slots of the corpus's groups of like words", format_1=False
+    )
+    event_similarity: float = setting(
+        0.3, "The cosine down to which heads share an event", low=0, high=1, format_1=0.3
+    )
+    min_event_count: int = setting(8, "The clauses that a new event needs", low=1, format_1=8)
+    slot_similarity: float = setting(
+        0.5, "The cosine down to which fillers share a slot", low=0, high=1, format_1=0.5
+    )
+    min_slot_share: float = setting(
+        0.05, "The share of its frame's documents that a new slot's word needs", low=0, high=1, format_1=0.05
+    )
+    grow_iterations: int = setting(3, "Passes of EM after growth", low=0, format_1=3)
+    cycles: int = setting(0, "Cycles of split and merge after that. More give finer events", low=0, high=8)
     split_noise: float = setting(0.5, "How far a split moves each parameter", low=0, below=1)
     split_iterations: int = setting(6, "Passes of EM after a split", low=0)
     merge_back: float = setting(0.5, "The share of the splits that is undone", low=0, high=1)

@@ -50,9 +50,9 @@ ENTITIES = pl.Schema({
 class Partition:
     """Consecutive documents, few enough to hold in memory, and what the stages have found in them.
 
-    The features stage adds `modelled` and `type` to the arguments. Decoding adds its assignments: `frame`
-    and `event` to the clauses; `frame`, `slot`, `probability` and `specificity` to the arguments; and
-    `frames`, each frame's expected share of the clauses, to the documents.
+    The features stage adds `modelled` and `type` to the arguments, and `kind` to the documents.
+    Decoding adds `frame` and `event` to the clauses; `frame`, `slot`, `probability` and `specificity` to
+    the arguments; and `frames`, each frame's expected share of the clauses, to the documents.
     """
 
     documents: pl.DataFrame
@@ -79,6 +79,10 @@ class Partition:
     def count(self, table: pl.DataFrame) -> NDArray[np.int64]:
         """How many of a table's rows each document has."""
         return np.bincount(self.place(table), minlength=len(self.documents))
+
+    def within(self, documents: pl.Series) -> "Partition":
+        is_chosen = pl.col("document").is_in(documents.implode())
+        return Partition(*(own.filter(is_chosen) for own in self.tables().values()))
 
     @classmethod
     def joined(cls, parts: Sequence["Partition"]) -> "Partition":

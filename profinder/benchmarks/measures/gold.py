@@ -68,6 +68,11 @@ class Gold(NamedTuple):
             documents, scenarios, *(pl.DataFrame(rows[n], own, orient="row") for n, own in _SCHEMAS.items())
         )
 
+    @property
+    def n_kinds(self) -> int | None:
+        """The number of scenarios, where there are several."""
+        return count if (count := len(set(self.scenarios) - {None})) > 1 else None
+
     def within(self, numbers: Sequence[int]) -> "Gold":
         """With the labels of these documents alone."""
         kept = set(numbers)

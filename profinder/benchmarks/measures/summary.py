@@ -35,7 +35,7 @@ def measure(gold: Gold, trained: Trained, assigned: Partition, seed: int) -> dic
             **scores["profinder"]._asdict(),
             "baseline": scores["baseline"]._asdict(),
         }
-    if (n_kinds := len(set(gold.scenarios) - {None})) > 1:
+    if n_kinds := gold.n_kinds:
         plain = kinds.by_nmf([document.text for document in gold.documents], n_kinds, seed)
         found["kinds"] = {
             "gold": n_kinds,

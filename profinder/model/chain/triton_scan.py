@@ -25,7 +25,9 @@ def _tiles(within, member, across, blocks, frames, BLOCKS, WIDTH, FRAMES):  # ty
     """Cells are [block, place]. The tiles are [block, previous, next], and two of [frame, block, place]."""
     cell = tl.arange(0, BLOCKS)[:, None] * WIDTH + tl.arange(0, WIDTH)[None, :]
     real = cell < blocks * WIDTH
-    matrix = tl.load(within + cell[:, :, None] * WIDTH + tl.arange(0, WIDTH)[None, None, :], real[:, :, None], 0.0)
+    matrix = tl.load(
+        within + cell[:, :, None] * WIDTH + tl.arange(0, WIDTH)[None, None, :], real[:, :, None], 0.0
+    )
     frame = tl.arange(0, FRAMES)[:, None, None]
     at, known = frame * blocks * WIDTH + cell[None, :, :], (frame < frames) & real[None, :, :]
     return cell, real, matrix, tl.load(member + at, known, 0.0), tl.load(across + at, known, 0.0)
@@ -45,7 +47,9 @@ def forward_kernel(  # type: ignore[no-untyped-def]
 ):  # fmt: skip
     first = tl.load(offsets + tl.program_id(0))
     stop = tl.load(offsets + tl.program_id(0) + 1)
-    cell, real, matrix, leaving, entering = _tiles(within, member, across, blocks, frames, BLOCKS, WIDTH, FRAMES)
+    cell, real, matrix, leaving, entering = _tiles(
+        within, member, across, blocks, frames, BLOCKS, WIDTH, FRAMES
+    )
     alpha = tl.load(initial + cell, real, 0.0)
     predicted = alpha
     clause = first
@@ -74,7 +78,9 @@ def backward_kernel(  # type: ignore[no-untyped-def]
     document = tl.program_id(0)
     first = tl.load(offsets + document)
     clause = tl.load(offsets + document + 1) - 1
-    cell, real, matrix, leaving, entering = _tiles(within, member, across, blocks, frames, BLOCKS, WIDTH, FRAMES)
+    cell, real, matrix, leaving, entering = _tiles(
+        within, member, across, blocks, frames, BLOCKS, WIDTH, FRAMES
+    )
     beta = tl.where(real & (clause >= first), tl.load(weights + document), 0.0)
     while clause >= first:
         row = clause * blocks * WIDTH + cell
@@ -98,7 +104,14 @@ def log_partition(potentials: Potentials) -> Float[Tensor, " document"]:
     peak = torch.maximum(content.amax(1), background).detach()
     emitted, stay = (content - peak[:, None]).clamp(min=FLOOR).exp(), (background - peak).exp()
     offsets = torch.nn.functional.pad(packing.lengths.cumsum(0), (1, 0))
-    inputs = blocks.spread(initial), blocks.within, blocks.member.T, blocks.across, blocks.spread(emitted), stay
+    inputs = (
+        blocks.spread(initial),
+        blocks.within,
+        blocks.member.T,
+        blocks.across,
+        blocks.spread(emitted),
+        stay,
+    )
     log_z: Tensor = _Scan.apply(offsets, *(tensor.float().contiguous() for tensor in inputs))
     return log_z + _by_document(peak, offsets)
 
@@ -109,7 +122,11 @@ def _by_document(values: Float[Tensor, " clause"], offsets: Int[Tensor, " docume
 
 def launch_options(blocks: int, width: int, frames: int) -> dict[str, int]:
     """Enough warps to hold the tiles in about 64 registers a thread."""
-    tiles = {"BLOCKS": triton.next_power_of_2(blocks), "WIDTH": width, "FRAMES": triton.next_power_of_2(frames)}
+    tiles = {
+        "BLOCKS": triton.next_power_of_2(blocks),
+        "WIDTH": width,
+        "FRAMES": triton.next_power_of_2(frames),
+    }
     return tiles | {"num_warps": min(triton.next_power_of_2(-(-_entries(tiles) // 2048)), 16)}
 
 

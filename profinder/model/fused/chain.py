@@ -18,7 +18,9 @@ Sizes = tuple[int, ...]
 
 def log_partition(potentials: Potentials) -> Float[Tensor, " document"]:
     initial, (*moves, sizes), content, background, packing = potentials
-    log_z: Tensor = _LogPartition.apply(offsets_of(packing.lengths), sizes, initial, *moves, content, background)
+    log_z: Tensor = _LogPartition.apply(
+        offsets_of(packing.lengths), sizes, initial, *moves, content, background
+    )
     return log_z
 
 
@@ -27,7 +29,9 @@ class _LogPartition(torch.autograd.Function):
     the guess that the loss is the sum of log Z. Any other loss costs a second pass."""
 
     @staticmethod
-    def forward(ctx: Any, offsets: Int[Tensor, " document_plus_one"], sizes: Sizes, *scores: Tensor) -> Tensor:
+    def forward(
+        ctx: Any, offsets: Int[Tensor, " document_plus_one"], sizes: Sizes, *scores: Tensor
+    ) -> Tensor:
         ctx.sizes = sizes
         weights = torch.ones(len(offsets) - 1 if any(ctx.needs_input_grad) else 0)
         log_z, ctx.gradients = _forward_backward(offsets, weights, sizes, *scores)
@@ -46,14 +50,17 @@ class _LogPartition(torch.autograd.Function):
 
 @functools.lru_cache(maxsize=8)
 def _shape(sizes: Sizes) -> tuple[Int[Tensor, "vector 2"], Int[Tensor, " frame_plus_one"], Tensor]:
-    """The range of frames in each vector of states, each frame's first state, and 1 where a frame has a state."""
+    """The frames in each vector of states, each frame's first state, and 1 where a frame has a state."""
     frame = torch.repeat_interleave(torch.tensor(sizes))
     spans = torch.tensor([(int(own[0]), int(own[-1]) + 1) for own in frame.split(LANES)])
     return spans, offsets_of(torch.tensor(sizes)), pad(frame == torch.arange(len(sizes))[:, None])
 
 
 def _forward_backward(
-    offsets: Int[Tensor, " document_plus_one"], weights: Float[Tensor, " document"], sizes: Sizes, *scores: Tensor
+    offsets: Int[Tensor, " document_plus_one"],
+    weights: Float[Tensor, " document"],
+    sizes: Sizes,
+    *scores: Tensor,
 ) -> tuple[Float[Tensor, " document"], tuple[Tensor, ...]]:
     initial, within, between, entry, content, background = scores
     (spans, firsts, member), runs = _shape(sizes), share_out(offsets)
@@ -61,7 +68,9 @@ def _forward_backward(
     inputs = [spans, firsts, member, pad(initial), *moves, pad(content, -torch.inf), _flat(background)]
     width, frames, clauses = member.shape[1], moves[2].shape[1], len(content) if len(weights) else 0
     log_z = torch.empty(len(offsets) - 1, dtype=torch.float64)
-    sums = [torch.zeros(len(runs), *shape) for shape in ((width,), (width, width), (frames, frames), (width,))]
+    sums = [
+        torch.zeros(len(runs), *shape) for shape in ((width,), (width, width), (frames, frames), (width,))
+    ]
     d_content, d_background = scratch(clauses, width), torch.empty(clauses)
 
     def work(thread: int, start: int, stop: int) -> None:
@@ -81,8 +90,13 @@ def best_path(potentials: Potentials) -> Path:
     dense = transition.dense()
     across = transition.between[:, transition.frame] * transition.entry
     logs = (pad(own).log() for own in (initial, dense, dense.T, across))
-    arrays = [own.numpy() for own in (spans, firsts, *logs, pad(content, -torch.inf), _flat(background), *path)]
-    run(lambda _, start, stop: chain_kernels.viterbi(offsets[start : stop + 1].numpy(), *arrays), share_out(offsets))
+    arrays = [
+        own.numpy() for own in (spans, firsts, *logs, pad(content, -torch.inf), _flat(background), *path)
+    ]
+    run(
+        lambda _, start, stop: chain_kernels.viterbi(offsets[start : stop + 1].numpy(), *arrays),
+        share_out(offsets),
+    )
     return path
 
 

@@ -1,8 +1,8 @@
 """Forward-backward and Viterbi, a document at a time, so that its messages stay in the cache.
 
 `width` is the number of states `k`, and `frames` that of frames, padded to whole vectors; a padded state has
-probability zero. A vector of states takes its step from the band of states that share a frame with one of them,
-and from one total for each other frame.
+probability zero. A vector of states takes its step from the band of states that share a frame with one of
+them, and from one total for each other frame.
 """
 
 import numpy as np
@@ -78,7 +78,11 @@ def forward_backward(
             mass = splat(0.0)
             _total_by_frame(alpha, here, member, firsts, leaving, t)
             for g in range(0, frames, LANES):
-                store(arriving, t * frames + g, combine_rows(leaving, t * frames, between, g, frames, 0, len(member)))
+                store(
+                    arriving,
+                    t * frames + g,
+                    combine_rows(leaving, t * frames, between, g, frames, 0, len(member)),
+                )
             for j in range(0, width, LANES):
                 emission = exp(maximum(load(content, row + j) - splat(peak), splat(FLOOR)))
                 before = load(alpha, here + j)
@@ -123,11 +127,17 @@ def forward_backward(
                 break
             _total_by_frame(emitted, here, entry, firsts, d_arriving, t)
             for g in range(0, frames, LANES):
-                store(d_leaving, g, combine_rows(d_arriving, t * frames, between_back, g, frames, 0, len(member)))
+                store(
+                    d_leaving,
+                    g,
+                    combine_rows(d_arriving, t * frames, between_back, g, frames, 0, len(member)),
+                )
             for j in range(0, width, LANES):
                 left = _from_frames(d_leaving, 0, member, spans, j)
                 add_to(beta, j, _from_band(emitted, here, within_back, spans, firsts, j) + left)
-                add_to(d_entry, j, _from_frames(arriving, t * frames, member, spans, j) * load(emitted, here + j))
+                add_to(
+                    d_entry, j, _from_frames(arriving, t * frames, member, spans, j) * load(emitted, here + j)
+                )
         for j in range(0, width, LANES):
             add_to(d_initial, j, load(beta, j) + load(emitted, j))
             low, high = firsts[spans[j // LANES, 0]], firsts[spans[j // LANES, 1]]
@@ -160,8 +170,10 @@ def _from_frames(values: Floats, at: int, matrix: Floats, spans: Ints, j: int) -
 
 
 @inline
-def _add_outer_products(left: Floats, right: Floats, length: int, low: int, high: int, j: int, out: Floats) -> None:
-    """Rows `low` to `high` of a vector of columns of left[1:length].T @ right[1:length], four rows at a time."""
+def _add_outer_products(
+    left: Floats, right: Floats, length: int, low: int, high: int, j: int, out: Floats
+) -> None:
+    """Rows `low` to `high` of a vector of columns of left[1:length].T @ right[1:length], four at once."""
     width = right.shape[1]
     for i in range(low & -4, high, 4):
         a = b = c = d = splat(0.0)

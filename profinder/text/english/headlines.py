@@ -124,6 +124,8 @@ def _find_passives(sentence: Sentence, is_open: bool) -> None:
             continue
         if verb.has("aux", "auxpass", "dobj", "ccomp", "xcomp") or not (subjects := verb.kids(*SUBJECTS)):
             continue
+        if any(own.i == verb.i + 2 and own.has("dobj") for own in verb.kids("conj")):  # A shared object.
+            continue
         subject = subjects[0]
         is_bare = (
             subject.tag == "NN"

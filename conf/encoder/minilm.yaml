@@ -1,2 +1,0 @@
-defaults: [none, _self_]
-name: sentence-transformers/all-MiniLM-L6-v2

@@ -1,0 +1,143 @@
+"""Kinds of document: a mixture of directions over the tf-idf of their words, fitted by hard EM."""
+
+import functools
+import re
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+import torch
+from jaxtyping import Float
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfTransformer
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+from torch import Tensor
+
+from profinder.store.tables import Partition
+
+Labels = NDArray[np.int64]
+
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_MOST_DOCUMENTS, _MOST_WORDS, _LEAST_SHARE = 5000, 10_000, 0.01
+_AXES, _PASSES = 40, 5
+_TRIED = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 18, 22, 27)
+_DOCUMENTS_A_KIND, _OFTEN = 8, 5
+_NEARLY = 0.97
+DISTINCT = 0.15
+"""Kinds that tell this many nats about an event's head are scenarios, each with events of its own."""
+
+
+@dataclass(frozen=True, eq=False)
+class Kinds:
+    """
+    Attributes:
+        centres: Each kind's mean direction, the largest kind first.
+        gain: What the kind of a document's first half tells about an event head of its second, in nats.
+    """
+
+    words: Sequence[str]
+    idf: Float[Tensor, " word"]
+    centres: Float[Tensor, "word kind"]
+    gain: float
+
+    @classmethod
+    def fit(cls, sample: Partition, n_kinds: int | None, seed: int) -> "Kinds":
+        """Without a number, it is the least whose `gain` is nearly the best."""
+        documents = sample.documents.filter(sample.count(sample.clauses) > 0)
+        documents = documents.gather_every(-(-len(documents) // _MOST_DOCUMENTS))
+        texts = [_WORD.findall(text.lower()) for text in documents["text"]]
+        words = _vocabulary(texts)
+        if not words:
+            return cls([], torch.zeros(0), torch.zeros(0, 1), 0.0)
+        ids, tfidf = {word: at for at, word in enumerate(words)}, TfidfTransformer(sublinear_tf=True)
+        whole = tfidf.fit_transform(_counts(texts, ids))
+        openings = _reduced(tfidf.transform(_counts([own[: len(own) // 2] for own in texts], ids)))
+        later, gains = _later_events(documents, sample.clauses), {1: 0.0}
+        for size in [n_kinds] if n_kinds else [n for n in _TRIED if n * _DOCUMENTS_A_KIND <= len(texts)]:
+            gains[size] = _gain(later, _clusters(openings, size, seed, starts=4))
+            if max(gains, key=gains.__getitem__) in list(gains)[:-4]:
+                break
+        n_kinds = n_kinds or min(n for n, gain in gains.items() if gain >= _NEARLY * max(gains.values()))
+
+        labels = _clusters(_reduced(whole), n_kinds, seed, starts=10)
+        for _ in range(_PASSES):
+            sizes = np.bincount(labels)
+            members = np.eye(len(sizes))[labels][:, np.argsort(-sizes, kind="stable")[: (sizes > 0).sum()]]
+            centres = normalize(whole.T @ members, axis=0)
+            labels = (whole @ centres).argmax(1)
+        return cls(words, torch.tensor(tfidf.idf_).float(), torch.tensor(centres).float(), gains[n_kinds])
+
+    def __len__(self) -> int:
+        return self.centres.shape[1]
+
+    @property
+    def are_scenarios(self) -> bool:
+        return len(self) > 1 and self.gain >= DISTINCT
+
+    @functools.cached_property
+    def _ids(self) -> dict[str, int]:
+        return {word: at for at, word in enumerate(self.words)}
+
+    def of(self, texts: pl.Series) -> Labels:
+        """A text with no known word is of the largest kind."""
+        counts = _counts([_WORD.findall(text.lower()) for text in texts], self._ids)
+        counts.data = (1 + np.log(counts.data)) * self.idf.numpy()[counts.indices]
+        return np.asarray((counts @ self.centres.numpy()).argmax(1))
+
+    def telling_words(self, kind: int, count: int) -> list[str]:
+        others = (self.centres.sum(1) - self.centres[:, kind]) / max(len(self) - 1, 1)
+        return [self.words[at] for at in (self.centres[:, kind] - others).argsort(descending=True)[:count]]
+
+
+def _vocabulary(texts: Sequence[list[str]]) -> list[str]:
+    found = pl.Series("word", [word for own in texts for word in set(own) - ENGLISH_STOP_WORDS], pl.String)
+    counts = found.value_counts().filter(pl.col("count") >= max(2, _LEAST_SHARE * len(texts)))
+    return counts.sort("count", "word", descending=[True, False])["word"][:_MOST_WORDS].to_list()
+
+
+def _counts(texts: Sequence[list[str]], ids: dict[str, int]) -> csr_array:
+    rows = [[ids[word] for word in own if word in ids] for own in texts]
+    columns, ends = np.array([at for own in rows for at in own], np.int32), np.cumsum([0, *map(len, rows)])
+    counts = csr_array((np.ones(len(columns)), columns, ends), shape=(len(texts), len(ids)))
+    counts.sum_duplicates()
+    return counts
+
+
+def _reduced(tfidf: csr_array) -> NDArray[np.float64]:
+    left, scale, _ = randomized_svd(tfidf, min(_AXES, *tfidf.shape), random_state=0)
+    return np.asarray(normalize(left * scale))
+
+
+def _clusters(points: NDArray[np.float64], count: int, seed: int, *, starts: int) -> Labels:
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # Of repeated texts.
+        means = KMeans(min(count, len(points)), n_init=starts, random_state=seed % 2**32)
+        return np.asarray(means.fit_predict(points), np.int64)
+
+
+def _later_events(documents: pl.DataFrame, clauses: pl.DataFrame) -> tuple[Labels, Labels]:
+    """The row of a document, and an event head that is in its second half and in several others'."""
+    middles = documents.select("document", middle=0.55 * pl.col("text").str.len_chars()).with_row_index()
+    later = clauses.join(middles, on="document").filter(pl.col("start") > pl.col("middle"))
+    pairs = later.select("index", "lemma").unique().filter(pl.len().over("lemma") >= _OFTEN).sort(pl.all())
+    return pairs["index"].cast(pl.Int64).to_numpy(), pairs["lemma"].rank("dense").cast(
+        pl.Int64
+    ).to_numpy() - 1
+
+
+def _gain(later: tuple[Labels, Labels], labels: Labels) -> float:
+    """The mean of log P(head | kind) / P(head), with each document left out of its own estimates."""
+    document, head = later
+    if not len(head):
+        return 0.0
+    kind, own = labels[document], np.bincount(document)[document]
+    cell = kind * (head.max() + 1) + head
+    overall = (np.bincount(head)[head] - 0.5) / (len(head) - own + 0.5 * (head.max() + 1))
+    seen, total = np.bincount(cell)[cell] - 1, np.bincount(kind)[kind] - own
+    lifts = ((seen / overall + prior) / (total + prior) for prior in (30, 100, 300, 1000, 3000))
+    return max(float(np.log(lift).mean()) for lift in lifts)
