@@ -1,10 +1,9 @@
-"""Regenerates the table in docs/results.md, as the mean and standard deviation over seeds 0 to 4.
+"""Regenerates the tables in docs/results.md and the README, as means over seeds 0 to 4.
 
-    python -m experiments.results [PATTERN ...]     runs the rows whose overrides match, or all
+    python -m experiments.results [PATTERN ...]     runs the missing rows that match, or all of them
 
-Each row is what `profinder train` gives with the row's overrides, without writing a run's files.
-Finished rows are kept in outputs/results.json, so that the table can be made in several sittings. They are
-dropped as soon as the code, the configs or the libraries' versions change.
+A row is a corpus and some overrides. Finished rows are kept in outputs/results/, so that the tables can be
+made in several sittings. They count only while the code, the configs and the libraries' versions stay.
 """
 
 import gc
@@ -12,78 +11,59 @@ import json
 import re
 import statistics
 import sys
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
 from importlib import metadata
 from pathlib import Path
-from typing import Any
-
-from hydra import compose, initialize_config_dir
-from omegaconf import OmegaConf
 
 import profinder
-from profinder import pipeline
-from profinder.benchmarks.running import Trial
+from experiments import trials
 from profinder.cli.launch import CONF
-from profinder.extraction.trained import Trained
-from profinder.model.device import resolve_device
 from profinder.report.markdown import markdown_table
-from profinder.settings.jobs import TrainConfig
 from profinder.store.cache import digest
 from profinder.store.files import write_json
-from profinder.text.parsing import Parser
-from profinder.training import Training
 
-DOCS, SAVED = Path(__file__).parents[1] / "docs" / "results.md", Path("outputs/results.json")
-SEEDS = range(5)
-ROWS = {
-    "**ProFinder**": "muc4",
-    "**with an encoder**": "muc4_neural",
-    "with an encoder and five seeds a role": "muc4_guided",
-    **{f"with the keys of {n} documents": f"muc4 evaluation.labelled_documents={n}" for n in (10, 50, 200)},
-    "the paper read literally": "muc4_paper",
-    "the start alone": "muc4 learning.first_iterations=0 learning.cycles=0",
+ROOT = Path(__file__).parents[1]
+START = "learning.first_iterations=0 learning.grow_iterations=0"
+ANNOTATED = {"inscript": "InScript", "crudeoil": "CrudeOil", "phee": "PHEE"}
+VARIANTS = {
+    "**ProFinder**": "",
+    "the start alone": START,
+    "no encoder": "encoder=none",
+    "no growth": "learning.grow=false",
+    "no ties between mentions": "emissions.entity_caseframes=0 emissions.other_caseframes=0",
+}
+MUC4 = {
+    **{name: f"muc4 {overrides}".strip() for name, overrides in VARIANTS.items()},
     "without the instrument role": "muc4 learning.instrument_role=false",
-    "no background frame": "muc4 model.background=false",
-    "no stickiness": "muc4 model.stickiness=0",
-    "no caseframes": "muc4 clauses.caseframes=false evaluation.min_specificity=0",
-    "no split-merge": "muc4 learning.cycles=0",
-    "no types": "muc4 emissions.entity_type=0",
-    "no word vectors": "muc4 emissions.event_vector=0 emissions.argument_vector=0",
-    "random start": "muc4 learning.start=random",
-    "the paper's document filter": "muc4 evaluation.filter=paper",
+    "with five seeds a role": "muc4_guided",
+    "with the keys of 200 documents": "muc4 evaluation.labelled_documents=200",
+    "the paper read literally": "muc4_paper",
     "baseline: clustering": "muc4 baseline=clustering baseline.cluster_size=600",
     "baseline: a slot a caseframe": "muc4 baseline=caseframes",
-    "**ProFinder** ": "casie",
-    "the start alone ": "casie learning.first_iterations=0 learning.cycles=0",
-    "baseline: clustering ": "casie baseline=clustering",
-    "baseline: a slot a caseframe ": "casie baseline=caseframes",
 }
-COLUMNS = {
-    "muc4": {
-        "slots": "sizes.slots", "dev F1": "dev.f1", "P": "test.precision", "R": "test.recall",
-        "test F1": "test.f1", "4-to-1": "test.four_to_one.f1", "1-to-1": "test.one_to_one.f1",
-        "gold documents (oracle)": "test.gold_documents_oracle.f1",
-    },
-    "casie": {
-        "slots": "sizes.slots", "fitted F1": "dev.f1", "P": "test.precision", "R": "test.recall",
-        "test F1": "test.f1", "5-to-1": "test.5_to_1.f1",
-    },
+CASIE = {
+    **{name: f"casie {VARIANTS[name]}".strip() for name in list(VARIANTS)[:3]},
+    "baseline: clustering": "casie baseline=clustering",
+    "baseline: a slot a caseframe": "casie baseline=caseframes",
+}
+ROWS = [
+    *(f"{corpus} {overrides}".strip() for overrides in VARIANTS.values() for corpus in ANNOTATED),
+    *MUC4.values(), *CASIE.values(), "kinds casie", "kinds reuters",
+]  # fmt: skip
+MUC4_COLUMNS = {
+    "slots": "sizes.slots", "dev F1": "dev.f1", "P": "test.precision", "R": "test.recall",
+    "test F1": "test.f1±", "4-to-1": "test.four_to_one.f1", "1-to-1": "test.one_to_one.f1",
+    "gold documents (oracle)": "test.gold_documents_oracle.f1",
+}  # fmt: skip
+CASIE_COLUMNS = {
+    "slots": "sizes.slots", "fitted F1": "dev.f1", "P": "test.precision", "R": "test.recall",
+    "test F1": "test.f1±", "5-to-1": "test.5_to_1.f1",
 }  # fmt: skip
 PUBLISHED = {
-    "muc4": {
-        "published: ProFinder (2013)": {"P": 32, "R": 37, "test F1": 34, "gold documents (oracle)": 43},
-        "published: Chambers and Jurafsky (2011)": {"P": 48, "R": 25, "test F1": 33},
-        "published: Chambers (2013)": {"test F1": 41},
-    },
-    "casie": {},
+    "published: ProFinder (2013)": {"P": 32, "R": 37, "test F1": 34, "gold documents (oracle)": 43},
+    "published: Chambers and Jurafsky (2011)": {"P": 48, "R": 25, "test F1": 33},
+    "published: Chambers (2013)": {"test F1": 41},
 }
-
-
-def configured(row: str) -> TrainConfig:
-    with initialize_config_dir(str(CONF), version_base="1.3"):
-        tree: Any = OmegaConf.to_container(compose("train", f"+experiment={row}".split()), resolve=True)
-    return TrainConfig.from_tree(tree)
 
 
 def code_digest() -> str:
@@ -91,71 +71,102 @@ def code_digest() -> str:
     package = Path(profinder.__file__).parent
     files = [*package.rglob("*.py"), *package.rglob("*.gz"), *CONF.rglob("*.yaml")]
     libraries = sorted(f"{own.name} {own.version}" for own in metadata.distributions())
-    return digest(Path(__file__), *sorted(files), *libraries)
+    return digest(Path(trials.__file__), *sorted(files), *libraries)
 
 
-def kept_rows() -> dict[str, list[dict[str, Any]]]:
-    kept = json.loads(SAVED.read_text()) if SAVED.exists() else {}
-    return kept["rows"] if kept.get("code") == code_digest() else {}
+class Tables:
+    def __init__(self, saved: Mapping[str, Sequence[trials.Metrics]]) -> None:
+        self._saved = saved
 
+    def cell(self, row: str, key: str) -> str:
+        """The mean of a dotted key. A last ± adds the standard deviation."""
+        values = list(self._saved[row.strip()])
+        for part in key.removesuffix("±").split("."):
+            values = [value[part] for value in values]
+        spread = f" ± {statistics.stdev(values):.1f}" if key.endswith("±") and len(values) > 1 else ""
+        digits = 0 if key.startswith("sizes") or key.endswith("pairs") else 1
+        return f"{statistics.mean(values):.{digits}f}{spread}"
 
-def run(row: str) -> list[dict[str, Any]]:
-    config = configured(row)
-    if config.baseline.name:  # Baselines have no randomness.
-        runs = [Trial(config).score_baseline()]
-    else:
-        runs = [metrics for _, metrics in seeded(config)]
-    return [{key: metrics[key] for key in ("sizes", "dev", "test")} for metrics in runs]
+    def benchmark(
+        self, rows: Mapping[str, str], columns: Mapping[str, str], extra: Iterable[list] = ()
+    ) -> str:
+        own = [
+            [name, f"`{row}`", *(self.cell(row, key) for key in columns.values())]
+            for name, row in rows.items()
+        ]
+        return markdown_table(["system", "`+experiment=`", *columns], [*own, *extra])
 
+    def by_part(self, measure: str, corpora: Sequence[str], baseline: str) -> str:
+        def line(overrides: str, whole: str, part: str) -> list[str]:
+            keys = (f"{measure}.{whole}", f"dev.{measure}.{part}", f"rest.{measure}.{part}")
+            return [self.cell(f"{corpus} {overrides}", key) for corpus in corpora for key in keys]
 
-def seeded(config: TrainConfig, size: int | None = None) -> Iterator[tuple[Trained, dict[str, Any]]]:
-    """Each seed's model, of the first `size` training documents, and its scores."""
-    device, parser = resolve_device(config.device), Parser(config.clauses)
-    for seed in SEEDS:
-        if seed == SEEDS[0] or config.evaluation.labelled_documents:  # The seed picks those documents.
-            trial = Trial(replace(config, seed=seed))
-            training = Training(config, seed, device, trial.guidance)
-            features = training.features(pipeline.parse(trial.benchmark.training[:size], parser))
-            featuriser, partitions = features.featuriser, trial.scored.partitions
-            batches = [featuriser.encode(featuriser.select(own), device) for own in partitions]
-        trained, _ = replace(training, seed=seed).learn(features)
-        metrics = trial.score(trained, pipeline.assign(trained, partitions, batches=batches))
-        yield trained, metrics | {"sizes": {"slots": trained.model.layout.n_slots}}
+        rows = [[name, *line(overrides, "f1±", "f1")] for name, overrides in VARIANTS.items()]
+        header = [title for corpus in corpora for title in (ANNOTATED[corpus], "dev", "rest")]
+        return markdown_table(
+            ["system", *header], [*rows, [baseline, *line("", "baseline.f1", "baseline.f1")]]
+        )
 
+    def headline(self) -> str:
+        cells = ("", "cells.f1"), (START, "cells.f1"), ("", "cells.baseline.f1")
+        rows = [
+            [f"{title}, cells", *(self.cell(f"{corpus} {own}", key) for own, key in cells)]
+            for corpus, title in ANNOTATED.items()
+        ]
+        for title, corpus, key in (
+            ("MUC-4 test, up to four slots a role", "muc4", "test.f1"),
+            ("MUC-4 test, one slot a role", "muc4", "test.one_to_one.f1"),
+            ("CASIE, one slot a role", "casie", "test.f1"),
+        ):
+            rows.append(
+                [title, *(self.cell(f"{corpus} {own}", key) for own in ("", START, "baseline=caseframes"))]
+            )
+        return markdown_table(["F1 on", "ProFinder", "the start alone, without EM", "plain baseline"], rows)
 
-def cell(runs: list[dict[str, Any]], key: str) -> str:
-    values: list[Any] = runs
-    for part in key.split("."):
-        values = [value[part] for value in values]
-    spread = f" ± {statistics.stdev(values):.1f}" if key == "test.f1" and len(values) > 1 else ""
-    return f"{statistics.mean(values):.{int(key != 'sizes.slots')}f}{spread}"
-
-
-def table(corpus: str, saved: dict[str, list[dict[str, Any]]]) -> str:
-    columns = COLUMNS[corpus]
-    rows = []
-    for name, row in ROWS.items():
-        if row.startswith(corpus) and row in saved:
-            rows.append([name.strip(), f"`{row}`", *(cell(saved[row], key) for key in columns.values())])
-    rows += [[name, "", *(str(own.get(c, "")) for c in columns)] for name, own in PUBLISHED[corpus].items()]
-    return markdown_table(["system", "`+experiment=`", *columns], rows)
+    def all(self) -> dict[str, str]:
+        sizes = ("sizes.frames", "sizes.events", "sizes.slots", "order.pairs", "order.share")
+        modelled = {"inscript": "InScript", "crudeoil": "CrudeOil", "muc4": "MUC-4", "casie": "CASIE"}
+        kinds = {"inscript": "InScript", "kinds casie": "CASIE", "kinds reuters": "Reuters"}
+        published = (
+            [name, "", *(str(own.get(c, "")) for c in MUC4_COLUMNS)] for name, own in PUBLISHED.items()
+        )
+        return {
+            "headline": self.headline(),
+            "cells": self.by_part("cells", list(ANNOTATED), "baseline: a column a lemma or caseframe"),
+            "events": self.by_part("events", list(ANNOTATED)[:2], "baseline: an event a lemma"),
+            "order": markdown_table(
+                ["corpus", "frames", "events", "slots", "clear pairs", "in the script's order (%)"],
+                ([title, *(self.cell(row, key) for key in sizes)] for row, title in modelled.items()),
+            ),
+            "kinds": markdown_table(
+                ["corpus", "ProFinder", "baseline: NMF"],
+                (
+                    [title, *(self.cell(row, f"kinds.{key}") for key in ("nmi±", "baseline.nmi±"))]
+                    for row, title in kinds.items()
+                ),
+            ),
+            "muc4": self.benchmark(MUC4, MUC4_COLUMNS, published),
+            "casie": self.benchmark(CASIE, CASIE_COLUMNS),
+        }
 
 
 def main(patterns: list[str]) -> None:
     gc.set_threshold(200_000)
-    code, saved = code_digest(), kept_rows()
-    for row in ROWS.values():
-        if not patterns or any(re.search(pattern, row) for pattern in patterns):
-            saved[row] = run(row)
-            write_json(SAVED, {"code": code, "rows": saved})
-            print(f"{row}: dev {cell(saved[row], 'dev.f1')}, test {cell(saved[row], 'test.f1')}", flush=True)
-    if missing := [row for row in ROWS.values() if row not in saved]:
+    folder = Path("outputs/results", code_digest()[:16])
+    files = {row: folder / f"{row}.json" for row in ROWS}
+    for row, file in files.items():
+        if not file.exists() and (not patterns or any(re.search(own, row) for own in patterns)):
+            write_json(file, trials.run(row))
+            print(row, flush=True)
+    if missing := [row for row, file in files.items() if not file.exists()]:
         sys.exit(f"The docs are left as they are until these rows have run too: {'; '.join(missing)}")
-    text = DOCS.read_text(encoding="utf-8")
-    for corpus in COLUMNS:
-        before, marker, rest = text.partition(f"<!-- {corpus} -->\n")
-        text = before + marker + table(corpus, saved) + rest[rest.index("<!-- end -->") :]
-    DOCS.write_text(text, encoding="utf-8")
+    tables = Tables({row: json.loads(file.read_bytes()) for row, file in files.items()}).all()
+    for page in (ROOT / "README.md", ROOT / "docs" / "results.md"):
+        marked = re.compile(r"<!-- (\w+) -->\n.*?(?=<!-- end -->)", re.DOTALL)
+        text = marked.sub(
+            lambda own: f"<!-- {own[1]} -->\n{tables[own[1]]}", page.read_text(encoding="utf-8")
+        )
+        page.write_text(text, encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -4,7 +4,6 @@ python -m experiments.scale sampled      1, 10 and 100 times MUC-4's clauses, fr
 python -m experiments.scale reuters      Reuters-21578 and ten times that, from text to report
 """
 
-import html
 import json
 import re
 import subprocess
@@ -86,11 +85,9 @@ def reuters(times: int) -> dict[str, object]:
 
     Memory is the highest sum over the job and its workers, read ten times a second (Linux).
     """
-    from profinder.store.datasets import Source, locate
+    from experiments.trials import reuters_stories
 
-    folder = locate(Source("reuters21578", "https://kdd.ics.uci.edu/databases/reuters21578/", None))
-    sgml = "".join(file.read_text(encoding="latin-1") for file in sorted(folder.rglob("reut2-*.sgm")))
-    stories = [html.unescape(body) for body in re.findall(r"<BODY>(.*?)</BODY>", sgml, re.DOTALL)]
+    stories = [text for text, _ in reuters_stories()]
     with tempfile.TemporaryDirectory() as run:
         write_json_lines(Path(run, "stories.jsonl"), ({"text": story} for story in stories * times))
         command = [

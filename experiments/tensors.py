@@ -7,6 +7,7 @@ import json
 from pathlib import Path
 
 import torch
+from safetensors.torch import load_file, save
 
 from profinder.model.batch import ClauseBatch
 from profinder.model.emissions import Emission
@@ -21,9 +22,16 @@ def load() -> tuple[ClauseBatch, tuple[Emission, ...]]:
             f"{FOLDER} is missing. Run `make tensors` where spaCy is installed, and copy it here."
         )
     emissions = json.loads((FOLDER / "emissions.json").read_text())
-    return ClauseBatch.from_bytes((FOLDER / "clauses.safetensors").read_bytes()), tuple(
-        map(Emission.from_description, emissions)
-    )
+    saved = load_file(FOLDER / "clauses.safetensors")
+    tensors = {name: own.float() if own.is_floating_point() else own.long() for name, own in saved.items()}
+    return ClauseBatch.from_tensors(tensors), tuple(map(Emission.from_description, emissions))
+
+
+def narrowed(tensor: torch.Tensor) -> torch.Tensor:
+    """A third of the size, to carry to another machine."""
+    if tensor.is_floating_point():
+        return tensor.half().contiguous()
+    return tensor.to(torch.int16 if tensor.max() < 2**15 else torch.int32).contiguous()
 
 
 def export() -> None:
@@ -36,8 +44,9 @@ def export() -> None:
 
     documents, settings = muc4.read_documents(locate(muc4.SOURCE), "train"), Settings()
     parsed = pipeline.parse(documents, Parser(settings.clauses))
-    featuriser, _, [batch] = Training(settings, 0, torch.device("cpu")).features(parsed)
-    write_bytes(FOLDER / "clauses.safetensors", batch.to_bytes())
+    featuriser, _, batches = Training(settings, 0, torch.device("cpu")).features(parsed)
+    tensors = ClauseBatch.joined(list(batches)).tensors()
+    write_bytes(FOLDER / "clauses.safetensors", save({name: narrowed(own) for name, own in tensors.items()}))
     emissions = featuriser.emissions(settings.emissions)
     write_json(FOLDER / "emissions.json", [emission.describe() for emission in emissions])
 

@@ -9,7 +9,7 @@ import gc
 import statistics
 import sys
 
-from experiments.results import configured, seeded
+from experiments.trials import configured, seeded
 from profinder import pipeline
 from profinder.benchmarks.datasets import muc4
 from profinder.extraction.trained import Trained

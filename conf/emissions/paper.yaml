@@ -13,7 +13,6 @@ determiner: 0.0
 modifiers: 0.0
 other_caseframes: 0.0
 entity_caseframes: 0.0
-entity_noun: 0.0
 first_mention: 0.0
 argument_vector: 0.0
 event_smoothing: 0.1

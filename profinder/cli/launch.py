@@ -41,13 +41,19 @@ def launch(command: str) -> None:
 
     # Imports and parses make millions of small objects, which the collector would scan over and over.
     gc.set_threshold(200_000)
-    atexit.register(gc.freeze)  # And for a second more on the way out.
+    atexit.register(_leave_quickly)
 
     @hydra.main(config_path=str(CONF), config_name=command, version_base="1.3")
     def job(config: DictConfig) -> float | None:
         return _run(command, config)
 
     job()
+
+
+def _leave_quickly() -> None:
+    """The last collection takes a second. Triton, once imported, reports leaks at length without it."""
+    if "triton" not in sys.modules:
+        gc.freeze()
 
 
 def _run(command: str, config: DictConfig) -> float | None:

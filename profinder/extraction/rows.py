@@ -14,7 +14,8 @@ EXTRACTION_COLUMNS = (
     "negated", "trigger_text", "trigger_start", "trigger_end", "argument_text", "argument_start",
     "argument_end", "argument_head", "argument_lemma", "argument_relation", "argument_type",
     "time", "place", "sentence_text", "sentence_start", "sentence_end",
-    "modality", "entity", "entity_name", "entity_age", "value_number", "value_unit", "value_date", "date",
+    "modality", "entity", "entity_name", "entity_age", "value_number", "value_unit", "value_date",
+    "time_iso",
 )  # fmt: skip
 CIRCUMSTANCES = ("time", "place")
 PHRASE = pl.col("text").str.replace_all(r"\s+", " ").str.strip_chars()
@@ -32,7 +33,7 @@ def events(partition: Partition, labels: Mapping[str, str]) -> pl.DataFrame:
 
 
 def circumstances(arguments: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
-    """The times, the places and the first date under each key.
+    """The times, the places and the first date (`time_iso`) under each key.
 
     A country that acts, or is acted on, is no place.
     """
@@ -45,7 +46,7 @@ def circumstances(arguments: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
     found = cells.agg(
         pl.col("cell").filter(pl.col("type") == kind).first().alias(kind) for kind in CIRCUMSTANCES
     )
-    return join(found, own.group_by(keys).agg(date=pl.col("value_date").drop_nulls().first()), keys)
+    return join(found, own.group_by(keys).agg(time_iso=pl.col("value_date").drop_nulls().first()), keys)
 
 
 def listed(table: pl.DataFrame, keys: Sequence[str], phrase: pl.Expr) -> pl.DataFrame:

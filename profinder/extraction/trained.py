@@ -150,7 +150,7 @@ class Trained:
                 with_prefix(tensors, "lexicon."),
                 with_prefix(tensors, "projection."),
                 header.get("verb_classes", {}),
-                header["kinds"] and Kinds(**header["kinds"], **with_prefix(tensors, "kinds.")),
+                header["kinds"] and Kinds(**header["kinds"] | with_prefix(tensors, "kinds.")),
             )
             model = model_from_parts(header["model"], tensors)
             counts = Tables.from_tensors(with_prefix(tensors, "counts."))

@@ -28,7 +28,7 @@ MAX_METADATA = 1000
 
 _EVENTS = (
     "doc_id", "clause", "start", "end", "text", "lemma", "frame", "frame_name", "event", "event_name",
-    "negated", "modality", *rows.CIRCUMSTANCES, "date", "sentence_start", "sentence_end",
+    "negated", "modality", *rows.CIRCUMSTANCES, "time_iso", "sentence_start", "sentence_end",
 )  # fmt: skip
 _ARGUMENTS = (
     "doc_id", "clause", "entity", "frame", "event", "slot", "slot_name", "probability", "specificity",

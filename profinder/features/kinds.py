@@ -26,7 +26,7 @@ Labels = NDArray[np.int64]
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _MOST_DOCUMENTS, _MOST_WORDS, _LEAST_SHARE = 5000, 10_000, 0.01
 _AXES, _PASSES = 40, 5
-_TRIED = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 18, 22, 27)
+_TRIED = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 18, 22, 27)
 _DOCUMENTS_A_KIND, _OFTEN = 8, 5
 _NEARLY = 0.97
 DISTINCT = 0.15
@@ -57,20 +57,19 @@ class Kinds:
             return cls([], torch.zeros(0), torch.zeros(0, 1), 0.0)
         ids, tfidf = {word: at for at, word in enumerate(words)}, TfidfTransformer(sublinear_tf=True)
         whole = tfidf.fit_transform(_counts(texts, ids))
-        openings = _reduced(tfidf.transform(_counts([own[: len(own) // 2] for own in texts], ids)))
-        later, gains = _later_events(documents, sample.clauses), {1: 0.0}
-        for size in [n_kinds] if n_kinds else [n for n in _TRIED if n * _DOCUMENTS_A_KIND <= len(texts)]:
-            gains[size] = _gain(later, _clusters(openings, size, seed, starts=4))
+        openings = tfidf.transform(_counts([own[: len(own) // 2] for own in texts], ids))
+        points, later = _reduced(whole), _later_events(documents, sample.clauses)
+        found, gains = {}, {}
+        for size in (
+            [n_kinds] if n_kinds else [n for n in _TRIED if n == 1 or n * _DOCUMENTS_A_KIND <= len(texts)]
+        ):
+            found[size] = _members(whole, _clusters(points, size, seed))
+            gains[size] = _gain(later, _guessed(openings, whole, found[size]))
             if max(gains, key=gains.__getitem__) in list(gains)[:-4]:
                 break
-        n_kinds = n_kinds or min(n for n, gain in gains.items() if gain >= _NEARLY * max(gains.values()))
-
-        labels = _clusters(_reduced(whole), n_kinds, seed, starts=10)
-        for _ in range(_PASSES):
-            sizes = np.bincount(labels)
-            members = np.eye(len(sizes))[labels][:, np.argsort(-sizes, kind="stable")[: (sizes > 0).sum()]]
-            centres = normalize(whole.T @ members, axis=0)
-            labels = (whole @ centres).argmax(1)
+        best = max(gains.values())
+        n_kinds = min(n for n, gain in gains.items() if gain >= min(best, _NEARLY * best))
+        centres = normalize(whole.T @ found[n_kinds], axis=0)
         return cls(words, torch.tensor(tfidf.idf_).float(), torch.tensor(centres).float(), gains[n_kinds])
 
     def __len__(self) -> int:
@@ -114,10 +113,27 @@ def _reduced(tfidf: csr_array) -> NDArray[np.float64]:
     return np.asarray(normalize(left * scale))
 
 
-def _clusters(points: NDArray[np.float64], count: int, seed: int, *, starts: int) -> Labels:
+def _clusters(points: NDArray[np.float64], count: int, seed: int) -> Labels:
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # Of repeated texts.
-        means = KMeans(min(count, len(points)), n_init=starts, random_state=seed % 2**32)
+        means = KMeans(min(count, len(points)), n_init=10, random_state=seed % 2**32)
         return np.asarray(means.fit_predict(points), np.int64)
+
+
+def _members(tfidf: csr_array, labels: Labels) -> NDArray[np.float64]:
+    """1 where a document is of a kind, after some passes of hard EM. The largest kind is first."""
+    for _ in range(_PASSES):
+        sizes = np.bincount(labels)
+        members = np.eye(len(sizes))[labels][:, np.argsort(-sizes, kind="stable")[: (sizes > 0).sum()]]
+        labels = (tfidf @ normalize(tfidf.T @ members, axis=0)).argmax(1)
+    return np.asarray(members)
+
+
+def _guessed(openings: csr_array, whole: csr_array, members: NDArray[np.float64]) -> Labels:
+    """Each document's kind by its first half, with the document itself taken out of its kind's centre."""
+    sums = whole.T @ members
+    fits = openings @ sums - members * np.asarray(openings.multiply(whole).sum(1)).reshape(-1, 1)
+    squares = (sums**2).sum(0) - members * (2 * (whole @ sums) - 1)
+    return np.asarray((fits / np.sqrt(squares.clip(1e-9))).argmax(1))
 
 
 def _later_events(documents: pl.DataFrame, clauses: pl.DataFrame) -> tuple[Labels, Labels]:

@@ -8,7 +8,7 @@ import polars as pl
 
 from profinder.model.emissions import ARGUMENT_HEAD, CASEFRAME, ENTITY_TYPE, EVENT_HEAD
 from profinder.settings.model import ClauseSettings
-from profinder.store.tables import ENTITY, Partition, row_numbers
+from profinder.store.tables import Partition, row_numbers
 from profinder.text.clause import ANIMATE
 
 PERSON = "<person>"
@@ -118,7 +118,6 @@ FEATURES = {
     ),
     "other_caseframes": Feature("slot", [pl.col(f"lemma_{place}") for place in range(BAG)], is_bag=True),
     "entity_caseframes": Feature("slot", [pl.col(f"entity_{place}") for place in range(BAG)], is_bag=True),
-    "entity_noun": Feature("slot", [pl.col("symbol").get(pl.col("is_name").arg_min()).over(ENTITY)]),
     "first_mention": Feature("slot", [_EARLINESS]),
 }
 

@@ -22,9 +22,12 @@ def frames_for_size(n_documents: int, n_clauses: int) -> int:
     return max(round(0.53 * math.sqrt(units)), 2)
 
 
-def frames_for_length(clauses_a_document: float) -> int:
-    """Frames are told apart by the company that events keep, and a lone sentence shows little of it."""
-    return max(round(clauses_a_document / 3), 1)
+def frames_that_can_grow(n_documents: int, n_clauses: int) -> int:
+    """Each frame gets events and slots of its own, so more frames would spread a small corpus too thinly.
+
+    They are told apart by the company that events keep, and a lone sentence shows little of it.
+    """
+    return min(max(round(n_clauses / 5000), 3), max(round(n_clauses / n_documents / 3), 1))
 
 
 def frames_by_held_out_likelihood(

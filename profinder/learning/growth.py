@@ -24,6 +24,7 @@ from profinder.settings.model import LearningSettings
 _MOST_WORDS = 1000  # In a frame. Rarer ones join the nearest group.
 _LEAST_USES, _LEAST_DOCUMENTS = 3, 4
 _APART = 0.3  # How far a doer is kept from the same word as a sufferer.
+_COARSER = 0.65  # Where the slots' limit binds, fewer and wider groups cover more than the largest few.
 _SPREAD = 0.05  # Transitions start as this share of the events' counts, so that the order is EM's to learn.
 
 
@@ -108,12 +109,9 @@ class Growth:
                 : max(int((groups.weights >= least).sum()), 1)
             ]
             of_group = torch.full_like(groups.weights, -1).long().index_copy(0, kept, _range(kept))
-            own = (
-                torch.full((int(head.max()) + 1,), -1)
-                .to(head)
-                .index_copy(0, words, of_group[groups.member])[head[at]]
-            )
-            part[at] = torch.where(own >= 0, own, (vectors[at] @ groups.centres[kept].T).argmax(1))
+            of_word = head.new_full((int(head.max()) + 1,), -1).index_copy(0, words, of_group[groups.member])
+            nearest = (vectors[at] @ groups.centres[kept].T).argmax(1)
+            part[at] = torch.where(of_word[head[at]] >= 0, of_word[head[at]], nearest)
         root = torch.where(frame < self.named, _roots(layout.events, frame)[decoded.event], 0)
         return _states(layout.events, frame, root, part)
 
@@ -121,6 +119,9 @@ class Growth:
         self, decoded: Decoding, frame: Int[Tensor, " argument"], most: int
     ) -> tuple[tuple[Lineage, ...], Int[Tensor, " argument"]]:
         layout, features = self.coarse.layout, self.sample.argument_features
+        root, part = _roots(layout.slots, frame)[decoded.slot], torch.zeros_like(frame)
+        if (room := most - layout.n_slots) <= 0:
+            return _states(layout.slots, frame, root, part)
         head, side = features[ARGUMENT_HEAD], features.get(SIDE, 0 * frame)
         sides = len(ARGUMENT_TYPES) + 1
         vectors = torch.cat(
@@ -132,19 +133,23 @@ class Growth:
         )
         vectors = torch.cat([normalize(vectors, dim=1), _APART**0.5 * one_hot(side.clamp(min=0), sides)], 1)
         word = torch.where(side < 0, 0, head * sides + side) * (head > 0)
-        document, found = self.sample.clause_document[self.sample.argument_clause], []
-        for own in range(self.named, layout.n_frames):
-            at = (frame == own).nonzero()[:, 0]
-            found.append((at, self._recurring(word[at], normalize(vectors[at], dim=1), document[at])))
-        least = _cut([parts.sizes for _, parts in found], most - layout.n_slots, 0)
+        vectors, document = (
+            normalize(vectors, dim=1),
+            self.sample.clause_document[self.sample.argument_clause],
+        )
+        members = [(frame == own).nonzero()[:, 0] for own in range(self.named, layout.n_frames)]
+        for similarity in (self.settings.slot_similarity, _COARSER * self.settings.slot_similarity):
+            found = [(at, self._recurring(word[at], vectors[at], document[at], similarity)) for at in members]
+            if not (least := _cut([parts.sizes for _, parts in found], room, 0)):
+                break
+            word = word * (side == 0)  # The broad slots already tell a doer from a sufferer.
 
-        root, part = _roots(layout.slots, frame)[decoded.slot], torch.zeros_like(frame)
         for at, (member, sizes) in found:
             for number, own in enumerate(
                 sizes.argsort(descending=True, stable=True)[: int((sizes >= least).sum())], 1
             ):
-                members = at[member == own]
-                root[members], part[members] = torch.bincount(root[members]).argmax(), number
+                chosen = at[member == own]
+                root[chosen], part[chosen] = torch.bincount(root[chosen]).argmax(), number
         return _states(layout.slots, frame, root, part)
 
     def _recurring(
@@ -152,6 +157,7 @@ class Growth:
         word: Int[Tensor, " argument"],
         vectors: Float[Tensor, "argument size"],
         document: Int[Tensor, " argument"],
+        similarity: float,
     ) -> _Parts:
         """Groups of one frame's fillers, with their sizes in documents. Word 0 starts none."""
         n_words = int(word.max()) + 1 if len(word) else 1
@@ -161,7 +167,7 @@ class Growth:
         words = _frequent(spread, max(self.settings.min_slot_share * float(documents), _LEAST_DOCUMENTS))
         if not len(words):
             return _Parts(word, spread[:0])
-        similarity = (self.settings.slot_similarity + _APART) / (1 + _APART)
+        similarity = (similarity + _APART) / (1 + _APART)
         groups = grouped(directions(vectors, word, n_words)[words], spread[words], similarity)
         own = torch.full((n_words,), -1).to(word).index_copy(0, words, groups.member)[word]
         closeness, nearest = (vectors @ groups.centres.T).max(1)

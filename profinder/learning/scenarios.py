@@ -89,4 +89,4 @@ def _neighbours(sample: ClauseBatch, head: Int[Tensor, " clause"], count: int) -
             near + own + own.T,
             kinds + (own + own.T >= 0.2 * torch.minimum(uses.sum(0), uses.sum(0)[:, None]).clamp(min=10)),
         )
-    return (near >= _LEAST_USES) & (near >= _LIFT * chance) & (kinds >= 2)
+    return torch.logical_and(near >= (_LIFT * chance).clamp(min=_LEAST_USES), kinds >= 2)

@@ -13,7 +13,11 @@ from profinder.errors import ProFinderError
 from profinder.learning import em, ranks, split_merge
 from profinder.learning.checkpoint import Checkpoint, Progress, Step
 from profinder.learning.consensus import consensus
-from profinder.learning.frame_count import frames_by_held_out_likelihood, frames_for_length, frames_for_size
+from profinder.learning.frame_count import (
+    frames_by_held_out_likelihood,
+    frames_for_size,
+    frames_that_can_grow,
+)
 from profinder.learning.growth import Growth
 from profinder.learning.guide import Guide, without_labels
 from profinder.learning.sampling import even_sample
@@ -209,7 +213,7 @@ class Trainer:
             )
         documents = sum(ranks.gather(sum(int((batch.lengths > 0).sum()) for batch in batches)))
         if self.learning.grow:
-            most = min(most, self._named_frames + frames_for_length(n_clauses / documents))
+            most = min(most, self._named_frames + frames_that_can_grow(documents, n_clauses))
         return min(max(frames_for_size(documents, n_clauses), least), most)
 
     def _first_model(

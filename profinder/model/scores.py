@@ -1,5 +1,7 @@
 """From a model's tables to the chain's potentials: the paper's joint distribution, in one place."""
 
+from collections.abc import Iterable
+
 import torch
 from jaxtyping import Float
 from torch import Tensor
@@ -7,35 +9,39 @@ from torch import Tensor
 from profinder.model.batch import ClauseBatch
 from profinder.model.chain.potentials import Potentials
 from profinder.model.chain.transition import Transition
-from profinder.model.emissions import sum_rows
+from profinder.model.emissions import Emission, sum_rows
 from profinder.model.frame_model import FrameModel
 from profinder.model.tables import BACKGROUND, CONTENT
 
 
-def lookups(model: FrameModel, batch: ClauseBatch, owner: str) -> tuple[dict[str, Tensor], Tensor | None]:
-    """One table for each feature that is looked up, and the summed scores of any other emissions."""
+def lookups(model: FrameModel, batch: ClauseBatch, owner: str) -> tuple[dict[str, Tensor], list[Emission]]:
+    """One table for each feature that is looked up, and the other emissions."""
     tables: dict[str, Tensor] = {}
-    dense = None
+    others = []
     for emission in (emission for emission in model.emissions if emission.owner == owner):
-        table = model.tables.emissions[emission.name]
-        if (lookup := emission.lookup(table, batch)) is None:
-            scores = emission.score(table, batch)
-            dense = scores if dense is None else dense + scores
+        if (lookup := emission.lookup(model.tables.emissions[emission.name], batch)) is None:
+            others.append(emission)
         else:
             feature, rows = lookup
             tables[feature] = tables[feature] + rows if feature in tables else rows
-    return tables, dense
+    return tables, others
+
+
+def added(
+    scores: Float[Tensor, "#item state"], model: FrameModel, batch: ClauseBatch, emissions: Iterable[Emission]
+) -> Float[Tensor, "#item state"]:
+    return sum((own.score(model.tables.emissions[own.name], batch) for own in emissions), start=scores)
 
 
 def emission_scores(model: FrameModel, batch: ClauseBatch, owner: str) -> Float[Tensor, "item state"]:
     """The log-likelihood of each clause's own features under each event, or argument's under each slot."""
-    tables, dense = lookups(model, batch, owner)
+    tables, others = lookups(model, batch, owner)
     if owner == "event":
         first, *rest = (sum_rows(batch.clause_features[feature], table) for feature, table in tables.items())
         scores = sum(rest, start=first)
     else:  # An argument has many look-ups of wide rows, which are quicker in one pass.
         scores = sum_rows(batch.stacked_ids(tables), *tables.values())
-    return scores if dense is None else scores + dense
+    return added(scores, model, batch, others)
 
 
 def event_scores(

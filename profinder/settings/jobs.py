@@ -67,7 +67,7 @@ class EvaluationSettings(Section):
     filter: Literal["frames", "paper"] = setting(
         "frames", "MUC-4's document filter: frames, or paper for equations 3 and 4"
     )
-    min_specificity: float = setting(0.07, "MUC-4 guesses no argument with less", low=0, high=1)
+    min_specificity: float = setting(0.03, "MUC-4 guesses no argument with less", low=0, high=1)
     labelled_documents: int = setting(
         0, "Learn from this many MUC-4 keys, and fit the mapping on those alone", low=0, high=1300
     )

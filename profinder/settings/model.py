@@ -32,9 +32,9 @@ class EmissionSettings(Section):
 
     prefix = "emissions."
 
-    event_head: float = setting(1.5, "The weight of a clause's lemma", above=0)
-    event_form: float = setting(2.0, "The weight of its tense and negation", low=0)
-    event_vector: float = setting(15.0, "The concentration of its lemma's vector", low=0)
+    event_head: float = setting(1.2, "The weight of a clause's lemma", above=0)
+    event_form: float = setting(3.0, "The weight of its tense and negation", low=0)
+    event_vector: float = setting(17.0, "The concentration of its lemma's vector", low=0)
     lightness: float = setting(
         3.0, "The weight of whether it is a light or reporting verb", low=0, format_1=0.0
     )
@@ -42,20 +42,19 @@ class EmissionSettings(Section):
     kind: float = setting(
         5.0, "The weight of its document's kind, if kinds are scenarios", low=0, format_1=0.0
     )
-    argument_head: float = setting(0.7, "The weight of an argument's lemma", above=0)
-    caseframe: float = setting(0.4, "The weight of its relation to its clause's lemma", above=0)
-    entity_type: float = setting(0.5, "The weight of its type", low=0)
-    determiner: float = setting(1.0, "The weight of its determiner and number", low=0)
-    modifiers: float = setting(1.0, "The weight of its adjectives", low=0)
-    other_caseframes: float = setting(0.5, "The weight of its lemma's other caseframes", low=0)
+    argument_head: float = setting(0.8, "The weight of an argument's lemma", above=0)
+    caseframe: float = setting(0.5, "The weight of its relation to its clause's lemma", above=0)
+    entity_type: float = setting(0.7, "The weight of its type", low=0)
+    determiner: float = setting(0.8, "The weight of its determiner and number", low=0)
+    modifiers: float = setting(0.8, "The weight of its adjectives", low=0)
+    other_caseframes: float = setting(0.4, "The weight of its lemma's other caseframes", low=0)
     entity_caseframes: float = setting(
-        0.0, "The weight of its entity's other caseframes", low=0, format_1=0.0
+        0.3, "The weight of its entity's other caseframes", low=0, format_1=0.0
     )
-    entity_noun: float = setting(0.0, "The weight of the noun that describes its entity", low=0, format_1=0.0)
     first_mention: float = setting(1.0, "The weight of how early it is first mentioned", low=0)
-    argument_vector: float = setting(5.0, "The concentration of its lemma's vector", low=0)
+    argument_vector: float = setting(3.0, "The concentration of its lemma's vector", low=0)
     event_smoothing: float = setting(0.6, "What is added to each count of an event's symbols", above=0)
-    slot_smoothing: float = setting(0.2, "What is added to each count of a slot's symbols", above=0)
+    slot_smoothing: float = setting(0.25, "What is added to each count of a slot's symbols", above=0)
     vector_size: int = setting(60, "The dimensions of a lemma's vector", low=1, high=1000)
 
 
@@ -67,8 +66,8 @@ class EncoderSettings(Section):
     layer: int = setting(4, "The layer whose states are the heads' vectors", low=1)
     size: int = setting(48, "The number of principal components kept", low=1)
     sample: int | None = setting(200, "The most documents that those are fitted on", low=1, format_1=None)
-    events: float = setting(35.0, "The concentration of an event head's vector; 0 leaves it out", low=0)
-    arguments: float = setting(10.0, "The concentration of an argument's vector; 0 leaves it out", low=0)
+    events: float = setting(45.0, "The concentration of an event head's vector; 0 leaves it out", low=0)
+    arguments: float = setting(8.0, "The concentration of an argument's vector; 0 leaves it out", low=0)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -93,7 +92,7 @@ class ModelSettings(Section):
         high=MAX_FRAMES,
         format_1=None,
     )
-    stickiness: float = setting(0.99, "The prior chance of staying in the same frame", low=0, below=1)
+    stickiness: float = setting(0.5, "The prior chance of staying in the same frame", low=0, below=1)
     background: bool = setting(True, "Have a frame for the clauses that are common to all")
     structure_smoothing: float = setting(0.5, "What is added to each count of a transition", above=0)
     max_events: int = setting(256, "Bounds growth", low=1, high=5000, format_1=256)
@@ -119,17 +118,17 @@ class LearningSettings(Section):
     combine: Literal["consensus", "likeliest"] = setting(
         "consensus", "What is kept of several starts: their consensus, or the likeliest"
     )
-    background_share: float = setting(0.4, "The background's share in an informed start", low=0, below=1)
+    background_share: float = setting(0.3, "The background's share in an informed start", low=0, below=1)
     first_iterations: int = setting(4, "Passes of EM from each start", low=0)
     grow: bool = setting(
         True, "Then make events and slots of the corpus's groups of like words", format_1=False
     )
     event_similarity: float = setting(
-        0.3, "The cosine down to which heads share an event", low=0, high=1, format_1=0.3
+        0.32, "The cosine down to which heads share an event", low=0, high=1, format_1=0.3
     )
     min_event_count: int = setting(8, "The clauses that a new event needs", low=1, format_1=8)
     slot_similarity: float = setting(
-        0.5, "The cosine down to which fillers share a slot", low=0, high=1, format_1=0.5
+        0.55, "The cosine down to which fillers share a slot", low=0, high=1, format_1=0.5
     )
     min_slot_share: float = setting(
         0.05, "The share of its frame's documents that a new slot's word needs", low=0, high=1, format_1=0.05

@@ -74,11 +74,11 @@ class Gold(NamedTuple):
         return count if (count := len(set(self.scenarios) - {None})) > 1 else None
 
     def within(self, numbers: Sequence[int]) -> "Gold":
-        """With the labels of these documents alone."""
-        kept = set(numbers)
-        scenarios = [own if at in kept else None for at, own in enumerate(self.scenarios)]
+        """These documents alone. In the tables they keep their numbers."""
         return Gold(
-            self.documents, scenarios, *(own.filter(pl.col("document").is_in(numbers)) for own in self[2:])
+            [self.documents[at] for at in numbers],
+            [self.scenarios[at] for at in numbers],
+            *(own.filter(pl.col("document").is_in(numbers)) for own in self[2:]),
         )
 
 

@@ -94,7 +94,7 @@ def _frames(sizes: tuple[int, ...], device: torch.device) -> Int[Tensor, " state
 @functools.lru_cache(maxsize=8)
 def _cells(sizes: tuple[int, ...], width: int, device: torch.device) -> tuple[Int[Tensor, " state"], int]:
     """Each state's cell, and the number of blocks. A frame that its block has no room for opens the next."""
-    cells, at = [], 0
+    cells, at = list[int](), 0
     for size in sizes:
         at += -at % width if at % width + size > width else 0
         cells += range(at, at := at + size)

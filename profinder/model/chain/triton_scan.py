@@ -99,7 +99,10 @@ def backward_kernel(  # type: ignore[no-untyped-def]
 def log_partition(potentials: Potentials) -> Float[Tensor, " document"]:
     initial, transition, content, background, packing = potentials
     blocks = Blocks.of(transition, max(16, triton.next_power_of_2(max(transition.sizes))))
-    if _entries(launch_options(*blocks.within.shape[:2], len(transition.sizes))) > MAX_ENTRIES:
+    if (
+        _entries(launch_options(len(blocks.within), blocks.within.shape[1], len(transition.sizes)))
+        > MAX_ENTRIES
+    ):
         return autograd.log_partition(potentials)
     peak = torch.maximum(content.amax(1), background).detach()
     emitted, stay = (content - peak[:, None]).clamp(min=FLOOR).exp(), (background - peak).exp()
@@ -138,7 +141,10 @@ class _Scan(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, offsets: Tensor, initial: Tensor, *inputs: Tensor) -> Tensor:
         within, member, _, emitted, stay = inputs
-        ctx.sizes, ctx.options = (len(within), len(member)), launch_options(*within.shape[:2], len(member))
+        ctx.sizes, ctx.options = (
+            (len(within), len(member)),
+            launch_options(len(within), within.shape[1], len(member)),
+        )
         messages = torch.empty_like(emitted), torch.empty_like(emitted), torch.empty_like(stay)
         with torch.cuda.device_of(emitted):
             forward_kernel[(len(offsets) - 1,)](

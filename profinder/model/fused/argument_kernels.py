@@ -56,13 +56,16 @@ def count_rows(rows: Ints, d_out: Floats, d_table: Floats) -> None:
 
 
 @inline
-def _score(n: int, s: int, used: int, rows: Ints, table: Floats, dense: Floats, padding: Floats) -> Vector:
+def _score(
+    n: int, s: int, used: int, rows: Ints, vectors: Floats, table: Floats, dense: Floats, padding: Floats
+) -> Vector:
     """Argument n's log-likelihood under the vector of slots that starts at s."""
     slots = len(padding)
     total = load(padding, s) + load(dense, n * slots + s) if len(dense) else load(padding, s)
     for lookup in range(used):
         total = total + load(table, rows[n, lookup] * slots + s)
-    return total
+    size = vectors.shape[1]
+    return total + combine_rows(vectors, n * size, table, (len(table) - size) * slots + s, slots, 0, size)
 
 
 @inline
@@ -92,6 +95,7 @@ def sum_out_slots(
     clause: Ints,  # [argument]
     kind: Ints,  # [argument]: its argument type
     rows: Ints,  # [argument, lookup]: the rows of `table` that add up to its scores, then -1
+    vectors: Floats,  # [argument, size]: weights for the last rows of `table`
     table: Floats,  # [row, slots]
     dense: Floats,  # [argument, slots]: further scores, or empty
     padding: Floats,  # [slots]: 0, or minus infinity past the last slot
@@ -108,7 +112,7 @@ def sum_out_slots(
         coming = _used(n + 1, rows) if n + 1 < stop else 0
         for s in range(0, slots, LANES):
             _expect(n + 1, s, coming, rows, table)
-            score = _score(n, s, used, rows, table, dense, padding)
+            score = _score(n, s, used, rows, vectors, table, dense, padding)
             store(likelihood, s, score)
             top = maximum(top, score)
         peaks[n] = largest(top)
@@ -132,6 +136,7 @@ def count_slots(
     clause: Ints,
     kind: Ints,
     rows: Ints,
+    vectors: Floats,
     table: Floats,
     dense: Floats,
     padding: Floats,
@@ -146,7 +151,7 @@ def count_slots(
 ) -> None:
     _, events, slots = choice.shape
     weight, posterior = np.empty(events, np.float32), np.empty(slots, np.float32)
-    counted = np.empty(len(bands), np.int64)
+    counted, size = np.empty(len(bands), np.int64), vectors.shape[1]
     for n in range(start, stop):
         used, coming = _used(n, rows), _used(n + 1, rows) if n + 1 < stop else 0
         for e in range(0, events, LANES):
@@ -157,7 +162,7 @@ def count_slots(
             s, total = counted[i] * LANES, splat(0.0)
             _expect(n + 1, s, coming, rows, table)  # The next argument is likely to be in the same frames.
             _expect(n, s, used, rows, d_table)
-            inside = _relative(_score(n, s, used, rows, table, dense, padding), spread(peaks, n))
+            inside = _relative(_score(n, s, used, rows, vectors, table, dense, padding), spread(peaks, n))
             for e in range(bands[counted[i], 0], bands[counted[i], 1]):
                 at = (kind[n] * events + e) * slots + s
                 joint = load(choice, at) * inside * spread(weight, e)
@@ -170,6 +175,10 @@ def count_slots(
             at = rows[n, lookup] * slots
             for i in range(n_counted):
                 add_to(d_table, at + counted[i] * LANES, load(posterior, counted[i] * LANES))
+        for i in range(n_counted):
+            own, at = load(posterior, counted[i] * LANES), (len(table) - size) * slots + counted[i] * LANES
+            for axis in range(size):
+                add_to(d_table, at + axis * slots, own * spread(vectors, n * size + axis))
 
 
 @inline

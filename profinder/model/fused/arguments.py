@@ -11,37 +11,41 @@ from torch import Tensor
 from torch.autograd.function import once_differentiable
 
 from profinder.model.batch import ClauseBatch
+from profinder.model.emissions import Direction
 from profinder.model.frame_model import FrameModel
 from profinder.model.fused import argument_kernels
 from profinder.model.fused.simd import LANES, padded
 from profinder.model.fused.threads import pad, run, scratch, share_out
 from profinder.model.layout import Layout, Lineage
-from profinder.model.scores import lookups
+from profinder.model.scores import added, lookups
 
 
 def event_scores(
     model: FrameModel, batch: ClauseBatch, slot_scores: Float[Tensor, "argument slot"] | None = None
 ) -> Float[Tensor, "clause event"]:
-    """As `scores.event_scores`. An emission that isn't a look-up of rows is scored by torch."""
-    of_events, dense_events = lookups(model, batch, "event")
-    of_slots, dense = lookups(model, batch, "slot") if slot_scores is None else ({}, slot_scores)
-    ids = batch.stacked_ids(of_events, "event"), batch.stacked_ids(of_slots)
-    dense = torch.empty(0, model.layout.n_slots) if dense is None else dense
+    """As `scores.event_scores`. Torch scores what isn't a look-up of rows, or an argument's direction."""
+    of_events, other_events = lookups(model, batch, "event")
+    of_slots, others = lookups(model, batch, "slot") if slot_scores is None else ({}, [])
+    directions = [own for own in others if type(own) is Direction][:1]
+    if others := [own for own in others if own not in directions]:
+        slot_scores = added(torch.zeros(1, model.layout.n_slots), model, batch, others)
     scores: Tensor = _ClauseScores.apply(
         model.layout,
         batch,
-        ids,
+        (batch.stacked_ids(of_events, "event"), batch.stacked_ids(of_slots)),
+        directions[0].observed(batch).float() if directions else torch.empty(batch.n_arguments, 0),
         len(of_events),
         model.tables.slot,
-        dense,
+        torch.empty(0, model.layout.n_slots) if slot_scores is None else slot_scores,
         *of_events.values(),
         *of_slots.values(),
+        *(model.tables.emissions[own.name] for own in directions),
     )
-    return scores if dense_events is None else scores + dense_events
+    return added(scores, model, batch, other_events)
 
 
 class _ClauseScores(torch.autograd.Function):
-    """`tables` are the events' first, `n_event_tables` of them, and then the slots'."""
+    """`tables` are `n_event_tables` of the events', then the slots', with that of `vectors` last."""
 
     @staticmethod
     def forward(
@@ -49,6 +53,7 @@ class _ClauseScores(torch.autograd.Function):
         layout: Layout,
         batch: ClauseBatch,
         ids: tuple[Int[Tensor, "clause lookup"], Int[Tensor, "argument lookup"]],
+        vectors: Float[Tensor, "argument size"],
         n_event_tables: int,
         log_choice: Float[Tensor, "argument_type event slot"],
         dense: Float[Tensor, "argument_or_0 slot"],
@@ -57,7 +62,7 @@ class _ClauseScores(torch.autograd.Function):
         groups = tables[:n_event_tables], tables[n_event_tables:]
         of_events, of_slots = _stacked(groups[0], layout.n_events), _stacked(groups[1], layout.n_slots)
         padding = pad(torch.zeros(layout.n_slots), -torch.inf)
-        shared = [batch.argument_clause, batch.argument_type, ids[1], of_slots, pad(dense), padding]
+        shared = [batch.argument_clause, batch.argument_type, ids[1], vectors, of_slots, pad(dense), padding]
         choice, width = pad(pad(log_choice.exp()).mT), padded(layout.n_events)
         peaks, mixture = torch.empty(batch.n_arguments), scratch(batch.n_arguments, width)
         scores, offsets = torch.empty(batch.n_clauses, width), batch.argument_offsets
@@ -83,7 +88,7 @@ class _ClauseScores(torch.autograd.Function):
             [scratch(sum(own), padded(w)) for _ in range(threads)]
             for own, w in zip(ctx.sizes, widths, strict=True)
         ]
-        d_choice, d_dense = torch.zeros(threads, *choice.shape), torch.zeros_like(shared[4])
+        d_choice, d_dense = torch.zeros(threads, *choice.shape), torch.zeros_like(shared[5])
         arrays = _arrays(*shared, choice, _bands(layout.slots, layout.events), peaks, mixture, d_scores)
 
         def work(thread: int, start: int, stop: int) -> None:
@@ -99,7 +104,7 @@ class _ClauseScores(torch.autograd.Function):
         for by_thread, sizes, width in zip(d_tables, ctx.sizes, widths, strict=True):
             by_table += reduce(Tensor.add_, by_thread)[:, :width].split(sizes)
         d_log_choice = d_choice.sum(0)[:, : layout.n_events, : layout.n_slots]
-        return None, None, None, None, d_log_choice, d_dense[:, : layout.n_slots], *by_table
+        return None, None, None, None, None, d_log_choice, d_dense[:, : layout.n_slots], *by_table
 
 
 def _stacked(tables: Sequence[Tensor], width: int) -> Float[Tensor, "row padded_width"]:
