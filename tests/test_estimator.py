@@ -100,6 +100,50 @@ def test_a_model_of_format_1_still_opens():
     assert model.partial_fit(sample_texts()[:20]).n_frames_ == 2
 
 
+def test_a_model_of_format_1_has_scripts_and_no_kinds_and_can_be_saved_again(tmp_path):
+    model = ProFinder.load(ROOT / "tests" / "released" / "model_format_1", device="cpu")
+    assert all(sorted(row.script) == sorted(row.events) for row in model.frames().itertuples())
+    assert model.kinds().empty
+    assert model.predict(TEXTS) == [None] * 3
+    model.save(tmp_path)
+    pd.testing.assert_frame_equal(ProFinder.load(tmp_path).transform(TEXTS), model.transform(TEXTS))
+
+
+def test_a_model_of_format_2_still_opens():
+    """The folder must never be regenerated."""
+    model = ProFinder.load(ROOT / "tests" / "released" / "model_format_2", device="cpu")
+    rows = model.transform(["Firefighters rescued two residents from the blaze."])
+    assert list(rows.frame_name) == ["fire"] * 3
+    assert "firefighters" in model.kinds().set_index("kind").words[model.predict(TEXTS)[0]]
+
+
+@pytest.mark.parametrize(
+    "verbs", [("ignite", "treat"), ("offer", "approve"), ("vote", "concede")], ids="-".join
+)
+def test_the_samples_scripts_are_in_a_sensible_order(fitted, verbs):
+    events = {event.id: event for frame in fitted._trained.frames for event in frame.events}
+    first, later = (
+        max(events, key=lambda e: events[e].words.get(verb, 0) * events[e].count) for verb in verbs
+    )
+    [script] = [own for own in fitted.frames().script if first in own]
+    assert script.index(first) < script.index(later)
+
+
+def test_a_verb_that_every_document_has_is_not_background():
+    texts = [f"{text} The crash killed a driver." for text in sample_texts()]
+    model = ProFinder(settings={"encoder.name": None}).fit(texts)
+    rows = model.transform(texts, background=True)
+    assert (rows[rows.trigger_text == "killed"].frame != "BKG").all()
+    assert (rows[rows.trigger_text == "said"].frame == "BKG").mean() > 0.9
+
+
+def test_the_run_says_when_the_background_holds_a_frequent_verb():
+    texts = [f"{text} The crash killed a driver." for text in sample_texts()]
+    settings = {"encoder.name": None, "learning.grow": False, "learning.background_share": 0.9}
+    with pytest.warns(ProFinderWarning, match="in the background.*kill"):
+        ProFinder(settings=settings).fit(texts)
+
+
 def test_scikit_learns_conventions(fitted, saved):
     blank = clone(ProFinder.load(saved, device="cpu"))
     with pytest.raises(NotFittedError):

@@ -27,7 +27,7 @@ def frames_that_can_grow(n_documents: int, n_clauses: int) -> int:
 
     They are told apart by the company that events keep, and a lone sentence shows little of it.
     """
-    return min(max(round(n_clauses / 5000), 3), max(round(n_clauses / n_documents / 3), 1))
+    return min(max(round(n_clauses / 4500), 3), max(round(n_clauses / n_documents / 3), 1))
 
 
 def frames_by_held_out_likelihood(

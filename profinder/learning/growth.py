@@ -24,7 +24,8 @@ from profinder.settings.model import LearningSettings
 _MOST_WORDS = 1000  # In a frame. Rarer ones join the nearest group.
 _LEAST_USES, _LEAST_DOCUMENTS = 3, 4
 _APART = 0.3  # How far a doer is kept from the same word as a sufferer.
-_COARSER = 0.65  # Where the slots' limit binds, fewer and wider groups cover more than the largest few.
+# Shares of the similarity, tried in turn while a limit binds: wider groups cover more than the largest few.
+_COARSER = (1.0, 0.85, 0.7)
 _SPREAD = 0.05  # Transitions start as this share of the events' counts, so that the order is EM's to learn.
 
 
@@ -84,27 +85,25 @@ class Growth:
     def _events(
         self, decoded: Decoding, frame: Int[Tensor, " clause"], most: int
     ) -> tuple[tuple[Lineage, ...], Int[Tensor, " clause"]]:
-        layout, vectors, head = (
-            self.coarse.layout,
-            self._event_vectors(),
-            self.sample.clause_features[EVENT_HEAD],
-        )
-        found = {}
+        layout, vectors = self.coarse.layout, self._event_vectors()
+        head, heads = self.sample.clause_features[EVENT_HEAD], []
         for own in range(self.named, layout.n_frames + layout.has_background):
             at = (frame == own).nonzero()[:, 0]
             uses = torch.bincount(head[at]).float()
-            words = _frequent(uses, _LEAST_USES)
-            if len(words):
-                means = directions(vectors[at], head[at], len(uses))[words]
-                found[own] = at, words, grouped(means, uses[words], self.settings.event_similarity)
-        least = _cut(
-            [groups.weights for *_, groups in found.values()],
-            most - layout.n_events,
-            self.settings.min_event_count,
-        )
+            if len(words := _frequent(uses, _LEAST_USES)):
+                heads.append((at, words, directions(vectors[at], head[at], len(uses))[words], uses[words]))
+        for share in _COARSER:
+            found = [
+                grouped(means, uses, share * self.settings.event_similarity) for *_, means, uses in heads
+            ]
+            least = _cut(
+                [own.weights for own in found], most - layout.n_events, self.settings.min_event_count
+            )
+            if least == self.settings.min_event_count:
+                break
 
         part = torch.zeros_like(frame)
-        for at, words, groups in found.values():
+        for (at, words, *_), groups in zip(heads, found, strict=True):
             kept = groups.weights.argsort(descending=True, stable=True)[
                 : max(int((groups.weights >= least).sum()), 1)
             ]
@@ -138,7 +137,7 @@ class Growth:
             self.sample.clause_document[self.sample.argument_clause],
         )
         members = [(frame == own).nonzero()[:, 0] for own in range(self.named, layout.n_frames)]
-        for similarity in (self.settings.slot_similarity, _COARSER * self.settings.slot_similarity):
+        for similarity in (share * self.settings.slot_similarity for share in _COARSER):
             found = [(at, self._recurring(word[at], vectors[at], document[at], similarity)) for at in members]
             if not (least := _cut([parts.sizes for _, parts in found], room, 0)):
                 break
@@ -169,7 +168,7 @@ class Growth:
             return _Parts(word, spread[:0])
         similarity = (similarity + _APART) / (1 + _APART)
         groups = grouped(directions(vectors, word, n_words)[words], spread[words], similarity)
-        own = torch.full((n_words,), -1).to(word).index_copy(0, words, groups.member)[word]
+        own = word.new_full((n_words,), -1).index_copy(0, words, groups.member)[word]
         closeness, nearest = (vectors @ groups.centres.T).max(1)
         is_close = (closeness >= similarity) & (closeness < 1 - 1e-6)  # Words with no vector are all alike.
         return _Parts(torch.where((own < 0) & is_close, nearest, own), groups.weights)

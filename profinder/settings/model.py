@@ -124,9 +124,9 @@ class LearningSettings(Section):
         True, "Then make events and slots of the corpus's groups of like words", format_1=False
     )
     event_similarity: float = setting(
-        0.32, "The cosine down to which heads share an event", low=0, high=1, format_1=0.3
+        0.45, "The cosine down to which heads share an event", low=0, high=1, format_1=0.3
     )
-    min_event_count: int = setting(8, "The clauses that a new event needs", low=1, format_1=8)
+    min_event_count: int = setting(6, "The clauses that a new event needs", low=1, format_1=8)
     slot_similarity: float = setting(
         0.55, "The cosine down to which fillers share a slot", low=0, high=1, format_1=0.5
     )

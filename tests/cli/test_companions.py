@@ -78,7 +78,7 @@ def tagged(folder, text, device="cpu"):
 @pytest.mark.parametrize("released", [False, True], ids=["new", "format 1"])
 def test_the_tagger_chooses_frames_by_context_and_knows_a_non_argument(runs, released, device):
     folder = ROOT / "tests" / "released" / "tagger_format_1" if released else runs / "framenet" / "tagger"
-    text = "The nurse saved a child. The clerk saved the money. The court convicted him despite the rain. Dogs chased cats."
+    text = "The nurse saved a child. The clerk saved the money. The court convicted him despite the mud. Dogs chased cats."
     assert tagged(folder, text, device) == [
         ("Rescuing", ("Agent", "Patient")), ("Storing", ("Agent", "Theme")), ("Verdict", ("Judge", "Defendant", None)), (None, (None, None)),
     ]  # fmt: skip

@@ -34,7 +34,8 @@ def test_the_librarys_defaults_are_the_commands(name):
 
 @pytest.mark.parametrize("experiment", ["muc4", "casie"])
 def test_the_benchmarks_run_on_the_defaults(experiment):
-    assert TrainConfig.from_tree(compose(f"+experiment={experiment}")).dotted() == Settings().dotted()
+    found = TrainConfig.from_tree(compose(f"+experiment={experiment}")).dotted()
+    assert found == Settings().dotted() | {"model.max_slots": 200}
 
 
 @pytest.mark.parametrize(

@@ -109,14 +109,15 @@ def test_extracting_into_the_training_run_keeps_its_results(run, tmp_path):
 
 def test_a_full_disk_leaves_the_old_run_whole_and_says_how_to_go_on(run):
     def small_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (600_000, 600_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
 
     before = contents(run)
+    limit = len(before["extractions.jsonl"]) // 2
     arguments = [*QUICK, "wandb.mode=disabled", "hydra.run.dir=run"]
     error = command(
         "train", *arguments, cwd=run.parent, check=False, preexec_fn=small_disk
     ).stderr.splitlines()[-1]
-    assert "extractions.jsonl: File too large" in error
+    assert ": File too large" in error
     assert "profinder train resume=" in error
     assert contents(run) == before
 

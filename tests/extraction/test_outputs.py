@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from profinder import ProFinder, sample_texts
+from profinder.benchmarks.measures.gold import PRONOUNS
 from profinder.extraction.formats import cells
 from profinder.store.files import write_json_lines
 
@@ -89,7 +90,9 @@ def test_a_template_is_a_frame_in_a_document(run):
     assert set(by_instance) == {(line["doc_id"], line["frame"]) for line in lines}
     for line in lines:
         cell = by_instance[line["doc_id"], line["frame"]][f"{line['frame']}: {line['slot_name']}"]
-        assert " ".join(line["argument"]["text"].lower().split()) in cell.lower()
+        is_pronoun = line["argument"]["head"].lower() in PRONOUNS
+        phrase = line["entity_name"] if is_pronoun else line["argument"]["text"]
+        assert " ".join(phrase.lower().split()) in cell.lower()
 
 
 def test_metadata_is_carried_through_and_no_cell_is_a_formula(run):

@@ -1,14 +1,13 @@
 import pandas as pd
 import pytest
 import torch
+import transformers
 
 from profinder import ProFinder, ProFinderError, sample_texts
 from profinder.features import contextual
 from profinder.settings.model import EncoderSettings
 
 from samples import TEXTS
-
-transformers = pytest.importorskip("transformers")
 
 
 @pytest.fixture(scope="module")
@@ -47,6 +46,11 @@ def test_vectors_are_emitted_cached_and_saved(encoder, tmp_path, monkeypatch):
     model.save(tmp_path)
     monkeypatch.setattr(contextual, "_encode", None)
     pd.testing.assert_frame_equal(ProFinder.load(tmp_path).transform([*TEXTS, "Blue."]), rows)
+
+
+def test_no_encoder_is_loaded_when_there_is_none(monkeypatch):
+    monkeypatch.setattr(contextual, "_vectors", None)
+    assert ProFinder(settings={"encoder.name": None}).fit(sample_texts()).n_frames_ == 5
 
 
 def test_a_layer_that_the_encoder_lacks_is_refused(encoder):

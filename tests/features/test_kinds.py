@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from profinder import ProFinder, sample_texts
@@ -31,14 +33,13 @@ def test_a_number_of_kinds_can_be_given(sample):
 
 
 def test_a_jumble_has_no_scenarios():
-    sentences = [text.split(". ") for text in sample_texts()]
-    texts = [
-        ". ".join(sentences[(at * 7 + step * step * 13) % 175][step % 3] for step in range(6))
-        for at in range(175)
-    ]
+    sentences = [own for text in sample_texts() for own in text.split(". ")]
+    random.Random(0).shuffle(sentences)
+    texts = [". ".join(sentences[at : at + 5]) for at in range(0, len(sentences), 5)]
     assert not Kinds.fit(parse(*texts), 5, 0).are_scenarios
 
 
+@pytest.mark.filterwarnings("ignore:1 of the documents")
 def test_new_texts_get_a_kind_which_a_saved_model_keeps(fitted, saved):
     kinds = fitted.kinds().set_index("kind")
     found = fitted.predict([*NEW, ""])

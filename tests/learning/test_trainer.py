@@ -17,6 +17,7 @@ from profinder.settings.model import LearningSettings, ModelSettings
 from toys import CPU, planted_model, sample
 
 TRUTH = planted_model(3)
+PHASES = ["start", "grow", "split", "merge"]
 
 
 @pytest.fixture(scope="module")
@@ -71,11 +72,11 @@ def test_a_seed_decides_the_model(corpus):
 def test_slots_stay_within_their_limit_and_keep_their_lineage(corpus):
     layout = trainer(cycles=3, max_slots=14).fit([corpus[0]]).model.layout
     assert layout.n_slots == 14
-    assert {len(lineage) for lineage in layout.slots + layout.events} == {5}
+    assert {len(lineage) for lineage in layout.slots + layout.events} == {6}
 
 
 @pytest.mark.parametrize("algorithm", ["batch", "incremental", "stepwise"])
-@pytest.mark.parametrize("phase", ["start", "split", "merge"])
+@pytest.mark.parametrize("phase", PHASES)
 def test_a_resumed_run_ends_like_an_unbroken_one(corpus, tmp_path, algorithm, phase):
     learner, checkpoint = (
         trainer(algorithm=algorithm, cycles=2, split_iterations=2),
@@ -88,7 +89,7 @@ def test_a_resumed_run_ends_like_an_unbroken_one(corpus, tmp_path, algorithm, ph
 
     with pytest.raises(KeyboardInterrupt):
         learner.fit([corpus[0]], checkpoint=checkpoint, on_step=interrupt)
-    assert (checkpoint.load() or [0])[0] == ["start", "split", "merge"].index(phase)
+    assert (checkpoint.load() or [0])[0] == PHASES.index(phase)
     resumed, unbroken = learner.fit([corpus[0]], checkpoint=checkpoint), learner.fit([corpus[0]])
     assert_same(resumed, unbroken)
     assert resumed.history == unbroken.history
@@ -133,7 +134,7 @@ def test_no_tensor_is_made_on_the_default_device(corpus, learning):
 
 @pytest.mark.parametrize("starts", [{}, {"restarts": 2}, {"restarts": 2, "combine": "likeliest"}], ids=str)
 def test_zero_iterations_give_the_start_which_em_improves_on(corpus, starts):
-    start, once = (trainer(first_iterations=n, cycles=0, **starts).fit([corpus[0]]) for n in (0, 1))
+    start, once = (trainer(first_iterations=n, grow=False, **starts).fit([corpus[0]]) for n in (0, 1))
     assert start.history == []
     assert start.log_likelihood < once.log_likelihood
     assert starts or start.log_likelihood == pytest.approx(once.history[0].log_likelihood)
