@@ -123,6 +123,17 @@ class Tables:
             )
         return markdown_table(["F1 on", "ProFinder", "the start alone, without EM", "plain baseline"], rows)
 
+    def reading(self) -> str:
+        measures = {
+            "reach of cells": "cells.reach", "reach of triggers": "events.reach",
+            "modality F1": "modality.f1", "modality F1 of negation alone": "modality.baseline.f1",
+        }  # fmt: skip
+        rows = (
+            [name, *(self.cell(c, key) if key.split(".")[0] in self._saved[c][0] else "" for c in ANNOTATED)]
+            for name, key in measures.items()
+        )
+        return markdown_table(["", *ANNOTATED.values()], rows)
+
     def all(self) -> dict[str, str]:
         sizes = ("sizes.frames", "sizes.events", "sizes.slots", "order.pairs", "order.share")
         modelled = {"inscript": "InScript", "crudeoil": "CrudeOil", "muc4": "MUC-4", "casie": "CASIE"}
@@ -132,6 +143,7 @@ class Tables:
         )
         return {
             "headline": self.headline(),
+            "reading": self.reading(),
             "cells": self.by_part("cells", list(ANNOTATED), "baseline: a column a lemma or caseframe"),
             "events": self.by_part("events", list(ANNOTATED)[:2], "baseline: an event a lemma"),
             "order": markdown_table(

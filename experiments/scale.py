@@ -25,12 +25,11 @@ from profinder.model.emissions import ARGUMENT_HEAD, CASEFRAME, EVENT_HEAD
 from profinder.settings.model import LearningSettings, ModelSettings
 from profinder.store.files import write_json_lines
 
-OPEN_CLASSES = (EVENT_HEAD, ARGUMENT_HEAD, CASEFRAME, "modifiers", "other_caseframes")
+OPEN_CLASSES = (EVENT_HEAD, ARGUMENT_HEAD, CASEFRAME, "modifiers", "other_caseframes", "entity_caseframes")
 HEAPS_EXPONENT = 0.6
 # A vocabulary comes from a sample of at most `training.SAMPLE_CHARACTERS`, five times MUC-4's.
 SAMPLE_TIMES = 5
 COMMON = 200
-FRAMES = 19
 
 
 def sampled(times: int) -> dict[str, float]:
@@ -64,7 +63,7 @@ def sampled(times: int) -> dict[str, float]:
             )
             yield ClauseBatch(batch.lengths, batch.argument_clause, batch.argument_type, *features, lexicon)
 
-    trainer = Trainer(emissions, ModelSettings(FRAMES), LearningSettings(), 0, torch.device("cpu"))
+    trainer = Trainer(emissions, ModelSettings(), LearningSettings(), 0, torch.device("cpu"))
     shards = Shards(batches(), trainer.device, Path("outputs"))
     trainer.fit([shards[0].select(torch.arange(100))])  # Loads the kernels.
     started = time.perf_counter()
