@@ -118,7 +118,9 @@ def test_a_model_of_format_2_still_opens():
 
 
 @pytest.mark.parametrize(
-    "verbs", [("ignite", "treat"), ("offer", "approve"), ("vote", "concede")], ids="-".join
+    "verbs",
+    [("ignite", "treat"), ("storm", "strand"), ("takeover", "approve"), ("vote", "concede")],
+    ids="-".join,
 )
 def test_the_samples_scripts_are_in_a_sensible_order(fitted, verbs):
     events = {event.id: event for frame in fitted._trained.frames for event in frame.events}
@@ -127,6 +129,13 @@ def test_the_samples_scripts_are_in_a_sensible_order(fitted, verbs):
     )
     [script] = [own for own in fitted.frames().script if first in own]
     assert script.index(first) < script.index(later)
+
+
+def test_a_narrator_fills_a_slot_and_names_no_frame():
+    texts = [f"{text} I saw it, and I ran, and I hid my face." for text in sample_texts()[::3]]
+    model = ProFinder(settings={"encoder.name": None}).fit(texts)
+    assert any("i" in words for words in model.slots().words)
+    assert not any({"i", "my"} & set(words) for words in model.frames().words)
 
 
 def test_a_verb_that_every_document_has_is_not_background():

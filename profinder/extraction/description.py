@@ -14,6 +14,7 @@ from profinder.features.selection import STRAY
 from profinder.features.symbols import PERSON
 from profinder.learning.word_groups import totals
 from profinder.model.emissions import ARGUMENT_HEAD, CASEFRAME, ENTITY_TYPE, EVENT_HEAD
+from profinder.text.english.kinds import PERSONAL
 
 if TYPE_CHECKING:
     from profinder.extraction.trained import Trained
@@ -209,15 +210,14 @@ def describe(trained: "Trained") -> list[Frame]:
             vote=trained.votes.get(ids.slots[at]),
         )
 
-    frames = []
+    frames, unfit = [], {PERSON, *(PERSONAL if trained.featuriser.settings.reach == "broad" else ())}
     for at, frame_id in enumerate(ids.frames):
         events, slots = (
             [i for i, lineage in enumerate(own) if lineage[0] == at] for own in (layout.events, layout.slots)
         )
         scored = words[EVENT_HEAD].scored(events) + words[ARGUMENT_HEAD].scored(slots)
-        best = list(dict.fromkeys(word for _, word, _ in sorted(scored, reverse=True) if word != PERSON))[
-            :_TOP
-        ]
+        ranked = (word for _, word, _ in sorted(scored, reverse=True) if word not in unfit)
+        best = list(dict.fromkeys(ranked))[:_TOP]
         script = [] if frame_id == BACKGROUND else in_frame.script(events)
         telling = sorted(
             script, key=lambda own: -in_frame.documents[own] * words[EVENT_HEAD].ownness(own, events)
