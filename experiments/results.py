@@ -174,9 +174,9 @@ def main(patterns: list[str]) -> None:
         sys.exit(f"The docs are left as they are until these rows have run too: {'; '.join(missing)}")
     tables = Tables({row: json.loads(file.read_bytes()) for row, file in files.items()}).all()
     for page in (ROOT / "README.md", ROOT / "docs" / "results.md"):
-        marked = re.compile(r"<!-- (\w+) -->\n.*?(?=<!-- end -->)", re.DOTALL)
+        marked = re.compile(r"<!-- (\w+) -->\n.*?<!-- end -->", re.DOTALL)
         text = marked.sub(
-            lambda own: f"<!-- {own[1]} -->\n{tables[own[1]]}", page.read_text(encoding="utf-8")
+            lambda own: f"<!-- {own[1]} -->\n{tables[own[1]]}<!-- end -->", page.read_text(encoding="utf-8")
         )
         page.write_text(text, encoding="utf-8")
 
