@@ -24,6 +24,7 @@ from profinder.readers.document import Document
 from profinder.settings.jobs import TrainConfig
 from profinder.store.datasets import Source, locate
 from profinder.store.tables import Partition
+from profinder.teaching.guidance import Guidance
 from profinder.text.parsing import Parser
 from profinder.training import Training
 
@@ -61,22 +62,25 @@ def seeded(config: TrainConfig, size: int | None = None) -> Iterator[tuple[Train
         if seed == SEEDS[0] or config.evaluation.labelled_documents:  # The seed picks those documents.
             trial = Trial(replace(config, seed=seed))
             parsed = pipeline.parse(trial.benchmark.training[:size], parser)
-        trained = pipeline.train(parsed, Training(config, seed, device, trial.guidance)).trained
+        trained = pipeline.train(parsed, Training(config, seed, device, Guidance.of(config.guidance))).trained
         assigned = list(pipeline.assign(trained, trial.scored.partitions))
         scripts = {frame.id: frame.script for frame in trained.frames}
         order = events.order(pl.concat(own.clauses for own in assigned), scripts)
         yield trained, trial.score(trained, assigned) | {"sizes": _sizes(trained), "order": order}
 
 
+def annotated_file(corpus: str) -> Path:
+    return locate(Source("events", "`python -m experiments.convert`", None)) / f"{corpus}.jsonl"
+
+
 def annotated(corpus: str, config: TrainConfig) -> Iterator[Metrics]:
     """The measures of the whole corpus, of the part that settings were chosen on, and of the rest."""
-    folder = locate(Source("events", "`python -m experiments.convert`", None))
-    gold, device = Gold.read(folder / f"{corpus}.jsonl"), resolve_device(config.device)
+    gold, device = Gold.read(annotated_file(corpus)), resolve_device(config.device)
     config = replace(config, model=replace(config.model, n_kinds=gold.n_kinds))
     parsed, chosen = pipeline.parse(gold.documents, Parser(config.clauses)), _development(corpus, gold)
     parts = {"dev": chosen, "rest": sorted(set(range(len(gold.documents))) - set(chosen))}
     for seed in SEEDS:
-        trained, _, batches = pipeline.train(parsed, Training(config, seed, device))
+        trained, _, batches, _ = pipeline.train(parsed, Training(config, seed, device))
         assigned = Partition.joined(list(pipeline.assign(trained, parsed.partitions, batches=batches)))
         yield {"sizes": _sizes(trained), **summary.measure(gold, trained, assigned, seed)} | {
             name: summary.measure(gold.within(own), trained, assigned.within(pl.Series(own)), seed)

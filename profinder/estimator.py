@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
-import polars as pl
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 from spacy.tokens import Doc
 
-from profinder import pipeline
-from profinder.errors import ProFinderError
+from profinder import data_frames, pipeline
+from profinder.errors import ProFinderError, warn_about
 from profinder.extraction import rows, templates
 from profinder.extraction.description import Frame
+from profinder.extraction.incidents import Incidents
 from profinder.extraction.naming import Namer
 from profinder.extraction.trained import Trained
 from profinder.model.batch import ClauseBatch
@@ -28,6 +28,10 @@ from profinder.report.html import write_report
 from profinder.settings.jobs import NameSettings, TrainConfig
 from profinder.settings.model import Settings
 from profinder.store.tables import Partition
+from profinder.teaching.audit import Entry
+from profinder.teaching.editing import Edits, edited
+from profinder.teaching.filling.filler import Filler
+from profinder.teaching.filling.job import Plan, fill
 from profinder.teaching.guidance import Guidance
 from profinder.text.parsed import Parsed
 from profinder.text.parsing import Parser
@@ -49,10 +53,13 @@ class ProFinder(BaseEstimator):
         guidance: Named frames, seed words and labelled examples: a YAML file, or the same as a dict.
         settings: Any other setting, under its name on the command line, as in `{"model.stickiness": 0.8}`.
         n_jobs: Processes that parse. -1 is one for each core.
+        warm_start: Whether `fit` corrects the model that it has by the guidance, and keeps its ids and names.
 
     Attributes:
         n_frames_: The number of frames found, without the background.
         history_: A row for each pass of EM.
+        guidance_: After a guided `fit`, a row for each seed, rule and example, with whether it was used.
+        filling_: After `fill`, the data frames "evidence", "quality", "not_found" and "type_next".
     """
 
     def __init__(
@@ -64,6 +71,7 @@ class ProFinder(BaseEstimator):
         guidance: str | os.PathLike[str] | Mapping[str, Any] | None = None,
         settings: Mapping[str, Any] | None = None,
         n_jobs: int = -1,
+        warm_start: bool = False,
     ) -> None:
         self.n_frames = n_frames
         self.seed = seed
@@ -71,12 +79,18 @@ class ProFinder(BaseEstimator):
         self.guidance = guidance
         self.settings = settings
         self.n_jobs = n_jobs
+        self.warm_start = warm_start
 
     def fit(self, texts: Texts, y: None = None) -> Self:
-        settings = self._settings()
-        training = Training(settings, int(self.seed), resolve_device(self.device), Guidance.of(self.guidance))
-        parsed = pipeline.parse(_documents(texts), Parser(settings.clauses, self.n_jobs), shared=True)
-        self._trained = pipeline.train(parsed, training).trained
+        settings, guidance = self._settings(), Guidance.of(self.guidance)
+        earlier = self._trained if self.warm_start and self.__sklearn_is_fitted__() else None
+        if earlier and not guidance:
+            raise ProFinderError("warm_start corrects a model by guidance. For more texts, use partial_fit.")
+        training = Training(settings, int(self.seed), resolve_device(self.device), guidance, earlier)
+        parsed = pipeline.parse(_documents(texts), Parser(training.clauses, self.n_jobs), shared=True)
+        fit = pipeline.train(parsed, training)
+        self._trained: Trained = fit.trained
+        self.guidance_ = pd.DataFrame(fit.audit, columns=Entry._fields)
         return self
 
     def partial_fit(self, texts: Texts, y: None = None) -> Self:
@@ -90,7 +104,7 @@ class ProFinder(BaseEstimator):
         """A row for each argument, with its frame, event and slot. `background` keeps generic clauses too."""
         labels = self._fitted().labels
         found = (rows.extractions(own, labels, background=background) for own in self._assigned(texts))
-        return _data_frame(found, rows.EXTRACTION_COLUMNS)
+        return data_frames.joined(found, rows.EXTRACTION_COLUMNS)
 
     def fit_transform(self, texts: Texts, y: None = None) -> pd.DataFrame:
         kept = list(texts) if isinstance(texts, Iterator) else texts
@@ -98,12 +112,54 @@ class ProFinder(BaseEstimator):
 
     def templates(self, texts: Texts, *, frame: str | None = None) -> pd.DataFrame:
         """A row for each frame in each document, with slots as columns. `frame` keeps one, by id or name."""
-        frames = self._frames()
-        if not (chosen := [f for f in frames if frame in (None, f.id, f.name)]):
-            listed = ", ".join(f.id for f in frames)
-            raise ProFinderError(f"The model has no frame {frame!r}. Its frames are {listed}.")
+        chosen = self._frames(frame)
         found = (templates.templates(own, chosen) for own in self._assigned(texts))
-        return _data_frame(found, templates.columns_of(chosen))
+        return data_frames.joined(found, templates.columns_of(chosen))
+
+    def incidents(self, texts: Texts, frame: str | None = None, *, unasserted: bool = False) -> pd.DataFrame:
+        """A row for each incident. `unasserted` keeps what was negated or didn't happen, and marks it."""
+        chosen = self._frames(frame)
+        finder = Incidents(chosen, self._fitted().names, unasserted=unasserted)
+        found = [incident for own in self._assigned(texts) for incident in finder.of(own)]
+        return data_frames.of_incidents(found, finder.headers, chosen, prefixed=frame is None)
+
+    def fill(
+        self,
+        data_frame: pd.DataFrame,
+        columns: str | Sequence[str] | None = None,
+        text_column: str | None = None,
+    ) -> pd.DataFrame:
+        """A copy with the empty rows of `columns` filled in, as the typed rows show.
+
+        The model keeps what it learns, so later tables need no typed rows. An unfitted one is fitted first.
+        """
+        names = [
+            str(own)
+            for own in ([columns] if isinstance(columns, str) else () if columns is None else columns)
+        ]
+        saved = Filler(self._trained).saved if self.__sklearn_is_fitted__() else {}
+        sheet = data_frames.sheet(data_frame, names or list(saved), text_column)
+        plan, settings = Plan.of(sheet, names, saved), self._settings()
+        clauses = self._trained.featuriser.settings if self.__sklearn_is_fitted__() else settings.clauses
+        parsed = pipeline.parse(sheet.documents, Parser(clauses, self.n_jobs))
+        if not self.__sklearn_is_fitted__():
+            self._trained = pipeline.frames_to_fill(
+                parsed, settings, int(self.seed), resolve_device(self.device)
+            )
+        filling = fill(Filler(self._trained), sheet, plan, parsed)
+        warn_about(
+            [f"{own.column} ({own.note})" for own in filling.estimates if not own.kind], "columns failed"
+        )
+        self._trained = filling.trained
+        self.filling_ = {
+            name: pd.DataFrame(own, columns=list(header)) for name, (header, own) in filling.tables.items()
+        }
+        return data_frames.filled(data_frame, filling.cells)
+
+    def edit(self, edits: Edits) -> Self:
+        """Apply a list such as `[{"merge": ["F1", "F3"]}]`, or a YAML file of one; or "undo" the last."""
+        self._trained, _ = edited(self._fitted(), edits)
+        return self
 
     def frames(self) -> pd.DataFrame:
         """A row for each frame, largest first, with its share of the training clauses."""
@@ -202,7 +258,7 @@ class ProFinder(BaseEstimator):
 
     @property
     def n_frames_(self) -> int:
-        return self._fitted().model.layout.n_frames
+        return len(self._frames())
 
     @property
     def history_(self) -> pd.DataFrame:
@@ -226,8 +282,16 @@ class ProFinder(BaseEstimator):
     def _backend(self) -> str:
         return self._settings().model.backend
 
-    def _frames(self) -> list[Frame]:
-        return [frame for frame in self._fitted().frames if not frame.is_background]
+    def _frames(self, wanted: str | None = None) -> list[Frame]:
+        frames = [frame for frame in self._fitted().frames if not frame.is_background]
+        if not (
+            chosen := [
+                f for f in frames if wanted is None or f.id in self._fitted().find(wanted) or f.name == wanted
+            ]
+        ):
+            listed = ", ".join(f.id for f in frames)
+            raise ProFinderError(f"The model has no frame {wanted!r}. Its frames are {listed}.")
+        return chosen
 
     def _parsed(self, texts: Texts) -> Parsed:
         return pipeline.parse(_documents(texts), Parser(self._fitted().featuriser.settings, self.n_jobs))
@@ -238,14 +302,6 @@ class ProFinder(BaseEstimator):
 
     def _assigned(self, texts: Texts) -> Iterator[Partition]:
         return pipeline.assign(self._fitted(), self._parsed(texts).partitions, self._backend())
-
-
-def _data_frame(parts: Iterable[pl.DataFrame], columns: Sequence[str]) -> pd.DataFrame:
-    found = [part for part in parts if len(part)]
-    if not found:
-        return pd.DataFrame(columns=list(columns))
-    whole = pl.concat(found)
-    return pd.DataFrame({name: whole[name].to_numpy(writable=True) for name in columns}, copy=False)
 
 
 def _documents(texts: Texts) -> Iterator[Document]:

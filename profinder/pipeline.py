@@ -5,10 +5,14 @@
 Each stage reads the partitions once, and adds to their tables. Under `torchrun` each rank has its own.
 """
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import torch
+
+from profinder.errors import ProFinderWarning
 from profinder.extraction.assignments import assigned
 from profinder.extraction.trained import Trained
 from profinder.extraction.writer import TableWriter
@@ -19,8 +23,10 @@ from profinder.progress import Stopwatch, tracked
 from profinder.readers.document import Document
 from profinder.report.digest import Digest
 from profinder.report.html import write_report
-from profinder.settings.jobs import DataSettings
+from profinder.settings.jobs import DataSettings, OutputSettings
+from profinder.settings.model import Settings
 from profinder.store.tables import Partition
+from profinder.teaching.audit import Entry
 from profinder.text.parsed import Parsed
 from profinder.text.parsing import Parser
 from profinder.training import Training
@@ -32,6 +38,7 @@ class Fit(NamedTuple):
     trained: Trained
     log_likelihood: float
     batches: Sequence[ClauseBatch]
+    audit: Sequence[Entry] = ()
 
 
 def parse(
@@ -57,7 +64,15 @@ def train(
         features = training.features(parsed)
     with clock("learn"):
         checkpoint = training.checkpoint(checkpoints, parsed, features) if checkpoints else None
-        return Fit(*training.learn(features, checkpoint, on_step), features.shards)
+        trained, log_likelihood = training.learn(features, checkpoint, on_step)
+        trained, audit = training.taught(trained, parsed, features)
+        return Fit(trained, log_likelihood, features.shards, audit)
+
+
+def frames_to_fill(parsed: Parsed, settings: Settings, seed: int, device: torch.device) -> Trained:
+    """The frames are only features here, so their warnings would puzzle."""
+    with warnings.catch_warnings(action="ignore", category=ProFinderWarning):
+        return train(parsed, Training(settings, seed, device)).trained
 
 
 def assign(
@@ -78,11 +93,10 @@ def write(
     parsed: Parsed,
     assigned: Sequence[Partition],
     title: str,
-    *,
-    background: bool,
+    output: OutputSettings,
 ) -> dict[str, int]:
     """This rank's tables, and the report on every rank's. Returns the sizes of the whole."""
-    writer = TableWriter(folder, trained, parsed.corpus.columns, background=background)
+    writer = TableWriter(folder, trained, parsed.corpus.columns, output)
     digests = (Digest.of(writer.write(own), trained, parsed.corpus) for own in tracked(assigned, "Writing"))
     digest = Digest.total(ranks.gather(Digest.total(digests)))
     extractions = writer.close()

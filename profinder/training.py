@@ -24,11 +24,14 @@ from profinder.model.batch import ClauseBatch
 from profinder.model.device import reproducible
 from profinder.model.emissions import EVENT_HEAD
 from profinder.progress import progress
-from profinder.settings.model import Settings
+from profinder.settings.model import ClauseSettings, Settings
 from profinder.store.cache import cache_folder
 from profinder.store.tables import Partition
+from profinder.teaching.audit import Entry
 from profinder.teaching.guidance import Guidance
+from profinder.teaching.sampling import Sampler
 from profinder.teaching.seeding import Seeding
+from profinder.teaching.teacher import taught
 from profinder.text.english.light import LIGHT
 from profinder.text.parsed import Parsed
 
@@ -58,10 +61,15 @@ class Training:
     seed: int
     device: torch.device
     guidance: Guidance | None = None
+    earlier: Trained | None = None
 
     def __post_init__(self) -> None:
         get_backend(self.settings.model.backend, self.device)
         self._classes  # noqa: B018
+
+    @property
+    def clauses(self) -> ClauseSettings:
+        return self.earlier.featuriser.settings if self.earlier else self.settings.clauses
 
     @cached_property
     def _classes(self) -> VerbClasses | None:
@@ -81,14 +89,15 @@ class Training:
     def _fit_features(self, parsed: Parsed) -> tuple[Featuriser, Seeding | None]:
         if not parsed.lengths.any():
             raise ProFinderError(NO_CLAUSES)
-        sample = parsed.sample(SAMPLE_CHARACTERS)
+        if self.earlier:
+            return self.earlier.featuriser, None
+        guidance = self.guidance if self.guidance and self.guidance.frames else None
+        sample = parsed.sample(SAMPLE_CHARACTERS, Sampler(guidance, parsed.corpus) if guidance else None)
         featuriser = Featuriser.fit(sample, self.settings, self.device, self.seed)
         if not featuriser.first_slots:
             raise ProFinderError(NO_CLAUSES)
         featuriser = featuriser.with_verb_classes(self._classes) if self._classes else featuriser
-        return featuriser, Seeding(
-            self.guidance, featuriser, parsed.corpus, sample
-        ) if self.guidance else None
+        return featuriser, Seeding(guidance, featuriser, parsed.corpus, sample) if guidance else None
 
     def learn(
         self,
@@ -98,6 +107,10 @@ class Training:
     ) -> tuple[Trained, float]:
         """The model, and its log-likelihood per clause."""
         (featuriser, seeding, shards), settings = features, self.settings
+        if self.earlier:
+            trained = self.earlier.to(self.device)
+            total = em.expect_all(trained.model, shards, settings.model.backend)
+            return trained, float(total.log_likelihood / total.counts.switch.sum())
         emissions = featuriser.emissions(settings.emissions, settings.verb_classes.strength)
         guide = seeding.guide if seeding else None
         trainer = Trainer(emissions, settings.model, settings.learning, self.seed, self.device, guide)
@@ -109,6 +122,12 @@ class Training:
         trained = Trained(featuriser, learned.model, counts, learned.scripts, history, {}, self._parameters())
         _check_background(trained)
         return seeding.named(trained) if seeding else trained, learned.log_likelihood
+
+    def taught(self, trained: Trained, parsed: Parsed, features: Features) -> tuple[Trained, list[Entry]]:
+        if not self.guidance:
+            return trained, []
+        backend, is_earlier = self.settings.model.backend, self.earlier is not None
+        return taught(trained, self.guidance, parsed, features.shards, backend, is_earlier=is_earlier)
 
     def checkpoint(self, folder: Path, parsed: Parsed, features: Features) -> Checkpoint:
         parameters = self._parameters()
@@ -166,7 +185,7 @@ def _check_background(trained: Trained) -> None:
     if ranks.rank() == 0:
         warn_about(
             [head for head in heads if head not in LIGHT],
-            "frequent verbs are in the background, and so in no table (output.background=true adds them)",
+            "frequent verbs are in the background, and so in no table (an edit can bring one out)",
         )
 
 

@@ -20,13 +20,9 @@ class Evaluation(NamedTuple):
 
 
 class Benchmark(Protocol):
-    """A system trains on `training`, and then reads `scored`.
-
-    `labels` holds any examples that it may learn from, as in a guidance file.
-    """
+    """A system trains on `training`, and then reads `scored`."""
 
     training: Sequence[Document]
     scored: Sequence[Document]
-    labels: dict[str, Any]
 
     def evaluate(self, findings: pl.DataFrame) -> Evaluation: ...

@@ -11,7 +11,7 @@ import polars as pl
 from profinder.benchmarks.benchmark import Evaluation
 from profinder.benchmarks.datasets import muc4
 from profinder.benchmarks.muc4_mapping import RULES, Candidates, Choice, fit_mapping, per_template
-from profinder.benchmarks.muc4_scorer import last_word, score_guesses
+from profinder.benchmarks.muc4_scorer import described, last_word
 from profinder.readers.document import Document
 from profinder.settings.jobs import EvaluationSettings
 from profinder.store.tables import look_up
@@ -26,24 +26,20 @@ class Muc4:
         documents = {split: muc4.read_documents(folder, split) for split in SPLITS}
         self.training: Sequence[Document] = documents["train"]
         self.scored: Sequence[Document] = [document for split in SPLITS for document in documents[split]]
-        self.labels: dict[str, Any] = {}
         if settings.labelled_documents:
             documents["train"] = random.Random(seed).sample(documents["train"], settings.labelled_documents)
-        self._ids = {split: {document.id for document in documents[split]} for split in SPLITS}
-        if settings.labelled_documents:
-            examples = [(e.doc_id, e.role, text) for e in self._keys("train") for text in sorted(e.mentions)]
-            self.labels = {"examples": examples, "complete": sorted(self._ids["train"])}
+        self.ids = {split: {document.id for document in documents[split]} for split in SPLITS}
 
-    def _keys(self, split: muc4.Split) -> list[muc4.Entity]:
-        return [entity for entity in self._read_keys(split) if entity.doc_id in self._ids[split]]
+    def keys(self, split: muc4.Split) -> list[muc4.Entity]:
+        return [entity for entity in self._read_keys(split) if entity.doc_id in self.ids[split]]
 
     def evaluate(self, findings: pl.DataFrame) -> Evaluation:
         words = {head: last_word(head) for head in findings["head"].unique()}
         findings = findings.with_columns(look_up(findings["head"], words)).filter(
             pl.col("specificity") >= self._settings.min_specificity, pl.col("head") != ""
         )
-        found = {split: _candidates(findings, self._ids[split]) for split in SPLITS}
-        training_keys, options = self._keys("train"), found["train"].options()
+        found = {split: _candidates(findings, self.ids[split]) for split in SPLITS}
+        training_keys, options = self.keys("train"), found["train"].options()
         mappings = {name: fit_mapping(rule, options, training_keys) for name, rule in RULES.items()}
         predictions = [
             {"doc_id": doc_id, "role": role, "head": head}
@@ -52,7 +48,7 @@ class Muc4:
         ]
 
         # The predictions are made. Only now are the other keys read, to score them.
-        keys = {split: self._keys(split) for split in SPLITS}
+        keys = {split: self.keys(split) for split in SPLITS}
         oracle = {split: _in_gold_documents(findings, keys[split]) for split in SPLITS}
         oracle_mapping = fit_mapping(per_template, oracle["train"].options(), training_keys)
         metrics: dict[str, Any] = {}
@@ -84,7 +80,4 @@ def _in_gold_documents(findings: pl.DataFrame, entities: list[muc4.Entity]) -> C
 def _scores(
     found: Candidates, mapping: Mapping[str, list[Choice]], entities: list[muc4.Entity]
 ) -> dict[str, Any]:
-    overall, by_role = score_guesses(
-        {role: found.guesses(choices) for role, choices in mapping.items()}, entities
-    )
-    return overall._asdict() | {"roles": {role: score._asdict() for role, score in by_role.items()}}
+    return described({role: found.guesses(choices) for role, choices in mapping.items()}, entities)

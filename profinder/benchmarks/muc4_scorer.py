@@ -4,6 +4,7 @@ import functools
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Set
+from typing import Any
 
 from profinder.benchmarks.datasets.muc4 import ROLES, Entity
 from profinder.scores import Score
@@ -62,3 +63,9 @@ def score_guesses(
     counts = {role: Key(e for e in entities if e.role == role).count(guesses[role]) for role in ROLES}
     pooled = {name: sum(count[name] for count in counts.values()) for name in counts[ROLES[0]]}
     return Score.of(**pooled), {role: Score.of(**count) for role, count in counts.items()}
+
+
+def described(guesses: Mapping[str, Set[Guess]], entities: list[Entity]) -> dict[str, Any]:
+    """The scores, as `metrics.json` has them."""
+    overall, by_role = score_guesses(guesses, entities)
+    return overall._asdict() | {"roles": {role: score._asdict() for role, score in by_role.items()}}

@@ -6,6 +6,7 @@ from typing import Any
 
 import polars as pl
 
+from profinder.benchmarks import muc4_filling
 from profinder.benchmarks.baselines.caseframes import CaseframeSlots
 from profinder.benchmarks.benchmark import FINDINGS, Benchmark
 from profinder.benchmarks.datasets import casie, muc4, tac
@@ -19,7 +20,7 @@ from profinder.readers.document import Document
 from profinder.settings.jobs import TrainConfig
 from profinder.store.datasets import locate
 from profinder.store.tables import Partition
-from profinder.teaching.guidance import Guidance
+from profinder.teaching.filling.filler import Filler
 from profinder.text.parsed import Parsed
 from profinder.text.parsing import Parser
 
@@ -36,14 +37,6 @@ class Trial:
             _TITLES[str(config.data.benchmark)],
         )
 
-    @property
-    def guidance(self) -> Guidance | None:
-        """The config's own, with any labels that the benchmark allows."""
-        guidance = Guidance.of(self._config.guidance)
-        if self.benchmark.labels:
-            return Guidance.of((guidance.as_dict() if guidance else {}) | self.benchmark.labels)
-        return guidance
-
     @cached_property
     def scored(self) -> Parsed:
         return self._parsed(self.benchmark.scored, shared=True)
@@ -51,7 +44,15 @@ class Trial:
     def score(self, trained: Trained, assigned: Iterable[Partition]) -> dict[str, Any]:
         """Of this rank's partitions of `scored`, with the other ranks'."""
         found = ranks.gather([findings(trained, own, self._config.evaluation.filter) for own in assigned])
-        return {} if ranks.rank() else self._scores(pl.concat(part for own in found for part in own))
+        if ranks.rank():
+            return {}
+        scores = self._scores(pl.concat(part for own in found for part in own))
+        if isinstance(self.benchmark, Muc4) and self._config.evaluation.labelled_documents:
+            is_whole = ranks.world_size() == 1
+            parsed = self.scored if is_whole else self._parsed(self.benchmark.scored, shared=False)
+            filled = muc4_filling.scores(self.benchmark, Filler(trained), parsed)
+            return scores | filled | {split: scores[split] | filled[split] for split in muc4_filling.HELD_OUT}
+        return scores
 
     def score_baseline(self) -> dict[str, Any]:
         """It sees the same clauses and types as ProFinder. A document is as relevant to one of its templates

@@ -1,7 +1,6 @@
 """TAC 2010 and CASIE: section 5 of the paper."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import polars as pl
 
@@ -18,7 +17,6 @@ class SpanBenchmark:
     ) -> None:
         self.training = training
         self.scored: Sequence[Document] = [item.document for item in annotated]
-        self.labels: dict[str, Any] = {}
         self._annotated, self._rule, self._n_jobs = annotated, rule, n_jobs
 
     def evaluate(self, findings: pl.DataFrame) -> Evaluation:

@@ -14,6 +14,8 @@ usage: profinder COMMAND [KEY=VALUE ...]
 commands:
   train      find the frames in a corpus, and write a model, tables and a report
   extract    apply a saved model to new text
+  fill       fill in a sheet's columns from a few typed rows
+  edit       merge, drop or rename a saved model's frames and slots, or undo that
   rename     give names to a saved model's frames, events and slots
   evaluate   score against an annotated corpus of your own
   framenet   train a FrameNet role tagger, which can name events and slots for you
@@ -25,13 +27,15 @@ examples:
   profinder train data.path=accidents.xlsx hydra.run.dir=run
   profinder train data.path=news.csv data.text_column=Body model.n_frames=8
   profinder train resume=run
+  profinder fill data.path=accidents.xlsx 'columns=[Age,City]'
+  profinder edit run/model edits.yaml
   profinder rename run/model F3=Fire F3.S1="Who was rescued"
   profinder extract model=run/model data.path=new_reports/
   profinder verb semframe/classes.json slay
 
-After train, extract, evaluate, framenet or semframe, --help lists every setting."""
+After train, extract, fill, evaluate, framenet or semframe, --help lists every setting."""
 
-_JOBS = ("train", "extract", "evaluate", "framenet", "semframe")
+_JOBS = ("train", "extract", "fill", "evaluate", "framenet", "semframe")
 
 
 def main() -> None:
@@ -47,6 +51,8 @@ def main() -> None:
         print(f"profinder {__version__}")
     elif command == "rename":
         _rename(arguments)
+    elif command == "edit":
+        _edit(arguments)
     elif command == "verb":
         _look_up(arguments)
     else:
@@ -65,6 +71,24 @@ def _rename(arguments: list[str]) -> None:
         folder = Path(arguments[0].removeprefix("model="))
         Trained.load(folder).renamed(dict(pair.split("=", 1) for pair in arguments[1:])).save(folder)
         print(f"Renamed. For new tables and a report: profinder extract model={folder} data.path=...")
+
+
+def _edit(arguments: list[str]) -> None:
+    from profinder.cli.launch import plain_errors
+    from profinder.extraction.trained import Trained
+    from profinder.report.terminal import printable
+    from profinder.teaching.editing import edited
+
+    with plain_errors():
+        if len(arguments) != 2:
+            raise ProFinderError(
+                "Give a model and a file of edits, or undo, as in: profinder edit run/model edits.yaml"
+            )
+        folder = Path(arguments[0].removeprefix("model=")).expanduser()
+        trained, done = edited(Trained.load(folder), arguments[1])
+        trained.save(folder)
+        print(printable("\n".join(done)))
+        print(f"For new tables and a report: profinder extract model={folder} data.path=...")
 
 
 def _look_up(arguments: list[str]) -> None:

@@ -5,13 +5,14 @@ from dataclasses import asdict
 from hydra.core.config_store import ConfigStore
 
 from profinder.settings.companions import FrameNetConfig, SemFrameConfig
-from profinder.settings.jobs import EvaluateConfig, ExtractConfig, TrainConfig
+from profinder.settings.jobs import EvaluateConfig, ExtractConfig, FillConfig, TrainConfig
 from profinder.settings.section import Section
 from profinder.store.run_folder import PENDING_HYDRA
 
 CONFIGS: dict[str, type[Section]] = {
     "train": TrainConfig,
     "extract": ExtractConfig,
+    "fill": FillConfig,
     "evaluate": EvaluateConfig,
     "framenet": FrameNetConfig,
     "semframe": SemFrameConfig,

@@ -36,9 +36,7 @@ def run(job: Job, config: ExtractConfig) -> None:
             raise ProFinderError(NO_CLAUSES)
         assigned = Partitions(pipeline.assign(trained, parsed.partitions))
         trained, title = namer.named(trained, assigned), source.resolve().name
-        sizes = pipeline.write(
-            folder.staging, trained, parsed, assigned, title, background=config.output.background
-        )
+        sizes = pipeline.write(folder.staging, trained, parsed, assigned, title, config.output)
         if ranks.rank() == 0:
             parsed.warn_about_bare_documents()
             write_json(folder.staging / "metrics.json", {"sizes": sizes})

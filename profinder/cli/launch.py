@@ -152,6 +152,19 @@ def _check_overrides(overrides: dict[str, str], command: str) -> None:
 def _quoted(argument: str, literal: tuple[str, ...], is_sweep: bool) -> str:
     """Lets `data.path="Reports (2024), final.csv"` through as the shell gave it."""
     key, _, value = argument.partition("=")
+    if key == "columns" and value != "null":
+        return f"columns=[{','.join(_in_quotes(name) for name in _listed(value))}]"
     if key not in literal or value in ("", "null") or value[0] in "'\"{" or (is_sweep and "," in value):
         return argument
-    return "{}='{}'".format(key, re.sub(r"(\\*)('|$)", lambda m: 2 * m[1] + ("\\'" if m[2] else ""), value))
+    return f"{key}={_in_quotes(value)}"
+
+
+def _in_quotes(value: str) -> str:
+    return "'{}'".format(re.sub(r"(\\*)('|$)", lambda m: 2 * m[1] + ("\\'" if m[2] else ""), value))
+
+
+def _listed(value: str) -> list[str]:
+    """Names as people type them, with or without brackets: `[Age (years), # Killed, "Town, county"]`."""
+    inner = re.sub(r"(?s)^\[(.*)\]$", r"\1", value.strip())
+    found = re.findall(r"""\s*(?:"([^"]*)"|'([^']*)'|([^,]+?))\s*(?:,|$)""", inner)
+    return [name for own in found if (name := "".join(own).strip())]

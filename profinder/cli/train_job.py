@@ -10,6 +10,7 @@ import torch
 from profinder import pipeline
 from profinder.cli.extract_job import RESULTS, enter
 from profinder.cli.job import Job
+from profinder.extraction import formats
 from profinder.extraction.naming import Namer
 from profinder.extraction.trained import Trained
 from profinder.learning import ranks
@@ -20,8 +21,9 @@ from profinder.report.terminal import summary
 from profinder.report.tracking import Tracker, tracking
 from profinder.settings.jobs import TrackingSettings, TrainConfig
 from profinder.store.corpus import Partitions
-from profinder.store.files import write_json, write_json_lines
+from profinder.store.files import write_bytes, write_json, write_json_lines
 from profinder.store.run_folder import RunFolder
+from profinder.teaching.audit import Entry
 from profinder.teaching.guidance import Guidance
 from profinder.text.parsing import Parser
 from profinder.training import Training
@@ -32,12 +34,13 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 Metrics = dict[str, Any]
+_AUDIT = "guidance.csv"
 
 
 def run(job: Job, config: TrainConfig) -> float | None:
     """Returns what a sweeper should maximise: the development F1, or without labels the log-likelihood."""
     results = () if config.baseline.name else (*RESULTS, "model/model.json")
-    results += ("predictions.jsonl",) * (config.data.benchmark == "muc4")
+    results += ("predictions.jsonl",) * (config.data.benchmark == "muc4") + (_AUDIT,) * bool(config.guidance)
     with ExitStack() as stack:
         device, folder = enter(stack, job, config.device, results)
         wandb = TrackingSettings(mode="disabled") if ranks.rank() else config.wandb
@@ -87,9 +90,8 @@ def _train(
     tracker: Tracker,
 ) -> tuple[Trained, Metrics]:
     namer, clock = Namer(config.names, device), Stopwatch()
-    training = Training(
-        config, config.seed, device, trial.guidance if trial else Guidance.of(config.guidance)
-    )
+    earlier = Trained.load(Path(config.start).expanduser()) if config.start else None
+    training = Training(config, config.seed, device, Guidance.of(config.guidance), earlier)
     if not (trial or config.data.path):
         log.info("No data.path was given, so this run reads the model-written sample corpus.")
     source = Path(config.data.path or SAMPLE)
@@ -98,7 +100,7 @@ def _train(
 
     with clock("parse"):
         documents = trial.benchmark.training if trial else read_corpus(source, config.data)
-        parser = Parser(config.clauses, config.n_jobs)
+        parser = Parser(training.clauses, config.n_jobs)
         parsed = pipeline.parse(documents, parser, config.data.partition_size, shared=True)
     fit = pipeline.train(parsed, training, checkpoints=folder.checkpoint, on_step=tracker.step, clock=clock)
     with clock("extract"):
@@ -112,11 +114,15 @@ def _train(
             if config.data.path
             else "the model-written sample"
         )
-        sizes = pipeline.write(
-            folder.staging, trained, parsed, assigned, title, background=config.output.background
-        )
+        sizes = pipeline.write(folder.staging, trained, parsed, assigned, title, config.output)
         if ranks.rank() == 0:
             trained.save(folder.staging / "model")
+        if ranks.rank() == 0 and fit.audit:
+            write_bytes(
+                folder.staging / _AUDIT, formats.csv_header(Entry._fields) + formats.csv_values(fit.audit)
+            )
+            used = sum(own.used for own in fit.audit)
+            log.info("%s of the guidance's %s entries were used: see %s", used, len(fit.audit), _AUDIT)
     with clock("score"):
         scores = trial.score(trained, assigned) if trial else {}
     layout = trained.model.layout

@@ -16,13 +16,14 @@ IS_CONTENT = pl.col("frame") != BACKGROUND
 
 
 def assigned(trained: Trained, partition: Partition, batch: ClauseBatch, backend: str = "auto") -> Partition:
-    """The partition with the Viterbi assignment of its `batch`.
+    """The partition with the Viterbi assignment of its `batch`, under the model's rules and edits.
 
     An argument's `probability` is P(slot | document), and its `specificity` P(slot | caseframe): how
     strongly its position alone points to the slot. It has its clause's frame, modelled or not.
     """
     ids, device = trained.ids, trained.model.device
-    found = decode(trained.model, batch if batch.device == device else batch.to(device), backend)
+    own = batch if batch.device == device else batch.to(device)
+    found = decode(*trained.rules.applied(trained.model, partition, own), backend)
     found = Decoding(*(tensor.cpu() for tensor in found))
     specificity = trained.slot_given_caseframe[batch.argument_features[CASEFRAME].cpu(), found.slot]
     shares = (found.frame_mass / found.frame_mass.sum(1, keepdim=True).clamp(min=1e-9)).double().numpy()
@@ -38,12 +39,13 @@ def assigned(trained: Trained, partition: Partition, batch: ClauseBatch, backend
     ]
     frames = pl.DataFrame(dict(zip(ids.frames, shares.T, strict=False))).to_struct("frames")
     of_clause = frame.gather(row_numbers(partition.clauses, partition.arguments, "clause"))
-    return replace(
+    partition = replace(
         partition,
         documents=partition.documents.with_columns(frames, kind="K" + (pl.col("kind") + 1).cast(str)),
         clauses=partition.clauses.hstack([frame, event]),
         arguments=partition.arguments.hstack([of_clause, *(column.gather(row) for column in slots)]),
     )
+    return trained.edits[-1].applied(partition) if trained.edits else partition
 
 
 def shares(partition: Partition) -> pl.DataFrame:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from profinder.readers.columns import plain
 from profinder.readers.tabulation import writable
 
 _MAX_CELL = 32_000  # Excel spills anything over 32,767 characters into the next row.
@@ -45,6 +46,14 @@ def csv_rows(table: pl.DataFrame, as_is: pl.DataFrame | None = None) -> bytes:
     safe = table.select(cell.alias(f"own {at}") for at, cell in enumerate(cells.values()))
     safe = safe if as_is is None else safe.hstack(as_is)
     return safe.write_csv(include_header=False, line_terminator="\r\n").encode()
+
+
+def csv_values(rows: Sequence[Sequence[object]]) -> bytes:
+    """Rows of any values."""
+    table = pl.DataFrame(
+        {str(at): cells(list(map(plain, own))) for at, own in enumerate(zip(*rows, strict=True))}
+    )
+    return table.write_csv(include_header=False, line_terminator="\r\n").encode() if rows else b""
 
 
 def json_lines(table: pl.DataFrame, fields: Sequence[pl.Expr], **encoded: pl.Series) -> bytes:

@@ -8,6 +8,10 @@ from profinder.model.layout import Layout, Lineage
 BACKGROUND = "BKG"
 
 
+def frame_of(member: str) -> str:
+    return member.partition(".")[0]
+
+
 class Ids(NamedTuple):
     """In the model's order: F1, F1.E1 and F1.S1, and for the background BKG, BKG.E1 and BKG.S1."""
 

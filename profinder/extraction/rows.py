@@ -19,6 +19,12 @@ EXTRACTION_COLUMNS = (
 )  # fmt: skip
 CIRCUMSTANCES = ("time", "place")
 PHRASE = pl.col("text").str.replace_all(r"\s+", " ").str.strip_chars()
+SETTING = (
+    pl.col("type").is_in(CIRCUMSTANCES)
+    & pl.col("link").is_in(["", CIRCUMSTANCE])
+    & ~pl.col("relation").str.contains(rf"(^|\.)({'|'.join(CORE_RELATIONS)})$")
+)
+"""Whether an argument is its clause's time or place. A country that acts, or is acted on, is no place."""
 
 _NESTED = ("trigger", "argument", "sentence")
 _SPAN = ("text", "start", "end")
@@ -33,15 +39,8 @@ def events(partition: Partition, labels: Mapping[str, str]) -> pl.DataFrame:
 
 
 def circumstances(arguments: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
-    """The times, the places and the first date (`time_iso`) under each key.
-
-    A country that acts, or is acted on, is no place.
-    """
-    own = arguments.filter(
-        pl.col("type").is_in(CIRCUMSTANCES),
-        pl.col("link").is_in(["", CIRCUMSTANCE]),
-        ~pl.col("relation").str.contains(rf"(^|\.)({'|'.join(CORE_RELATIONS)})$"),
-    )
+    """The times, the places and the first date (`time_iso`) under each key."""
+    own = arguments.filter(SETTING)
     cells = listed(own, [*keys, "type"], PHRASE).group_by(keys)
     found = cells.agg(
         pl.col("cell").filter(pl.col("type") == kind).first().alias(kind) for kind in CIRCUMSTANCES

@@ -12,7 +12,7 @@ from profinder.store.tables import Partition, join, look_up, row_numbers
 TEMPLATE_COLUMNS = ("doc_id", "frame", "frame_name", "share", "events", "time", "place")
 _INSTANCE = ["document", "frame"]
 _DOUBT = pl.when(pl.col("modality") != "asserted").then(" (" + pl.col("modality") + ")").otherwise(pl.lit(""))
-_MARK = pl.when("negated").then(pl.lit(" (negated)")).otherwise(_DOUBT)
+MARK = pl.when("negated").then(pl.lit(" (negated)")).otherwise(_DOUBT)
 
 
 def slot_columns(frame: Frame) -> dict[str, str]:
@@ -38,7 +38,7 @@ def templates(partition: Partition, frames: Sequence[Frame]) -> pl.DataFrame:
     filled = partition.arguments.filter("modelled", IS_CONTENT, pl.col("frame").is_in(list(names)))
     filled = filled.with_columns(
         column=look_up(filled["slot"], column_of),
-        mark=clauses.select(_MARK).to_series().gather(row_numbers(clauses, filled, "clause")),
+        mark=clauses.select(MARK).to_series().gather(row_numbers(clauses, filled, "clause")),
         name=partition.entities["name"].gather(row_numbers(partition.entities, filled, "entity")),
     )
     filled = filled.with_columns(

@@ -1,6 +1,6 @@
 """Everything that training leaves behind, and its form on disk."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,13 +12,16 @@ from torch import Tensor
 
 from profinder.errors import ProFinderError
 from profinder.extraction.description import Frame, Kind, Vote, describe, describe_kinds
-from profinder.extraction.ids import Ids
+from profinder.extraction.edited_frames import edited_frames, moved
+from profinder.extraction.edits import Edit, Lifted
+from profinder.extraction.ids import BACKGROUND, Ids
+from profinder.extraction.rules import Rules
 from profinder.features.featuriser import Featuriser
 from profinder.features.kinds import Kinds
 from profinder.learning.checkpoint import Step
 from profinder.learning.scripts import Scripts
 from profinder.model.batch import with_prefix
-from profinder.model.emissions import CASEFRAME, Categorical
+from profinder.model.emissions import CASEFRAME, EVENT_HEAD, Categorical
 from profinder.model.file import (
     Stored,
     damage_reported,
@@ -40,6 +43,8 @@ class Trained:
         names: The user's names, by id.
         parameters: The arguments of the `ProFinder` that was fitted.
         votes: Names that were voted for, by id. The user's own come before them.
+        edits: The state after each list of edits. `ids` are from before them all, and `frames` from after.
+        columns: What `fill` has learned.
     """
 
     featuriser: Featuriser
@@ -50,6 +55,9 @@ class Trained:
     names: Mapping[str, str]
     parameters: Mapping[str, Any]
     votes: Mapping[str, Vote] = field(default_factory=dict)
+    rules: Rules = field(default_factory=Rules)
+    edits: tuple[Edit, ...] = ()
+    columns: Stored | None = None
 
     @cached_property
     def ids(self) -> Ids:
@@ -57,21 +65,52 @@ class Trained:
 
     @cached_property
     def frames(self) -> list[Frame]:
-        return describe(self)
+        if not self.edits:
+            return describe(self)
+        edit, names = self.edits[-1], self.chosen_names
+
+        def named(own: Any) -> Any:
+            return replace(own, name=names.get(own.id, own.name))
+
+        return [
+            replace(named(own), events=list(map(named, own.events)), slots=list(map(named, own.slots)))
+            for own in edited_frames(describe(self), edit, self.background_counts(edit.verbs))
+        ]
 
     @cached_property
     def kinds(self) -> list[Kind]:
-        return describe_kinds(self)
+        found = describe_kinds(self)
+        return (
+            [replace(own, frames=moved(own.frames, self.edits[-1])) for own in found] if self.edits else found
+        )
 
     @cached_property
     def passage(self) -> list[str]:
         """The frames, in the order in which documents come to them."""
-        return [self.ids.frames[at] for at in self.scripts.frames.script(range(self.model.layout.n_frames))]
+        order = (self.ids.frames[at] for at in self.scripts.frames.script(range(self.model.layout.n_frames)))
+        return [own for own in order if own in self.labels]
 
     @cached_property
     def labels(self) -> dict[str, str]:
         """What every frame, event and slot is called, by id."""
         return {own.id: own.name for frame in self.frames for own in (frame, *frame.members)}
+
+    def find(self, given: str) -> list[str]:
+        """The ids that a user may mean by an id or a name. Their own names come before the others."""
+        wanted = " ".join(given.casefold().split())
+        for names in ({own: own for own in self.labels}, self.names, self.labels):
+            if found := [own for own, name in names.items() if name.casefold() == wanted]:
+                return found
+        return []
+
+    def background_counts(self, verbs: Iterable[str]) -> dict[str, float]:
+        """How often the background has each of these verbs, and each of their caseframes."""
+        wanted, found = set(verbs), dict[str, float]()
+        for name, states in ((EVENT_HEAD, self.ids.events), (CASEFRAME, self.ids.slots)):
+            counts = self.counts.emissions[name][:, [own.startswith(BACKGROUND) for own in states]].sum(1)
+            symbols = zip(self.featuriser.vocabularies[name], counts.tolist(), strict=True)
+            found |= {own: round(n, 1) for own, n in symbols if n >= 0.5 and own.partition(">")[0] in wanted}
+        return found
 
     @cached_property
     def slot_given_caseframe(self) -> Float[Tensor, "caseframe slot"]:
@@ -96,13 +135,15 @@ class Trained:
 
     def renamed(self, names: Mapping[str, str | None]) -> "Trained":
         """A name that is None or blank brings the automatic label back."""
-        merged = dict(self.names)
+        merged, ids = dict(self.names), self.ids
+        known = self.labels if self.edits else {*ids.frames, *ids.events, *ids.slots}
         for given, name in names.items():
             key = str(given).strip().upper()
-            if key not in (*self.ids.frames, *self.ids.events, *self.ids.slots):
+            if key not in known:
+                frames = ", ".join(own.id for own in self.frames if not own.is_background)
                 raise ProFinderError(
-                    f"The model has no frame, event or slot {given}. Its frames are F1 to"
-                    f" F{self.model.layout.n_frames}, with events like F1.E1 and slots like F1.S1."
+                    f"The model has no frame, event or slot {given}. Its frames are"
+                    f" {frames}, with events like F1.E1 and slots like F1.S1."
                 )
             merged[key] = " ".join(str(name or "").split())
         return replace(self, names={key: name for key, name in merged.items() if name})
@@ -123,11 +164,15 @@ class Trained:
             "spellings": featuriser.spellings,
             "verb_classes": featuriser.verb_classes,
             "kinds": {"words": kinds.words, "gain": kinds.gain} if kinds else None,
+            "rules": self.rules,
+            "edits": self.edits,
+            "columns": self.columns and self.columns.header,
         }
         groups = {
             "counts": self.counts.tensors(),
             "scripts": self.scripts.tensors(),
             "kinds": {"idf": kinds.idf, "centres": kinds.centres} if kinds else {},
+            "columns": self.columns.tensors if self.columns else {},
             "lexicon": featuriser.lexicon,
             "projection": featuriser.projections,
         }
@@ -157,9 +202,15 @@ class Trained:
             history = tuple(Step(*step) for step in header["history"])
             votes = {member: Vote(**vote) for member, vote in header.get("votes", {}).items()}
             scripts = Scripts.from_tensors(with_prefix(tensors, "scripts."))
-            return cls(featuriser, model, counts, scripts, history, {}, header["parameters"], votes).renamed(
-                dict(header["names"])
-            )
+            return cls(
+                *(featuriser, model, counts, scripts, history, {}, header["parameters"], votes),
+                Rules.from_lists(header["rules"]) if "rules" in header else Rules(),
+                tuple(
+                    Edit(done, to, {verb: Lifted(*own) for verb, own in verbs.items()}, names)
+                    for done, to, verbs, names in header.get("edits", ())
+                ),
+                Stored(own, with_prefix(tensors, "columns.")) if (own := header.get("columns")) else None,
+            ).renamed(dict(header["names"]))
 
 
 def _upgrade(header: dict[str, Any], tensors: dict[str, Tensor]) -> None:

@@ -11,16 +11,18 @@ import polars as pl
 from profinder.errors import warn_about
 from profinder.extraction import formats, rows
 from profinder.extraction.assignments import IS_CONTENT
+from profinder.extraction.incident_files import IncidentFiles
 from profinder.extraction.templates import columns_of, templates
 from profinder.extraction.trained import Trained
 from profinder.learning import ranks
 from profinder.readers.tabulation import writable
+from profinder.settings.jobs import OutputSettings
 from profinder.store.files import naming, write_bytes, write_json
 from profinder.store.tables import Partition
 
 FILES = (
     "documents.jsonl", "extractions.csv", "extractions.jsonl", "frames.json", "templates.csv",
-    "templates/F1.csv",
+    "templates/F1.csv", "incidents.xlsx", "incidents/F1.csv",
     *(f"tables/{name}.parquet/" for name in ("documents", "events", "arguments", "entities")),
 )  # fmt: skip
 """What every run has. Those that end in a slash are folders of parts."""
@@ -46,12 +48,13 @@ class TableWriter:
     """
 
     def __init__(
-        self, folder: Path, trained: Trained, columns: Mapping[str, int], *, background: bool
+        self, folder: Path, trained: Trained, columns: Mapping[str, int], output: OutputSettings
     ) -> None:
-        self._folder, self._trained, self._background = folder, trained, background
+        self._folder, self._trained, self._background = folder, trained, output.background
         self._extractions = 0
         self._frames = [frame for frame in trained.frames if not frame.is_background]
         self._carried = [key for key, size in columns.items() if size <= MAX_METADATA]
+        self._incidents = IncidentFiles(trained, self._carried, unasserted=output.unasserted)
         self._headers = {
             "extractions.csv": list(rows.EXTRACTION_COLUMNS),
             "templates.csv": columns_of(self._frames),
@@ -67,6 +70,8 @@ class TableWriter:
         theirs = [writable(f"metadata.{key}" if key in taken else key) for key in self._carried]
         for name, header in self._headers.items():
             self._append(name, formats.csv_header([*header, *theirs]))
+        for name, content in self._incidents.beginnings():
+            self._append(name, content)
         background = next((asdict(frame) for frame in self._trained.frames if frame.is_background), None)
         write_json(
             self._folder / "frames.json",
@@ -96,6 +101,8 @@ class TableWriter:
             self._append_rows("templates.csv", partition, part, cells)
             for (frame,), own in part.partition_by("frame", as_dict=True).items():
                 self._append_rows(f"templates/{frame}.csv", partition, own, cells)
+        for name, content in self._incidents.parts(partition):
+            self._append(name, content)
         self._extractions += len(found)
         return partition
 
@@ -109,6 +116,8 @@ class TableWriter:
                     with naming(target), file.open("rb") as part, target.open("ab") as whole:
                         shutil.copyfileobj(part, whole)
                 shutil.rmtree(folder)
+        if ranks.rank() == 0:
+            self._incidents.finish(self._folder)
         return sum(ranks.gather(self._extractions))
 
     @property

@@ -24,6 +24,9 @@ from profinder.text.normalise import normalise
 
 EVENT_CONTEXT, ARGUMENT_CONTEXT = "event_context", "argument_context"
 
+Marked = tuple[str, Mapping[Any, Span]]
+"""A text, and some of its words with their sentences. A word is its start, or its span."""
+
 _DOCUMENTS_AT_ONCE = 100
 _SENTENCES_AT_ONCE = 48
 _MAX_TOKENS = 256
@@ -72,14 +75,39 @@ def _vectors(
     partition: Partition, settings: EncoderSettings, device: torch.device
 ) -> Iterator[dict[str, Float[Tensor, "item hidden"]]]:
     """Each document's, from the cache, which holds every head so that it serves any clause settings."""
+    documents = list(zip(partition.documents["text"], _words(partition), strict=True))
+    found = _cached(documents, settings, device)
+    wanted = (
+        np.split(table[column].to_numpy(), partition.count(table).cumsum()[:-1])
+        for table, column in (
+            (partition.clauses, "start"),
+            (partition.arguments.filter("modelled"), "head_start"),
+        )
+    )
+    for own, vectors, *starts in zip(documents, found, *wanted, strict=True):
+        rows = (torch.from_numpy(np.searchsorted(list(own[1]), heads)) for heads in starts)
+        yield {name: vectors[at] for name, at in zip((EVENT_CONTEXT, ARGUMENT_CONTEXT), rows, strict=True)}
+
+
+def word_vectors(
+    documents: Sequence[Marked], settings: EncoderSettings, device: torch.device
+) -> Iterator[Float[Tensor, "word hidden"]]:
+    """Each document's. With no encoder they have no dimensions."""
+    if settings.name is None:
+        return (torch.zeros(len(words), 0, dtype=torch.float16) for _, words in documents)
+    return _cached(documents, settings, device)
+
+
+def _cached(
+    documents: Sequence[Marked], settings: EncoderSettings, device: torch.device
+) -> Iterator[Float[Tensor, "word hidden"]]:
     local = Path(str(settings.name))
     stamps = (
         sorted((str(f.resolve()), f.stat().st_mtime_ns) for f in local.iterdir()) if local.is_dir() else []
     )
     cache = Cache("vectors", settings.name, stamps, settings.layer, compress=False)
-    documents = list(zip(partition.documents["text"], _words(partition), strict=True))
 
-    def encoded(group: Sequence[tuple[str, Mapping[int, Span]]]) -> list[bytes]:
+    def encoded(group: Sequence[Marked]) -> list[bytes]:
         return [save({"vectors": vectors}) for vectors in _encode(group, settings, device)]
 
     missing = [own for own in documents if repr(own) not in cache]
@@ -89,17 +117,8 @@ def _vectors(
             for own, content in zip(group, encoded(group), strict=True):
                 cache.put(repr(own), content)
             advance(len(group))
-    wanted = (
-        np.split(table[column].to_numpy(), partition.count(table).cumsum()[:-1])
-        for table, column in (
-            (partition.clauses, "start"),
-            (partition.arguments.filter("modelled"), "head_start"),
-        )
-    )
-    for own, *starts in zip(documents, *wanted, strict=True):
-        vectors = load(cache.get(repr(own), lambda: encoded([own])[0]))["vectors"]  # noqa: B023
-        rows = (torch.from_numpy(np.searchsorted(list(own[1]), heads)) for heads in starts)
-        yield {name: vectors[at] for name, at in zip((EVENT_CONTEXT, ARGUMENT_CONTEXT), rows, strict=True)}
+    for own in documents:
+        yield load(cache.get(repr(own), lambda: encoded([own])[0]))["vectors"]  # noqa: B023
 
 
 def _words(partition: Partition) -> list[dict[int, Span]]:
@@ -134,19 +153,21 @@ def _load(name: str, layer: int, device: torch.device) -> tuple[Any, Any]:
 
 @torch.no_grad()
 def _encode(
-    documents: Sequence[tuple[str, Mapping[int, Span]]], settings: EncoderSettings, device: torch.device
+    documents: Sequence[Marked], settings: EncoderSettings, device: torch.device
 ) -> list[Float[Tensor, "word hidden"]]:
-    """The state of each head's first word piece. A head beyond `_MAX_TOKENS` pieces gets zeros."""
+    """The state of the piece at a word's start, or its span's mean. Beyond `_MAX_TOKENS` it is zeros."""
     tokenizer, model = _load(settings.name, settings.layer, device)
     sentences = []
     for document, (text, words) in enumerate(documents):
         clean, members = normalise(text), defaultdict(list)
         joined = " ".join(clean.pieces)
-        for row, (start, sentence) in enumerate(words.items()):
-            members[sentence].append((row, bisect_left(clean.starts, start)))
+        for row, (word, sentence) in enumerate(words.items()):
+            start, last = (word, word) if isinstance(word, int) else (word[0], word[1] - 1)
+            members[sentence].append((row, *(bisect_left(clean.starts, own) for own in (start, last))))
         for sentence, heads in members.items():
             first, last = (bisect_left(clean.starts, offset) for offset in sentence)
-            sentences.append((joined[first:last], document, [(row, at - first) for row, at in heads]))
+            places = [(row, start - first, end - first) for row, start, end in heads]
+            sentences.append((joined[first:last], document, places))
     sentences.sort(key=lambda sentence: len(sentence[0]))  # Like lengths waste the least on padding.
 
     vectors = [
@@ -158,8 +179,10 @@ def _encode(
             [s[0] for s in group], padding=True, truncation=True, max_length=_MAX_TOKENS, return_tensors="pt"
         )
         states = model(**inputs.to(device)).last_hidden_state.half().cpu()
-        for at, (_, document, heads) in enumerate(group):
-            for row, character in heads:
-                if character >= 0 and (piece := inputs.char_to_token(at, character)) is not None:
-                    vectors[document][row] = states[at, piece]
+        for at, (_, document, places) in enumerate(group):
+            for row, first, last in places:
+                if first >= 0 and (piece := inputs.char_to_token(at, first)) is not None:
+                    end = (inputs.char_to_token(at, last) if last > first else None) or piece
+                    own = states[at, piece : end + 1].mean(0) if end > piece else states[at, piece]
+                    vectors[document][row] = own
     return vectors

@@ -63,6 +63,8 @@ class Growth:
         """The background keeps the light verbs, and gives up all else."""
         layout, features = self.coarse.layout, self.sample.clause_features
         frame, is_known = decoded.frame, any(own.name == LIGHTNESS for own in self.coarse.emissions)
+        if layout.n_frames == self.named:  # There is no frame for it to give them to.
+            return frame
         if self.homes is not None:
             frame = self.homes if is_known else torch.where(decoded.background, frame, self.homes)
         elif is_known:

@@ -63,10 +63,9 @@ class Trainer:
     def __post_init__(self) -> None:
         if self.guide and self.learning.start == "random":
             raise ProFinderError("Guidance needs learning.start=informed.")
-        if isinstance(self.model.n_frames, int) and self.model.n_frames <= self._named_frames:
+        if isinstance(self.model.n_frames, int) and self.model.n_frames < self._named_frames:
             raise ProFinderError(
-                f"The guidance names {self._named_frames} frames. Set model.n_frames higher, so that the"
-                " rest of the corpus has somewhere to go."
+                f"The guidance names {self._named_frames} frames. Set model.n_frames to at least that."
             )
 
     @property
@@ -257,12 +256,14 @@ class Trainer:
         seeds = [(0, restart) for restart in range(self.learning.restarts)]
         if self.learning.start == "random":
             return (random_start(blank, batches, self._generator(*seed)) for seed in seeds)
+        share, n_free = self.learning.background_share, n_frames - self._named_frames
         guess = (
             scenarios.guess
             if scenarios
-            else Topics(batches, self.emissions, n_frames - self._named_frames).guess
+            else Topics(batches, self.emissions, n_free).guess
+            if n_free
+            else _no_guess
         )
-        share = self.learning.background_share
         return (
             informed_start(blank, batches, guess(self._seed(*seed)), self.guide, background_share=share)
             for seed in seeds
@@ -298,3 +299,8 @@ class Trainer:
             events=split_merge.cheapest(losses.events, events),
             slots=split_merge.cheapest(losses.slots, slots),
         )
+
+
+def _no_guess(seed: int) -> Callable[[ClauseBatch], torch.Tensor]:
+    """Where every frame is named, what no seed points to starts in the background."""
+    return lambda batch: torch.zeros(batch.n_clauses, 0, device=batch.device)

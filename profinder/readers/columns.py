@@ -27,23 +27,34 @@ def is_blank(value: object) -> bool:
     return value is None or (isinstance(value, str) and not value.strip())
 
 
+def is_empty(record: Record) -> bool:
+    return all(is_blank(plain(value)) for value in record.values())
+
+
 def is_prose(value: object) -> bool:
     return isinstance(value, str) and len(value.split()) >= _PROSE_WORDS
 
 
 def to_documents(
-    records: Records, source: object, *, text_column: str | None, id_column: str | None
+    records: Records,
+    source: object,
+    *,
+    text_column: str | None,
+    id_column: str | None,
+    not_text: Sequence[str] = (),
 ) -> Iterator[Document]:
     """A document a row. One without an id gets an empty id, for the caller to number."""
 
     def rows() -> Iterator[Record]:
-        tidied = ({name: plain(value) for name, value in record.items()} for record in records())
-        return (row for row in tidied if not all(map(is_blank, row.values())))
+        return ({name: plain(value) for name, value in own.items()} for own in records() if not is_empty(own))
 
     names, sample = _survey(rows())
     if not sample:
         return
-    texts = _named(text_column, names, source) if text_column else _text_columns(sample, names, source)
+    free = [name for name in names if fold(name) not in map(fold, not_text)]
+    texts = _named(text_column, names, source) if text_column else _text_columns(sample, free, source)
+    if texts[0] not in free:
+        raise ProFinderError(f"{texts[0]} is the column of text, so it can't be filled.")
     ids = (
         _named(id_column, names, source)
         if id_column

@@ -17,6 +17,7 @@ from profinder.settings.jobs import DataSettings
 from profinder.store.ownership import not_a_corpus
 
 SAMPLE = Path(__file__).parent / "data" / "sample.jsonl"
+SAMPLE_SHEET = SAMPLE.with_name("accidents.csv")
 
 _TEXT = ("", ".txt", ".text")
 _SUFFIXES = (
@@ -75,21 +76,31 @@ def _files_under(top: Path) -> list[Path]:
     return [file for file in visible if file.suffix.lower() in _SUFFIXES]
 
 
+def read_records(path: Path, options: DataSettings) -> columns.Records | None:
+    """None, unless it is a file of rows."""
+    if not path.is_file():
+        return None
+    check_bytes(path, path.stat().st_size)
+    match path.suffix.lower():
+        case ".csv" | ".tsv":
+            return sheets.read_delimited(path, options.text_column)
+        case ".xlsx" | ".xlsm":
+            return sheets.read_workbook(path, options.text_column, options.sheet)
+        case ".json" | ".jsonl" | ".ndjson":
+            return partial(records.read_json, path, options.text_column)
+        case ".parquet":
+            return partial(records.read_parquet, path)
+    return None
+
+
 def _read_file(path: Path, options: DataSettings) -> Iterator[Document]:
-    rows: columns.Records
+    if rows := read_records(path, options):
+        return columns.to_documents(rows, path, text_column=options.text_column, id_column=options.id_column)
     match path.suffix.lower():
         case ".conllu" | ".spacy" as suffix:
             from profinder.readers import parsed  # It imports spaCy, which takes seconds.
 
             return iter((parsed.read_conllu if suffix == ".conllu" else parsed.read_docbin)(path))
-        case ".csv" | ".tsv":
-            rows = sheets.read_delimited(path, options.text_column)
-        case ".xlsx" | ".xlsm":
-            rows = sheets.read_workbook(path, options.text_column, options.sheet)
-        case ".json" | ".jsonl" | ".ndjson":
-            rows = partial(records.read_json, path, options.text_column)
-        case ".parquet":
-            rows = partial(records.read_parquet, path)
         case suffix if suffix in (*_TEXT, ".md"):
             if options.text_column:
                 raise ProFinderError(
@@ -102,7 +113,6 @@ def _read_file(path: Path, options: DataSettings) -> Iterator[Document]:
             raise ProFinderError(
                 f"Can't read {suffix} files, such as {path}. Use one of: {' '.join(_SUFFIXES[1:])}."
             )
-    return columns.to_documents(rows, path, text_column=options.text_column, id_column=options.id_column)
 
 
 def _parts(path: Path, boundary: str) -> Iterator[str]:

@@ -87,9 +87,10 @@ class Branch(NamedTuple):
 
 
 def hierarchy(members: Sequence[Event | Slot], depth: int = 0) -> list[Branch]:
-    groups: dict[int, list[Event | Slot]] = {}
+    """What an edit has brought into the frame has no lineage there."""
+    groups: dict[int | str, list[Event | Slot]] = {}
     for member in members:
-        groups.setdefault(member.lineage[depth], []).append(member)
+        groups.setdefault(member.lineage[depth] if member.lineage else member.id, []).append(member)
     branches = []
     for group in groups.values():
         if len(group) == 1:

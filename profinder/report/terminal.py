@@ -24,7 +24,12 @@ def summary(frames: Sequence[Frame], kinds: Sequence[Kind]) -> str:
     if len(kinds) > 1:
         lines += ["", "Kinds of document"]
         lines += [f"  {kind.id:<4} {kind.share:>4.0%}  {_some(kind.words, _WORDS + 2)}" for kind in kinds]
-    return _CONTROL.sub("\ufffd", "\n".join(lines))  # The words are the user's, and may hold escapes.
+    return printable("\n".join(lines))
+
+
+def printable(text: str) -> str:
+    """The user's words may hold escapes."""
+    return _CONTROL.sub("\ufffd", text)
 
 
 def _vote(member: Event | Slot) -> str:

@@ -1,12 +1,12 @@
 """What `train` and `extract` take besides the model's own settings."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from profinder.errors import ProFinderError
-from profinder.settings.model import Settings
+from profinder.settings.model import EncoderSettings, Settings
 from profinder.settings.section import Section, setting
 
 
@@ -14,7 +14,7 @@ from profinder.settings.section import Section, setting
 class DataSettings(Section):
     prefix = "data."
 
-    path: str | None = setting(None, "A file or a folder. train reads the sample without one", names="path")
+    path: str | None = setting(None, "A file or a folder; null is the sample", names="path")
     text_column: str | None = setting(None, "Found by itself where one column is plainly it", names="part")
     id_column: str | None = setting(None, "null takes id or doc_id, or else the row's number", names="part")
     date_column: str | None = setting(None, "When each text was written. It dates 'on Monday'", names="part")
@@ -39,6 +39,7 @@ class OutputSettings(Section):
     prefix = "output."
 
     background: bool = setting(False, "Keep the background's arguments in the extractions")
+    unasserted: bool = setting(False, "Keep what was negated or didn't happen in the incidents, marked")
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class EvaluationSettings(Section):
     )
     min_specificity: float = setting(0.03, "MUC-4 guesses no argument with less", low=0, high=1)
     labelled_documents: int = setting(
-        0, "Learn from this many MUC-4 keys, and fit the mapping on those alone", low=0, high=1300
+        0, "Learn MUC-4's roles as columns, from this many keys alone", low=0, high=1300
     )
 
 
@@ -109,6 +110,7 @@ class TrainConfig(Settings, _Extracting):
     guidance: str | Mapping[str, Any] | None = setting(
         None, "A YAML file of named frames, seed words and examples", names="path"
     )
+    start: str | None = setting(None, "An earlier model, to correct by the guidance", names="path")
     resume: str | None = setting(None, "The folder of an interrupted run", names="path")
     evaluation: EvaluationSettings = field(default_factory=EvaluationSettings)
     baseline: BaselineSettings = field(default_factory=BaselineSettings)
@@ -118,6 +120,8 @@ class TrainConfig(Settings, _Extracting):
         super().__post_init__()
         if self.baseline.name and not self.data.benchmark:
             raise ProFinderError("A baseline is only scored. Add +experiment=muc4 or +experiment=casie.")
+        if self.start and not self.guidance:
+            raise ProFinderError("start corrects a model by guidance. Add guidance=FILE, or use extract.")
         if self.evaluation.labelled_documents and self.data.benchmark != "muc4":
             raise ProFinderError(
                 "evaluation.labelled_documents is for MUC-4. Give your own examples through guidance."
@@ -131,6 +135,20 @@ class ExtractConfig(_Extracting):
     def check_complete(self) -> None:
         if self.model is None or self.data.path is None:
             raise ProFinderError("Name a model and the texts, as in: model=RUN/model data.path=reports.csv")
+
+
+@dataclass(frozen=True)
+class FillConfig(Machine):
+    data: DataSettings = field(default_factory=DataSettings)
+    columns: Sequence[Any] | None = setting(None, "As [Age,City]; null fills all that the model has")
+    model: str | None = setting(None, "A run's model folder; null finds frames in the sheet", names="path")
+    encoder: EncoderSettings = field(default_factory=EncoderSettings)
+    seed: int = setting(0, "Of the search for those frames", low=0)
+
+    @property
+    def names(self) -> list[str]:
+        given = [self.columns] if isinstance(self.columns, str) else self.columns or ()
+        return [str(name).strip() for name in given]
 
 
 @dataclass(frozen=True)

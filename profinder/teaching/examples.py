@@ -1,25 +1,38 @@
 """Finds a user's labelled examples in their documents."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 import polars as pl
 
-from profinder.errors import ProFinderError, warn_about
+from profinder.errors import ProFinderError
 from profinder.store.corpus import Corpus
 from profinder.store.tables import join
-from profinder.teaching.guidance import Guidance
+from profinder.teaching.guidance import Example, Guidance
+from profinder.text.clause import Span
+
+
+class Place(NamedTuple):
+    """Wherever an example's text stands in its document, whatever the case and the line breaks."""
+
+    example: Example
+    spans: list[Span]
 
 
 class Examples:
-    """Every place in its document where an example's text stands, whatever the case and the line breaks.
+    """Documents are known by their places in the corpus.
 
     Attributes:
-        labelled: The documents that have examples, or that are complete.
-        complete: Those in which nothing but their examples has a role.
+        right, wrong: By document.
+        complete: The documents in which nothing but their examples has a role.
+        labelled: Those, and the others that have right examples.
+        documents: All that the guidance names.
     """
 
     def __init__(self, guidance: Guidance, corpus: Corpus) -> None:
-        wanted = {*(example.document for example in guidance.examples), *guidance.complete}
+        wanted = {*(own.document for own in (*guidance.examples, *guidance.wrong)), *guidance.complete}
         found = {
             doc_id: (number, text)
             for table in (corpus.documents() if wanted else ())
@@ -29,20 +42,19 @@ class Examples:
             raise ProFinderError(
                 f"The guidance names the document {missing[0]}, and the corpus has no such id."
             )
-        spans, absent = [], []
-        for doc_id, role, phrase in guidance.examples:
-            number, text = found[doc_id]
-            pattern = r"(?<!\w)" + r"\s+".join(map(re.escape, phrase.split())) + r"(?!\w)"
-            places = [(number, *match.span(), role) for match in re.finditer(pattern, text, re.IGNORECASE)]
-            spans += places
-            absent += [] if places else [f"{phrase!r} in {doc_id}"]
-        warn_about(absent, "examples are not in their documents, and are not used")
+        self.right, self.wrong = _places(guidance.examples, found), _places(guidance.wrong, found)
+        self.complete = [found[doc_id][0] for doc_id in guidance.complete]
+        self.labelled = sorted({*self.right, *self.complete})
+        self.documents = [number for number, _ in found.values()]
+        spans = [
+            (number, *span, place.example.role)
+            for number, places in self.right.items()
+            for place in places
+            for span in place.spans
+        ]
         self._spans = pl.DataFrame(
             spans, {"document": int, "start": int, "end": int, "label": str}, orient="row"
         )
-        self.any = bool(guidance.examples)
-        self.labelled = [number for number, _ in found.values()]
-        self.complete = [found[doc_id][0] for doc_id in guidance.complete]
 
     def labels(self, arguments: pl.DataFrame) -> pl.Series:
         """The role of the first example that holds each argument's head, or null."""
@@ -50,3 +62,22 @@ class Examples:
         inside = (pl.col("start") <= pl.col("head_start")) & (pl.col("head_end") <= pl.col("end"))
         found = join(heads, self._spans, "document", "inner").filter(inside).unique("index", keep="first")
         return join(heads, found, "index")["label"]
+
+    def cells(self) -> dict[str, dict[int, str]]:
+        """As the typed cells of a sheet with a column for each role."""
+        cells: dict[str, dict[int, str]] = defaultdict(lambda: dict.fromkeys(self.complete, ""))
+        for number, places in self.right.items():
+            for _, role, text in (place.example for place in places):
+                cells[role][number] = "; ".join(filter(None, [cells[role].get(number), text]))
+        return dict(cells)
+
+
+def _places(examples: Iterable[Example], found: Mapping[str, tuple[int, str]]) -> dict[int, list[Place]]:
+    places = defaultdict(list)
+    for example in dict.fromkeys(examples):
+        number, text = found[example.document]
+        pattern = r"(?<!\w)" + r"\s+".join(map(re.escape, example.text.split())) + r"(?!\w)"
+        places[number].append(
+            Place(example, [own.span() for own in re.finditer(pattern, text, re.IGNORECASE)])
+        )
+    return dict(places)

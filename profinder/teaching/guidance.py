@@ -2,28 +2,48 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import yaml
 
 from profinder.errors import ProFinderError, check_keys
+from profinder.extraction.rules import TYPES
 from profinder.readers.decoding import read_text
 
 UNNAMED_FRAME = "examples"
+_SLOT_KEYS = ("seeds", "always", "type")
 
 
 class NamedFrame(NamedTuple):
-    """Seeds are lemmas, or caseframes such as `rescue>dobj`."""
+    """Seeds are lemmas, or caseframes such as `rescue>dobj`. What it `needs` is among its events too, and
+    what a slot `always` has is among that slot's seeds."""
 
     name: str
     events: list[str]
     slots: dict[str, list[str]]
+    needs: list[str]
+    always: dict[str, list[str]]
+    types: dict[str, list[str]]
 
-    def respelled(self, spellings: Mapping[str, str]) -> "NamedFrame":
-        slots = {role: [spellings.get(seed, seed) for seed in seeds] for role, seeds in self.slots.items()}
-        return NamedFrame(self.name, [spellings.get(seed, seed) for seed in self.events], slots)
+    def respelled(self, lemmas: Mapping[str, str]) -> "NamedFrame":
+        def own(seeds: list[str]) -> list[str]:
+            return [lemmas.get(seed, seed) for seed in seeds]
+
+        slots, always = (
+            {role: own(seeds) for role, seeds in part.items()} for part in (self.slots, self.always)
+        )
+        return NamedFrame(self.name, own(self.events), slots, own(self.needs), always, self.types)
+
+    def as_dict(self) -> dict[str, Any]:
+        slots = {
+            role: {"seeds": seeds, "always": self.always[role], "type": self.types[role]}
+            if self.always.get(role) or self.types.get(role)
+            else seeds
+            for role, seeds in self.slots.items()
+        }
+        return {"events": self.events, "slots": slots} | ({"needs": self.needs} if self.needs else {})
 
 
 class Example(NamedTuple):
@@ -36,45 +56,57 @@ class Example(NamedTuple):
 
 @dataclass(frozen=True)
 class Guidance:
-    """`complete` lists documents in which nothing but their examples has any of the named roles."""
+    """`complete` lists documents in which nothing but their examples has any of the named roles.
+
+    In `wrong`, a role may be any slot or frame, by its name or its id.
+    """
 
     frames: tuple[NamedFrame, ...]
     examples: tuple[Example, ...]
     complete: tuple[str, ...]
+    wrong: tuple[Example, ...] = ()
 
     @classmethod
     def of(cls, source: str | os.PathLike[str] | Mapping[str, Any] | None) -> "Guidance | None":
         if source is None:
             return None
-        tree = _mapping(_load(Path(source)) if isinstance(source, str | os.PathLike) else source, "guidance")
-        check_keys(tree, ["frames", "examples", "complete"], "guidance.")
+        tree = _mapping(
+            load_yaml(Path(source)) if isinstance(source, str | os.PathLike) else source, "guidance"
+        )
+        check_keys(tree, ["frames", "examples", "complete", "wrong"], "guidance.")
         frames = [
             _frame(name, body) for name, body in _mapping(tree.get("frames"), "guidance.frames").items()
         ]
-        examples = tuple(map(_example, _sequence(tree.get("examples"), "guidance.examples")))
+        examples, wrong = (
+            tuple(map(_example, _sequence(tree.get(key), f"guidance.{key}"))) for key in ("examples", "wrong")
+        )
         named = {role for frame in frames for role in frame.slots}
         if unplaced := [role for role in dict.fromkeys(e.role for e in examples) if role not in named]:
             if named:
                 raise ProFinderError(
                     f"An example has the role {unplaced[0]}, which is not a slot of any named frame."
                 )
-            frames = frames or [NamedFrame(UNNAMED_FRAME, [], {})]
+            frames = frames or [_frame(UNNAMED_FRAME, {})]
             frames[0].slots.update({role: [] for role in unplaced})
-        if not frames:
+        if not (frames or wrong):
             raise ProFinderError("The guidance has no frames and no examples.")
-        return cls(
-            tuple(frames), examples, tuple(map(str, _sequence(tree.get("complete"), "guidance.complete")))
-        )
+        complete = tuple(map(str, _sequence(tree.get("complete"), "guidance.complete")))
+        return cls(tuple(frames), examples, complete, wrong)
+
+    def respelled(self, spellings: Mapping[str, str]) -> "Guidance":
+        """Users copy the report's spellings of lemmas."""
+        lemmas = {shown: lemma for lemma, shown in spellings.items()}
+        return replace(self, frames=tuple(frame.respelled(lemmas) for frame in self.frames))
 
     def as_dict(self) -> dict[str, Any]:
         return {
-            "frames": {frame.name: {"events": frame.events, "slots": frame.slots} for frame in self.frames},
+            "frames": {frame.name: frame.as_dict() for frame in self.frames},
             "examples": [example._asdict() for example in self.examples],
             "complete": list(self.complete),
-        }
+        } | ({"wrong": [example._asdict() for example in self.wrong]} if self.wrong else {})
 
 
-def _load(path: Path) -> object:
+def load_yaml(path: Path) -> Any:
     try:
         # Everything stays a string: a seed "no" is not false, and a document 007 is not 7.
         return yaml.load(read_text(path.expanduser()), Loader=yaml.BaseLoader)
@@ -97,10 +129,19 @@ def _sequence(value: object, where: str) -> list[Any]:
 def _frame(name: str, body: object) -> NamedFrame:
     where = f"guidance.frames.{name}"
     parts = _mapping(body, where)
-    check_keys(parts, ["events", "slots"], f"{where}.")
-    slots = _mapping(parts.get("slots"), f"{where}.slots")
-    seeds = {role: _seeds(words, f"{where}.slots.{role}") for role, words in slots.items()}
-    return NamedFrame(name, _seeds(parts.get("events"), f"{where}.events"), seeds)
+    check_keys(parts, ["events", "needs", "slots"], f"{where}.")
+    events, needs = (_seeds(parts.get(key), f"{where}.{key}") for key in ("events", "needs"))
+    frame = NamedFrame(name, events + [own for own in needs if own not in events], {}, needs, {}, {})
+    for role, given in _mapping(parts.get("slots"), f"{where}.slots").items():
+        own = _mapping(given, role) if isinstance(given, Mapping) else {"seeds": given}
+        check_keys(own, _SLOT_KEYS, f"{where}.slots.{role}.")
+        seeds, always, types = (_seeds(own.get(key), f"{where}.slots.{role}") for key in _SLOT_KEYS)
+        types = [kind.replace("organization", "organisation") for kind in types]
+        if unknown := [kind for kind in types if kind not in TYPES]:
+            raise ProFinderError(f"There is no type {unknown[0]}. There are: {', '.join(TYPES)}.")
+        frame.slots[role] = seeds + [seed for seed in always if seed not in seeds]
+        frame.always[role], frame.types[role] = always, types
+    return frame
 
 
 def _seeds(value: object, where: str) -> list[str]:

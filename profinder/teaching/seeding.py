@@ -7,7 +7,7 @@ from dataclasses import replace
 import polars as pl
 import torch
 
-from profinder.errors import ProFinderError, warn_about
+from profinder.errors import ProFinderError
 from profinder.extraction.trained import Trained
 from profinder.features.featuriser import Featuriser
 from profinder.features.symbols import Items
@@ -34,8 +34,7 @@ class Seeding:
     """An argument's cue is its label; or else its caseframe, if that is a seed; or else its head."""
 
     def __init__(self, guidance: Guidance, featuriser: Featuriser, corpus: Corpus, sample: Partition) -> None:
-        lemmas = {shown: lemma for lemma, shown in featuriser.spellings.items()}  # Users copy the report's.
-        self._frames = [frame.respelled(lemmas) for frame in guidance.frames]
+        self._frames = guidance.respelled(featuriser.spellings).frames
         self._settings, self._examples = featuriser.settings, Examples(guidance, corpus)
         self._slots = [(at, role) for at, frame in enumerate(self._frames) for role in frame.slots]
         self._labels = {role: n for n, role in enumerate(dict.fromkeys(role for _, role in self._slots), 1)}
@@ -89,9 +88,9 @@ class Seeding:
     def _first_events(self, clauses: pl.DataFrame) -> list[list[str]]:
         """For each named frame, the heads that get an event: those most often, and most reliably, seeded."""
         labelled = self._examples.labelled
-        could_be = (pl.col("frame") >= 0) | pl.col("document").is_in(labelled) | (not self._examples.any)
+        could_be = (pl.col("frame") >= 0) | pl.col("document").is_in(labelled) | (not self._examples.right)
         chances = Counter(clauses.filter(could_be)["lemma"])
-        most, firsts = MAX_EVENTS_FROM_EXAMPLES if self._examples.any else MAX_EVENTS, []
+        most, firsts = MAX_EVENTS_FROM_EXAMPLES if self._examples.right else MAX_EVENTS, []
         for at, named in enumerate(self._frames):
             if not (own := Counter(clauses.filter(frame=at)["lemma"])):
                 raise ProFinderError(
@@ -112,18 +111,12 @@ class Seeding:
                 size = ANCHOR * counts[EVENT_HEAD][word]
                 frame, root = self._events[event]
                 yield Prior(EVENT_HEAD, ids[EVENT_HEAD][word], frame, root, size)
-        unknown = [word for word in self._frame_of if word not in ids[EVENT_HEAD]]
         seeds = self._cues.filter(~pl.col("cue").str.starts_with(_LABELLED))
         for seed, numbers in seeds.group_by("cue", maintain_order=True).agg("slot").iter_rows():
             name = CASEFRAME if ">" in seed else ARGUMENT_HEAD
             if seed in ids[name]:
                 size = SEED_STRENGTH * counts[name][seed]
                 yield from (Prior(name, ids[name][seed], *roots[int(n)], size) for n in numbers)
-            else:
-                unknown.append(seed)
-        warn_about(
-            unknown, "seeds are not in the corpus's vocabulary (write lemmas, as in bomb or plant>dobj)"
-        )
 
     def annotate(self, partition: Partition, batch: ClauseBatch) -> ClauseBatch:
         """The partition's batch, with the features that `Guide` describes."""

@@ -1,6 +1,6 @@
 """A corpus once it is parsed."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -55,12 +55,18 @@ class Parsed:
             "clauses": int(self.lengths.sum()),
         }
 
-    def sample(self, characters: int) -> Partition:
-        """Documents at even steps through the corpus, of at most about that size."""
+    def sample(self, characters: int, also: Callable[[Partition], list[int]] | None = None) -> Partition:
+        """Documents at even steps through the corpus, of about that size at most, and any `also` picks."""
         stride = 1 + int(self.corpus.index["characters"].sum()) // characters
         if stride == 1 and len(self.partitions) == len(self.corpus.partitions):
             return Partition.joined(self.partitions)
-        return Partition.joined([self.parser.tables(own) for own in self.corpus.every(stride)])
+        if also is None:
+            return Partition.joined([self.parser.tables(own) for own in self.corpus.every(stride)])
+        parts = []
+        for whole in map(self.parser.tables, self.corpus.documents()):
+            numbers = whole.documents["document"]
+            parts.append(whole.within(numbers.filter((numbers % stride == 0) | numbers.is_in(also(whole)))))
+        return Partition.joined(parts)
 
     def warn_about_bare_documents(self) -> None:
         bare = self.corpus.index.filter(self.lengths == 0, is_blank=False)["doc_id"]

@@ -1,3 +1,6 @@
+import copy
+
+import pandas as pd
 import pytest
 
 from profinder import ProFinder, ProFinderError, ProFinderWarning, sample_texts
@@ -53,6 +56,8 @@ def test_examples_teach_a_role_that_the_model_would_not_have_drawn():
         ({"examples": [("nowhere", "crew", "x")]}, "no such id"),
         ({"examples": [{"document": 0, "role": "crew"}]}, "needs a document, a role and a text"),
         ({}, "no frames and no examples"),
+        ({"frames": {"fire": {"slots": {"crew": {"type": "animal"}}}}}, "no type animal"),
+        ({"frames": {"fire": {"slots": {"crew": {"allways": "x"}}}}}, "Did you mean .*crew.always"),
     ],
 )
 @pytest.mark.filterwarnings("ignore::profinder.ProFinderWarning")
@@ -64,3 +69,114 @@ def test_bad_guidance(guidance, message):
 def test_yaml_values_stay_strings(tmp_path):
     (tmp_path / "guide.yaml").write_text("examples:\n  - {document: 007, role: answer, text: no}\n")
     assert Guidance.of(tmp_path / "guide.yaml").examples == (("007", "answer", "no"),)
+
+
+RULES = {
+    "frames": {
+        "fire": {
+            "needs": ["evacuate", "destroy"],
+            "events": ["rescue"],
+            "slots": {
+                "lost": {"always": ["destroy>dobj"]},
+                "people": {"seeds": ["evacuate>dobj", "rescue>prep_zebra"], "type": "Person"},
+            },
+        }
+    }
+}
+
+
+@pytest.fixture(scope="module")
+def ruled(tmp_path_factory):
+    with pytest.warns(ProFinderWarning, match="rescue>prep_zebra"):
+        model = ProFinder(n_frames=5, guidance=RULES).fit(sample_texts())
+    model.save(folder := tmp_path_factory.mktemp("ruled"))
+    return ProFinder.load(folder), model.guidance_
+
+
+def test_a_rule_holds_even_where_everything_else_speaks_against_it(ruled, engine):
+    if engine.backend in ("torch_struct", "triton"):
+        pytest.skip("They are too slow here for a model of this size")
+    model = copy.copy(ruled[0])
+    model.settings = model.settings | {"model.backend": engine.backend}
+    text = "Voters elected the senator. The ballot destroyed his rival. The candidate conceded the election."
+    rows = model.transform([text])
+    assert rows[rows.frame_name == "fire"].query("argument_lemma == 'rival'").slot_name.tolist() == ["lost"]
+
+
+def test_a_slot_takes_only_its_type_and_a_frame_needs_its_trigger(ruled):
+    rows = ruled[0].transform([*sample_texts(), "Police evacuated the old warehouse."], background=True)
+    assert set(rows[rows.slot_name == "people"].argument_type) == {"person"}
+    has_trigger = (
+        rows.trigger_text.str.lower().str.match("evacuat|destroy").groupby(rows.doc_id).transform("any")
+    )
+    assert (rows.frame_name == "fire")[has_trigger].any()
+    assert rows.trigger_text.str.match("rescu")[~has_trigger].any()
+    assert not (rows.frame_name == "fire")[~has_trigger].any()
+
+
+def test_every_entry_is_reported(ruled):
+    report = ruled[1].set_index("entry")
+    assert report.used.to_dict() == {
+        "rescue": True, "evacuate": True, "destroy": True, "destroy>dobj": True, "evacuate>dobj": True,
+        "rescue>prep_zebra": False, "person": True,
+    }  # fmt: skip
+    assert report.held["destroy>dobj"] == report.matches["destroy>dobj"] > 0
+    assert "there are rescue>" in report.note["rescue>prep_zebra"]
+
+
+def test_one_named_frame_may_be_the_whole_model():
+    texts = [text for text in sample_texts() if "jury" in text.lower() or "court" in text.lower()]
+    guidance = {"frames": {"trial": {"events": "convict, sentence", "slots": {"defendant": "convict>dobj"}}}}
+    with pytest.warns(ProFinderWarning):
+        model = ProFinder(n_frames=1, guidance=guidance).fit(texts)
+    assert model.frames().name.tolist() == ["trial"]
+    assert model.incidents(["A jury convicted the driver."], "trial").defendant.tolist() == ["the driver"]
+
+
+def test_a_seed_outside_the_sample_is_seen(monkeypatch):
+    monkeypatch.setattr("profinder.training.SAMPLE_CHARACTERS", 30_000)
+    texts = sample_texts()
+    texts[1] = "A keeper groomed a zebra. She groomed a horse, and then groomed a mule."
+    guidance = {"frames": {"zoo": {"events": "groom", "slots": {"animal": "groom>dobj"}}}}
+    model = ProFinder(n_frames=4, guidance=guidance).fit(texts)
+    assert model.guidance_.used.all()
+    assert model.transform(["He groomed a zebra."]).slot_name.iloc[-1] == "animal"
+
+
+def test_corrections_hold_and_leave_the_rest_of_an_earlier_model_alone(fitted, tmp_path):
+    texts = sample_texts()
+    model = copy.copy(fitted).rename({"F1": "First", "F2.S1": "Kept"})
+    before = model.transform(texts, background=True)
+    once = before[
+        [texts[int(r.doc_id)].lower().count(r.argument_text.lower()) == 1 for r in before.itertuples()]
+    ]
+    once = once[once.argument_text.str.count(" ") == 1].drop_duplicates(
+        ["doc_id", "argument_start"], keep=False
+    )
+    right = once[once.frame == "F3"].drop_duplicates("doc_id").head(6)
+    wrong = once[once.frame == "F4"].drop_duplicates("doc_id").head(4)
+    guidance = {
+        "frames": {"first": {"slots": {"new role": []}}},
+        "examples": [(own.doc_id, "new role", own.argument_text) for own in right.itertuples()]
+        + [(0, "new role", "zebra")],
+        "wrong": [(own.doc_id, own.slot if at else own.frame, own.argument_text) for at, own in enumerate(wrong.itertuples())],
+    }  # fmt: skip
+    with pytest.warns(ProFinderWarning, match=r"zebra in 0 \(not in its document\)"):
+        model.set_params(guidance=guidance, warm_start=True).fit(texts).save(tmp_path / "model")
+    after = ProFinder.load(tmp_path / "model").transform(texts, background=True)
+
+    assert set(after.loc[right.index].frame_name + " " + after.loc[right.index].slot_name) == {
+        "First new role"
+    }
+    assert (after.loc[wrong.index].slot != wrong.slot).all()
+    assert after.frame[wrong.index[0]] != "F4"
+    assert (after.slot != before.slot).mean() < 0.03
+    assert model.slots().set_index("slot").name["F2.S1"] == "Kept"
+    assert model.guidance_.groupby("kind").used.sum().to_dict() == {"column": 1, "example": 6, "wrong": 4}
+    assert "new role" in model.fill(pd.DataFrame({"text": texts[:3]}))
+
+
+def test_an_earlier_model_must_have_the_frame(fitted):
+    model = copy.copy(fitted).set_params(guidance={"frames": {"zoo": {"events": "say"}}}, warm_start=True)
+    with pytest.raises(ProFinderError, match="earlier model has no frame zoo"):
+        model.fit(sample_texts())

@@ -1,0 +1,61 @@
+"""One filling job: a sheet's named columns, from its typed rows or from a saved model."""
+
+import logging
+from contextlib import suppress
+from pathlib import Path
+
+import torch
+
+from profinder import __version__, pipeline
+from profinder.cli.job import Job
+from profinder.errors import ProFinderError
+from profinder.extraction.trained import Trained
+from profinder.model.device import resolve_device
+from profinder.readers.files import SAMPLE_SHEET
+from profinder.readers.sheet import Sheet
+from profinder.report.filling import FILES, SURE, summary, write_filling
+from profinder.settings.jobs import FillConfig
+from profinder.settings.model import Settings
+from profinder.store.cache import Cache
+from profinder.store.files import write_json
+from profinder.teaching.filling.filler import Filler
+from profinder.teaching.filling.job import Plan, fill
+from profinder.text.parsed import Parsed
+from profinder.text.parsing import Parser
+
+log = logging.getLogger(__name__)
+
+
+def run(job: Job, config: FillConfig) -> None:
+    device, settings = resolve_device(config.device), Settings(encoder=config.encoder)
+    trained = Trained.load(Path(config.model).expanduser()).to(device) if config.model else None
+    saved = Filler(trained).saved if trained else {}
+    if not config.data.path:
+        log.info("No data.path was given, so this run fills the model-written sample sheet.")
+    source = Path(config.data.path or SAMPLE_SHEET).expanduser()
+    sheet = Sheet.read(source, config.data, config.names or list(saved))
+    plan = Plan.of(sheet, config.names, saved)
+    with job.claimed([*FILES, "model/model.json"]) as folder:
+        parser = Parser(trained.featuriser.settings if trained else settings.clauses, config.n_jobs)
+        parsed = pipeline.parse(sheet.documents, parser, config.data.partition_size)
+        filling = fill(Filler(trained or _frames(parsed, settings, config.seed, device)), sheet, plan, parsed)
+        write_filling(folder.staging, sheet, filling)
+        filling.trained.save(folder.staging / "model")
+        sizes = {"rows": len(sheet.rows), "examples": len(plan.examples), "values": len(filling.evidence)}
+        write_json(
+            folder.staging / "metrics.json",
+            {"sizes": sizes, "columns": [own._asdict() for own in filling.estimates]},
+        )
+        folder.commit()
+    print(summary(filling), end="\n\n")
+    print(f"Open {job.folder / 'filled.xlsx'}\nCells under a probability of {SURE} are shaded.")
+
+
+def _frames(parsed: Parsed, settings: Settings, seed: int, device: torch.device) -> Trained:
+    """Typing more rows changes no text, so the next run finds the frames in the cache."""
+    folder = Cache("models", __version__, settings, seed, device).path(parsed.corpus.digests.hex())
+    with suppress(ProFinderError):
+        return Trained.load(folder).to(device)
+    trained = pipeline.frames_to_fill(parsed, settings, seed, device)
+    trained.save(folder)
+    return trained

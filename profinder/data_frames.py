@@ -1,0 +1,90 @@
+"""pandas on one side, and ProFinder's own tables on the other."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import polars as pl
+
+from profinder.errors import ProFinderError
+from profinder.extraction.description import Frame
+from profinder.extraction.incidents import AFTER, BEFORE, Incident
+from profinder.extraction.workbook import Quantity
+from profinder.readers.sheet import Sheet
+from profinder.settings.jobs import DataSettings
+
+_LABEL = "(index)"
+
+
+def joined(parts: Iterable[pl.DataFrame], columns: Sequence[str]) -> pd.DataFrame:
+    found = [part for part in parts if len(part)]
+    if not found:
+        return pd.DataFrame(columns=list(columns))
+    whole = pl.concat(found)
+    return pd.DataFrame({name: whole[name].to_numpy(writable=True) for name in columns}, copy=False)
+
+
+def of_incidents(
+    incidents: Iterable[Incident],
+    headers: Mapping[str, Sequence[str]],
+    frames: Sequence[Frame],
+    *,
+    prefixed: bool,
+) -> pd.DataFrame:
+    """If `prefixed`, a slot's column starts with its frame's id."""
+    names, fixed = {frame.id: frame.name for frame in frames}, (*BEFORE, *AFTER)
+    titles = {
+        frame: [f"{frame}: {own}" if prefixed and own not in fixed else own for own in header]
+        for frame, header in headers.items()
+    }
+    rows = [
+        {"frame": frame, "frame_name": names[frame]}
+        | {
+            key: str(own) if isinstance(own, Quantity) else own
+            for key, own in zip(titles[frame], cells, strict=True)
+        }
+        for _, frame, cells in incidents
+    ]
+    slots = dict.fromkeys(own for header in titles.values() for own in header if own not in fixed)
+    return pd.DataFrame(rows, columns=[BEFORE[0], "frame", "frame_name", *BEFORE[1:], *slots, *AFTER])
+
+
+def sheet(table: pd.DataFrame, wanted: Sequence[str], text_column: str | None) -> Sheet:
+    """A row's `doc_id` is its label in the index."""
+    if not isinstance(table, pd.DataFrame):
+        raise ProFinderError(f"fill takes a pandas DataFrame; got a {type(table).__name__}.")
+    names = [str(own) for own in table.columns]
+    if twins := [name for name in names if names.count(name) > 1]:
+        raise ProFinderError(f"The data frame has two columns named {twins[0]}.")
+    rows = [
+        {_LABEL: str(label), **dict(zip(names, map(_plain, cells), strict=True))}
+        for label, *cells in table.itertuples(name=None)
+    ]
+    options = DataSettings(text_column=None if text_column is None else str(text_column), id_column=_LABEL)
+    found = Sheet.of(rows, "The data frame", options, [*wanted, _LABEL])
+    return Sheet(names, found.rows, found.documents)
+
+
+def _plain(cell: Any) -> object:
+    if isinstance(cell, np.ndarray | np.generic):
+        cell = cell.tolist()
+    return None if pd.api.types.is_scalar(cell) and pd.isna(cell) else cell
+
+
+def filled(table: pd.DataFrame, cells: Mapping[str, Mapping[int, object]]) -> pd.DataFrame:
+    """A column keeps its type, if the new cells fit it."""
+    result, labels = table.copy(), {str(own): own for own in table.columns}
+    for name, new in cells.items():
+        old = table[labels[name]] if name in labels else pd.Series(None, table.index, dtype=object)
+        values = pd.Series([new.get(at, own) for at, own in enumerate(old)], table.index, dtype=object)
+        result[labels.get(name, name)] = _like(values, old) if new else old
+    return result
+
+
+def _like(values: pd.Series, old: pd.Series) -> pd.Series:
+    try:
+        same = values.astype(old.dtype if old.notna().any() else values.infer_objects().dtype)
+    except (TypeError, ValueError):
+        return values
+    return same if (same.astype(object)[values.notna()] == values[values.notna()]).all() else values

@@ -1,0 +1,199 @@
+"""A user's list of edits, checked against a model and added to it."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from profinder.errors import ProFinderError
+from profinder.extraction.description import Frame
+from profinder.extraction.edits import ANY_RELATION, Edit, Lifted
+from profinder.extraction.ids import BACKGROUND, frame_of
+from profinder.extraction.trained import Trained
+from profinder.model.emissions import EVENT_HEAD
+from profinder.teaching.guidance import load_yaml
+
+Edits = str | os.PathLike[str] | Mapping[str, Any] | Sequence[str | Mapping[str, Any]]
+
+UNDO = "undo"
+_ACTIONS = ("merge", "drop", "background", "foreground", "rename")
+_MOST_RELATIONS = 6
+
+
+def edited(trained: Trained, edits: Edits) -> tuple[Trained, list[str]]:
+    """The model after all the edits, and what was done. One undo takes back the whole list."""
+    if isinstance(edits, str | os.PathLike) and edits != UNDO:
+        edits = load_yaml(Path(edits))
+    steps, done = list(_steps(edits)), []
+    if not steps:
+        raise ProFinderError("There are no edits. Write a line each, as in `- merge: [F1, F3]`.")
+    while steps and steps[0][0] == UNDO:
+        del steps[0]
+        done += [f"Undone: {own}" for own in trained.edits[-1].done] if trained.edits else []
+        trained = _undone(trained)
+    if not steps:
+        return trained, done
+    editor = _Editor(trained)
+    for action, value in steps:
+        if action == UNDO:
+            raise ProFinderError("undo must come first in a list of edits.")
+        getattr(editor, action)(value)
+    return editor.finished(), done + editor.edit.done
+
+
+def _steps(edits: object) -> Iterator[tuple[str, Any]]:
+    for item in edits if isinstance(edits, list | tuple) else [edits] * bool(edits):
+        for key, value in item.items() if isinstance(item, Mapping) else [(item, None)]:
+            if (action := str(key).strip().lower()) not in (*_ACTIONS, UNDO):
+                raise ProFinderError(f"There is no edit {key!r:.60}. There are: {', '.join(_ACTIONS)}, undo.")
+            if not value and action != UNDO:
+                raise ProFinderError(f"The edit {action} names nothing.")
+            yield action, value
+
+
+def _undone(trained: Trained) -> Trained:
+    if not trained.edits:
+        raise ProFinderError("The model has no edit to undo.")
+    earlier = replace(trained, edits=trained.edits[:-1])
+    names = dict(trained.names) | trained.edits[-1].names
+    return replace(
+        earlier, names={key: name for key, name in names.items() if name and key in earlier.labels}
+    )
+
+
+class _Editor:
+    """Each action is a method. An id from before an earlier action stands for what it has become."""
+
+    def __init__(self, trained: Trained) -> None:
+        last = trained.edits[-1] if trained.edits else Edit([], {}, {}, {})
+        self._before, self._names = trained, dict(trained.names)
+        self.edit = Edit([], dict(last.to), dict(last.verbs), {})
+
+    def finished(self) -> Trained:
+        before = self._before.names
+        changed = {
+            key: before.get(key)
+            for key in {**before, **self._names}
+            if before.get(key) != self._names.get(key)
+        }
+        edits = (*self._before.edits, self.edit._replace(names=changed))
+        return replace(self._before, edits=edits, names=dict(self._names))
+
+    def merge(self, value: object) -> None:
+        if isinstance(value, list) and all(isinstance(group, list) for group in value):
+            for group in value:
+                self.merge(group)
+            return
+        first, *others = members = list(dict.fromkeys(map(self._content, _listed(value))))
+        if not others or len({".S" in own for own in members}) > 1:
+            raise ProFinderError(f"merge takes two or more frames, or slots; got {', '.join(members)}.")
+        for other in others:
+            if ".S" not in first:
+                self._move_frame(other, first)
+            elif frame_of(other) == frame_of(first):
+                self._move(other, first)
+            else:
+                raise ProFinderError(f"{first} and {other} are in different frames. Merge the frames first.")
+        self.edit.done.append(f"Merged {', '.join(others)} into {first}.")
+
+    def drop(self, value: object) -> None:
+        for member in dict.fromkeys(map(self._content, _listed(value))):
+            for slot in [member] if ".S" in member else [own.id for own in self._frame(member).slots]:
+                self._move(slot, None)
+            if ".S" not in member:
+                self._move_frame(member, BACKGROUND)
+            self.edit.done.append(f"Dropped {member}.")
+
+    def background(self, value: object) -> None:
+        for member in dict.fromkeys(map(self._content, _listed(value))):
+            self._move_frame(self._frame(member).id, BACKGROUND)
+            self.edit.done.append(f"Sent {member} to the background.")
+
+    def foreground(self, value: object) -> None:
+        for given, wanted in (value if isinstance(value, Mapping) else dict.fromkeys(_listed(value))).items():
+            verb = self._verb(str(given))
+            frame = self._frame(self._content(wanted)).id if wanted else self._home(verb)
+            counts = self._before.background_counts([verb])
+            common = sorted((key for key in counts if ">" in key), key=lambda own: -counts[own])
+            relations = ["nsubj", "dobj", *(key.partition(">")[2] for key in common[:_MOST_RELATIONS])]
+            slots = {own: self._new(frame, "S") for own in dict.fromkeys([*relations, ANY_RELATION])}
+            self.edit.verbs[verb] = Lifted(event := self._new(frame, "E"), slots)
+            listed = ", ".join(
+                f"{slot} ({own.replace(ANY_RELATION, 'other')})" for own, slot in slots.items()
+            )
+            self.edit.done.append(
+                f"Brought {verb} out of the background as {event}, with the slots {listed}."
+            )
+
+    def rename(self, value: object) -> None:
+        if not isinstance(value, Mapping):
+            raise ProFinderError(f"rename takes ids with their names, as in {{F1: Fire}}; got {value!r:.60}.")
+        names = {self._member(given): name for given, name in value.items()}
+        self._names = dict(self.finished().renamed(names).names)
+        self.edit.done.extend(f"Named {own} {self._names.get(own, 'by its words')}." for own in names)
+
+    def _member(self, given: object) -> str:
+        trained = self.finished()
+        found = trained.find(self.edit.now(str(given).strip().upper()) or "") or trained.find(str(given))
+        if len(found) != 1:
+            problem = f"several things called {given} ({', '.join(found)})" if found else f"no {given}"
+            frames = ", ".join(frame.id for frame in trained.frames if not frame.is_background)
+            raise ProFinderError(f"The model has {problem}. Its frames are {frames}, with slots like F1.S1.")
+        return found[0]
+
+    def _content(self, given: object) -> str:
+        if frame_of(member := self._member(given)) == BACKGROUND or ".E" in member:
+            raise ProFinderError(f"{given} is an event or in the background. Name a frame or a slot.")
+        return member
+
+    def _frame(self, member: str) -> Frame:
+        if "." in member:
+            raise ProFinderError(f"{member} is a slot, where a frame is wanted.")
+        return next(frame for frame in self.finished().frames if frame.id == member)
+
+    def _verb(self, given: str) -> str:
+        featuriser, verb = self._before.featuriser, "_".join(given.lower().split())
+        verb = next((lemma for lemma, shown in featuriser.spellings.items() if shown == verb), verb)
+        if verb not in featuriser.ids[EVENT_HEAD]:
+            close = get_close_matches(verb, featuriser.vocabularies[EVENT_HEAD], n=1)
+            hint = "".join(f" Did you mean {own}?" for own in close)
+            raise ProFinderError(f"The model has no verb {given}. Write its base form.{hint}")
+        if (
+            verb in self.edit.verbs
+            and frame_of(str(self.edit.now(self.edit.verbs[verb].event))) != BACKGROUND
+        ):
+            raise ProFinderError(f"{given} is out of the background already.")
+        return verb
+
+    def _home(self, verb: str) -> str:
+        """The frame that has the verb most, or else the largest."""
+        frames = [frame for frame in self.finished().frames if not frame.is_background]
+        uses = {f.id: (sum(e.count * e.words.get(verb, 0) for e in f.events), f.share) for f in frames}
+        return max(uses, key=uses.__getitem__)
+
+    def _move_frame(self, old: str, new: str) -> None:
+        if new == BACKGROUND and sum(not frame.is_background for frame in self.finished().frames) == 1:
+            raise ProFinderError(f"{old} is the last frame. A model needs one.")
+        for member in self._frame(old).members:
+            moved = self._new(new, "S" if ".S" in member.id else "E")
+            self._names |= {moved: self._names[member.id]} if member.id in self._names else {}
+            self._move(member.id, moved)
+        self._move(old, new)
+
+    def _move(self, old: str, new: str | None) -> None:
+        self.edit.to.update({key: new for key in (old, *self.edit.to) if self.edit.now(key) == old})
+        self._names.pop(old, None)
+
+    def _new(self, frame: str, letter: str) -> str:
+        """No id is used twice."""
+        ids, prefix = self._before.ids, f"{frame}.{letter}"
+        taken = [own for own in (*ids.events, *ids.slots, *self.edit.to) if own.startswith(prefix)]
+        new = f"{prefix}{len(set(taken)) + 1}"
+        self.edit.to[new] = new
+        return new
+
+
+def _listed(value: object) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else str(value).split(",")

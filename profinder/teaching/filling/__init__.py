@@ -1,0 +1,1 @@
+"""Fills a sheet's columns from the rows that the user has typed."""

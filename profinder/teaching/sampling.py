@@ -1,0 +1,38 @@
+"""Keeps a large corpus's sample from missing what the guidance names."""
+
+from collections import Counter
+
+import polars as pl
+
+from profinder.store.corpus import Corpus
+from profinder.store.tables import Partition, row_numbers
+from profinder.teaching.examples import Examples
+from profinder.teaching.guidance import Guidance
+
+_A_SEED = 50
+
+
+class Sampler:
+    """Picks from each partition in turn the documents with examples, and the first few with each seed."""
+
+    def __init__(self, guidance: Guidance, corpus: Corpus) -> None:
+        seeds = [
+            seed for own in guidance.frames for part in (own.events, *own.slots.values()) for seed in part
+        ]
+        self._seeds, self._seen, self._named = seeds, Counter[str](), Examples(guidance, corpus).documents
+
+    def __call__(self, partition: Partition) -> list[int]:
+        clauses, arguments = partition.clauses, partition.arguments
+        verbs = clauses["lemma"].gather(row_numbers(clauses, arguments, "clause"))
+        uses = pl.concat([
+            clauses.select("document", seed="lemma"),
+            arguments.select("document", seed="referent"),
+            arguments.select("document", seed=verbs + ">" + arguments["relation"]),
+        ])  # fmt: skip
+        picked = list(self._named)
+        for number, seed in (
+            uses.filter(pl.col("seed").is_in(self._seeds)).unique(maintain_order=True).iter_rows()
+        ):
+            self._seen[seed] += 1
+            picked += [number] * (self._seen[seed] <= _A_SEED)
+        return picked

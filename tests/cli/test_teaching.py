@@ -1,0 +1,90 @@
+"""`fill`, `edit` and guided training, as commands."""
+
+import csv
+import datetime
+import shutil
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from profinder import ProFinder
+from profinder.cli.launch import _prepared
+from profinder.readers.files import SAMPLE_SHEET
+
+from samples import TEXTS, command
+
+
+def rows(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_a_workbook_is_filled_and_next_months_file_needs_no_examples(tmp_path):
+    sheet = pd.read_csv(SAMPLE_SHEET).rename(columns={"Age": "Age (years)"})
+    book = openpyxl.Workbook()
+    for row in (["Accidents, 2024"], [], ["Filed", "Note", *sheet.columns]):
+        book.active.append(row)
+    for row in sheet.astype(object).where(sheet.notna(), None).to_numpy().tolist():
+        book.active.append([datetime.datetime(2024, 5, 1), "+44 113", *row])
+    book.save(tmp_path / "in.xlsx")
+    columns = "columns=[age (years), Town, Injured]"
+    result = command("fill", "data.path=in.xlsx", columns, "hydra.run.dir=out", cwd=tmp_path)
+    assert "Age (years)  number" in result.stdout
+    assert "Warning" not in result.stdout + result.stderr
+
+    filled = list(openpyxl.load_workbook(tmp_path / "out" / "filled.xlsx").active)
+    assert [[cell.value for cell in row] for row in filled[:31]] == [list(own) for own in book.active.values][
+        2:33
+    ]
+    assert [cell.value for cell in filled[31][3:]] == [46, "Bolton", 2, None]
+    header, evidence = [cell.value for cell in filled[0]], rows(tmp_path / "out" / "evidence.csv")
+    shaded = {
+        (str(at), header[c.column - 1]) for at, row in enumerate(filled) for c in row if c.fill.fill_type
+    }
+    assert shaded == {(own["doc_id"], own["column"]) for own in evidence if float(own["probability"]) < 0.8}
+    assert shaded
+    assert rows(tmp_path / "out" / "filled.csv")[30]["Note"] == "'+44 113"
+
+    (tmp_path / "june.csv").write_text(
+        "id;Report\nJ1;A 41-year-old baker fell in Derby. Three people were injured.\n"
+    )
+    command("fill", "data.path=june.csv", "model=out/model", "hydra.run.dir=june", cwd=tmp_path)
+    [row] = rows(tmp_path / "june" / "filled.csv")
+    assert [row[key] for key in ("id", "Age (years)", "Town", "Injured")] == ["J1", "41", "Derby", "3"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "quoted"),
+    [
+        ("[Age,City]", "['Age','City']"),
+        ("Age, # killed", "['Age','# killed']"),
+        ('["Town, county", Victim\'s age, 2020]', "['Town, county','Victim\\'s age','2020']"),
+    ],
+)
+def test_columns_are_named_as_people_type_them(typed, quoted):
+    assert _prepared([f"columns={typed}"], "fill") == [f"columns={quoted}"]
+
+
+def test_edit_then_correct_then_undo(saved, tmp_path):
+    shutil.copytree(saved, tmp_path / "model")
+    (tmp_path / "edits.yaml").write_text("- merge: [F1, F2]\n- rename: {F1: Both}\n")
+    assert "Merged F2 into F1." in command("edit", "model", "edits.yaml", cwd=tmp_path).stdout
+    first = ProFinder.load(tmp_path / "model").transform(TEXTS).iloc[0]
+    (tmp_path / "guide.yaml").write_text(f"wrong:\n- [1, {first.slot}, {first.argument_text}]\n")
+    pd.DataFrame({"text": TEXTS, "Filed": 7}).to_csv(tmp_path / "in.csv", index=False)
+    command("train", "data.path=in.csv", "start=model", "guidance=guide.yaml", "hydra.run.dir=out", "wandb.mode=disabled", cwd=tmp_path)  # fmt: skip
+    assert [(own["kind"], own["used"]) for own in rows(tmp_path / "out" / "guidance.csv")] == [
+        ("wrong", "True")
+    ]
+    assert ProFinder.load(tmp_path / "out" / "model").transform(TEXTS).slot[0] != first.slot
+
+    book = openpyxl.load_workbook(tmp_path / "out" / "incidents.xlsx")
+    assert "F1 Both" in book.sheetnames
+    assert not (tmp_path / "out" / "incidents" / "F2.csv").exists()
+    for tab in book:
+        header, *body = tab.values
+        flat = rows(tmp_path / "out" / "incidents" / f"{tab.title.split()[0]}.csv")
+        assert (header[-1], [own[-1] for own in body]) == ("Filed", ["7"] * len(flat))
+    assert sum(tab.max_row - 1 for tab in book) > 0
+    assert "Undone: Merged" in command("edit", "out/model", "undo", cwd=tmp_path).stdout

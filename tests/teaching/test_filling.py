@@ -1,0 +1,156 @@
+import copy
+import datetime
+import random
+
+import pandas as pd
+import pytest
+
+from profinder import ProFinder, ProFinderError, ProFinderWarning
+from profinder.readers.files import SAMPLE_SHEET
+
+COLUMNS = ["Age", "Town", "Injured", "Cause"]
+WORDS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+TOOLS = ["hammer", "chisel", "wrench", "drill", "saw", "shovel", "crowbar", "mallet", "trowel", "rake", "axe"]
+
+
+@pytest.fixture
+def model(fitted):
+    return copy.copy(fitted)
+
+
+@pytest.fixture(scope="module")
+def sheet():
+    return pd.read_csv(SAMPLE_SHEET)
+
+
+@pytest.fixture(scope="module")
+def taught(fitted, sheet):
+    model = copy.copy(fitted)
+    return model, model.fill(sheet, COLUMNS)
+
+
+def test_the_sample_sheet_is_filled_and_its_typed_rows_stay(taught, sheet):
+    filled = taught[1]
+    pd.testing.assert_frame_equal(filled[:30], sheet[:30])
+    assert sheet.Age[30:].isna().all()
+    assert filled.loc[30, COLUMNS].tolist() == [46, "Bolton", 2, "fall"]
+    assert filled.loc[38, COLUMNS].tolist() == [64, "Edinburgh", 10, "fire"]
+    assert (filled.Cause[30:] == ["fall", "fire", "vehicle", *["fall", "vehicle", "fire"] * 9]).mean() > 0.8
+    assert pd.isna(filled.Town[48])
+
+
+def test_every_filled_cell_has_its_evidence(taught, sheet):
+    model, filled = taught
+    evidence = model.filling_["evidence"]
+    assert len(evidence) == filled.loc[30:, COLUMNS].notna().sum().sum()
+    assert evidence.probability.between(0, 1).all()
+    for own in evidence.itertuples():
+        words = sheet.Report[int(own.doc_id)][own.start : own.end]
+        assert words and words in own.sentence
+        assert words.startswith(own.value) or own.column in ("Injured", "Cause")
+
+
+def test_it_says_how_good_the_columns_are_and_what_to_type_next(taught):
+    quality, rows = taught[0].filling_["quality"], taught[0].filling_["type_next"].doc_id
+    assert quality.kind.tolist() == ["number", "text", "number", "category"]
+    assert (quality.f1 > quality.baseline + 30).all()
+    assert sorted(map(int, rows)) == list(range(30, 60))
+
+
+def test_a_saved_model_needs_no_examples_and_edits_do_not_upset_it(taught, sheet, tmp_path):
+    copy.copy(taught[0]).edit({"merge": "F1, F2"}).save(tmp_path / "model")
+    later = ProFinder.load(tmp_path / "model", device="cpu").fill(sheet.loc[30:, ["Report"]])
+    pd.testing.assert_frame_equal(later, taught[1][30:], check_dtype=False)
+
+
+def varied(cell, size=60, typed=30):
+    """Model-written reports from one pattern, and what the user would type for each."""
+    draw, texts, cells = random.Random(0), [], []
+    for _ in range(size):
+        n, feet, tools = draw.randint(2, 9), draw.randint(10, 60), draw.sample(TOOLS, draw.randint(1, 2))
+        day = datetime.date(draw.randint(2001, 2020), draw.randint(1, 12), draw.randint(1, 28))
+        texts.append(
+            f"On {day:%B} {day.day}, {day.year}, a platform dropped {feet} feet and {WORDS[n]} workers were hurt."
+            f" They were carrying a {' and a '.join(tools)}. The firm employs {draw.randint(70, 99)} people."
+        )
+        cells.append(cell(n=n, feet=feet, tools=tools, day=day))
+    return pd.DataFrame({"text": texts, "it": cells[:typed] + [None] * (size - typed)}), cells[typed:]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        lambda n, **_: str(n),
+        lambda n, **_: WORDS[n],
+        lambda feet, **_: f"{feet} ft",
+        lambda feet, **_: f"{feet * 0.3048:.1f} m",
+        lambda day, **_: f"{day:%d/%m/%Y}",
+        lambda day, **_: f"{day.month}/{day.day}/{day:%y}",
+        lambda day, **_: pd.Timestamp(day),
+        lambda tools, **_: tools[0].upper(),
+        lambda tools, **_: ", ".join(sorted(tools)),
+        lambda tools, **_: sorted(tools),
+        lambda tools, **_: len(tools) > 1,
+    ],
+    ids=["digits", "words", "feet", "metres", "dmy", "mdy", "timestamp", "upper", "commas", "list", "flag"],
+)
+def test_cells_are_filled_in_the_users_own_way(model, cell):
+    def plain(own):
+        return (
+            sorted(own)
+            if isinstance(own, list)
+            else ", ".join(sorted(own.split(", ")))
+            if isinstance(own, str)
+            else own
+        )
+
+    table, wanted = varied(cell)
+    found = model.fill(table, "it").it[30:]
+    assert sum(plain(own) == right for own, right in zip(found, wanted, strict=True)) >= 24
+
+
+def test_a_count_is_read_from_a_man_and_from_nobody(model):
+    who = [
+        ("A man was", 1),
+        ("Nobody was", 0),
+        ("Three people were", 3),
+        ("A man and a woman were", 2),
+        ("No one was", 0),
+    ]
+    rows = [(f"A van crashed on route {20 + at}. {own} injured.", n) for at, (own, n) in enumerate(who * 6)]
+    table = pd.DataFrame(rows, columns=["text", "hurt"])
+    assert model.fill(table.assign(hurt=table.hurt[:25]), "hurt").hurt[25:].tolist() == [1, 0, 3, 2, 0]
+
+
+def test_a_value_that_is_not_in_its_text_is_reported(model, sheet):
+    model.fill(sheet.assign(Town=sheet.Town.replace("Hull", "Atlantis")), "town")
+    assert model.filling_["not_found"].to_numpy().tolist() == [["5", "Town", "Atlantis"]]
+
+
+def test_a_column_that_cannot_be_learned_is_left_while_the_others_are_filled(model, sheet):
+    clerk = pd.Series(random.Random(1).choices(["AB", "CD", "EF"], k=30))
+    with pytest.warns(ProFinderWarning, match="Clerk .* no better than"):
+        filled = model.fill(sheet.assign(Clerk=clerk), ["Clerk", "Age"])
+    assert filled.Clerk[30:].isna().all()
+    assert filled.Age[30] == 46
+
+
+@pytest.mark.parametrize(
+    ("change", "columns", "message"),
+    [
+        (lambda own: own, ["Twon"], "no column 'Twon'. Did you mean Town"),
+        (lambda own: own, None, "Name the columns"),
+        (lambda own: own[27:], ["Age"], "Too few examples: 3 "),
+        (
+            lambda own: own.assign(Code=own.Age.map("x{}q".format, na_action="ignore")),
+            ["Code"],
+            "not in the texts",
+        ),
+        (lambda own: own.rename(columns={"Report": "text"})[["text"]], ["text"], "no column of sentences"),
+        (lambda own: own[:0], ["Age"], "has no rows"),
+        (lambda own: own.Report, ["Age"], "takes a pandas DataFrame"),
+    ],
+)
+def test_mistakes_get_clear_messages(model, sheet, change, columns, message):
+    with pytest.raises(ProFinderError, match=message):
+        model.fill(change(sheet), columns)
