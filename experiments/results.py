@@ -36,7 +36,6 @@ MUC4 = {
     **{name: f"muc4 {overrides}".strip() for name, overrides in VARIANTS.items()},
     "without the instrument role": "muc4 learning.instrument_role=false",
     "with five seeds a role": "muc4_guided",
-    "with the keys of 200 documents": "muc4 evaluation.labelled_documents=200",
     "the paper read literally": "muc4_paper",
     "baseline: clustering": "muc4 baseline=clustering baseline.cluster_size=600",
     "baseline: a slot a caseframe": "muc4 baseline=caseframes",

@@ -58,10 +58,9 @@ def run(row: str) -> list[Metrics]:
 def seeded(config: TrainConfig, size: int | None = None) -> Iterator[tuple[Trained, Metrics]]:
     """Each seed's model, of the first `size` training documents of a benchmark, and its scores."""
     device, parser = resolve_device(config.device), Parser(config.clauses)
+    trial = Trial(config)
+    parsed = pipeline.parse(trial.benchmark.training[:size], parser)
     for seed in SEEDS:
-        if seed == SEEDS[0] or config.evaluation.labelled_documents:  # The seed picks those documents.
-            trial = Trial(replace(config, seed=seed))
-            parsed = pipeline.parse(trial.benchmark.training[:size], parser)
         trained = pipeline.train(parsed, Training(config, seed, device, Guidance.of(config.guidance))).trained
         assigned = list(pipeline.assign(trained, trial.scored.partitions))
         scripts = {frame.id: frame.script for frame in trained.frames}

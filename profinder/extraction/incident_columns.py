@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from profinder.extraction.description import Frame, Slot, readable
+from profinder.extraction.description import Frame, Slot, label, readable
+from profinder.features.symbols import PERSON
+from profinder.text.english.kinds import PERSONAL
 from profinder.text.english.light import LIGHT
 
 MOST_COLUMNS = 12
@@ -21,7 +23,7 @@ _QUESTIONS = {
     "person": ("who", "whom"), "organisation": ("who", "whom"), "number": ("how much", "how much"),
     "": ("who or what", "whom or what"),
 }  # fmt: skip
-_TYPICAL = 0.15  # Of a slot's uses, for a caseframe to be in its title.
+_TYPICAL = 0.12  # Of a slot's uses, for its commonest verbs and their relation to be in its title.
 
 
 def slot_titles(frame: Frame, names: Mapping[str, str], taken: Sequence[str]) -> dict[str, str]:
@@ -43,24 +45,31 @@ def _worth(slot: Slot) -> float:
     if not slot.lineage and not slot.words:  # Of a verb that the user brought out.
         return 10 * slot.count + 0.1
     by_type = sum(share * _WORTH.get(kind, 1.0) for kind, share in slot.types.items()) if slot.types else 1.0
+    if not slot.words or slot.types.get("time", 0) > 0.5:
+        return 0.0
     weak = sum(
         share for own, share in slot.caseframes.items() if "." in own or own.partition(">")[0] in LIGHT
     )
-    return slot.count * by_type * (1 - 0.8 * weak / (sum(slot.caseframes.values()) or 1)) * bool(slot.words)
+    return slot.count * by_type * (1 - 0.8 * weak / (sum(slot.caseframes.values()) or 1))
 
 
 def _title(slot: Slot) -> str:
-    """As in "fall from + what: ladder, roof", unless a name was voted for."""
+    """As in "fall/slip from + what: ladder, roof", unless a name was voted for."""
     if slot.vote:
         return slot.vote.name
-    caseframe = max(slot.caseframes, key=slot.caseframes.__getitem__, default="")
-    if ">" not in caseframe or "." in caseframe or slot.caseframes[caseframe] < _TYPICAL:
-        return slot.name
-    verb, _, relation = caseframe.partition(">")
-    kind, verb = max(slot.types, key=slot.types.__getitem__, default=""), readable(verb)
-    who, whom = _QUESTIONS.get(kind, ("what", "what"))
+    words = label([own for own in slot.words if own != PERSON and own not in PERSONAL] or list(slot.words), 2)
+    verbs: dict[str, dict[str, float]] = defaultdict(dict)
+    for caseframe, share in slot.caseframes.items():
+        verb, _, relation = caseframe.partition(">")
+        if relation and "." not in relation:
+            verbs[relation][readable(verb)] = share
+    relation = max(verbs, key=lambda own: sum(verbs[own].values()), default="")
+    if not relation or sum(verbs[relation].values()) < _TYPICAL:
+        return words
+    shares = verbs[relation]
+    verb = "/".join([own for own in shares if 2 * shares[own] >= max(shares.values())][:2])
+    who, whom = _QUESTIONS.get(max(slot.types, key=slot.types.__getitem__, default=""), ("what", "what"))
     preposition = readable(relation.removeprefix("prep")) if relation.startswith("prep_") else ""
-    question = {"nsubj": f"{who} + {verb}", "other": f"{verb} + other"}.get(
-        relation, f"{verb}{preposition} + {whom}"
-    )
-    return f"{question}: {slot.name}" if slot.words else question
+    questions = {"nsubj": f"{who} + {verb}", "poss": f"whose + {verb}", "other": f"{verb} + other"}
+    question = questions.get(relation, f"{verb}{preposition} + {whom}")
+    return f"{question}: {words}" if slot.words else question

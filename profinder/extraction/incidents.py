@@ -67,7 +67,10 @@ class Incidents:
         titles = {frame.id: slot_titles(frame, names, (*BEFORE, *AFTER)) for frame in frames}
         self._titles = {slot: title for own in titles.values() for slot, title in own.items()}
         self._slots = {frame: list(dict.fromkeys(own.values())) for frame, own in titles.items()}
-        self._named, self._unasserted = {self._titles.get(own) for own in names}, unasserted
+        self._named, self._unasserted = (
+            {self._titles[own] for own in names if own in self._titles},
+            unasserted,
+        )
         self.headers = {frame: [*BEFORE, *own, *AFTER] for frame, own in self._slots.items()}
 
     def of(self, partition: Partition) -> Iterator[Incident]:
@@ -113,13 +116,18 @@ class Incidents:
         return found
 
     def _arguments(self, partition: Partition, items: Sequence[int]) -> pl.DataFrame:
-        """A part of another argument, and a pronoun that stands for nobody known, fill no cell."""
-        arguments = partition.arguments
+        """A time, or a part of another argument that is no number, fills only a column with a name."""
+        arguments, is_number = partition.arguments, pl.col("value_number").is_not_null()
+        title = pl.lit(look_up(arguments["slot"], self._titles))
+        is_minor = (
+            (pl.col("type") == "time") | pl.col("relation").str.contains(".", literal=True)
+        ) & ~is_number
+        fills = (pl.col("type") != "pronoun") & (~is_minor | title.is_in(list(self._named)))
         entities = partition.entities[row_numbers(partition.entities, arguments, "entity")]
         arguments = arguments.select(
             "entity", "type", "is_name", "value_number", "value_unit", "value_date",
             item=row_numbers(partition.clauses, arguments, "clause"),
-            title=pl.when(pl.col("type") != "pronoun").then(look_up(arguments["slot"], self._titles)),
+            title=pl.when(fills).then(title),
             name=entities.select(pl.col("name").str.replace_all(r"\s+", " ")).to_series(),
             phrase=PHRASE,
             is_setting=SETTING,

@@ -19,7 +19,8 @@ from profinder.teaching.filling.linear import Design, Rows, Space, Sparse, minim
 from profinder.teaching.filling.page import Page
 
 FOLDS = 5
-P = dict(penalty=1.0, length=4.0, dlength=2.0, spread=2.0)
+_PENALTY = 1.0
+_WORD_LENGTH, _DOCUMENT_LENGTH, _DOCUMENT_SPREAD = 4.0, 2.0, 2.0
 
 
 class Spaces(NamedTuple):
@@ -34,13 +35,13 @@ class Designs:
         words, wholes = Rows.joined([page.words for page in pages]), Rows.joined(list(map(_whole, pages)))
         self.pages, self.device = pages, device
         self.spaces = spaces or Spaces(Space.of(words), Space.of(wholes))
-        self.words = Design(words, self.spaces.words, device, P["length"])
-        self.documents = Design(wholes, self.spaces.documents, device, P["dlength"], P["spread"])
+        self.words = Design(words, self.spaces.words, device, _WORD_LENGTH)
+        self.documents = Design(wholes, self.spaces.documents, device, _DOCUMENT_LENGTH, _DOCUMENT_SPREAD)
         self.starts = np.cumsum([0, *(len(page.candidates) for page in pages)])
 
     def topics(self, page: Page) -> Design:
         """A page's words, as parts of the whole."""
-        return Design(page.topics, self.spaces.documents, self.device, P["dlength"], P["spread"])
+        return Design(page.topics, self.spaces.documents, self.device, _DOCUMENT_LENGTH, _DOCUMENT_SPREAD)
 
 
 def _whole(page: Page) -> Rows:
@@ -91,7 +92,7 @@ def learn(
         return (((every @ odds).log() - (right @ odds).log()) * is_seen).sum()
 
     shapes = (designs.words.size, n_models), (designs.documents.size, size, n_models), (size, n_models)
-    words, stock, bias = minimise(loss, [torch.zeros(own, device=device) for own in shapes], P["penalty"])
+    words, stock, bias = minimise(loss, [torch.zeros(own, device=device) for own in shapes], _PENALTY)
     models = [
         Choice(words[:, [at]].cpu(), stock[..., at].cpu().clone(), 3 * bias[:, at].cpu())
         for at in range(n_models)

@@ -124,8 +124,9 @@ class Lesson:
         baseline = Score.of(right=most, guessed=len(self._rows), found=most, wanted=len(values)).f1
         quality = Quality(len(self._rows), len(values), *score(bar), baseline)
         error = math.sqrt(baseline * (100 - baseline) / len(self._rows))
-        is_chosen = form.is_closed or 2 * sum(not own.places for own in values) > len(values)
-        if is_chosen and form.stock and quality.f1 <= baseline + error:
+        # A count that is mostly 0 is still read from the text, where most of its other values stand.
+        is_chosen = form.is_closed or 2 * len(form.stock) > len({own.text for own in values})
+        if is_chosen and quality.f1 <= baseline + error:
             raise Unlearnable("the texts tell its values no better than always typing the commonest")
         return Column(form, designs.spaces, model, extent, calibration, bar, quality)
 
