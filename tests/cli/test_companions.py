@@ -139,17 +139,21 @@ def test_a_wrong_path_stops_a_job_before_its_work(tmp_path, runs):
     assert not (tmp_path / "checkpoint" / "checkpoint.json").exists()
 
 
-@pytest.fixture
-def classes(tmp_path):
+def classes_with(judging, saving, folder):
     lists = {
-        "judgment": "convict sentence acquit arraign hear plead",
-        "salvation": "rescue extinguish evacuate succour",
+        "judgment": f"convict sentence acquit {judging} hear plead",
+        "salvation": f"rescue extinguish evacuate {saving}",
     }
     VerbClasses(
         VerbClass(f"V{n}", name, None, [Member(f"{verb}.1", verb, 1, "", []) for verb in verbs.split()], [])
         for n, (name, verbs) in enumerate(lists.items())
-    ).save(tmp_path / "classes.json")
-    return tmp_path / "classes.json"
+    ).save(folder / "classes.json")
+    return folder / "classes.json"
+
+
+@pytest.fixture
+def classes(tmp_path):
+    return classes_with("arraign", "succour", tmp_path)
 
 
 def test_an_event_takes_the_name_of_its_class(fitted, saved, classes, tmp_path):
@@ -167,19 +171,26 @@ def test_an_event_takes_the_name_of_its_class(fitted, saved, classes, tmp_path):
     assert '"name": "salvation"' in (tmp_path / "frames.json").read_text()
 
 
-def test_an_unseen_verb_backs_off_to_its_class_with_the_file_gone(classes, tmp_path):
-    ProFinder(5, device="cpu", settings={"verb_classes.path": classes}).fit(sample_texts()).save(
-        tmp_path / "model"
-    )
-    classes.unlink()
-    model = ProFinder.load(tmp_path / "model")
-    assert not {"arraign", "succour"} & set(model._trained.featuriser.vocabularies["event_head"])
-    fitting, other = (
-        model.score([f"The jury heard the case. The judge will {verb} the defendant."])
-        for verb in ("arraign", "succour")
-    )
-    assert fitting > other
-    assert "<class>" not in str(describe(model._trained))
+def test_an_unseen_verb_backs_off_to_its_class_with_the_file_gone(tmp_path):
+    """A verb's own vector counts too, so each is compared with itself in the other class."""
+    scores = []
+    for verbs in (("arraign", "succour"), ("succour", "arraign")):
+        classes = classes_with(*verbs, tmp_path)
+        model = ProFinder(5, device="cpu", settings={"verb_classes.path": classes})
+        model.fit(sample_texts()).save(tmp_path / verbs[0])
+        classes.unlink()
+        model = ProFinder.load(tmp_path / verbs[0])
+        assert not set(verbs) & set(model._trained.featuriser.vocabularies["event_head"])
+        assert "<class>" not in str(describe(model._trained))
+        scores.append(
+            [
+                model.score([f"The jury heard the case. The judge will {verb} the defendant."])
+                for verb in verbs
+            ]
+        )
+    (arraign_in_court, succour_at_fires), (succour_in_court, arraign_at_fires) = scores
+    assert arraign_in_court > arraign_at_fires
+    assert succour_in_court > succour_at_fires
 
 
 def test_a_checkpoint_of_format_1_still_resumes(tmp_path):

@@ -88,8 +88,9 @@ def test_a_model_is_not_saved_over_a_users_model_json(fitted, tmp_path):
 @pytest.mark.parametrize("is_recorded", [True, False], ids=["recorded", "as the first release left it"])
 def test_training_again_keeps_the_named_model(run, is_recorded):
     if not is_recorded:
-        for name in (PRIVATE, "tables"):
+        for name in (PRIVATE, "tables", "incidents"):
             shutil.rmtree(run / name)
+        (run / "incidents.xlsx").unlink()
     ProFinder.load(run / "model").rename({"F1": "Fire"}).save(run / "model")
     before = contents(run)
     assert train(run, *QUICK, "model.n_frames=3")["sizes"]["frames"] == 3

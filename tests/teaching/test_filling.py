@@ -154,3 +154,13 @@ def test_a_column_that_cannot_be_learned_is_left_while_the_others_are_filled(mod
 def test_mistakes_get_clear_messages(model, sheet, change, columns, message):
     with pytest.raises(ProFinderError, match=message):
         model.fill(change(sheet), columns)
+
+
+def test_a_count_that_is_mostly_zero_is_still_read(model):
+    hurt = [number % 7 + 2 if number % 6 == 0 else 0 for number in range(72)]
+    texts = [
+        f"A {TOOLS[number % 11]} fell from a shelf." + f" It injured {WORDS[n]} workers." * bool(n)
+        for number, n in enumerate(hurt)
+    ]
+    filled = model.fill(pd.DataFrame({"text": texts, "hurt": hurt[:36] + [None] * 36}), "hurt")
+    assert filled.hurt.tolist() == hurt
