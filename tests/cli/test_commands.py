@@ -86,7 +86,8 @@ def test_resume_finishes_with_the_unbroken_runs_model(unbroken, tmp_path, stop):
     "launcher", [[], ["hydra/launcher=joblib", "hydra.launcher.n_jobs=2"]], ids=["basic", "joblib"]
 )
 def test_a_sweep_gives_a_wandb_run_a_job_in_one_group(tmp_path, launcher):
-    environment = os.environ | {"PROFINDER_CACHE": str(tmp_path / "cold")}
+    """Parallel jobs start with no cache, so that they race to fill it."""
+    environment = os.environ | ({"PROFINDER_CACHE": str(tmp_path / "cold")} if launcher else {})
     command("train", "-m", "seed=0,1", "hydra.sweep.dir=sweep", *launcher, cwd=tmp_path, env=environment)
     runs = []
     for seed in (0, 1):

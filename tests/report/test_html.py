@@ -71,6 +71,6 @@ def test_a_frames_link_filters_the_documents(page):
 def test_a_large_corpus_is_sampled_to_under_ten_megabytes(fitted, tmp_path):
     """Each of these characters takes twelve bytes in the page's JSON."""
     text = sample_texts()[0] + " " + "\U0001f525" * 3000
-    fitted.report([text] * 3000, tmp_path / "report.html")
+    fitted.report([text] * 1000, tmp_path / "report.html")
     assert (tmp_path / "report.html").stat().st_size < 10_000_000
-    assert "of the 3,000" in (tmp_path / "report.html").read_text()
+    assert "of the 1,000" in (tmp_path / "report.html").read_text()

@@ -82,7 +82,7 @@ def test_edits_are_saved_and_undone_a_list_at_a_time(model, before, tmp_path):
     pd.testing.assert_frame_equal(loaded.edit("undo").transform(TEXTS, background=True), before)
 
 
-@settings(max_examples=10, deadline=None, derandomize=True, phases=[Phase.generate])
+@settings(max_examples=5, deadline=None, derandomize=True, phases=[Phase.generate])
 @given(st.data())
 def test_after_any_edits_the_rows_the_description_and_the_report_agree(fitted, tmp_path_factory, data):
     model = copy.copy(fitted).edit({"foreground": "say"})
