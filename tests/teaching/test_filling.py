@@ -37,6 +37,7 @@ def test_the_sample_sheet_is_filled_and_its_typed_rows_stay(taught, sheet):
     assert filled.loc[38, COLUMNS].tolist() == [64, "Edinburgh", 10, "fire"]
     assert (filled.Cause[30:] == ["fall", "fire", "vehicle", *["fall", "vehicle", "fire"] * 9]).mean() > 0.8
     assert pd.isna(filled.Town[48])
+    assert "at 6 pm" in sheet.Report[43] and filled.Age[43] != 6
 
 
 def test_every_filled_cell_has_its_evidence(taught, sheet):
@@ -164,3 +165,10 @@ def test_a_count_that_is_mostly_zero_is_still_read(model):
     ]
     filled = model.fill(pd.DataFrame({"text": texts, "hurt": hurt[:36] + [None] * 36}), "hurt")
     assert filled.hurt.tolist() == hurt
+
+
+def test_a_column_of_hours_reads_clock_times(model):
+    hours = [number % 11 + 1 for number in range(40)]
+    texts = [f"A {TOOLS[at % 7]} hit {at + 20} shelves at {own} pm." for at, own in enumerate(hours)]
+    filled = model.fill(pd.DataFrame({"text": texts, "hour": hours[:20] + [None] * 20}), "hour")
+    assert filled.hour.tolist() == hours

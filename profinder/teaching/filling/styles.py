@@ -55,11 +55,13 @@ class Numbers:
         forms: For each unit that was typed, commonest first, what stands before and after the number.
         implied: The unit that bare numbers have in the texts, as ages have years.
         counts: Whether "a man" is a 1.
+        hours: Whether "6 pm" is a 6.
     """
 
     forms: dict[str, list[str]]
     implied: str
     counts: bool
+    hours: bool
     in_words: bool
     grouped: bool
     decimals: int | None
@@ -77,18 +79,19 @@ class Numbers:
             for unit, _ in Counter(units).most_common()
         }
         stated = [
-            unit_of(page, at)[0]
+            (page, at)
             for (page, _), amount in zip(found, amounts, strict=True)
             for at in page.candidates
             if page.tokens[at].number == amount
         ]
-        implied = commonest(stated or [""]) if set(units) == {""} else ""
+        implied = commonest([unit_of(*own)[0] for own in stated] or [""]) if set(units) == {""} else ""
         point = "," if any(re.fullmatch(r"\d+,\d\d?", own) for own in spelled) else "."
         places = {len(own.partition(point)[2]) for own in spelled}
         return cls(
             forms,
             implied,
             counts=set(units) == {""} and not implied and 1 in amounts,
+            hours=2 * sum(at in _in_clock_times(page) for page, at in stated) > len(found),
             in_words=2 * sum(own[0].isalpha() for own in spelled) > len(spelled),
             grouped=any(re.search(r",\d{3}", own) for own in spelled),
             decimals=places.pop() or None if len(places) == 1 else None,
@@ -102,8 +105,8 @@ class Numbers:
         return value
 
     def readings(self, page: Page) -> dict[int, Reading]:
-        found = {}
-        for at in page.candidates:
+        found, skipped = {}, set() if self.hours else _in_clock_times(page)
+        for at in (own for own in page.candidates if own not in skipped):
             if (amount := page.tokens[at].number) is not None:
                 unit, tokens = unit_of(page, at)
                 own = page.text[page.tokens[at].end : page.span(tokens)[1]]
@@ -126,6 +129,10 @@ class Numbers:
         digits = f"{amount:{',' * self.grouped}.{self.decimals or 6}f}"
         digits = digits if self.decimals else digits.rstrip("0").rstrip(".")
         return before + digits.replace(".", self.point) + after
+
+
+def _in_clock_times(page: Page) -> set[int]:
+    return {at for own in dates.CLOCK.finditer(page.text) for at in overlapping(page.tokens, *own.span())}
 
 
 def _amount(spelled: str) -> float | None:
