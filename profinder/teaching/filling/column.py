@@ -20,7 +20,6 @@ from profinder.teaching.filling.proposals import Proposal, calibrate, probabilit
 from profinder.teaching.filling.typed import Cell, Form, Value, understand
 
 _LEAST_BAR, _MOST_BAR = 0.15, 0.5
-_FEW = 5
 
 
 class Unlearnable(Exception):
@@ -120,8 +119,7 @@ class Lesson:
             return Score.of(right=len(right), guessed=len(kept), found=len(set(right)), wanted=len(values))
 
         # With calibrated probabilities, F1 is highest at a bar of half its own value.
-        # The fewer values were typed, the more the model underrates those that are unlike them.
-        bar = float(np.clip(score(0.3).f1 / 200, _LEAST_BAR, _MOST_BAR)) * len(values) / (len(values) + _FEW)
+        bar = float(np.clip(score(0.3).f1 / 200, _LEAST_BAR, _MOST_BAR))
         [(_, most)] = Counter(own.text for own in values).most_common(1)
         baseline = Score.of(right=most, guessed=len(self._rows), found=most, wanted=len(values)).f1
         quality = Quality(len(self._rows), len(values), *score(bar), baseline)
