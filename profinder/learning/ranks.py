@@ -17,6 +17,7 @@ from profinder.errors import ProFinderError
 
 T = TypeVar("T")
 Sliced = TypeVar("Sliced", bound=Any)
+_NOISE = 2**13  # In units of a double's last place.
 
 
 def _joined() -> bool:
@@ -85,7 +86,19 @@ def add_up(parts: Iterable[Sequence[Tensor]], zeros: Callable[[], Sequence[Tenso
             distributed.all_reduce(flat)
         pieces = flat.split([total.numel() for total in totals])
         totals = [piece.view(total.shape) for piece, total in zip(pieces, totals, strict=True)]
-    return [total.to(dtype) for total, dtype in zip(totals, dtypes, strict=True)]
+    return [_rounded(total, dtype) for total, dtype in zip(totals, dtypes, strict=True)]
+
+
+def _rounded(total: Tensor, dtype: torch.dtype) -> Tensor:
+    """A double-precision sum in its parts' type.
+
+    Such a sum often lies halfway between two floats, but for its last bits, which depend on the order
+    of adding. They are rounded away first, so that they don't break the tie.
+    """
+    if total.dtype == dtype or not dtype.is_floating_point:
+        return total.to(dtype)
+    bits = total.view(torch.int64) + _NOISE // 2
+    return bits.bitwise_and_(-_NOISE).view(torch.float64).to(dtype)
 
 
 def from_leader(compute: Callable[[], T]) -> T:
