@@ -2,9 +2,10 @@ PYTHON ?= python3
 PIPELINE := en_core_web_md
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+VENDOR := profinder/report/page/vendor
 TENSORS := outputs/muc4-tensors/emissions.json
 
-.PHONY: run install test lint results bench tensors test-gpu
+.PHONY: run install test lint vendor results bench tensors test-gpu
 
 run: install
 	$(BIN)/profinder train
@@ -21,15 +22,29 @@ install: .venv/installed
 	  echo "Could not fetch the spaCy pipeline. Run: $(BIN)/python -m spacy download $(PIPELINE)"; exit 1; }
 	touch $@
 
+# Node checks the report's page. Running ProFinder needs none of it.
+node_modules/installed: package.json package-lock.json
+	npm ci --silent
+	touch $@
+
 # Workers share the cores, so their idle threads must sleep and not spin.
-test: install
+test: install node_modules/installed
+	node --test tests/report/*.test.js
 	OMP_WAIT_POLICY=passive $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
-lint: install
+lint: install node_modules/installed
+	npx biome ci .
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Copies the page's libraries, at the versions in package.json, each with its licence.
+vendor: node_modules/installed
+	for pair in preact:preact/dist/preact.mjs hooks:preact/hooks/dist/hooks.mjs htm:htm/dist/htm.mjs \
+	    dagre:@dagrejs/dagre/dist/dagre.esm.js; do \
+	  grep -v '^//# sourceMappingURL' node_modules/$${pair#*:} > $(VENDOR)/$${pair%:*}.js; done
+	for name in preact htm @dagrejs/dagre; do cp node_modules/$$name/LICENSE $(VENDOR)/$${name#*/}.LICENSE; done
 
 results: install
 	$(BIN)/python -m experiments.results

@@ -44,7 +44,7 @@ def of_incidents(
             key: str(own) if isinstance(own, Quantity) else own
             for key, own in zip(titles[frame], cells, strict=True)
         }
-        for _, frame, cells in incidents
+        for _, frame, cells, _ in incidents
     ]
     slots = dict.fromkeys(own for header in titles.values() for own in header if own not in fixed)
     return pd.DataFrame(rows, columns=[BEFORE[0], "frame", "frame_name", *BEFORE[1:], *slots, *AFTER])

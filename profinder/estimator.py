@@ -23,11 +23,10 @@ from profinder.model.device import resolve_device
 from profinder.model.inference import log_likelihood
 from profinder.readers.document import Document
 from profinder.readers.parsed import from_doc
-from profinder.report.digest import Digest
-from profinder.report.html import write_report
-from profinder.settings.jobs import NameSettings, TrainConfig
+from profinder.report.html import Report
+from profinder.settings.jobs import NameSettings, OutputSettings, TrainConfig
 from profinder.settings.model import Settings
-from profinder.store.tables import Partition
+from profinder.store.tables import DOCUMENTS, Partition
 from profinder.teaching.audit import Entry
 from profinder.teaching.editing import Edits, edited
 from profinder.teaching.filling.filler import Filler
@@ -241,9 +240,11 @@ class ProFinder(BaseEstimator):
     def report(self, texts: Texts, path: str | os.PathLike[str]) -> None:
         """Write the HTML report on these texts."""
         trained, parsed = self._fitted(), self._parsed(texts)
-        assigned = pipeline.assign(trained, parsed.partitions, self._backend())
-        digest = Digest.total(Digest.of(own, trained, parsed.corpus) for own in assigned)
-        write_report(Path(path), trained, digest, title="ProFinder")
+        partitions = parsed.partitions or [Partition(DOCUMENTS.to_frame())]
+        report = Report(trained, parsed.corpus, OutputSettings())
+        for partition in pipeline.assign(trained, partitions, self._backend()):
+            report.add(partition, list(report.incidents.of(partition)))
+        report.write(Path(path), "these texts")
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model to the folder `path`."""

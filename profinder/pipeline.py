@@ -21,8 +21,7 @@ from profinder.learning.checkpoint import Step
 from profinder.model.batch import ClauseBatch
 from profinder.progress import Stopwatch, tracked
 from profinder.readers.document import Document
-from profinder.report.digest import Digest
-from profinder.report.html import write_report
+from profinder.report.html import Report
 from profinder.settings.jobs import DataSettings, OutputSettings
 from profinder.settings.model import Settings
 from profinder.store.tables import Partition
@@ -96,10 +95,16 @@ def write(
     output: OutputSettings,
 ) -> dict[str, int]:
     """This rank's tables, and the report on every rank's. Returns the sizes of the whole."""
-    writer = TableWriter(folder, trained, parsed.corpus.columns, output)
-    digests = (Digest.of(writer.write(own), trained, parsed.corpus) for own in tracked(assigned, "Writing"))
-    digest = Digest.total(ranks.gather(Digest.total(digests)))
+    report = Report(trained, parsed.corpus, output)
+    writer = TableWriter(
+        folder, trained, report.incidents, parsed.corpus.columns, background=output.background
+    )
+    for partition in tracked(assigned, "Writing"):
+        incidents = list(report.incidents.of(partition))
+        writer.write(partition, incidents)
+        report.add(partition, incidents)
     extractions = writer.close()
+    reports = ranks.gather(report.digest)
     if ranks.rank() == 0:
-        write_report(folder / "report.html", trained, digest, title=title)
+        report.write(folder / "report.html", title, later=reports[1:])
     return parsed.sizes | {"extractions": extractions}

@@ -1,6 +1,9 @@
 """Model-written texts for the tests, and ways to run the commands."""
 
+import base64
+import gzip
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -80,3 +83,19 @@ def wandb_records(folder):
         if kind in (1, 4):
             yield Record.FromString(pending)
             pending = b""
+
+
+def report_data(path):
+    """What is packed in a report."""
+    [packed] = re.findall(r'<script id="data"[^>]*>(.*?)<', path.read_text())
+    return json.loads(gzip.decompress(base64.b64decode(packed)))
+
+
+ATTACK = '</script><script>window.hacked = 1</script><img src=x onerror="window.hacked = 1"><!--'
+REPORTED = {
+    ATTACK: f"\U0001f525 Firefighters rescued two residents. {ATTACK} The blaze destroyed the <b>zeppelin</b>.",
+    "roofer": "John Smith fell from a ladder on Monday. He had not donned his fall protection. Police said that he slipped and broke an ankle.",
+    "a+b & c#2": "=The fire burned his ears. The men fell 20 feet, and ran from the caf\u00e9.",
+    "ear": "A shard cut the ear of a guard, who fell 12 feet.",
+}
+"""Texts for the report, by id."""

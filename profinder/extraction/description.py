@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 Weighted = dict[str, float]
 """Symbols with their probabilities, best first."""
 
+SPELLINGS = {PERSON: "(a name)", "i": "I"}
 _TOP, _OUTLINE = 10, 8
 _STRAY = STRAY + "\u2012\u2015\u2212"  # Rarer dashes, which models do have in their vocabularies.
 _BOTH = 3  # Fewer documents say nothing about two events' order.
@@ -261,7 +262,7 @@ def label(words: Sequence[str], size: int) -> str:
 
 
 def readable(symbol: str) -> str:
-    return "(a name)" if symbol == PERSON else symbol.replace("_", " ")
+    return SPELLINGS.get(symbol) or symbol.replace("_", " ")
 
 
 def _ranked(ids: Sequence[str], probabilities: Float[Tensor, " outcome"]) -> Weighted:

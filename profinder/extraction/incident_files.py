@@ -8,7 +8,7 @@ from pathlib import Path
 
 from profinder.errors import warn_about
 from profinder.extraction import formats
-from profinder.extraction.incidents import Incidents, packed, unpacked
+from profinder.extraction.incidents import Incident, Incidents, packed, unpacked
 from profinder.extraction.trained import Trained
 from profinder.extraction.workbook import Quantity, Workbook
 from profinder.readers.tabulation import writable
@@ -22,15 +22,14 @@ _WAITING = "incident-rows"  # Rows wait here for the workbook, which is written 
 class IncidentFiles:
     """Gives what to append to each file, as every rank has its own. `carried` are the user's columns."""
 
-    def __init__(self, trained: Trained, carried: Sequence[str], *, unasserted: bool) -> None:
+    def __init__(self, trained: Trained, incidents: Incidents, carried: Sequence[str]) -> None:
         self._frames = sorted(
             (own for own in trained.frames if not own.is_background), key=lambda f: -f.share
         )
-        self._incidents = Incidents(self._frames, trained.names, unasserted=unasserted)
         self._carried = carried
         self._headers = {
             frame: [*own, *(writable(f"metadata.{key}" if key in own else key) for key in carried)]
-            for frame, own in self._incidents.headers.items()
+            for frame, own in incidents.headers.items()
         }
 
     def beginnings(self) -> Iterator[tuple[str, bytes]]:
@@ -38,12 +37,12 @@ class IncidentFiles:
             yield f"incidents/{frame}.csv", formats.csv_header(header)
             yield f"{_WAITING}/{frame}", b""
 
-    def parts(self, partition: Partition) -> Iterator[tuple[str, bytes]]:
+    def parts(self, partition: Partition, incidents: Sequence[Incident]) -> Iterator[tuple[str, bytes]]:
         metadata, rows = (
             dict(partition.documents.select("document", "metadata").iter_rows()),
             defaultdict(list),
         )
-        for document, frame, cells in self._incidents.of(partition):
+        for document, frame, cells, _ in incidents:
             theirs = json.loads(metadata[document])
             rows[frame].append([*cells, *map(theirs.get, self._carried)])
         for frame, own in rows.items():

@@ -23,18 +23,19 @@ _MOST_VALUES, _MOST_EVIDENCE = 6, 1500
 
 
 class Incident(NamedTuple):
-    """`cells` are in the order of its frame's header."""
+    """`cells` are in the order of its frame's header. `sentences` are the starts of its evidence's."""
 
     document: int
     frame: str
     cells: list[object]
+    sentences: list[int]
 
 
 @dataclass
 class _Telling:
     """What one sentence, or a run of them, says under one frame."""
 
-    sentences: list[str] = field(default_factory=list)
+    sentences: list[tuple[int, str]] = field(default_factory=list)
     events: list[str] = field(default_factory=list)
     cells: list[tuple[str, object]] = field(default_factory=list)
     entities: set[int] = field(default_factory=set)
@@ -71,6 +72,10 @@ class Incidents:
             {self._titles[own] for own in names if own in self._titles},
             unasserted,
         )
+        self.columns = {
+            frame: {title: [slot for slot in own if own[slot] == title] for title in self._slots[frame]}
+            for frame, own in titles.items()
+        }
         self.headers = {frame: [*BEFORE, *own, *AFTER] for frame, own in self._slots.items()}
 
     def of(self, partition: Partition) -> Iterator[Incident]:
@@ -78,7 +83,8 @@ class Incidents:
         for (document, frame), sentences in self._tellings(partition).items():
             found = [own for own in _grouped(list(sentences.values())) if self._is_enough(own, frame)]
             for number, own in enumerate(found, start=1):
-                yield Incident(document, frame, [doc_ids[document], number, *self._cells(own, frame)])
+                cells = [doc_ids[document], number, *self._cells(own, frame)]
+                yield Incident(document, frame, cells, [start for start, _ in own.sentences])
 
     def _is_enough(self, telling: _Telling, frame: str) -> bool:
         titles = {title for title, _ in telling.cells}
@@ -95,12 +101,12 @@ class Incidents:
         found: dict[tuple[int, str], dict[int, _Telling]] = defaultdict(dict)
         of_clause = {}
         verb = pl.col("lemma").str.replace_all("_", " ", literal=True) + pl.col("mark")
-        columns = "index", "document", "frame", "whole_start", "sentence_text", verb, "mark"
-        for item, document, frame, start, text, event, mark in (
+        columns = "index", "document", "frame", "whole_start", "sentence_start", "sentence_text", verb, "mark"
+        for item, document, frame, start, shown_from, text, event, mark in (
             clauses.with_row_index().filter(is_kept).select(columns).iter_rows()
         ):
             if start not in (sentences := found[document, frame]):
-                sentences[start] = _Telling([text])
+                sentences[start] = _Telling([(shown_from, text)])
             sentences[start].events.append(event)
             of_clause[item] = sentences[start], mark
         for row in self._arguments(partition, list(of_clause)).iter_rows(named=True):
@@ -144,7 +150,7 @@ class Incidents:
             [text for is_name, text in telling.places if is_name] or [t for _, t in telling.places[:1]]
         )
         yield "; ".join(dict.fromkeys(telling.events))
-        evidence = " ".join(" ".join(telling.sentences).split())
+        evidence = " ".join(" ".join(text for _, text in telling.sentences).split())
         yield evidence if len(evidence) <= _MOST_EVIDENCE else evidence[:_MOST_EVIDENCE] + "\u2026"
 
 
@@ -186,6 +192,10 @@ def _cell(values: Sequence[object]) -> object:
         if len(kept) == 1
         else "; ".join(map(str, kept[:_MOST_VALUES])) + "; \u2026" * bool(kept[_MOST_VALUES:])
     )
+
+
+def written(cell: object) -> str:
+    return "" if cell is None else str(cell)
 
 
 def packed(cells: Sequence[object]) -> bytes:

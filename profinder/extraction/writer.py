@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -12,11 +12,11 @@ from profinder.errors import warn_about
 from profinder.extraction import formats, rows
 from profinder.extraction.assignments import IS_CONTENT
 from profinder.extraction.incident_files import IncidentFiles
+from profinder.extraction.incidents import Incident, Incidents
 from profinder.extraction.templates import columns_of, templates
 from profinder.extraction.trained import Trained
 from profinder.learning import ranks
 from profinder.readers.tabulation import writable
-from profinder.settings.jobs import OutputSettings
 from profinder.store.files import naming, write_bytes, write_json
 from profinder.store.tables import Partition
 
@@ -48,13 +48,19 @@ class TableWriter:
     """
 
     def __init__(
-        self, folder: Path, trained: Trained, columns: Mapping[str, int], output: OutputSettings
+        self,
+        folder: Path,
+        trained: Trained,
+        incidents: Incidents,
+        columns: Mapping[str, int],
+        *,
+        background: bool,
     ) -> None:
-        self._folder, self._trained, self._background = folder, trained, output.background
+        self._folder, self._trained, self._background = folder, trained, background
         self._extractions = 0
         self._frames = [frame for frame in trained.frames if not frame.is_background]
         self._carried = [key for key, size in columns.items() if size <= MAX_METADATA]
-        self._incidents = IncidentFiles(trained, self._carried, unasserted=output.unasserted)
+        self._incidents = IncidentFiles(trained, incidents, self._carried)
         self._headers = {
             "extractions.csv": list(rows.EXTRACTION_COLUMNS),
             "templates.csv": columns_of(self._frames),
@@ -83,8 +89,7 @@ class TableWriter:
             },
         )
 
-    def write(self, partition: Partition) -> Partition:
-        """Passes the partition on."""
+    def write(self, partition: Partition, incidents: Sequence[Incident]) -> None:
         events = rows.events(partition, self._trained.labels)
         fillers = rows.fillers(partition, events, self._trained.labels)
         self._write_parquet(partition, events, fillers)
@@ -101,10 +106,9 @@ class TableWriter:
             self._append_rows("templates.csv", partition, part, cells)
             for (frame,), own in part.partition_by("frame", as_dict=True).items():
                 self._append_rows(f"templates/{frame}.csv", partition, own, cells)
-        for name, content in self._incidents.parts(partition):
+        for name, content in self._incidents.parts(partition, incidents):
             self._append(name, content)
         self._extractions += len(found)
-        return partition
 
     def close(self) -> int:
         """Every rank must call it. Returns the number of extractions."""

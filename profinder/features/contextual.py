@@ -64,7 +64,7 @@ def project(
     device: torch.device,
 ) -> dict[str, Float[Tensor, "item size"]]:
     """Unit vectors for all the clauses, and for all the arguments."""
-    parts = defaultdict(list)
+    parts = {name: [projection.new_zeros(0, len(projection) - 1)] for name, projection in projections.items()}
     for vectors in _vectors(partition, settings, device):
         for name, projection in projections.items():
             parts[name].append((vectors[name].float() - projection[0]) @ projection[1:].T)
@@ -78,7 +78,7 @@ def _vectors(
     documents = list(zip(partition.documents["text"], _words(partition), strict=True))
     found = _cached(documents, settings, device)
     wanted = (
-        np.split(table[column].to_numpy(), partition.count(table).cumsum()[:-1])
+        np.split(table[column].to_numpy(), partition.count(table).cumsum())[:-1]
         for table, column in (
             (partition.clauses, "start"),
             (partition.arguments.filter("modelled"), "head_start"),

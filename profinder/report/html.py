@@ -1,59 +1,120 @@
-"""The HTML report: one file that works offline, and whose size doesn't grow with the corpus."""
+"""The report: one file that works offline. It holds the modules in `page/`, and their packed data."""
 
-from dataclasses import replace
+import base64
+import gzip
+import json
+import posixpath
+import re
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import jinja2
 
-from profinder.extraction.description import readable
+from profinder.extraction.description import Event, Frame, Slot
+from profinder.extraction.incidents import Incident, Incidents
 from profinder.extraction.trained import Trained
-from profinder.report import charts
-from profinder.report.digest import Digest
+from profinder.report.digest import Digest, Digester
+from profinder.report.packing import packed
+from profinder.settings.jobs import OutputSettings
+from profinder.store.corpus import Corpus
 from profinder.store.files import write_bytes
+from profinder.store.tables import Partition
 
-_MOST_SLOTS = 1500
-_COLOURS = (
-    "#2563eb", "#dc2626", "#059669", "#d97706", "#7c3aed", "#0891b2", "#db2777", "#65a30d",
-    "#ea580c", "#4338ca", "#0f766e", "#a16207", "#c026d3", "#0369a1", "#9f1239", "#3f6212",
-)  # fmt: skip
-_GREY = "#64748b"
+PAGE = Path(__file__).with_name("page")
+_BYTES_A_COUNT = 60  # So that the counts of what is left out take about a tenth of the page.
 
 
-def write_report(path: Path, trained: Trained, digest: Digest, *, title: str) -> None:
-    total, most = max(digest.clauses.total(), 1), _MOST_SLOTS // len(trained.frames)
-    frames = [
-        replace(
-            frame,
-            share=digest.clauses[frame.id] / total,
-            slots=sorted((slot for slot in frame.slots if slot.words), key=lambda slot: -slot.count)[:most],
+class Report:
+    """Takes the partitions in order. `digest` is what it has kept of them."""
+
+    def __init__(self, trained: Trained, corpus: Corpus, output: OutputSettings) -> None:
+        self._trained = trained
+        self._digester = Digester(corpus, trained.frames, int(output.report_mb * 1e6))
+        content = [frame for frame in trained.frames if not frame.is_background]
+        self.incidents = Incidents(content, trained.names, unasserted=output.unasserted)
+        self.digest: Digest | None = None
+
+    def add(self, partition: Partition, incidents: Sequence[Incident]) -> None:
+        self._extend([self._digester.of(partition, incidents)])
+
+    def write(self, path: Path, title: str, later: Iterable[Digest | None] = ()) -> None:
+        """`later` are the other ranks' digests."""
+        self._extend(later)
+        digest, size = self.digest, self._digester.size
+        assert digest
+        while len(page := self._page(digest, title)) > size and len(digest.held.documents):
+            digest = digest.thinned(0.95 * size / len(page), self._trained.frames)
+        write_bytes(path, page)
+
+    def _extend(self, parts: Iterable[Digest | None]) -> None:
+        for part in filter(None, parts):
+            self.digest = self.digest.followed_by(part) if self.digest else part
+
+    def _page(self, digest: Digest, title: str) -> bytes:
+        trained, digester = self._trained, self._digester
+        content = {
+            "title": title,
+            "megabytes": digester.size / 1e6,
+            "tooLong": {
+                "characters": digester.longest,
+                "count": len(digester.too_long),
+                "ids": digester.too_long[:20],
+            },
+            "frames": [self._frame(frame) for frame in trained.frames],
+            "kinds": [{"id": kind.id, "name": kind.name, "words": kind.words} for kind in trained.kinds],
+            "facets": [{"name": own.name, "type": own.type, "labels": own.labels} for own in digester.facets],
+            "history": [
+                [step.phase, round(step.log_likelihood, 3), step.n_events, step.n_slots]
+                for step in trained.history
+            ],
+            **packed(digest, trained.frames, digester.size // _BYTES_A_COUNT),
+        }
+        encoded = json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+        environment = jinja2.Environment(
+            loader=jinja2.FileSystemLoader(PAGE), autoescape=True, undefined=jinja2.StrictUndefined
         )
-        for frame in trained.frames
-    ]
-    frames.sort(key=lambda frame: (frame.is_background, -frame.share))
-    colours = {f.id: _GREY if f.is_background else _COLOURS[i % len(_COLOURS)] for i, f in enumerate(frames)}
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("profinder.report"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(readable=readable, percent="{:.0%}".format, number="{:,.0f}".format)
-    page = environment.get_template("report.html").render(
-        title=title,
-        frames=[frame for frame in frames if not frame.is_background],
-        background=next((frame for frame in frames if frame.is_background), None),
-        kinds=trained.kinds,
-        colours=colours,
-        names=trained.labels,
-        given=list(trained.chosen_names),
-        led=digest.led,
-        examples=digest.best_examples,
-        charts=charts,
-        history=trained.history,
-        n_documents=digest.sizes["documents"],
-        n_clauses=digest.clauses.total(),
-        n_extractions=digest.sizes["extractions"],
-        documents=digest.shown,
-    )
-    write_bytes(path, page.encode(errors="replace"))
+        page = environment.get_template("report.html").render(
+            title=title,
+            frames=[frame for frame in trained.frames if not frame.is_background],
+            styles=[own.name for own in sorted(PAGE.glob("*.css"))],
+            licences=[own.read_text(encoding="utf-8") for own in sorted(PAGE.glob("vendor/*.LICENSE"))],
+            modules=_modules(),
+            data=base64.b64encode(gzip.compress(encoded, 5, mtime=0)).decode(),
+        )
+        return page.encode(errors="replace")
+
+    def _frame(self, frame: Frame) -> dict[str, Any]:
+        def member(own: Event | Slot) -> dict[str, Any]:
+            is_voted = own.vote and own.vote.name == own.name
+            return {
+                "id": own.id,
+                "name": own.name,
+                "isNamed": own.id in self._trained.chosen_names,
+                "vote": [own.vote.source, own.vote.share] if own.vote and is_voted else None,
+                "lineage": own.lineage,
+            }
+
+        return {
+            "id": frame.id,
+            "name": frame.name,
+            "script": frame.script,
+            "outline": frame.outline,
+            "events": list(map(member, frame.events)),
+            "slots": [member(own) | {"seeds": list(own.caseframes)} for own in frame.slots],
+            "columns": list(self.incidents.columns.get(frame.id, {}).items()),
+        }
+
+
+def _modules() -> dict[str, str]:
+    """An import map. A page from `file://` can fetch no module, so each address holds its own code."""
+    found = {}
+    for file in sorted(PAGE.rglob("*.js")):
+        name = file.relative_to(PAGE).as_posix()
+        code = re.sub(
+            r'(?<=from ")\.[\w./-]+(?=";)',
+            lambda path: posixpath.normpath(posixpath.join(posixpath.dirname(name), path[0])),  # noqa: B023
+            file.read_text(encoding="utf-8"),
+        )
+        found[name] = "data:text/javascript;charset=utf-8;base64," + base64.b64encode(code.encode()).decode()
+    return found | {"preact": found["vendor/preact.js"]}

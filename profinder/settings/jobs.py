@@ -40,6 +40,9 @@ class OutputSettings(Section):
 
     background: bool = setting(False, "Keep the background's arguments in the extractions")
     unasserted: bool = setting(False, "Keep what was negated or didn't happen in the incidents, marked")
+    report_mb: float = setting(
+        10, "The report's greatest size. It leaves out texts to keep to it", low=1, high=100
+    )
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from profinder.framenet.tagger import Tagger
 from profinder.text.tabulation import clauses_of
 
 import lexicons
-from samples import ROOT, command, job, json_lines, parse, train, wandb_records
+from samples import ROOT, command, job, json_lines, parse, report_data, train, wandb_records
 
 
 @pytest.fixture(scope="module")
@@ -119,7 +119,9 @@ def test_names_reach_every_output_and_a_weak_vote_leaves_the_label(runs, fitted,
         assert not member["vote"] or 0.03 <= member["vote"]["share"] <= 1
     assert "Judge" in {row["slot_name"] for row in json_lines(tmp_path / "extractions.jsonl")}
     assert any(column.endswith(": Judge") for column in pd.read_csv(tmp_path / "templates.csv"))
-    assert "<b>Judge</b>" in (tmp_path / "report.html").read_text()
+    assert "Judge" in [
+        slot["name"] for frame in report_data(tmp_path / "report.html")["frames"] for slot in frame["slots"]
+    ]
 
     model = ProFinder.load(tmp_path / "model")
     slot = model.slots().query("name == 'Judge'").slot.iloc[0]

@@ -1,0 +1,64 @@
+// The bars of a histogram. Each has a `label`, and takes the numbers `from` one up to but not including `below`.
+
+export const MONTH = "(month)";
+export const AGE = "(age)";
+const MOST = 12;
+
+const exact = (number) => Number(number.toPrecision(12));
+const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 6 });
+const spelled = (number) => (Math.abs(number) < 10_000 ? String(number) : short.format(number));
+const month = (count) => `${Math.floor(count / 12)}-${String((count % 12) + 1).padStart(2, "0")}`;
+
+export function rangeLabel(unit, from, below) {
+  if (unit !== MONTH)
+    return from === -Infinity ? `under ${spelled(below)}` : `${spelled(from)}\u2013${spelled(below)}`;
+  const isYears = from % 12 === 0 && below % 12 === 0;
+  const ends = isYears ? [from / 12, below / 12 - 1] : [month(from), month(below - 1)];
+  return [...new Set(ends)].join(" to ");
+}
+
+/** Even steps, or steps that multiply where a few large numbers would leave all others in one bar. */
+export function bins(numbers, unit) {
+  const sorted = Float64Array.from(numbers).sort();
+  const [low, high] = [sorted[0], sorted.at(-1)];
+  const positive = sorted.filter((own) => own > 0);
+  const isSkewed = unit !== MONTH && high > 30 * positive[Math.floor(positive.length / 2)];
+  const edges = isSkewed
+    ? [...(low > 0 ? [] : [-Infinity]), ...multiplying(positive[0], high)]
+    : even(low, high, unit, sorted);
+  const isWhole = unit !== MONTH && sorted.every(Number.isInteger);
+  return edges.slice(1).map((below, at) => {
+    const from = edges[at];
+    return {
+      from,
+      below,
+      label: isWhole && below - from === 1 ? spelled(from) : rangeLabel(unit, from, below),
+    };
+  });
+}
+
+function even(low, high, unit, numbers) {
+  const least = Math.max(high - low, Math.abs(high) / 1e9) / (MOST - 1) || 1;
+  const power = 10 ** Math.floor(Math.log10(least));
+  const steps =
+    unit === MONTH ? [1, 3, 12, 24, 60, 120, 600, 12_000] : [1, 2, 5, 10].map((own) => own * power);
+  const step = Math.max(steps.find((own) => own >= least) ?? least, numbers.every(Number.isInteger) ? 1 : 0);
+  let first = Math.floor(exact(low / step));
+  if (exact(first * step) > low) first--;
+  const edges = [exact(first * step)];
+  while (edges.at(-1) <= high) edges.push(exact((first + edges.length) * step));
+  return edges;
+}
+
+function multiplying(low, high) {
+  const [first, last] = [Math.floor(Math.log10(low)), Math.floor(Math.log10(high)) + 1];
+  const stride = Math.ceil((last - first) / MOST);
+  const edges = [];
+  for (let power = first; power < last + stride; power += stride) {
+    for (const lead of last - first <= MOST / 3 ? [1, 2, 5] : [1]) edges.push(Number(`${lead}e${power}`));
+  }
+  return edges.slice(
+    edges.findLastIndex((own) => own <= low),
+    edges.findIndex((own) => own > high) + 1,
+  );
+}

@@ -1,0 +1,159 @@
+// Unpacks what `packing.py` wrote.
+//
+// `clauses` and `args` are tables of columns. Their first `held` rows are those of the documents in the page.
+// The others stand for the left-out documents: each has a `count`, and no place in any text.
+
+const TITLES = /^(title|headline|subject)$/i;
+
+export async function unzipped(base64) {
+  const binary = atob(base64);
+  const bytes = new Uint8Array(binary.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+export function unpacked(data) {
+  const clauses = clausesOf(data);
+  const args = argumentsOf(data, clauses);
+  const documents = documentsOf(data, clauses, args);
+  const incidents = { ...data.incidents, document: running(data.incidents.document) };
+  const kinds = { name: "Kind", key: "kind", type: "category", labels: data.kinds.map((kind) => kind.id) };
+  const facets = [kinds, ...data.facets.map((facet) => ({ ...facet, key: `in.${facet.name}` }))];
+  const columns = data.documents.columns;
+  const corpus = { ...data, ...membersOf(data.frames), clauses, args, documents, incidents, facets, columns };
+  corpus.byDocId = new Map(documents.map((own) => [own.id, own]));
+  corpus.leftOut = records(data.rest.documents)
+    .filter((own) => own.facet === 0 && own.frame < 0)
+    .reduce((sum, own) => sum + own.count, 0);
+  corpus.size = documents.length + corpus.leftOut;
+  incidents.sentences = incidents.sentences.map((own, at) => own.map(documents[incidents.document[at]].unit));
+  return corpus;
+}
+
+export function records(table) {
+  const columns = Object.entries(table);
+  return columns[0][1].map((_, at) => {
+    const record = {};
+    for (const [name, values] of columns) record[name] = values[at];
+    return record;
+  });
+}
+
+function membersOf(given) {
+  const blank = {
+    id: "BKG",
+    name: "background",
+    script: [],
+    outline: [],
+    events: [],
+    slots: [],
+    columns: [],
+  };
+  const all = given.at(-1).id === "BKG" ? given : [...given, blank];
+  const members = (list, type) =>
+    all
+      .flatMap((own, frame) => own[list].map((member) => ({ ...member, type, frame })))
+      .map((member, at) => ({ ...member, at }));
+  const frames = all.map((frame, at) => ({ ...frame, type: "frame", at, frame: at }));
+  const [events, slots] = [members("events", "event"), members("slots", "slot")];
+  const byId = new Map([...frames, ...events, ...slots].map((own) => [own.id, own]));
+  return { frames, events, slots, byId, background: frames.length - 1 };
+}
+
+function running(steps) {
+  let sum = 0;
+  return Int32Array.from(steps).map((step) => {
+    sum += step;
+    return sum;
+  });
+}
+
+function joined(held, rest) {
+  const column = new Int32Array(held.length + rest.length);
+  column.set(held);
+  column.set(rest, held.length);
+  return column;
+}
+
+function clausesOf({ clauses: own, rest: { clauses: rest } }) {
+  const held = own.event.length;
+  const sentenceStart = running(own.sentence);
+  const start = sentenceStart.map((offset, at) => offset + own.start[at]);
+  return {
+    ...own,
+    held,
+    document: running(own.document),
+    sentenceStart,
+    sentenceEnd: running(own.sentenceEnd),
+    start,
+    end: start.map((offset, at) => offset + own.length[at]),
+    event: joined(own.event, rest.event),
+    verb: joined(own.verb, rest.verb),
+    after: joined(new Int32Array(held), rest.after),
+    count: joined(new Int32Array(held).fill(1), rest.count),
+  };
+}
+
+function argumentsOf({ arguments: own, rest: { arguments: rest } }, clauses) {
+  const held = own.slot.length;
+  const clause = running(own.clause);
+  const headStart = clause.map((row, at) => clauses.start[row] + own.head[at]);
+  const headEnd = headStart.map((offset, at) => offset + own.length[at]);
+  const unit = joined(own.unit, rest.unit);
+  const number = new Float64Array(unit.length);
+  for (let at = 0, next = 0; at < unit.length; at++) {
+    if (unit[at] >= 0) number[at] = at < held ? own.number[next++] : rest.number[at - held];
+  }
+  clauses.firstArgument = firsts(clause, clauses.held);
+  const event = clause.map((row) => clauses.event[row]);
+  return {
+    ...own,
+    held,
+    clause,
+    headStart,
+    headEnd,
+    start: headStart.map((offset, at) => offset - own.before[at]),
+    end: headEnd.map((offset, at) => offset + own.beyond[at]),
+    event: joined(event, rest.event),
+    slot: joined(own.slot, rest.slot),
+    filler: joined(own.filler, rest.filler),
+    unit,
+    number,
+    count: joined(new Int32Array(held).fill(1), rest.count),
+  };
+}
+
+/** Where each owner's rows start, given each row's owner in order. One more closes the last. */
+function firsts(owners, count) {
+  const starts = new Int32Array(count + 1);
+  for (const owner of owners) starts[owner + 1]++;
+  return running(starts);
+}
+
+function documentsOf({ documents: { id, text, facets, columns, cells } }, clauses, args) {
+  const firstClause = firsts(clauses.document, id.length);
+  return id.map((own, at) => {
+    const metadata = cells[at].map(([column, value]) => [columns[column], value]);
+    const title = metadata.find(([name]) => TITLES.test(name))?.[1];
+    const [from, to] = [firstClause[at], firstClause[at + 1]];
+    const unit = toCodeUnits(text[at]);
+    if (unit !== same) {
+      const move = (column, first, last) => column.set(column.subarray(first, last).map(unit), first);
+      for (const name of ["start", "end", "sentenceStart", "sentenceEnd"]) move(clauses[name], from, to);
+      for (const name of ["start", "end", "headStart", "headEnd"]) {
+        move(args[name], clauses.firstArgument[from], clauses.firstArgument[to]);
+      }
+    }
+    return { at, id: own, text: text[at], facets: facets[at], metadata, title, from, to, unit };
+  });
+}
+
+const same = (offset) => offset;
+
+/** Python counts an emoji as one character, and JavaScript as two. */
+function toCodeUnits(text) {
+  if (!/[\ud800-\udbff]/.test(text)) return same;
+  const units = [0];
+  for (const character of text) units.push(units.at(-1) + character.length);
+  return (offset) => units[offset];
+}

@@ -1,0 +1,144 @@
+// The frames as the edits leave them, with the rows of each. Every count on the page is a sum over these.
+
+import { records } from "./corpus.js";
+import { applied } from "./edits.js";
+
+export const total = (table, rows) => rows.reduce((sum, row) => sum + table.count[row], 0);
+
+/** [key, count, rows] for each key of the rows, the commonest first. */
+export function ranked(table, rows, keyOf) {
+  const groups = new Map();
+  for (const row of rows) {
+    const key = keyOf(row);
+    if (!groups.has(key)) groups.set(key, [key, 0, []]);
+    const group = groups.get(key);
+    group[1] += table.count[row];
+    group[2].push(row);
+  }
+  return [...groups.values()].sort((a, b) => b[1] - a[1]);
+}
+
+export class Model {
+  constructor(corpus, edits) {
+    const state = applied(corpus, edits);
+    const edited = (own) => ({
+      ...own,
+      name: state.names.get(own.id) ?? own.name,
+      isNamed: own.isNamed || state.names.has(own.id),
+      vote: state.names.has(own.id) ? null : own.vote,
+      frame: state.frame[own.frame],
+      rows: [],
+    });
+    Object.assign(this, { corpus, state, edits: state.edits });
+    this.events = corpus.events.map((own) => ({ ...edited(own), args: [] }));
+    this.slots = corpus.slots.map(edited);
+    this.frames = corpus.frames.map((own) => ({ ...edited(own), documents: [] }));
+    this.background = this.frames[corpus.background];
+    this.#gather();
+    for (const frame of this.frames) this.#describe(frame);
+    this.content = this.frames
+      .filter((own) => own.frame === own.at && own !== this.background)
+      .sort((a, b) => b.size - a.size || b.count - a.count);
+    // By size before any edit, so that a frame keeps its colour.
+    corpus.hues ??= new Map(this.content.map((own, rank) => [own.at, (255 + 137.5 * rank) % 360]));
+  }
+
+  /** What an id stands for now, if anything. */
+  find(id) {
+    const own = this.corpus.byId.get(id);
+    if (own?.type === "frame") {
+      const now = this.frames[this.state.frame[own.at]];
+      return now === this.background && now.at !== own.at ? undefined : now;
+    }
+    return own?.type === "slot" ? this.slots[this.state.slot[own.at]] : this.events[own?.at];
+  }
+
+  slotOf(row) {
+    return this.slots[this.state.slot[this.corpus.args.slot[row]]];
+  }
+
+  eventOf(clause) {
+    return this.events[this.corpus.clauses.event[clause]];
+  }
+
+  /** The left-out documents that have a facet's value (or any, with none given), and the frame if one is given. */
+  leftOut(frame, facet = 0, value = undefined) {
+    const own = this.rest.get(`${frame?.at ?? -1} ${facet}`) ?? [];
+    const count = value === undefined ? own.reduce((sum, part) => sum + part, 0) : (own[value] ?? 0);
+    return Math.round(count * (frame?.overlap ?? 1));
+  }
+
+  leftOutOfKind(kind, facet, value) {
+    const { corpus } = this;
+    corpus.byKind ??= new Map(
+      records(corpus.rest.kinds).map((own) => [`${own.kind} ${own.facet} ${own.value}`, own.count]),
+    );
+    return corpus.byKind.get(`${kind} ${facet} ${value}`) ?? 0;
+  }
+
+  #gather() {
+    const { corpus, state } = this;
+    const { clauses, args, documents } = corpus;
+    this.after = clauses.after.map((own) => state.frame[own] ?? -1);
+    for (let row = 0, last = -1; row < clauses.event.length; row++) {
+      const event = this.events[clauses.event[row]];
+      event.rows.push(row);
+      if (row >= clauses.held) continue;
+      if (clauses.document[row] !== clauses.document[row - 1]) last = -1;
+      this.after[row] = last;
+      if (event.frame !== corpus.background) last = event.frame;
+    }
+    this.framesOf = documents.map(() => []);
+    const [before, seen] = [corpus.frames.map(() => 0), corpus.frames.map(() => -1)];
+    for (let row = 0; row < args.slot.length; row++) {
+      if (args.slot[row] < 0) continue;
+      const slot = this.slotOf(row);
+      slot?.rows.push(row);
+      if (slot) this.events[args.event[row]].args.push(row);
+      if (row >= args.held) continue;
+      const [document, first] = [clauses.document[args.clause[row]], corpus.slots[args.slot[row]].frame];
+      if (seen[first] !== document) before[state.frame[first]]++;
+      seen[first] = document;
+      if (slot && this.frames[slot.frame].documents.at(-1) !== document) {
+        this.frames[slot.frame].documents.push(document);
+        this.framesOf[document].push(slot.frame);
+      }
+    }
+    // An edit changes the count of left-out documents, which have no rows, as it does that of the held ones.
+    for (const frame of this.frames)
+      frame.overlap = before[frame.at] ? frame.documents.length / before[frame.at] : 1;
+    this.rest = new Map();
+    for (const { frame, facet, value, count } of records(corpus.rest.documents)) {
+      const key = `${state.frame[frame] ?? -1} ${facet}`;
+      if (!this.rest.has(key)) this.rest.set(key, []);
+      this.rest.get(key)[value] = (this.rest.get(key)[value] ?? 0) + count;
+    }
+  }
+
+  #describe(frame) {
+    const { corpus, state } = this;
+    const own = (members, table) =>
+      members
+        .filter((member) => member.frame === frame.at && member.rows.length)
+        .map((member) => Object.assign(member, { count: total(table, member.rows) }))
+        .sort((a, b) => b.count - a.count);
+    const isPart = (at) => state.frame[at] === frame.at;
+    frame.parts = corpus.frames
+      .filter((part) => isPart(part.at))
+      .sort((a, b) => (b.at === frame.at) - (a.at === frame.at));
+    frame.events = own(this.events, corpus.clauses);
+    frame.slots = own(this.slots, corpus.args);
+    for (const list of ["script", "outline"]) {
+      const ids = frame.parts.flatMap((part) => part[list]);
+      frame[list] = ids.map((id) => this.find(id)).filter((event) => event.rows.length);
+    }
+    frame.count = frame.events.reduce((sum, event) => sum + event.count, 0);
+    frame.uses = frame.slots.reduce((sum, slot) => sum + slot.count, 0);
+    frame.size = frame.documents.length + this.leftOut(frame);
+    frame.incidents = corpus.incidents.frame.flatMap((at, row) => (isPart(at) ? row : []));
+    frame.incidentCount = records(corpus.rest.incidents).reduce(
+      (sum, part) => sum + part.count * isPart(part.frame),
+      frame.incidents.length,
+    );
+  }
+}

@@ -1,0 +1,137 @@
+// One document: its text with highlights, beside a table of who did what to whom.
+
+import { changed, link } from "../route.js";
+import { doubtOf, searchOf, selectDocuments } from "../select.js";
+import { number, role, spaced } from "../wording.js";
+import { marked, titleOf } from "./documents.js";
+import { Fold, html, Member, Table, Title, tint } from "./parts.js";
+import { argumentsOf, Doubt, Legend, Marked, range } from "./text.js";
+
+const PART = 20_000; // Characters. A book's marks at once would stall the browser.
+const FEW_COLUMNS = 6;
+const PLACES = { nsubj: "who", poss: "who", dobj: "whom", iobj: "whom", attr: "whom" };
+
+export function DocumentView({ session, model, route }) {
+  const { corpus } = model;
+  const own = corpus.byDocId.get(route.subject);
+  if (!own) return html`<${Absent} corpus=${corpus} id=${route.subject} />`;
+  const { at, part: _, plain, ...listed } = route.query;
+  const search = searchOf(corpus, listed.search);
+  const matches = search?.matches(own.text) ?? [];
+  const chosen = at === undefined ? undefined : own.from + Number(at);
+  const edges = partsOf(corpus, own);
+  const wanted = (chosen < own.to ? corpus.clauses.start[chosen] : matches[0]?.[0]) ?? 0;
+  const part = Math.min(
+    Number.parseInt(route.query.part, 10) || edges.findLastIndex((edge) => edge <= wanted) + 1,
+    edges.length - 1,
+  );
+  const [from, to] = edges.slice(Math.max(part, 1) - 1);
+  const isShown = (clause) =>
+    corpus.clauses.start[clause] >= from &&
+    corpus.clauses.start[clause] < to &&
+    !(plain && model.eventOf(clause).frame === corpus.background);
+  const clauses = range(own.from, own.to).filter(isShown);
+  const choose = (other) => (clause) => {
+    session.go(changed(route, { at: clause - own.from }), { replace: true });
+    document.querySelector(`${other}.chosen`)?.scrollIntoView({ block: "nearest" });
+  };
+  const kind = corpus.kinds.length > 1 && corpus.kinds[own.facets[0]];
+  const frames = model.content.filter((frame) => model.framesOf[own.at].includes(frame.at));
+  const toPart = (other, text) =>
+    html`<a class="button" href=${changed(route, { part: other, at: undefined })}>${text}</a>`;
+  return html`<${Title}>${marked(titleOf(own), search)}<//>
+    <${Neighbours} model=${model} own=${own} listed=${listed} plain=${plain} />
+    <div class="reader">
+      <article tabindex="0" aria-label="The text">
+        ${edges.length > 2 && html`<nav class="pages" aria-label="Parts of the text">${part > 1 && toPart(part - 1, "Earlier")}<span>Part ${part} of ${edges.length - 1}</span>${part < edges.length - 1 && toPart(part + 1, "Later")}</nav>`}
+        <p class="text"><${Marked} model=${model} text=${own.text} from=${from} to=${to} clauses=${clauses} matches=${matches} chosen=${chosen} onChoose=${choose("tr")} /></p>
+        <${Legend} />
+        <${Fold} summary="About this document" open=${own.metadata.length <= FEW_COLUMNS}>${() => html`<dl class="metadata">
+          <dt>Id</dt><dd>${own.id}</dd>
+          ${kind && html`<dt>Kind</dt><dd><a href=${link("documents", { kind: kind.id })}>${kind.name}</a></dd>`}
+          ${frames.length > 0 && html`<dt>Frames</dt><dd>${frames.map((frame) => html`<${Member} model=${model} member=${frame} /> `)}</dd>`}
+          ${own.metadata.map(([name, value]) => html`<dt>${name}</dt><dd>${marked(value, search)}</dd>`)}
+        </dl>`}<//>
+      </article>
+      <section>
+        <div class="controls"><h2>Who did what to whom</h2>
+          <label><input type="checkbox" checked=${!plain} onChange=${() => session.go(changed(route, { plain: plain ? undefined : 1 }), { replace: true })} /> Background events</label>
+        </div>
+        <p class="quiet small">A tag such as F1 or S2 leads to the word's event or slot.</p>
+        ${clauses.length ? html`<${Events} model=${model} text=${own.text} clauses=${clauses} chosen=${chosen} choose=${choose("mark")} />` : html`<p>No event was found here.</p>`}
+      </section>
+    </div>`;
+}
+
+function Absent({ corpus, id }) {
+  return html`<${Title}>This page has no document \u201c${id}\u201d<//>
+    <p>${corpus.leftOut > 0 && html`It may be among the ${number(corpus.leftOut)} that are <a href="#about">left out</a>, which documents.jsonl has. `}See <a href="#documents">the documents here</a>.</p>`;
+}
+
+/** Where the parts start, each at a sentence, and where the last ends. */
+function partsOf({ clauses }, { from, to, text }) {
+  const edges = [0];
+  for (let clause = from + 1; clause < to; clause++) {
+    const start = clauses.sentenceStart[clause];
+    if (start - edges.at(-1) > PART && start >= clauses.end[clause - 1]) edges.push(start);
+  }
+  return [...edges, text.length];
+}
+
+function Neighbours({ model, own, listed, plain }) {
+  const { rows } = selectDocuments(model, listed);
+  const at = rows.indexOf(own);
+  const to = (other, text, rel) =>
+    other &&
+    html`<a class="button" rel=${rel} href=${link("document", { ...listed, plain }, other.id)}>${text}</a>`;
+  return html`<nav class="pages neighbours" aria-label="Other documents">
+    <a class="button" href=${link("documents", listed)}>The list</a>
+    ${at >= 0 && html`${to(rows[at - 1], "Previous", "prev")}${to(rows[at + 1], "Next", "next")}<span class="quiet">${number(at + 1)} of ${number(rows.length)}</span>`}
+  </nav>`;
+}
+
+function Events({ model, text, clauses: shown, chosen, choose }) {
+  const { corpus } = model;
+  const { clauses, args, words } = corpus;
+  const relationOf = (row) => words.relation[args.relation[row]];
+  const placeOf = (row) =>
+    args.isSetting[row] && !relationOf(row).includes(".") ? "setting" : (PLACES[relationOf(row)] ?? "other");
+  const entry = (row) => {
+    const [slot, phrase, entity] = [
+      model.slotOf(row),
+      spaced(text.slice(args.start[row], args.end[row])),
+      words.entity[args.entity[row]],
+    ];
+    const isResolved = entity && !phrase.toLowerCase().includes(entity.toLowerCase());
+    return html`<li data-slot=${slot?.id}>
+      ${placeOf(row) === "other" && html`<span class="quiet">${role(relationOf(row))}</span> `}
+      ${isResolved ? html`${entity} <span class="quiet">(${phrase})</span>` : phrase}
+      ${slot && html` <a class="tag" href=${link(slot.id)} title="Slot ${slot.id}: ${slot.name}">${slot.isNamed ? slot.name : slot.id.split(".")[1]}</a>`}
+    </li>`;
+  };
+  const column = (name, place) => ({
+    name,
+    cell: (clause) => {
+      const rows = argumentsOf(corpus, clause).filter((row) => placeOf(row) === place);
+      return rows.length && html`<ul>${rows.map(entry)}</ul>`;
+    },
+  });
+  const verb = (clause) => {
+    const frame = model.frames[model.eventOf(clause).frame];
+    return html`<button class="verb" title="Show it in the text" onClick=${() => choose(clause)}>${clauses.negated[clause] ? "not " : ""}${words.verb[clauses.verb[clause]]}</button>
+      <${Doubt} doubt=${doubtOf(corpus, clause)} />
+      ${" "}<a class="tag" href=${link(model.eventOf(clause).id)} title=${frame.name}>${frame === model.background ? "background" : frame.id}</a>`;
+  };
+  const columns = [
+    column("Who", "who"),
+    { name: "Did", kind: "did", cell: verb },
+    column("To whom or what", "whom"),
+    column("And", "other"),
+    column("When, where", "setting"),
+  ];
+  const rowProps = (clause) => ({
+    style: tint(model, model.eventOf(clause).frame),
+    class: clause === chosen ? "chosen" : undefined,
+  });
+  return html`<${Table} label="Events" kind="events" columns=${columns.filter((own) => shown.some(own.cell))} rows=${shown} rowProps=${rowProps} />`;
+}

@@ -1,0 +1,106 @@
+"""Runs of the sample with their reports, and the browsers that open them."""
+
+import copy
+import datetime
+import os
+import shutil
+
+import pytest
+
+from profinder import pipeline, sample_texts
+from profinder.readers.document import Document
+from profinder.report import html
+from profinder.settings.jobs import OutputSettings
+from profinder.text.parsing import Parser
+
+from samples import ATTACK, REPORTED
+
+PROGRAMS = {
+    "chromium": ("chromium", "chromium-browser", "google-chrome"),
+    "firefox": ("firefox-esr", "firefox"),
+}
+
+
+def written(model, folder, copies, **output):
+    texts = [*sample_texts() * copies, *REPORTED.values()]
+    ids = [*map(str, range(len(texts) - len(REPORTED))), *REPORTED]
+    documents = [
+        Document(
+            doc_id,
+            text,
+            {
+                "Title": "Zanzibar diary" if doc_id == "roofer" else None,
+                "Region": ["North", "South", "=1+1"][at % 3],
+                "Day": str(datetime.date(2024, 1, 1) + datetime.timedelta(at % 175)),
+                "Cost": at * 7 % 1000,
+                "Note": "word " * 100 + "finis" if doc_id == "roofer" else "",
+            },
+        )
+        for at, (doc_id, text) in enumerate(zip(ids, texts, strict=True))
+    ]
+    trained = model._trained
+    parsed = pipeline.parse(documents, Parser(trained.featuriser.settings, 1), 200_000)
+    assigned = list(pipeline.assign(trained, parsed.partitions))
+    pipeline.write(folder, trained, parsed, assigned, "the sample", OutputSettings(**output))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def whole(fitted, tmp_path_factory):
+    """A run whose report holds every text."""
+    model = copy.copy(fitted).rename({"F5": ATTACK, "F5.E1": ATTACK, "F5.S1": ATTACK})
+    return written(model, tmp_path_factory.mktemp("whole"), 1)
+
+
+@pytest.fixture(scope="session")
+def sampled(fitted, tmp_path_factory):
+    """A run whose report leaves texts out, and pools rare fillers."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(html, "_BYTES_A_COUNT", 700)
+        return written(fitted, tmp_path_factory.mktemp("sampled"), 16, report_mb=1)
+
+
+@pytest.fixture(scope="session")
+def playwright():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as own:
+        yield own
+
+
+@pytest.fixture(scope="module", params=PROGRAMS)
+def tab(request, playwright):
+    program = next(filter(None, map(shutil.which, PROGRAMS[request.param])), None)
+    if program is None:
+        is_needed = os.environ.get("CI") and request.param == "chromium"
+        (pytest.fail if is_needed else pytest.skip)(f"{request.param} is not on PATH")
+    dark = {"channel": "moz-firefox", "firefox_user_prefs": {"ui.systemUsesDarkTheme": 1}}
+    browser = getattr(playwright, request.param).launch(
+        executable_path=program, **dark if request.param == "firefox" else {}
+    )
+    tab = browser.new_page(color_scheme="dark")
+    tab.set_default_timeout(20_000)
+    tab.problems, tab.name = [], request.param
+    tab.on("pageerror", lambda error: tab.problems.append(error))
+    tab.on(
+        "request", lambda own: own.url.startswith(("file:", "data:", "blob:")) or tab.problems.append(own.url)
+    )
+    yield tab
+    browser.close()
+
+
+@pytest.fixture
+def visit(tab):
+    """Opens a run's report afresh at an address. Nothing may go wrong on it, or be fetched."""
+
+    def visit(run, address=""):
+        tab.goto("about:blank")
+        tab.goto((run / "report.html").as_uri() + address)
+        tab.wait_for_selector("header")
+        return tab
+
+    tab.problems.clear()
+    tab.set_viewport_size({"width": 1280, "height": 800})
+    yield visit
+    tab.evaluate("location.protocol === 'file:' && localStorage.clear()")
+    assert tab.problems == []

@@ -1,0 +1,122 @@
+// The page's modules that need no browser.
+
+import assert from "node:assert/strict";
+import test from "node:test";
+import { bins, MONTH } from "../../profinder/report/page/bins.js";
+import { applied, asYaml } from "../../profinder/report/page/edits.js";
+import { asCsv } from "../../profinder/report/page/files.js";
+import { filtered, sorted } from "../../profinder/report/page/incidents.js";
+import { pieces } from "../../profinder/report/page/marks.js";
+import { address, routeOf } from "../../profinder/report/page/route.js";
+import { parsed } from "../../profinder/report/page/search.js";
+
+function found(words, text, nouns = []) {
+  return parsed(words, new Set(nouns))
+    .matches(text)
+    .map(([start, end]) => text.slice(start, end));
+}
+
+test("search takes whole words, in any case, accent or number", () => {
+  assert.deepEqual(found("ear", "Ears, a year, the ear's lobe, earth"), ["Ears", "ear"]);
+  assert.deepEqual(found("foot knife city", "feet knives cities"), ["feet", "knives", "cities"]);
+  assert.deepEqual(found("ladders news", "a new ladder", ["ladder"]), ["ladder"]);
+  assert.deepEqual(found("cafe istanbul", "\u0130stanbul CAF\u00c9 cafe\u0301"), [
+    "\u0130stanbul",
+    "CAF\u00c9",
+    "cafe\u0301",
+  ]);
+  assert.deepEqual(found("\u201cfell from\u201d", "fell\n  from, fell off from"), ["fell\n  from"]);
+  assert.deepEqual(found("scaff* don't $5 (a)", "scaffolds don\u2019t $5 $50 a"), [
+    "scaffolds",
+    "don\u2019t",
+    "$5",
+    "a",
+  ]);
+  assert.equal(parsed(' "" * '), undefined);
+});
+
+test("an address gives back any subject and query", () => {
+  const route = { view: "document", subject: "a+b &c=#%", query: { "in.a=b": "", search: '"x y"' } };
+  assert.deepEqual(routeOf(address(route)), route);
+  assert.deepEqual(routeOf("#search=100%"), { view: "documents", query: { search: "100%" } });
+});
+
+test("every number falls in one of a few bars", () => {
+  let seed = 1;
+  const random = () => {
+    seed = (seed * 48271) % 2147483647;
+    return seed / 2147483647;
+  };
+  const made = Array.from({ length: 300 }, (_, at) =>
+    Array.from({ length: 1 + (at % 9) }, () =>
+      Number(((random() - (at % 2) / 2) * 10 ** (random() * (at % 20) - 3)).toPrecision(1 + (at % 4))),
+    ),
+  );
+  for (const numbers of [[0], [5, 5], [0.1, 0.3], [-4, 0, 1, 1, 1e9], [1e30, 1e30], ...made]) {
+    const bars = bins(numbers, "");
+    assert.ok(bars.length <= 15, String(numbers));
+    for (const own of numbers)
+      assert.equal(bars.filter(({ from, below }) => own >= from && own < below).length, 1, String(numbers));
+  }
+  assert.deepEqual(
+    bins([2020 * 12, 2023 * 12 + 5], MONTH).map((own) => own.label),
+    ["2020", "2021", "2022", "2023"],
+  );
+});
+
+test("incidents sort and compare by size and by date, with empty cells last", () => {
+  const rows = ["12 ft", "", "2.5 ft", "a roof", "-3", "2.25 ft"].map((own) => [own]);
+  assert.deepEqual(sorted(rows, 0).flat(), ["-3", "2.25 ft", "2.5 ft", "12 ft", "a roof", ""]);
+  assert.equal(sorted(rows, 0, true).flat().at(-1), "");
+  assert.deepEqual(filtered(rows, 0, ">= 2.5").flat(), ["12 ft", "2.5 ft"]);
+  assert.deepEqual(filtered([["2021-05-31"], ["2021-06-02"], ["Monday"]], 0, "<2021-06").flat(), [
+    "2021-05-31",
+  ]);
+});
+
+test("a download runs nothing in a spreadsheet", () => {
+  assert.equal(asCsv([["=1", " @a", "-2.5", 'a;"b"', undefined]]), `\ufeff'=1,' @a,-2.5,"a;""b""",\r\n`);
+});
+
+test("a phrase gives way to the marks inside it", () => {
+  const text = "the cut in oil output";
+  const fillers = [
+    { start: 0, end: 21, headStart: 4, headEnd: 7 },
+    { start: 11, end: 21, headStart: 15, headEnd: 21 },
+  ];
+  const marks = pieces(0, text.length, [{ start: 4, end: 7 }], fillers, (at) => text[at] === " ");
+  assert.deepEqual(
+    marks.map((own) => [text.slice(own.start, own.end), own.claims.length]),
+    [
+      ["the ", 0],
+      ["cut", 2],
+      [" in ", 0],
+      ["oil output", 1],
+    ],
+  );
+});
+
+test("edits that the model would refuse are left out", () => {
+  const frames = ["F1", "F2", "BKG"].map((id, at) => ({ id, at, frame: at, type: "frame" }));
+  const slots = ["F1.S1", "F2.S1"].map((id, at) => ({ id, at, frame: at, type: "slot" }));
+  const corpus = {
+    frames,
+    slots,
+    background: 2,
+    byId: new Map([...frames, ...slots].map((own) => [own.id, own])),
+  };
+  const wanted = [
+    ["merge", "F1.S1", "F2.S1"],
+    ["drop", "F9"],
+    7,
+    ["drop", "F2"],
+    ["rename", "F2.S1", "x"],
+    ["drop", "F1"],
+    ["rename", "F1", "a\nb"],
+  ];
+  assert.deepEqual(asYaml(applied(corpus, wanted).edits).split("\n").slice(1), [
+    "- drop: [F2]",
+    '- rename: {F1: "a b"}',
+    "",
+  ]);
+});
