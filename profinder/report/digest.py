@@ -14,7 +14,7 @@ from profinder.store.tables import Partition
 
 # Multiples of the golden ratio spread evenly, so any bound on this keeps an even sample through the corpus.
 _LOT = (pl.col("document") + 1) * 0.6180339887498949 % 1
-_LEAST_BYTES = 0.8  # That a character takes in the page, with its rows. The page's own size is checked later.
+_LEAST_BYTES = 1.1  # That a character takes in the page, with its rows. The page's own size is checked later.
 _LEAST_CHARACTERS = 50
 
 

@@ -17,6 +17,7 @@ from profinder.text.clause import CIRCUMSTANCE
 MONTH, AGE = "(month)", "(age)"
 """The units of a date, which is a count of months, and of a person's age."""
 
+_SPEAKERS = dict.fromkeys(("me", "my", "myself"), "I") | dict.fromkeys(("us", "our", "ourselves"), "we")
 _INCIDENTS = pl.Schema({
     "document": pl.Int64(), "frame": pl.String(), "cells": pl.List(pl.String), "sentences": pl.List(pl.Int64),
 })  # fmt: skip
@@ -71,7 +72,7 @@ def _arguments(partition: Partition) -> pl.DataFrame:
     is_elsewhere = pl.col("head_start") != pl.lit(entities["head_start"])
     year, month = (pl.col("value_date").str.extract(r"^(\d{4})-(\d\d)", own).cast(int) for own in (1, 2))
     values = {MONTH: 12 * year + month - 1, AGE: pl.lit(entities["age"])}
-    word = pl.col("referent").replace(SPELLINGS).str.replace_all("_", " ", literal=True)
+    word = pl.col("referent").replace(SPELLINGS | _SPEAKERS).str.replace_all("_", " ", literal=True)
     return arguments.select(
         *CLAUSE, "start", "end", "head_start", "head_end", "relation", "slot",
         event=partition.clauses["event"].gather(row_numbers(partition.clauses, arguments, "clause")),

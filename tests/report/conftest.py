@@ -69,18 +69,19 @@ def playwright():
 
 
 @pytest.fixture(scope="module", params=PROGRAMS)
-def tab(request, playwright):
+def tab(request, playwright, tmp_path_factory):
     program = next(filter(None, map(shutil.which, PROGRAMS[request.param])), None)
     if program is None:
         is_needed = os.environ.get("CI") and request.param == "chromium"
         (pytest.fail if is_needed else pytest.skip)(f"{request.param} is not on PATH")
     dark = {"channel": "moz-firefox", "firefox_user_prefs": {"ui.systemUsesDarkTheme": 1}}
+    downloads = tmp_path_factory.mktemp("downloads")
     browser = getattr(playwright, request.param).launch(
-        executable_path=program, **dark if request.param == "firefox" else {}
+        executable_path=program, downloads_path=downloads, **dark if request.param == "firefox" else {}
     )
     tab = browser.new_page(color_scheme="dark")
     tab.set_default_timeout(20_000)
-    tab.problems, tab.name = [], request.param
+    tab.problems, tab.name, tab.downloads = [], request.param, downloads
     tab.on("pageerror", lambda error: tab.problems.append(error))
     tab.on(
         "request", lambda own: own.url.startswith(("file:", "data:", "blob:")) or tab.problems.append(own.url)

@@ -48,9 +48,19 @@ def go(page, address):
 
 
 def downloaded(page, button):
-    with page.expect_download() as download:
-        page.click(button)
-    return Path(download.value.path()).read_bytes()
+    """From the browser's folder, as Firefox's driver announces no download that a page makes itself."""
+    page.click(button)
+    for _ in range(400):
+        page.wait_for_timeout(50)
+        files = list(page.downloads.iterdir())
+        if (
+            len(files) == 1
+            and files[0].suffix not in (".part", ".crdownload")
+            and (content := files[0].read_bytes())
+        ):
+            files[0].unlink()
+            return content
+    pytest.fail("Nothing was downloaded")
 
 
 def table(content):

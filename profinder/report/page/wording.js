@@ -44,6 +44,6 @@ export const DOUBTS = {
   negated: "the text says that it did not happen",
   possible: "it may happen, or might have",
   planned: "somebody meant to do it",
-  averted: "it nearly happened, or was prevented",
+  averted: "it failed, was prevented, or only nearly happened",
   denied: "somebody denies it",
 };

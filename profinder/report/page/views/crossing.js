@@ -26,7 +26,8 @@ export function usefulFacets({ facets }) {
 /** Categories by size. Periods and ranges in order, with the empty ones between them. */
 function valuesOf({ type, labels }, counts) {
   const used = [...counts.keys()].filter((at) => counts[at]);
-  if (type === "category") return used.sort((a, b) => counts[b] - counts[a]);
+  const isRest = (at) => ["(others)", "(empty)"].includes(labels[at]);
+  if (type === "category") return used.sort((a, b) => isRest(a) - isRest(b) || counts[b] - counts[a]);
   const last = used.findLast((at) => at < labels.length - 2);
   return [...counts.keys()].filter((at) => counts[at] || (type === "date" && at > used[0] && at < last));
 }

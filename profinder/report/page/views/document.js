@@ -113,6 +113,7 @@ function Events({ model, text, clauses: shown, chosen, choose }) {
     name,
     cell: (clause) => {
       const rows = argumentsOf(corpus, clause).filter((row) => placeOf(row) === place);
+      rows.sort((a, b) => relationOf(a).includes(".") - relationOf(b).includes("."));
       return rows.length && html`<ul>${rows.map(entry)}</ul>`;
     },
   });

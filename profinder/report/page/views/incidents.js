@@ -21,7 +21,7 @@ export function Incidents({ session, model, route }) {
   const named = (name) => (Object.hasOwn(NAMES, name) ? NAMES[name] : name);
   const columns = header.map((name, at) => ({
     name: named(name),
-    kind: at === own - 1 ? "evidence" : undefined,
+    kind: [own - 2, own - 1].includes(at) ? "evidence" : undefined,
     head: html`<a href=${changed(route, { sort: name, desc: sort === name && !desc ? 1 : undefined })}>${named(name)}</a>`,
     sort: sort === name ? (desc ? "descending" : "ascending") : undefined,
     cell: (row) =>

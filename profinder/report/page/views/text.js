@@ -83,7 +83,7 @@ export function Sentence({ model, clause, rows }) {
   const own = documents[clauses.document[clause]];
   return html`<p class="sentence">
     <${Marked} model=${model} text=${own.text} from=${clauses.sentenceStart[clause]} to=${clauses.sentenceEnd[clause]} clauses=${[clause]} rows=${rows} />
-    ${" "}<a class="source" href=${link("document", { at: clause - own.from }, own.id)}>${own.id}</a>
+    ${" "}<a class="source" href=${link("document", { at: clause - own.from }, own.id)}>${/^\d+$/.test(own.id) && "doc.\u00a0"}${own.id}</a>
   </p>`;
 }
 
