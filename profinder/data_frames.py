@@ -12,6 +12,7 @@ from profinder.extraction.description import Frame
 from profinder.extraction.incidents import AFTER, BEFORE, Incident
 from profinder.extraction.workbook import Quantity
 from profinder.readers.sheet import Sheet
+from profinder.readers.table import Table
 from profinder.settings.jobs import DataSettings
 
 _LABEL = "(index)"
@@ -62,7 +63,7 @@ def sheet(table: pd.DataFrame, wanted: Sequence[str], text_column: str | None) -
         for label, *cells in table.itertuples(name=None)
     ]
     options = DataSettings(text_column=None if text_column is None else str(text_column), id_column=_LABEL)
-    found = Sheet.of(rows, "The data frame", options, [*wanted, _LABEL])
+    found = Sheet.of(Table(lambda: rows), "The data frame", options, [*wanted, _LABEL])
     return Sheet(names, found.rows, found.documents)
 
 

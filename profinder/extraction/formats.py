@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from profinder.readers.columns import plain
+from profinder.readers.table import plain
 from profinder.readers.tabulation import writable
 
 _MAX_CELL = 32_000  # Excel spills anything over 32,767 characters into the next row.

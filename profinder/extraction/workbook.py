@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import xlsxwriter
 
-from profinder.readers.columns import plain
+from profinder.readers.table import plain
 from profinder.readers.tabulation import writable
 from profinder.store.files import write_bytes
 

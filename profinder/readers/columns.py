@@ -1,77 +1,113 @@
-"""Picks a table's text and id columns, and makes documents of its rows."""
+"""Picks a table's text, id and title columns, and makes documents of its rows."""
 
-import datetime
-import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from statistics import fmean
 
 from profinder.errors import ProFinderError
 from profinder.readers.document import Document
-
-Record = Mapping[str, object]
-Records = Callable[[], Iterable[Record]]
-"""A table that is read afresh at each call, so that it need not fit in memory."""
+from profinder.readers.table import Record, Table, fold, is_blank, is_empty, nested, plain
+from profinder.settings.jobs import DataSettings
 
 _PROSE_WORDS = 5
-# A body is the plain candidate beside a headline; a narrative beside a summary is not.
+# A body is the plain candidate beside a caption; a narrative beside a summary is not.
 _DOMINANCE = 8
 _SAMPLE = 1000
+_TITLES = ("title", "headline", "webtitle")
+_EXACT = 1e15  # Spreadsheets keep fifteen digits.
 
 
-def fold(name: object) -> str:
-    """Column names match whatever their case and spacing."""
-    return "".join(str(name).replace("_", " ").casefold().split())
+@dataclass(frozen=True)
+class Columns:
+    """Each is the spellings that a column has in the table's rows."""
 
+    table: Table
+    source: object
+    texts: Sequence[str]
+    ids: Sequence[str]
+    titles: Sequence[str]
 
-def is_blank(value: object) -> bool:
-    return value is None or (isinstance(value, str) and not value.strip())
-
-
-def is_empty(record: Record) -> bool:
-    return all(is_blank(plain(value)) for value in record.values())
-
-
-def is_prose(value: object) -> bool:
-    return isinstance(value, str) and len(value.split()) >= _PROSE_WORDS
-
-
-def to_documents(
-    records: Records,
-    source: object,
-    *,
-    text_column: str | None,
-    id_column: str | None,
-    not_text: Sequence[str] = (),
-) -> Iterator[Document]:
-    """A document a row. One without an id gets an empty id, for the caller to number."""
-
-    def rows() -> Iterator[Record]:
-        return ({name: plain(value) for name, value in own.items()} for own in records() if not is_empty(own))
-
-    names, sample = _survey(rows())
-    if not sample:
-        return
-    free = [name for name in names if fold(name) not in map(fold, not_text)]
-    texts = _named(text_column, names, source) if text_column else _text_columns(sample, free, source)
-    if texts[0] not in free:
-        raise ProFinderError(f"{texts[0]} is the column of text, so it can't be filled.")
-    ids = (
-        _named(id_column, names, source)
-        if id_column
-        else _spellings("id", names) or _spellings("doc_id", names)
-    )
-    for number, row in enumerate(rows(), start=1):
-        text, doc_id = (
-            next((row[n] for n in chosen if not is_blank(row.get(n))), "") for chosen in (texts, ids)
+    @classmethod
+    def of(
+        cls, table: Table, source: object, options: DataSettings, not_text: Sequence[str] = ()
+    ) -> "Columns":
+        names, sample = _survey(dict(nested(row)) for row in _rows(table))
+        if not sample:
+            return cls(table, source, (), (), ())
+        texts, ids, titles = (
+            _named(wanted, names, source) if wanted else []
+            for wanted in (options.text_column, options.id_column, options.title_column)
         )
+        free = [name for name in names if fold(name) not in map(fold, not_text)]
+        texts = texts or _text_columns(sample, [name for name in free if name not in titles], source)
+        if texts[0] not in free:
+            raise ProFinderError(f"{texts[0]} is the column of text, so it can't be filled.")
+        return cls(
+            table, source, texts, ids or _spellings("id", names) or _spellings("doc_id", names), titles
+        )
+
+    @property
+    def found(self) -> tuple[str, ...]:
+        roles = {"text": self.texts, "titles": self.titles, "ids": self.ids}
+        chosen = [f"{role} from {own[0]!r:.70}" for role, own in roles.items() if own]
+        return (*self.table.found, *chosen, *["ids by row number"] * (not self.ids))
+
+    def documents(self) -> Iterator[Document]:
+        """A document a row. In a table without ids they have empty ones, for the caller to number."""
+        has_ids = bool(self.ids) and any(self._id(dict(nested(row)), 0) for row in _rows(self.table))
+        above = ""
+        for number, row in enumerate(_rows(self.table), start=1):
+            fields = dict(nested(row))
+            text, title = (self._text(fields, own, number) for own in (self.texts, self.titles))
+            if doc_id := self._id(fields, number):
+                above = doc_id if self.table.is_grid else ""
+            elif has_ids:  # Its bare number could be another row's id.
+                doc_id = above or f"row {number}"
+            is_headed = title.strip() and not text.lstrip().startswith(title.strip())
+            metadata = _without(row, [*self.texts, *self.ids])
+            yield Document(doc_id, f"{title.strip()}\n\n{text}" if is_headed else text, metadata)
+
+    def _text(self, fields: Record, names: Sequence[str], number: int) -> str:
+        text = _first(fields, names)
         if isinstance(text, list) and all(isinstance(paragraph, str) for paragraph in text):
-            text = "\n\n".join(text)
+            return "\n\n".join(text)
         if isinstance(text, list | dict):
-            raise ProFinderError(f"{source}: {texts[0]} in record {number} is nested data, not text.")
-        if isinstance(doc_id, float) and doc_id.is_integer():
-            doc_id = int(doc_id)
-        metadata = {name: value for name, value in row.items() if name not in texts and name not in ids}
-        yield Document(str(doc_id).strip(), str(text), metadata)
+            within = "".join(
+                f" Name a field in it, as in {names[0]}.{key}."
+                for key in list(text)[:1]
+                if isinstance(text, dict)
+            )
+            raise ProFinderError(
+                f"{self.source}: {names[0]} in record {number} is nested data, not text.{within}"
+            )
+        return str(text)
+
+    def _id(self, fields: Record, number: int) -> str:
+        doc_id = _first(fields, self.ids)
+        if isinstance(doc_id, float) and abs(doc_id) >= _EXACT and number:
+            raise ProFinderError(
+                f"{self.source}: the id in record {number} is stored as a number, {doc_id:.14e}, and has"
+                " lost its last digits. Store the ids as text, or choose a column with data.id_column=NAME."
+            )
+        return str(int(doc_id) if isinstance(doc_id, float) and doc_id.is_integer() else doc_id).strip()
+
+
+def _rows(table: Table) -> Iterator[Record]:
+    return (
+        {name: plain(value) for name, value in own.items()} for own in table.records() if not is_empty(own)
+    )
+
+
+def _first(fields: Record, names: Sequence[str]) -> object:
+    return next((fields[name] for name in names if not is_blank(fields.get(name))), "")
+
+
+def _without(row: Record, paths: Sequence[str], prefix: str = "") -> dict[str, object]:
+    return {
+        name: _without(value, paths, f"{prefix}{name}.") if isinstance(value, dict) else value
+        for name, value in row.items()
+        if prefix + name not in paths
+    }
 
 
 def _survey(rows: Iterable[Record]) -> tuple[list[str], list[Record]]:
@@ -87,22 +123,6 @@ def _survey(rows: Iterable[Record]) -> tuple[list[str], list[Record]]:
     return list(names), sample
 
 
-def plain(value: object) -> object:
-    """The value in JSON's types."""
-    match value:
-        case float() if not math.isfinite(value):
-            return None
-        case None | str() | int() | float():
-            return value
-        case datetime.date() | datetime.time():
-            return value.isoformat().removesuffix("T00:00:00")
-        case Mapping():
-            return {str(key): plain(item) for key, item in value.items()}
-        case list() | tuple():
-            return [plain(item) for item in value]
-    return str(value)
-
-
 def _spellings(wanted: str, names: Sequence[str]) -> list[str]:
     return sorted((name for name in names if fold(name) == fold(wanted)), key=lambda name: name != wanted)
 
@@ -114,26 +134,30 @@ def _named(wanted: str, names: Sequence[str], source: object) -> list[str]:
 
 
 def _text_columns(sample: Sequence[Record], names: Sequence[str], source: object) -> list[str]:
-    candidates = _spellings("text", names)
-    if not candidates:
-        words = {}
-        for name in names:
-            cells = [cell for row in sample if isinstance(cell := row.get(name), str) and cell.strip()]
-            # A category with long names repeats itself; narratives don't.
-            if cells and len(set(cells)) > min(20, len(cells) / 10):
-                words[name] = fmean(len(cell.split()) for cell in cells)
-        least = max(_PROSE_WORDS, max(words.values(), default=0) / _DOMINANCE)
-        candidates = list(names) if len(names) == 1 else [name for name in words if words[name] >= least]
-        if len(candidates) != 1:
-            problem = (
-                f"several columns of text ({_listed(candidates)})" if candidates else "no column of sentences"
-            )
+    if candidates := _spellings("text", names):
+        if twins := [name for name in names if name.casefold() == "text (2)"]:
             raise ProFinderError(
-                f"{source} has {problem}. Choose with data.text_column=NAME from: {_listed(names)}."
+                f"{source} has two columns named text. Choose with data.text_column=text or \"'{twins[0]}'\"."
             )
-    elif twins := [name for name in names if name.casefold() == "text (2)"]:
+        return candidates
+    columns: dict[str, list[str]] = {name: [] for name in names}
+    for name, cell in (field for row in sample for field in row.items()):
+        if name in columns and isinstance(cell, str) and cell.strip():
+            columns[name].append(cell)
+    words = {
+        name: fmean(len(cell.split()) for cell in cells)
+        for name, cells in columns.items()
+        if len(set(cells)) > min(20, len(cells) / 10)  # A category with long names repeats itself.
+    }
+    least = max(_PROSE_WORDS, max(words.values(), default=0) / _DOMINANCE)
+    candidates = list(names) if len(names) == 1 else [name for name in words if words[name] >= least]
+    candidates = [own for own in candidates if fold(own.rpartition(".")[2]) not in _TITLES] or candidates
+    if len(candidates) != 1:
+        problem = (
+            f"several columns of text ({_listed(candidates)})" if candidates else "no column of sentences"
+        )
         raise ProFinderError(
-            f"{source} has two columns named text. Choose with data.text_column=text or \"'{twins[0]}'\"."
+            f"{source} has {problem}. Choose with data.text_column=NAME from: {_listed(names)}."
         )
     return candidates
 

@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import Any
 
 from profinder.errors import ProFinderError, warn_about
-from profinder.readers.columns import fold, is_blank
 from profinder.readers.document import Document
+from profinder.readers.table import fold, is_blank, nested
 
 _IN_DIGITS = re.compile(r"(\d{1,2})[/. -](\d{1,2})[/. -](?:\d{4}|\d\d)\b")
 _EXCEL_EPOCH = datetime.date(1899, 12, 30)
@@ -24,7 +24,7 @@ def dated(
         return
     names, spellings = dict[str, None](), set[str]()
     for document in documents():
-        names |= dict.fromkeys(document.metadata)
+        names |= dict.fromkeys(name for name, _ in nested(document.metadata))
         spellings.add(_cell(document, column))
     if fold(column) not in map(fold, names):
         raise ProFinderError(
@@ -42,7 +42,7 @@ def dated(
 def _cell(document: Document, column: str) -> str:
     found = (
         value
-        for name, value in document.metadata.items()
+        for name, value in nested(document.metadata)
         if fold(name) == fold(column) and not is_blank(value)
     )
     return str(next(found, "")).strip()

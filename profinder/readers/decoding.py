@@ -11,6 +11,7 @@ from charset_normalizer import from_bytes
 from profinder.errors import ProFinderError
 
 BLOCK = 4 * 2**20
+MARK = "\ufeff"
 _NOT_ASCII = bytes(range(128, 256))
 
 
@@ -20,7 +21,7 @@ def open_text(path: Path) -> Iterator[TextIO]:
     unknown = ProFinderError(f"{path} is binary, or is text in an unknown encoding. Save it as UTF-8 text.")
     match = from_bytes(
         _sample(path),
-        cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"],
+        cp_isolation=["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"],
         preemptive_behaviour=False,
         threshold=0.5,
     ).best()
@@ -33,9 +34,9 @@ def open_text(path: Path) -> Iterator[TextIO]:
         raise unknown from error
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most: int = -1) -> str:
     with open_text(path) as file:
-        return file.read()
+        return file.read(most)
 
 
 def _sample(path: Path) -> bytes:

@@ -1,127 +1,198 @@
 """Any file or folder in, a stream of documents out."""
 
 import os
-import re
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
-from profinder.errors import ProFinderError, warn_about
-from profinder.readers import columns, decoding, records, sheets
+from profinder.errors import ProFinderError, ProFinderWarning, warn_about
+from profinder.readers import archives, delimited, records, texts, workbooks
+from profinder.readers.account import Account
+from profinder.readers.columns import Columns
 from profinder.readers.dating import dated
 from profinder.readers.document import Document
 from profinder.readers.limits import check_bytes
-from profinder.settings.jobs import DataSettings
+from profinder.readers.table import Table
+from profinder.settings.jobs import SPLITS, DataSettings
+from profinder.store.cache import cache_folder
 from profinder.store.ownership import not_a_corpus
 
 SAMPLE = Path(__file__).parent / "data" / "sample.jsonl"
 SAMPLE_SHEET = SAMPLE.with_name("accidents.csv")
 
-_TEXT = ("", ".txt", ".text")
-_SUFFIXES = (
-    *_TEXT,
-    ".csv",
-    ".tsv",
-    ".xlsx",
-    ".xlsm",
-    ".json",
-    ".jsonl",
-    ".ndjson",
-    ".parquet",
-    ".conllu",
-    ".spacy",
-)
-_SPLITS = {"none": None, "paragraphs": r"(?:\r?\n[^\S\n]*){2,}", "lines": r"[\r\n]+"}
+_TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".json", ".jsonl", ".ndjson", ".parquet")
+_DATA = (*texts.PLAIN, *_TABLES, ".conllu", ".spacy")
+_OFFICE = (*texts.FORMATTED, ".xls", ".ods", *archives.SUFFIXES)
+"""A folder may have such files beside its corpus, so there one that can't be read is only a warning."""
+_NOT_TEXTS = (".", "~$", "__MACOSX", "_SUCCESS", "_committed_", "_started_", "_metadata", "_common_metadata")
+_DEEPEST = 2  # Archives within archives.
+
+
+class _File(NamedTuple):
+    """`name` is its place in the corpus, and `path` where it lies, perhaps unpacked."""
+
+    name: Path
+    path: Path
+    is_one_of_many: bool
 
 
 def read_corpus(path: Path, options: DataSettings | None = None) -> Iterator[Document]:
     path, options = path.expanduser(), options or DataSettings()
     if not path.exists():
         raise ProFinderError(f"There is no file or folder {path}.")
-    files = _files_under(path) if path.is_dir() else [path]
-    check_bytes(path, sum(file.stat().st_size for file in files))
-    documents = partial(_documents, path, files, options)
-    yield from dated(documents, options.date_column, options.date_order)
+    with ExitStack() as stack:
+        reading = _Reading(path, options, stack)
+        try:
+            yield from reading.account.told(dated(reading.documents, options.date_column, options.date_order))
+        except ProFinderError as error:
+            raise ProFinderError(reading.as_given(error)) from error
 
 
-def _documents(path: Path, files: list[Path], options: DataSettings) -> Iterator[Document]:
-    is_empty = True
-    for file in files:
-        name = (file.relative_to(path) if path.is_dir() else Path(file.name)).with_suffix("").as_posix()
-        found = _read_file(file, options)
-        first = list(islice(found, 2))
-        for number, document in enumerate(chain(first, found), start=1):
-            own_id = name if len(first) == 1 else f"{name}:{number}" if len(files) > 1 else str(number)
-            yield document if document.id else replace(document, id=own_id)
-            is_empty = False
-    if is_empty:
-        raise ProFinderError(f"{path} holds no documents.")
-
-
-def _files_under(top: Path) -> list[Path]:
-    """Hidden files, Office's lock files, and what our own runs wrote are no part of a corpus."""
-    visible, left_out = [], set[Path]()
-    for place, folders, files in os.walk(top):
-        left_out |= not_a_corpus(Path(place))
-        for names in (folders, files):
-            names[:] = [n for n in names if not n.startswith((".", "~$")) and Path(place, n) not in left_out]
-        visible += [Path(place, name) for name in files]
-    visible = sorted(file for file in visible if file not in left_out and file.is_file())
-    warn_about(
-        [f.name for f in visible if f.suffix.lower() not in _SUFFIXES],
-        "files are of other kinds, and are not read",
-    )
-    return [file for file in visible if file.suffix.lower() in _SUFFIXES]
-
-
-def read_records(path: Path, options: DataSettings) -> columns.Records | None:
+def read_table(path: Path, options: DataSettings) -> Table | None:
     """None, unless it is a file of rows."""
     if not path.is_file():
         return None
     check_bytes(path, path.stat().st_size)
     match path.suffix.lower():
         case ".csv" | ".tsv":
-            return sheets.read_delimited(path, options.text_column)
-        case ".xlsx" | ".xlsm":
-            return sheets.read_workbook(path, options.text_column, options.sheet)
+            return delimited.read_delimited(path, options)
+        case ".xlsx" | ".xlsm" | ".xls" | ".ods":
+            return workbooks.read_workbook(path, options)
         case ".json" | ".jsonl" | ".ndjson":
-            return partial(records.read_json, path, options.text_column)
+            return Table(partial(records.read_json, path, options.text_column))
         case ".parquet":
-            return partial(records.read_parquet, path)
+            return Table(partial(records.read_parquet, path))
     return None
 
 
-def _read_file(path: Path, options: DataSettings) -> Iterator[Document]:
-    if rows := read_records(path, options):
-        return columns.to_documents(rows, path, text_column=options.text_column, id_column=options.id_column)
-    match path.suffix.lower():
-        case ".conllu" | ".spacy" as suffix:
+class _Reading:
+    """Archives stay unpacked until `stack` closes."""
+
+    def __init__(self, path: Path, options: DataSettings, stack: ExitStack) -> None:
+        self._path, self._options, self._stack, self.account = path, options, stack, Account(path)
+        self._files: list[_File] | None = None
+        self._unpacked: dict[str, str] = {}
+        self._unread: list[str] = []
+        self._size = 0
+
+    def documents(self) -> Iterator[Document]:
+        if self._files is not None:  # A second pass has nothing new to warn of.
+            with warnings.catch_warnings(action="ignore", category=ProFinderWarning):
+                yield from self._documents(self._files)
+            return
+        top = self._path
+        self._files = list(
+            self._under(top, Path(), 0)
+            if top.is_dir()
+            else self._opened(_File(Path(top.name), top, False), 0)
+        )
+        count = 0
+        for document in self._documents(self._files):
+            count += 1
+            yield document
+        if not count:
+            raise ProFinderError(" ".join([f"{top} holds no documents.", *self._unread[:1]]))
+        if self._options.split not in SPLITS and count == len(self._files):
+            raise ProFinderError(f"data.split={self._options.split} cuts no file of {top} into parts.")
+        warn_about([self.as_given(own).rstrip(".") for own in self._unread], "files could not be read")
+
+    def as_given(self, message: object) -> str:
+        """With the archives' names for the folders that they were unpacked in."""
+        for folder, archive in reversed(self._unpacked.items()):
+            message = str(message).replace(folder, archive)
+        return str(message)
+
+    def _documents(self, files: list[_File]) -> Iterator[Document]:
+        for file in files:
+            try:
+                found = iter(self._read(file))
+                first = list(islice(found, 2))
+            except ProFinderError as error:
+                self._pass_over(file, error)
+                continue
+            name = file.name.with_suffix("").as_posix()
+            for number, document in enumerate(chain(first, found), start=1):
+                own_id = name if len(first) == 1 else f"{name}:{number}" if len(files) > 1 else str(number)
+                yield document if document.id else replace(document, id=own_id)
+
+    def _pass_over(self, file: _File, error: ProFinderError) -> None:
+        if not file.is_one_of_many or file.path.suffix.lower() not in _OFFICE:
+            raise error
+        self._unread.append(str(error))
+
+    def _read(self, file: _File) -> Iterable[Document]:
+        path, suffix, found = file.path, file.path.suffix.lower(), tuple[str, ...]()
+        documents: Iterable[Document]
+        if table := read_table(path, self._options):
+            columns = Columns.of(table, path, self._options)
+            documents, found = columns.documents(), columns.found
+        elif suffix in (".conllu", ".spacy"):
             from profinder.readers import parsed  # It imports spaCy, which takes seconds.
 
-            return iter((parsed.read_conllu if suffix == ".conllu" else parsed.read_docbin)(path))
-        case suffix if suffix in (*_TEXT, ".md"):
-            if options.text_column:
-                raise ProFinderError(
-                    f"{path} is read as plain text, which has no columns. Name a table .csv or .tsv."
-                )
-            if boundary := _SPLITS[options.split]:
-                return (Document("", part) for part in _parts(path, boundary) if part.strip())
-            return iter([Document("", decoding.read_text(path))])
-        case suffix:
+            documents = (parsed.read_conllu if suffix == ".conllu" else parsed.read_docbin)(path)
+        elif suffix in (*texts.PLAIN, *texts.FORMATTED):
+            documents, found = texts.read_texts(path, self._options)
+        else:
             raise ProFinderError(
-                f"Can't read {suffix} files, such as {path}. Use one of: {' '.join(_SUFFIXES[1:])}."
+                f"Can't read {suffix} files, such as {path}. Use one of: {' '.join((*_DATA[1:], *_OFFICE))}."
+            )
+        self.account.files[str(file.name)] = found
+        return documents
+
+    def _opened(self, file: _File, depth: int) -> Iterator[_File]:
+        """The file, or those that are packed in it."""
+        if file.path.suffix.lower() not in archives.SUFFIXES:
+            self._size += file.path.stat().st_size
+            check_bytes(self._path, self._size)
+            yield file
+            return
+        (scratch := cache_folder() / "scratch").mkdir(parents=True, exist_ok=True)
+        folder = Path(self._stack.enter_context(TemporaryDirectory(dir=scratch)))
+        self._unpacked[str(folder)] = str(file.path)
+        try:
+            if depth >= _DEEPEST:
+                raise ProFinderError(f"{file.path} is inside {_DEEPEST} other archives. Unpack those first.")
+            archives.unpack(file.path, folder)
+        except ProFinderError as error:
+            self._pass_over(file, error)
+            return
+        is_one_file = file.path.suffix.lower() == ".gz" and (folder / file.path.stem).is_file()
+        if is_one_file:
+            yield from self._opened(
+                file._replace(name=file.name.with_suffix(""), path=folder / file.path.stem), depth + 1
+            )
+        else:
+            yield from self._under(
+                folder, file.name.with_suffix("") if file.is_one_of_many else Path(), depth + 1
             )
 
+    def _under(self, top: Path, name: Path, depth: int) -> Iterator[_File]:
+        found = _files_under(top)
+        known = [file for file in found if file.suffix.lower() in (*_DATA, *_OFFICE)]
+        warn_about(
+            [own.name for own in sorted({*found} - {*known})], "files are of other kinds, and are not read"
+        )
+        for file in known:
+            yield from self._opened(_File(name / file.relative_to(top), file, True), depth)
 
-def _parts(path: Path, boundary: str) -> Iterator[str]:
-    """White space at the end of a block is held back, as a boundary may go on in the next."""
-    rest = ""
-    with decoding.open_text(path) as file:
-        while block := file.read(max(decoding.BLOCK, len(rest))):
-            text = rest + block
-            *whole, last = re.split(boundary, body := text.rstrip())
-            yield from whole
-            rest = last + text[len(body) :]
-    yield from re.split(boundary, rest)
+
+def _files_under(top: Path) -> list[Path]:
+    """Hidden files, other programs' markers, and what our own runs wrote are no part of a corpus."""
+    visible, left_out, seen = [], set[Path](), set[Path]()
+    for place, folders, files in os.walk(top, followlinks=True):
+        if (real := Path(place).resolve()) in seen:  # Through a link.
+            folders.clear()
+            continue
+        seen.add(real)
+        left_out |= not_a_corpus(Path(place))
+        for names in (folders, files):
+            names[:] = [n for n in names if not n.startswith(_NOT_TEXTS) and Path(place, n) not in left_out]
+        folders.sort(key=lambda own: (Path(place, own).is_symlink(), own))
+        visible += [Path(place, name) for name in files]
+    return sorted(file for file in visible if file not in left_out and file.is_file())

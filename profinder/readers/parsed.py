@@ -8,9 +8,9 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from profinder.errors import ProFinderError
-from profinder.readers.columns import plain
 from profinder.readers.decoding import read_text
 from profinder.readers.document import Document
+from profinder.readers.table import plain
 
 Sentence = list[list[str]]
 """The ten fields of each word."""
@@ -21,13 +21,24 @@ def from_doc(doc: Doc, doc_id: str = "") -> Document:
     metadata = {key: plain(value) for key, value in doc.user_data.items() if isinstance(key, str)}
     own_id = metadata.pop("id", None)
     parsed = all(doc.has_annotation(layer) for layer in ("DEP", "POS"))
+    if parsed:
+        check_lemmas(doc)
     return Document(doc_id if own_id is None else str(own_id), doc.text, metadata, doc if parsed else None)
+
+
+def check_lemmas(doc: Doc) -> None:
+    if len(doc) and not doc.has_annotation("LEMMA"):
+        raise ProFinderError(
+            "A parsed text has no lemmas. Parse it with a lemmatizer too, or give the plain text."
+        )
 
 
 def read_docbin(path: Path) -> list[Document]:
     try:
         return [from_doc(doc) for doc in DocBin(store_user_data=True).from_disk(path).get_docs(_vocab())]
-    except (ValueError, KeyError, TypeError) as error:
+    except ProFinderError:
+        raise
+    except (ValueError, KeyError, TypeError, IndexError, AttributeError) as error:
         raise ProFinderError(f"{path} is damaged, or is not a spaCy DocBin.") from error
 
 

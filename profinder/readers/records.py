@@ -2,18 +2,18 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from profinder.errors import ProFinderError
 from profinder.readers import decoding
-from profinder.readers.columns import Record, fold, is_prose
 from profinder.readers.decoding import open_text
 from profinder.readers.limits import check_bytes
+from profinder.readers.table import Record, fold, is_prose, nested, plain
 
-_VALUE_START = re.compile(r"[^\s,]")
+_VALUE_START = re.compile(r"[^\s,\ufeff]")
 _ROWS_AT_ONCE = 1000
 
 
@@ -23,7 +23,7 @@ def read_json(path: Path, text_column: str | None) -> Iterator[Record]:
         values = _Values(file, path)
         first = list(islice(values, 2))
         is_wrapped = len(first) == 1 and not values.is_list
-        items = _unwrap(first[0], text_column) if is_wrapped else chain(first, values)
+        items = _unwrap(plain(first[0]), text_column) if is_wrapped else chain(first, values)
         for number, item in enumerate(items, start=1):
             if not isinstance(item, dict | str | None):
                 raise ProFinderError(f"{path}: record {number} is not an object or a string.")
@@ -40,7 +40,9 @@ def read_parquet(path: Path) -> Iterator[Record]:
             check_bytes(path, sum(group.total_byte_size for group in groups))
             for batch in file.iter_batches(_ROWS_AT_ONCE):
                 yield from batch.to_pylist()
-    except (pyarrow.ArrowException, OSError) as error:
+    except ProFinderError:
+        raise
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
         raise ProFinderError(f"{path} is damaged, or is not a Parquet file.") from error
 
 
@@ -68,6 +70,10 @@ class _Values(Iterator[object]):
                     raise ProFinderError(
                         f"{self._path}, line {line}: not valid JSON ({error.msg})."
                     ) from error
+            except ValueError as error:
+                raise ProFinderError(
+                    f"{self._path} has a number with thousands of digits. Put it in quotation marks."
+                ) from error
             except RecursionError as error:
                 raise ProFinderError(f"{self._path} is nested too deeply to be a corpus.") from error
 
@@ -87,24 +93,60 @@ class _Values(Iterator[object]):
 
 
 def _unwrap(value: object, text_column: str | None) -> list[object]:
-    """The records in a file's one value: an object around a list, ids with texts, or one record."""
+    """The records in a file's one value: columns, ids with texts, an object around a list, or one record."""
     if not isinstance(value, dict):
         return [value]
-    if any(fold(key) == fold(text_column or "text") and isinstance(item, str) for key, item in value.items()):
+    fields, wanted = dict(nested(value)), fold(text_column or "text")
+    if any(fold(key) == wanted and isinstance(item, str) for key, item in fields.items()):
         return [value]
-    if all(isinstance(item, dict) for item in value.values()):
+    if rows := _from_columns(value, wanted):
+        return rows
+    lists = {key: item for key, item in fields.items() if isinstance(item, list) and _holds_prose(item)}
+    of_records = [item for item in lists.values() if isinstance(item[0], dict)]
+    if all(isinstance(item, dict) for item in value.values()) and len(of_records) != 1:
         return [{"id": key, **item} for key, item in value.items()]
     if (
         len(value) > 2
         and all(isinstance(item, str) for item in value.values())
-        and sum(map(is_prose, value.values())) > 0.8 * len(value)
+        and _share(value.values()) > 0.8
     ):
         return [{"id": key, "text": item} for key, item in value.items()]
-    lists = [item for item in value.values() if isinstance(item, list) and _holds_prose(item)]
-    return lists[0] if len(lists) == 1 else [value]
+    found = of_records or list(lists.values())
+    return found[0] if len(found) == 1 else [value]
+
+
+def _from_columns(value: dict[str, Any], wanted: str) -> list[object]:
+    """The rows of a table that was saved a column at a time, in any of pandas' ways."""
+    names, data = value.get("columns"), value.get("data")
+    if isinstance(names, list) and isinstance(data, list) and all(isinstance(row, list) for row in data):
+        return [dict(zip(map(str, names), row, strict=False)) for row in data]
+    columns = list(value.values())
+    if len(columns) > 1 and all(isinstance(own, list) and len(own) == len(columns[0]) for own in columns):
+        is_table = any(any(map(is_prose, own)) for own in columns) or wanted in map(fold, value)
+        return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)] if is_table else []
+    if not columns or not all(isinstance(own, dict) and own.keys() == columns[0].keys() for own in columns):
+        return []
+    # Or else these are records under their ids. A column of texts has one in every row.
+    labels = list(columns[0])
+    is_numbered = all(label.isdigit() for label in labels)
+    by_label = max((_share([own[label] for own in columns]) for label in labels), default=1.0)
+    if not (
+        is_numbered or wanted in map(fold, value) or max(_share(own.values()) for own in columns) > by_label
+    ):
+        return []
+    has_ids = is_numbered or "id" in map(fold, value)
+    return [
+        ({} if has_ids else {"id": label}) | {name: own[label] for name, own in value.items()}
+        for label in labels
+    ]
+
+
+def _share(cells: Collection[object]) -> float:
+    return sum(map(is_prose, cells)) / max(len(cells), 1)
 
 
 def _holds_prose(items: list[object]) -> bool:
     return any(
-        any(map(is_prose, item.values())) if isinstance(item, dict) else is_prose(item) for item in items
+        any(is_prose(own) for _, own in nested(item)) if isinstance(item, dict) else is_prose(item)
+        for item in items
     )

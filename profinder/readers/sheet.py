@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from profinder.errors import ProFinderError
-from profinder.readers import columns
-from profinder.readers.columns import Record, fold
+from profinder.readers.account import Account
+from profinder.readers.columns import Columns
 from profinder.readers.dating import dated
 from profinder.readers.document import Document
-from profinder.readers.files import read_corpus, read_records
+from profinder.readers.files import read_corpus, read_table
+from profinder.readers.table import Record, Table, fold, is_empty
 from profinder.settings.jobs import DataSettings
 
 
@@ -22,29 +23,26 @@ class Sheet:
     @classmethod
     def read(cls, path: Path, options: DataSettings, wanted: Sequence[str]) -> "Sheet":
         """None of the `wanted` columns is taken for the text. Texts that are no table become one."""
-        if (records := read_records(path, options)) is None:
+        if (table := read_table(path, options)) is None:
             documents = list(read_corpus(path, options))
             rows: list[Record] = [{"id": own.id, "text": own.text, **own.metadata} for own in documents]
             return cls(_names(rows), rows, documents)
-        rows = [row for row in records() if not columns.is_empty(row)]
-        return cls.of(rows, path, options, wanted)
+        return cls.of(table, path, options, wanted)
 
     @classmethod
-    def of(
-        cls, rows: Sequence[Record], source: object, options: DataSettings, wanted: Sequence[str]
-    ) -> "Sheet":
-        """The rows must not be empty."""
-        if not rows:
+    def of(cls, table: Table, source: object, options: DataSettings, wanted: Sequence[str]) -> "Sheet":
+        if not (rows := [row for row in table.records() if not is_empty(row)]):
             raise ProFinderError(f"{source} has no rows.")
-        found = columns.to_documents(
-            lambda: rows,
-            source,
-            text_column=options.text_column,
-            id_column=options.id_column,
-            not_text=wanted,
+        columns = Columns.of(table._replace(records=lambda: rows), source, options, not_text=wanted)
+        numbered = [
+            own if own.id else replace(own, id=str(at)) for at, own in enumerate(columns.documents(), start=1)
+        ]
+        account = Account(source, {str(source): columns.found})
+        return cls(
+            _names(rows),
+            rows,
+            list(account.told(dated(lambda: numbered, options.date_column, options.date_order))),
         )
-        numbered = [own if own.id else replace(own, id=str(at)) for at, own in enumerate(found, start=1)]
-        return cls(_names(rows), rows, list(dated(lambda: numbered, options.date_column, options.date_order)))
 
     def named(self, wanted: str) -> str | None:
         """The column, as the sheet spells it."""

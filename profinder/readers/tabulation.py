@@ -11,7 +11,7 @@ import polars as pl
 
 from profinder.errors import ProFinderError, warn_about
 from profinder.readers.document import Document
-from profinder.readers.limits import MAX_CHARACTERS, MAX_DOCUMENTS
+from profinder.readers.limits import MAX_DOCUMENTS, check_characters
 from profinder.store.corpus import Corpus, Partitions, runs
 from profinder.store.tables import DOCUMENTS, Partition
 
@@ -66,11 +66,7 @@ def _checked(documents: Iterable[Document]) -> Iterator[tuple[int, Document]]:
     for number, document in enumerate(documents):
         if number >= MAX_DOCUMENTS:
             raise ProFinderError(f"There are too many documents: the limit is {MAX_DOCUMENTS:,}.")
-        if len(document.text) > MAX_CHARACTERS:
-            raise ProFinderError(
-                f"Document {document.id} has {len(document.text):,} characters, and the limit is"
-                f" {MAX_CHARACTERS:,}. For a text file, try data.split=paragraphs or data.split=lines."
-            )
+        check_characters(f"Document {document.id}", len(document.text))
         yield number, document
 
 

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from typing import Any, Literal
 
 from profinder.errors import ProFinderError
 from profinder.settings.model import EncoderSettings, Settings
 from profinder.settings.section import Section, setting
+
+SPLITS = ("none", "paragraphs", "lines")
 
 
 @dataclass(frozen=True)
@@ -19,9 +22,11 @@ class DataSettings(Section):
     id_column: str | None = setting(None, "null takes id or doc_id, or else the row's number", names="part")
     date_column: str | None = setting(None, "When each text was written. It dates 'on Monday'", names="part")
     date_order: Literal["DMY", "MDY"] | None = setting(None, "DMY or MDY, where 06/04/2010 could be either")
+    title_column: str | None = setting(None, "Read as each text's headline, and put before it", names="part")
+    header: int | None = setting(None, "The header's row in a sheet; 0 is none, and null finds it", low=0)
     sheet: str | None = setting(None, "Of a workbook with several sheets of text", names="part")
-    split: Literal["none", "paragraphs", "lines"] = setting(
-        "none", "Cuts text files into documents: none, paragraphs or lines"
+    split: str = setting(
+        "none", "Cuts text files: none, paragraphs, lines or a regular expression", names="part"
     )
     benchmark: Literal["muc4", "casie", "tac"] | None = setting(
         None, "muc4, casie or tac, in place of a path"
@@ -32,6 +37,15 @@ class DataSettings(Section):
         super().__post_init__()
         if self.benchmark and self.path:
             raise ProFinderError("A benchmark's data comes from PROFINDER_DATA. Leave data.path out.")
+        if self.split not in SPLITS:
+            if close := get_close_matches(self.split.lower(), SPLITS, n=1, cutoff=0.8):
+                raise ProFinderError(
+                    f"data.split must be none or paragraphs or lines, or a pattern. Did you mean {close[0]}?"
+                )
+            try:
+                re.compile(self.split)
+            except re.error as error:
+                raise ProFinderError(f"data.split is not a valid regular expression: {error}.") from error
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,8 @@
 import csv
 import datetime
-import io
+import gzip
 import json
 
-import openpyxl
 import pandas as pd
 import pytest
 import spacy
@@ -16,32 +15,18 @@ from profinder.settings.jobs import DataSettings
 from profinder.text.english.narrow.rules import find_clauses
 
 from samples import TEXTS
-
-HEADER = ["ID", "Narrative", "Town"]
-ROWS = [[f"r{i}", text, "Aldmere"] for i, text in enumerate(TEXTS)]
-RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
-WANTED = [(doc_id, text, {"Town": town}) for doc_id, text, town in ROWS]
-
-
-def delimited(rows, separator=",", encoding="utf-8", **options):
-    buffer = io.StringIO(newline="")
-    csv.writer(buffer, delimiter=separator, **options).writerows(rows)
-    return buffer.getvalue().encode(encoding)
-
-
-def workbook(**sheets):
-    book, buffer = openpyxl.Workbook(), io.BytesIO()
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    book.save(buffer)
-    return buffer.getvalue()
-
-
-def read(tmp_path, name, content, **options):
-    (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return list(read_corpus(tmp_path / name, DataSettings(**options)))
+from saving import (
+    HEADER,
+    RECORDS,
+    ROWS,
+    WANTED,
+    delimited,
+    old_workbook,
+    open_document,
+    read,
+    workbook,
+    zipped,
+)
 
 
 def tabulated(documents):
@@ -74,6 +59,18 @@ FILES = {
     "wrapped.json": json.dumps({"version": 2, "reports": RECORDS}),
     "keyed.json": json.dumps({doc_id: {"Narrative": text, "Town": town} for doc_id, text, town in ROWS}),
     "table.parquet": pd.DataFrame(RECORDS).to_parquet(),
+    "binary.parquet": pd.DataFrame(RECORDS).assign(Narrative=[own.encode() for own in TEXTS]).to_parquet(),
+    "columns.json": json.dumps(pd.DataFrame(RECORDS).to_dict("list")),
+    "pandas.json": pd.DataFrame(RECORDS).to_json(),
+    "split.json": pd.DataFrame(RECORDS).to_json(orient="split"),
+    "joined.csv": delimited([HEADER, ROWS[0]], encoding="utf-8-sig")
+    + delimited([HEADER, *ROWS[1:]], encoding="utf-8-sig"),
+    "joined.jsonl": b"".join((json.dumps(own) + "\n").encode("utf-8-sig") for own in RECORDS),
+    "unmarked.csv": delimited([HEADER, *ROWS], encoding="utf-16-le"),
+    "old.xls": old_workbook(TITLED),
+    "open.ods": open_document(TITLED),
+    "packed.csv.gz": gzip.compress(delimited([HEADER, *ROWS])),
+    "packed.zip": zipped({"log/may.csv": delimited([HEADER, *ROWS]), "__MACOSX/._may.csv": b"\0"}),
 }
 
 
@@ -113,15 +110,51 @@ def test_a_nested_folder_is_read_and_other_files_are_reported(tmp_path):
         "b.txt": TEXTS[0],
         "may/a.TXT": TEXTS[1],
         ".DS_Store": "\0",
-        "scan.pdf": "x",
+        "scan.png": "x",
     }.items():
         (tmp_path / name).write_text(content, encoding="cp1252")
-    with pytest.warns(ProFinderWarning, match=r"1 of the files .* scan\.pdf"):
+    with pytest.warns(ProFinderWarning, match=r"1 of the files .* scan\.png"):
         assert [(d.id, d.text) for d in read_corpus(tmp_path)] == [("b", TEXTS[0]), ("may/a", TEXTS[1])]
 
 
-def test_a_text_file_is_one_document_unless_it_is_split(tmp_path):
-    content = "\r\n\r\n".join(TEXTS)
+def test_a_folder_may_have_links_and_other_programs_markers(tmp_path):
+    for name in ("corpus", "elsewhere"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "elsewhere" / "part-00000.parquet").write_bytes(FILES["table.parquet"])
+    (tmp_path / "elsewhere" / "_SUCCESS").touch()
+    (tmp_path / "elsewhere" / "back").symlink_to(tmp_path / "corpus")
+    (tmp_path / "corpus" / "may").symlink_to(tmp_path / "elsewhere")
+    assert [own.text for own in read_corpus(tmp_path / "corpus")] == TEXTS
+
+
+def test_what_was_read_is_told(tmp_path, caplog):
+    with caplog.at_level("INFO", "profinder"):
+        read(tmp_path, "log.xlsx", FILES["titled.xlsx"])
+    count, chosen, first = caplog.messages[0].splitlines()
+    assert count == f"Read 3 documents from {tmp_path / 'log.xlsx'}"
+    assert chosen == "  log.xlsx: sheet 'Data'; header in row 4; text from 'Narrative'; ids from 'ID'"
+    assert first == f"  The first, 'r0', begins: {TEXTS[0]!r}"
+
+
+def test_nested_fields_are_found_and_a_title_can_head_the_text(tmp_path):
+    records = json.dumps(
+        [
+            {"title": f"What the paper said on day {at}", "fields": {"body": own}}
+            for at, own in enumerate(TEXTS)
+        ]
+    )
+    for options in ({}, {"text_column": "fields.body"}):
+        assert [own.text for own in read(tmp_path, "a.json", records, **options)] == TEXTS
+    assert (
+        read(tmp_path, "a.json", records, title_column="Title")[0].text
+        == f"What the paper said on day 0\n\n{TEXTS[0]}"
+    )
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_text_file_is_one_document_unless_it_is_split(tmp_path, end):
+    content = (2 * end).join(TEXTS)
+    assert [d.text for d in read(tmp_path, "a.txt", f"{end}====={end}".join(TEXTS), split="^=+$")] == TEXTS
     assert [d.text for d in read(tmp_path, "a.txt", content)] == [content]
     assert [d.text for d in read(tmp_path, "a.txt", content, split="paragraphs")] == TEXTS
 
@@ -153,12 +186,20 @@ TWO_TEXTS = delimited([["Summary", "Narrative"], *([text, text] for text in TEXT
         ("a.jsonl", '{"text": "Rain fell."}\n{"text": oops}\n', {}, "line 2: not valid JSON"),
         ("a.json", "[1, 2]", {}, "record 1"),
         ("a.xlsx", b"not a zip", {}, "not an .xlsx"),
-        ("a.xlsx", workbook(May=[HEADER, *ROWS], June=[HEADER, *ROWS]), {}, "several sheets .* May, June"),
+        ("a.xlsx", workbook(May=[HEADER, *ROWS], June=[["Story"], *([own] for own in TEXTS)]), {}, "several sheets .* May, June"),
         ("a.parquet", b"PAR1", {}, "not a Parquet"),
         ("a.spacy", b"junk", {}, "not a spaCy DocBin"),
         ("a.conllu", "1\tRain\n", {}, "line 1"),
         ("a.conllu", "1\ta\ta\tX\t_\t_\t2\tdep\t_\t_\n2\tb\tb\tX\t_\t_\t1\tdep\t_\t_\n", {}, "don't form a tree"),
-        ("a.docx", b"PK", {}, "Can't read .docx"),
+        ("a.docx", b"PK", {}, "not a .docx"),
+        ("a.doc", b"PK", {}, "Can't read .doc files"),
+        ("a.zip", b"PK", {}, "not a .zip"),
+        ("a.json", "[" * 600 + "]" * 600, {}, "record 1 is not an object"),
+        ("a.json", '{"a":' * 600 + "1" + "}" * 600, {}, "nested .* too deeply"),
+        ("a.json", '{"text": "Rain fell.", "n": ' + "9" * 5000 + "}", {}, "thousands of digits"),
+        ("a.csv", 'id,text\n1,"Rain fell." \n', {}, "line 2: a space or more text follows a closing"),
+        ("a.csv", workbook(May=[HEADER, *ROWS]), {}, "is a workbook"),
+        ("a.txt", TEXTS[0], {"split": "^=+$"}, "cuts no file"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 25 else "",
 )  # fmt: skip
@@ -177,7 +218,7 @@ def test_a_named_column_and_sheet_match_in_any_case(tmp_path):
 
 @pytest.mark.parametrize(
     ("module", "limit"),
-    [(limits, "MAX_BYTES"), (tabulation, "MAX_DOCUMENTS"), (tabulation, "MAX_CHARACTERS")],
+    [(limits, "MAX_BYTES"), (tabulation, "MAX_DOCUMENTS"), (limits, "MAX_CHARACTERS")],
 )
 def test_limits(tmp_path, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 2)
@@ -207,6 +248,9 @@ def test_conllu_rebuilds_its_text_and_needs_no_parser(tmp_path):
 def test_docbin_keeps_its_parse_and_user_data(tmp_path):
     nlp = spacy.blank("en")
     doc = Doc(nlp.vocab, ["Rain", "fell"], heads=[1, 1], deps=["nsubj", "ROOT"], pos=["NOUN", "VERB"])
+    with pytest.raises(ProFinderError, match="no lemmas"):
+        read(tmp_path, "a.spacy", DocBin(docs=[doc]).to_bytes())
+    doc[0].lemma_, doc[1].lemma_ = "rain", "fall"
     doc.user_data.update(id="x", town="Aldmere")
     parsed, raw = read(
         tmp_path, "a.spacy", DocBin(docs=[doc, nlp("Snow fell")], store_user_data=True).to_bytes()

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from profinder.readers.columns import is_blank, plain
+from profinder.readers.table import is_blank, plain
 from profinder.teaching.filling.typed import Form
 
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?")

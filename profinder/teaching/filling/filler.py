@@ -10,7 +10,7 @@ import polars as pl
 from profinder.extraction.assignments import assigned
 from profinder.extraction.rules import Rules
 from profinder.extraction.trained import Trained
-from profinder.readers.columns import fold
+from profinder.readers.table import fold
 from profinder.store.corpus import runs
 from profinder.store.tables import Partition
 from profinder.teaching.filling import storage

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from profinder.errors import ProFinderError
 from profinder.extraction.trained import Trained
 from profinder.progress import progress
-from profinder.readers.columns import fold
 from profinder.readers.sheet import Sheet
+from profinder.readers.table import fold
 from profinder.teaching.filling.cells import Like, as_text
 from profinder.teaching.filling.column import Column, Guess
 from profinder.teaching.filling.filler import LEAST_EXAMPLES, Filler, Learned, Typed

@@ -1,0 +1,122 @@
+"""Reads CSV and TSV files, with any separator."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from profinder.errors import ProFinderError
+from profinder.readers import grid
+from profinder.readers.decoding import MARK, open_text
+from profinder.readers.grid import Row
+from profinder.readers.limits import MAX_CHARACTERS, check_characters
+from profinder.readers.table import Table, is_blank, is_prose
+from profinder.settings.jobs import DataSettings
+
+_SEPARATORS = ("\t", ";", ",", "|")
+_NO_SEPARATOR = "\x1f"
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_LONGEST_LINE = 2 * MAX_CHARACTERS
+
+
+def read_delimited(path: Path, options: DataSettings) -> Table:
+    with path.open("rb") as raw:
+        if raw.read(4) in _WORKBOOKS:
+            raise ProFinderError(
+                f"{path} is a workbook, and not a CSV file. Rename it to end in .xlsx or .xls."
+            )
+    with open_text(path) as file:
+        start = file.read(1_000_000)
+    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_LINE))
+    separator = _separator(start)
+    # Spaces after the separators are layout only if even the header has them. Otherwise they are the
+    # text's own, and offsets count them.
+    is_spaced = not re.search(rf'{re.escape(separator)}(?:[^\W\d]|"[^"])', start)
+
+    def quoted() -> Iterator[tuple[int, Row]]:
+        reader, line = (
+            csv.reader(_lines(path), delimiter=separator, skipinitialspace=is_spaced, strict=True),
+            1,
+        )
+        try:
+            for row in reader:
+                yield line, row
+                line = reader.line_num + 1
+        except csv.Error as error:
+            cause = "a quotation mark is unpaired"
+            if "expected after" in str(error):
+                cause = "a space or more text follows a closing quotation mark, or an inner one is single"
+            raise _Misquoted(f"{path}, line {line}: {cause}.") from error
+
+    def unquoted() -> Iterator[tuple[int, Row]]:
+        return enumerate((row.rstrip("\r\n").split(separator) for row in _lines(path)), 1)
+
+    # Plain TSV has no quoting, so a text may begin with a quotation mark, and a later one end in inches.
+    is_plain = separator in ("\t", _NO_SEPARATOR)
+    try:
+        has_swallowed = any([_swallows_rows(row, separator) for _, row in quoted()])  # noqa: C419  (All are checked.)
+    except _Misquoted:
+        if not is_plain:
+            raise
+        has_swallowed = True
+    return grid.table(unquoted if has_swallowed else quoted, path, options, ragged_is_error=True)
+
+
+class _Misquoted(ProFinderError):
+    pass
+
+
+def _lines(path: Path) -> Iterator[str]:
+    """Files that were joined have a byte-order mark where each began."""
+    with open_text(path) as file:
+        for line in iter(partial(file.readline, _LONGEST_LINE), ""):
+            check_characters(f"A line of {path}", len(line) // 2 + 1)
+            yield line.removeprefix(MARK)
+
+
+def _swallows_rows(row: Row, separator: str) -> bool:
+    """Whether a quoted cell is really some whole rows, from a stray opening mark to a later one."""
+    if not any("\n" in str(cell) or "\r" in str(cell) for cell in row):
+        return False
+    lines = [line for line in re.split(r"[\r\n]+", separator.join(map(str, row))) if line]
+    is_inches = any(re.search(r"(?s)[\r\n].*\d$", str(cell)) for cell in row)
+    are_rows = len(lines) > 1 and all(line.count(separator) == len(row) - 1 for line in lines)
+    return are_rows and (separator == "\t" or (is_inches and (len(row) > 1 or len(lines) > 2)))
+
+
+def _separator(text: str) -> str:
+    """The one that cuts a row of short names, and most rows under it, into equally many cells."""
+
+    def fit(separator: str) -> tuple[float, int]:
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+        rows = [row for row in islice(reader, grid.FIRST_ROWS) if not all(map(is_blank, row))]
+        widths = Counter(len(row) for row in rows)
+        names = [len(row) for row in rows[: grid.TITLE_ROWS] if not any(map(is_prose, row))]
+        is_sure = separator == "\t"  # Prose has none of its own.
+        shares = [
+            (widths[w] / len(rows), w)
+            for w in widths
+            if w > 1
+            and (
+                w in names
+                or widths[w] == len(rows)
+                or _has_keys(rows, w)
+                or (is_sure and 2 * widths[w] > len(rows))
+            )
+        ]
+        return max(shares, default=(0, 0))
+
+    best = max(_SEPARATORS, key=fit)
+    return best if fit(best)[1] else _NO_SEPARATOR
+
+
+def _has_keys(rows: list[list[str]], width: int) -> bool:
+    """Whether most rows have this width, and one column of single words, as ids are."""
+    own = [row for row in rows if len(row) == width]
+    return 2 * len(own) > len(rows) and any(
+        all(len(cell.split()) < 2 for cell in cells) for cells in zip(*own[1:], strict=True)
+    )

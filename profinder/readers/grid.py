@@ -1,0 +1,227 @@
+"""Finds the header in rows of cells as people lay them out, and gives the records under it."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+from profinder.errors import ProFinderError
+from profinder.readers.table import Table, fold, is_blank, is_prose
+from profinder.settings.jobs import DataSettings
+
+Row = Sequence[object]
+Lines = Callable[[], Iterable[tuple[int, Row]]]
+"""Rows with their numbers in the file, read afresh at each call."""
+
+TITLE_ROWS, FIRST_ROWS = 30, 500
+_NOTES = 3  # The most sentences that are taken for notes above a header, where nothing else tells.
+_LABELS = (
+    "text|narrative|description|comments?|summary|body|content|report|responses?|answers?|details|story|notes?"
+    "|message|article|abstract|sentence|review|tweet|post|remarks"
+)
+_QUESTION = re.compile(
+    r"(?is).*[?:]\W*(\(.*\))?$|\W*(\w\d+\W+)?(please|describe|tell us|explain|in your own)\b"
+)
+
+
+def table(lines: Lines, source: object, options: DataSettings, *, ragged_is_error: bool = False) -> Table:
+    def filled() -> Iterator[tuple[int, Row]]:
+        return ((line, row) for line, row in lines() if not all(map(is_blank, row)))
+
+    top = list(islice(filled(), FIRST_ROWS))
+    at, first = _chosen(top, source, options)
+    header: Row = top[at][1] if at >= 0 else ()
+
+    def body() -> Iterator[tuple[int, Row]]:
+        return (own for own in islice(filled(), first, None) if own[1] != header)  # Pasted parts repeat it.
+
+    used: set[int] = set()
+    for line, row in chain([(0, header)], body()):
+        if header and ragged_is_error and not all(map(is_blank, row[len(header) :])):
+            raise ProFinderError(
+                f"{source}, line {line}: {len(row)} cells under a header of {len(header)}."
+                " Put quotation marks around any text that contains the separator."
+            )
+        used.update(column for column, cell in enumerate(row) if not is_blank(cell))
+    above = top[at - 1][1] if at > 0 and _filled(top[at - 1][1]) > 1 else ()
+    spelled = _names(
+        [_cell(above, c) if is_blank(own) else own for c, own in enumerate(header)], max(used, default=0) + 1
+    )
+    names = {c: name for c, name in enumerate(spelled) if c in used}
+    found = [f"header in row {top[at][0]}" if at >= 0 else "no header"]
+    found += [f"data from row {top[first][0]}"] if at + 1 < first < len(top) else []
+    return Table(
+        lambda: ({name: _cell(row, c) for c, name in names.items()} for _, row in body()), tuple(found), True
+    )
+
+
+def _chosen(top: Sequence[tuple[int, Row]], source: object, options: DataSettings) -> tuple[int, int]:
+    """The places among these rows of the header, or -1, and of the first row of data."""
+    if options.header == 0 or not top:
+        return -1, 0
+    if options.header is not None:
+        if options.header not in (numbers := [line for line, _ in top]):
+            raise ProFinderError(f"data.header is {options.header}, but that row of {source} is empty.")
+        return numbers.index(options.header), numbers.index(options.header) + 1
+    rows = [row for _, row in top]
+    if (judge := _Judge.of(rows, options)) is None:
+        widths = [_filled(row) for row in rows[:TITLE_ROWS]]
+        return widths.index(max(widths)), widths.index(max(widths)) + 1
+    if (at := judge.header()) is None:
+        line, row = top[judge.wide[0]]
+        raise ProFinderError(
+            f"{source}: row {line} ({str(row[judge.column])!r:.60}) could be the header, or the first text."
+            f" Set data.header={line} if it is the header, or data.header=0 if there is none."
+        )
+    first = at + 1
+    while at >= 0 and first < len(rows) and judge.goes_on(rows[at], rows[first]):
+        first += 1
+    return at, first
+
+
+class _Judge(NamedTuple):
+    """Tells names from data, by what the rows that have a sentence hold in their other columns.
+
+    Attributes:
+        column: That of the text.
+        wide: The first rows that could be a header, as they have more than a title does.
+        shapes: For each column that mostly has digits, how its cells are written.
+        categories: For each column that repeats its words, those.
+        names: What a header may be known by.
+    """
+
+    rows: Sequence[Row]
+    column: int
+    wide: list[int]
+    shapes: dict[int, Counter[str]]
+    categories: dict[int, Counter[str]]
+    names: set[str]
+
+    @classmethod
+    def of(cls, rows: Sequence[Row], options: DataSettings) -> "_Judge | None":
+        """None if no column stands out as the text."""
+        top, wanted = rows[:TITLE_ROWS], fold(options.text_column or "text")
+        least = min(2, max(map(_filled, top)))
+        named = [
+            c for row in top if _filled(row) >= least for c, own in enumerate(row) if fold(own) == wanted
+        ]
+        prose = Counter(
+            c for row in rows if _filled(row) >= least for c, own in enumerate(row) if is_prose(own)
+        )
+        columns = [c for c, _ in prose.most_common(1)]
+        if not (columns := named + columns if options.text_column else columns + named):
+            return None
+        column = columns[0]
+        wide = [
+            at for at, row in enumerate(top) if _filled(row) >= least and not is_blank(_cell(row, column))
+        ]
+        texts = [row for row in rows if not is_blank(_cell(row, column))]
+        body = [
+            row for row in texts if _is_sentence(row[column]) and not _QUESTION.match(str(row[column]))
+        ] or texts[1:]
+        shapes, categories = {}, {}
+        for c in set(range(max(map(len, body), default=0))) - {column}:
+            cells = [str(own) for row in body if not is_blank(own := _cell(row, c))]
+            if cells and 2 * len(numbers := [own for own in cells if re.search(r"\d", own)]) >= len(cells):
+                shapes[c] = Counter(map(_shape, numbers))
+            elif len(set(cells)) < len(cells):
+                categories[c] = Counter(cells)
+        names = {wanted, fold(options.id_column or "id"), "docid"}
+        return cls(rows, column, wide, shapes, categories, names) if wide else None
+
+    def header(self) -> int | None:
+        """-1 where the data starts at once, and None where that can't be told."""
+        candidates: list[int] = []
+        sentences = 0
+        for at in self.wide:
+            row, text = self.rows[at], str(self.rows[at][self.column]).strip()
+            like, unlike = self._likeness(row)
+            if self._is_named(row) and not (like and sentences):
+                return at
+            if (like and (like >= unlike or _is_sentence(text))) or sentences >= _NOTES:
+                break
+            is_first = not (sentences or candidates)
+            if _QUESTION.match(text) and (unlike or (is_first and self._questions_are_rare())):
+                candidates.append(at)
+            elif _is_sentence(text):
+                sentences += 1
+            elif unlike or (is_first and _is_label(text)):
+                candidates.append(at)
+            elif is_first:
+                return None
+        # A header is all words, and titles above it are narrower.
+        return max(reversed(candidates), key=lambda at: sum(map(_is_name, self.rows[at])), default=-1)
+
+    def goes_on(self, header: Row, row: Row) -> bool:
+        """Whether it is a further row of the header, with units or with a survey's questions."""
+        like, unlike = self._likeness(row)
+        text = str(_cell(row, self.column) or "").strip()
+        echoes = any(fold(a) == fold(b) for a, b in zip(header, row, strict=False) if not is_blank(a))
+        is_aside = text.startswith(("(", "[", '{"ImportId"')) and text.endswith((")", "]", "}"))
+        is_label = not _is_sentence(text) or bool(_QUESTION.match(text))
+        return not like and (
+            echoes or (is_aside and not is_prose(text)) or (unlike > 0 and is_label and bool(text))
+        )
+
+    def _is_named(self, row: Row) -> bool:
+        text = row[self.column]
+        is_plain = re.fullmatch(_LABELS, fold(text)) and all(
+            _is_name(own) for own in row if not is_blank(own)
+        )
+        return (
+            fold(text) in self.names
+            or bool(is_plain)
+            or any(fold(own) in self.names - {"text"} for own in row)
+        )
+
+    def _likeness(self, row: Row) -> tuple[int, int]:
+        """How many of its other cells are like the data's, and how many are words where it has numbers."""
+        cells = {c: str(own) for c, own in enumerate(row) if not is_blank(own)}
+        itself = int(_is_sentence(_cell(row, self.column)))  # It may be among those that were counted.
+        numbers = [self.shapes[c][_shape(own)] for c, own in cells.items() if c in self.shapes]
+        words = [self.categories[c][own] > itself for c, own in cells.items() if c in self.categories]
+        return sum(map(bool, numbers)) + sum(words), numbers.count(0) + (
+            not numbers and bool(words) and not any(words) and not itself
+        )
+
+    def _questions_are_rare(self) -> bool:
+        return 5 * sum(bool(_QUESTION.match(str(_cell(row, self.column)))) for row in self.rows[1:]) < len(
+            self.rows
+        )
+
+
+def _shape(cell: str) -> str:
+    """A short code keeps its letters, so that the name Q1 is not like the id r1."""
+    spelled = re.sub(r"\d[\d.,]*", "9", cell.strip().lstrip("-"))
+    return spelled if len(spelled) < 4 else re.sub(r"\w+", "a", spelled) + "9" * ("9" in spelled)
+
+
+def _cell(row: Row, column: int) -> object:
+    return row[column] if column < len(row) else None
+
+
+def _filled(row: Row) -> int:
+    return sum(not is_blank(cell) for cell in row)
+
+
+def _is_sentence(cell: object) -> bool:
+    return isinstance(cell, str) and (
+        (is_prose(cell) and len(cell) > 60) or bool(re.search(r"\w[.!]\W*$", cell))
+    )
+
+
+def _is_label(text: str) -> bool:
+    return len(text.split()) <= 2 or bool(re.search(rf"(?i)\b({_LABELS})\b|^(what|how|why)\b", text))
+
+
+def _is_name(cell: object) -> bool:
+    return isinstance(cell, str) and cell.strip()[:1].isalpha()
+
+
+def _names(header: Row, width: int) -> Iterator[str]:
+    seen: Counter[str] = Counter()
+    for column in range(width):
+        name = f"column_{column + 1}" if is_blank(_cell(header, column)) else str(header[column]).strip()
+        seen[fold(name)] += 1
+        yield name if seen[fold(name)] == 1 else f"{name} ({seen[fold(name)]})"

@@ -1,0 +1,61 @@
+"""The running text of Word files, web pages and Markdown, with an empty line between paragraphs."""
+
+import re
+import warnings
+import zipfile
+from pathlib import Path
+
+from profinder.errors import ProFinderError
+from profinder.readers.decoding import read_text
+from profinder.readers.guarding import guarded
+from profinder.readers.limits import MAX_MARKUP, check_bytes
+
+_FRONT_MATTER = re.compile(r"(?s)\A---\r?\n\w[\w -]*:.*?\n---\s*\n")
+_AROUND = ["//nav", "//aside", "//footer", "//*[@role='navigation']", "//figcaption"]
+
+
+def read_word(path: Path) -> str:
+    """Tables and text boxes too, with tracked changes accepted. Page headers and footers are left out."""
+    import mammoth
+
+    with guarded(path), path.open("rb") as file:
+        with zipfile.ZipFile(path) as archive:
+            parts = [own for own in archive.infolist() if own.filename.endswith((".xml", ".rels"))]
+            check_bytes(path, sum(own.file_size for own in parts), MAX_MARKUP)
+        return re.sub(r"\n{3,}", "\n\n", str(mammoth.extract_raw_text(file).value)).strip()
+
+
+def read_html(path: Path) -> str:
+    """The article, without the page's menus and comments."""
+    with warnings.catch_warnings(action="ignore"):
+        import trafilatura
+
+    check_bytes(path, path.stat().st_size, MAX_MARKUP)
+    page = read_text(path)
+    page = page if re.search(r"(?i)<html\b", page[:10_000]) else f"<html><body>{page}</body></html>"
+    for is_strict in (True, False):
+        if text := trafilatura.extract(
+            page, favor_precision=is_strict, include_comments=False, prune_xpath=_AROUND
+        ):
+            return "\n\n".join(
+                line.removeprefix("- ").strip("| ") for line in text.splitlines() if line.strip("|- ")
+            )
+    raise ProFinderError(f"{path} has no article in it. If a script writes its text, save the page as text.")
+
+
+def read_markdown(path: Path) -> str:
+    """Without its code, pictures and front matter."""
+    from markdown_it import MarkdownIt
+
+    check_bytes(path, path.stat().st_size, MAX_MARKUP)
+    blocks = MarkdownIt().enable(["table", "strikethrough"]).parse(_FRONT_MATTER.sub("", read_text(path)))
+    paragraphs = (
+        "".join(
+            "\n" if own.type.endswith("break") else own.content * (own.type in ("text", "code_inline"))
+            for own in block.children or ()
+        )
+        if block.type != "html_block"
+        else re.sub(r"(?s)<(script|style)\b.*?</\1>|<!--.*?-->|<[^<>]*>", "", block.content)
+        for block in blocks
+    )
+    return "\n\n".join(own.strip() for own in paragraphs if own.strip())

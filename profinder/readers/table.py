@@ -1,0 +1,69 @@
+"""What every reader of rows gives, and the plain values in it."""
+
+import datetime
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from profinder.errors import ProFinderError
+
+Record = Mapping[str, object]
+_PROSE_WORDS, _DEEPEST = 5, 50
+
+
+class Table(NamedTuple):
+    """
+    Attributes:
+        records: Reads the rows afresh at each call, so that they need not fit in memory.
+        found: What was chosen in the file, such as its sheet, to tell the user.
+        is_grid: Whether it is laid out by hand, where an empty id goes on from the row above.
+    """
+
+    records: Callable[[], Iterable[Record]]
+    found: tuple[str, ...] = ()
+    is_grid: bool = False
+
+
+def fold(name: object) -> str:
+    """Column names match whatever their case and spacing."""
+    return "".join(str(name).replace("_", " ").casefold().split())
+
+
+def is_blank(value: object) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def is_empty(record: Record) -> bool:
+    return all(is_blank(plain(value)) for value in record.values())
+
+
+def is_prose(value: object) -> bool:
+    return isinstance(value, str) and len(value.split(maxsplit=_PROSE_WORDS)) >= _PROSE_WORDS
+
+
+def plain(value: object, depth: int = 0) -> object:
+    """The value in JSON's types."""
+    if depth > _DEEPEST:
+        raise ProFinderError(f"A record is nested over {_DEEPEST} levels deep, too deeply to be a document.")
+    match value:
+        case float() if not math.isfinite(value):
+            return None
+        case None | str() | int() | float():
+            return value
+        case bytes():
+            return value.decode(errors="replace")
+        case datetime.date() | datetime.time():
+            return value.isoformat().removesuffix("T00:00:00")
+        case Mapping():
+            return {str(key): plain(item, depth + 1) for key, item in value.items()}
+        case list() | tuple():
+            return [plain(item, depth + 1) for item in value]
+    return str(value)
+
+
+def nested(record: Record, prefix: str = "") -> Iterator[tuple[str, object]]:
+    """Every field, and the fields within those, by dotted path."""
+    for name, value in record.items():
+        yield prefix + name, value
+        if isinstance(value, dict):
+            yield from nested(value, f"{prefix}{name}.")

@@ -1,0 +1,98 @@
+"""Running text in office formats, web pages and news databases' exports. All of it is model-written."""
+
+import gzip
+import io
+import tarfile
+
+import pytest
+
+from profinder import ProFinderError, ProFinderWarning
+from profinder.readers.files import read_corpus
+
+from samples import TEXTS
+from saving import STORIES, pdf, read, word, zipped
+
+PAGE = """<!doctype html><html><head><title>The Courier</title><script>track("Visitors read this page.")</script></head><body>
+<nav><a href="/">Home</a> <a href="/sport">Subscribe to our newsletter today</a></nav>
+<article>{}</article><aside><p>Readers also enjoyed these other stories.</p></aside>
+<footer><p>We use cookies to improve this site.</p></footer></body></html>"""
+FORMS = {
+    "a.docx": word(TEXTS),
+    "a.html": PAGE.format("".join(f"<p>{own}</p>" for own in TEXTS).replace("jury", "<a href='/j'>jury</a>")),
+    "a.md": "---\ntitle: Notes\n---\n" + "\n\n```\ncode()\n```\n\n".join(TEXTS).replace("jury", "[**jury**](http://x.example)"),
+    "a.txt.gz": gzip.compress("\n\n".join(TEXTS).encode()),
+    "a.txt": "\n\n".join(TEXTS).encode("utf-16-be"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_each_form_gives_its_paragraphs_alone(tmp_path, name):
+    assert [(own.id, own.text) for own in read(tmp_path, name, FORMS[name])] == [("a", "\n\n".join(TEXTS))]
+    assert [own.text for own in read(tmp_path, name, FORMS[name], split="paragraphs")] == TEXTS
+
+
+def test_a_short_text_in_utf_16_needs_no_mark(tmp_path):
+    text = "A forklift struck the clerk.\n"
+    assert read(tmp_path, "a.txt", text.encode("utf-16-le"))[0].text == text
+
+
+def test_a_pdf_loses_its_headers_footers_and_hyphenation(tmp_path):
+    bodies = [
+        ["A forklift struck a 34-year-old clerk near the dock, and the super-", "visor called an ambulance. The police questioned a 52-year-"],
+        ["old driver, who said that the brakes on his truck had failed."],
+        [STORIES[0]],
+    ]  # fmt: skip
+    pages = [["Quarterly Safety Review", *own, f"Page {at} of 3"] for at, own in enumerate(bodies, 1)]
+    assert " ".join(read(tmp_path, "a.pdf", pdf(pages))[0].text.split()) == (
+        "A forklift struck a 34-year-old clerk near the dock, and the supervisor called an ambulance. The police"
+        f" questioned a 52-year-old driver, who said that the brakes on his truck had failed. {STORIES[0]}"
+    )
+
+
+def test_a_scan_is_named_and_does_not_stop_its_folder(tmp_path):
+    with pytest.raises(ProFinderError, match=r"no text layer.*OCR"):
+        read(tmp_path, "scan.pdf", pdf([b"0 0 100 100 re f"]))
+    (tmp_path / "note.docx").write_bytes(word(TEXTS))
+    with pytest.warns(ProFinderWarning, match=r"1 of the files could not be read: .*scan\.pdf has no text"):
+        assert [own.id for own in read_corpus(tmp_path)] == ["note"]
+
+
+def test_an_archive_is_a_folder_and_writes_nothing_outside_itself(tmp_path):
+    members = {"../up.txt": TEXTS[0].encode(), "may/a.docx": word(TEXTS[1:2])}
+    with tarfile.open(fileobj=(tar := io.BytesIO()), mode="w:gz") as archive:
+        for name, content in members.items():
+            (member := tarfile.TarInfo(name)).size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    for name, content in (("a.zip", zipped(members)), ("a.tar.gz", tar.getvalue())):
+        assert [(d.id, d.text) for d in read(tmp_path, name, content)] == [
+            ("may/a", TEXTS[1]),
+            ("up", TEXTS[0]),
+        ]
+
+
+EXPORTS = {
+    "LexisNexis": "Download Request: Selected Items\n\n" + 2 * (
+        "          {} of 2 DOCUMENTS\n\n          The Courier\n\n       May 1, 2024 Wednesday\n\nClerk hurt at depot\n\n"
+        "SECTION: NEWS; Pg. 4\n\nLENGTH: 12 words\n\n{}\n\nLOAD-DATE: May 2, 2024\n\nLANGUAGE: ENGLISH\n\n"
+        "     Copyright 2024 Courier Press\n     All Rights Reserved\n\n"),
+    "Nexis Uni": 2 * (
+        "{!s:.0}Clerk hurt at depot\nThe Courier\nMay 1, 2024 Wednesday\n\nCopyright 2024 Courier Press All Rights Reserved\n"
+        "Section: NEWS; Pg. 4\nLength: 12 words\nBody\n\n{}\n\nLoad-Date: May 2, 2024\n\nEnd of Document\n"),
+    "ProQuest": 2 * (
+        "_" * 60 + "\nDocument {} of 2\n\nClerk hurt at depot\n\nAuthor: Staff\n\nFull text: {}\n\nLength: 12 words\n\n"
+        "Publication date: May 1, 2024\n\n"),
+    "Factiva": 2 * (
+        "Clerk hurt at depot\n12 words\n1 May 2024\nThe Courier\nEnglish\n(c) 2024 Courier Press\n\n{!s:.0}{}\n\n"
+        "Document COUR000020240501ek5100001\n\n"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("database", EXPORTS)
+def test_an_export_is_its_articles_with_their_fields(tmp_path, database):
+    content = EXPORTS[database].format(1, TEXTS[0], 2, TEXTS[1])
+    for name, own in (("a.txt", content.replace("\n", "\r\n")), ("a.docx", word(content.splitlines()))):
+        found = read(tmp_path, name, own)
+        assert [own.text for own in found] == TEXTS[:2]
+        assert {(d.metadata["title"], d.metadata["length"]) for d in found} == {
+            ("Clerk hurt at depot", "12 words")
+        }
