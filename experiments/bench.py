@@ -30,6 +30,7 @@ from experiments import chains, tensors
 from profinder.learning.em import batch_em
 from profinder.learning.trainer import Trainer
 from profinder.model.backends import get_backend
+from profinder.model.chain.self_check import random_potentials
 from profinder.model.device import reproducible
 from profinder.model.inference import expect
 from profinder.settings.model import LearningSettings, ModelSettings
@@ -71,7 +72,7 @@ def chain(system: str, device: str) -> dict[int, dict[str, float]]:
     lengths, results, checks = tensors.load()[0].lengths, {}, {}
     for k in STATES:
         own = lengths[lengths > 1][:: chains.stride(system, k)]  # pomegranate fails on a single step.
-        potentials = chains.random_potentials(own, (EVENTS,) * (k // EVENTS))
+        potentials = random_potentials(own, (EVENTS,) * (k // EVENTS))
         moved = chains.mapped(potentials, lambda tensor: tensor.to(device))
         milliseconds, counts = timed(chains.PREPARE[system](moved), device)
         checks[k] = potentials, counts() if callable(counts) else counts
@@ -80,7 +81,7 @@ def chain(system: str, device: str) -> dict[int, dict[str, float]]:
             "documents": len(own),
             "peak_mb": peak_mb(device),
         }
-        if system in ("fused", "autograd"):
+        if system in ("fused", "autograd", "triton"):
             best_path = get_backend(system, torch.device(device)).best_path
             results[k]["viterbi_ms"] = timed(lambda: best_path(moved), device, 0.5)[0]  # noqa: B023
     for k, (potentials, counts) in checks.items():  # Last, so that the check's memory isn't counted.

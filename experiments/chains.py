@@ -27,21 +27,6 @@ class Counts(NamedTuple):
 Work = Callable[[], Counts]
 
 
-def random_potentials(lengths: torch.Tensor, sizes: tuple[int, ...]) -> Potentials:
-    """For frames with these numbers of events."""
-    k, n, frame = sum(sizes), int(lengths.sum()), torch.repeat_interleave(torch.tensor(sizes))
-    generator, same = torch.Generator().manual_seed(k), frame[:, None] == frame
-    initial, steps, within, entry = (
-        torch.rand(shape, generator=generator) for shape in ((k,), (len(sizes),) * 2, (k, k), (k,))
-    )
-    steps, within = steps / steps.sum(1, keepdim=True), within * same / (within * same).sum(1, keepdim=True)
-    transition = Transition(
-        steps.diagonal()[frame, None] * within, steps.fill_diagonal_(0), entry / (entry * same).sum(1), sizes
-    )
-    content, background = (2 * torch.randn(shape, generator=generator) - 20 for shape in ((n, k), (n,)))
-    return Potentials(initial / initial.sum(), transition, content, background, Packing.of(lengths))
-
-
 def mapped(potentials: Potentials, function: Callable[[torch.Tensor], torch.Tensor]) -> Potentials:
     initial, transition, content, background, packing = potentials
     own = function(initial), transition.map(function), function(content), function(background)

@@ -1,7 +1,7 @@
 """Expectation-maximisation: in one batch, incrementally, or stepwise. Each runs without end."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
+from functools import partial, reduce
 from typing import NamedTuple
 
 import torch
@@ -10,6 +10,7 @@ from profinder.learning import ranks
 from profinder.model.batch import ClauseBatch
 from profinder.model.frame_model import FrameModel, zero_counts
 from profinder.model.inference import Expectation, expect
+from profinder.model.memory import by_documents
 from profinder.model.tables import Tables
 
 
@@ -26,9 +27,9 @@ def expect_all(model: FrameModel, batches: Iterable[ClauseBatch], backend: str) 
 
     def counts() -> Iterator[Tables]:
         for batch in batches:
-            found = expect(model, batch, backend)
-            likelihoods.append(found.log_likelihood)
-            yield found.counts
+            for found in by_documents(partial(expect, model, backend=backend), batch):
+                likelihoods.append(found.log_likelihood)
+                yield found.counts
 
     total = sum_over_ranks(model, counts())
     return Expectation(ranks.add_up([[torch.stack(likelihoods).sum()]], list)[0], total)

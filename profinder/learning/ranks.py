@@ -43,6 +43,11 @@ def process_group(device: torch.device) -> Iterator[torch.device]:
         yield device
         return
     if device.type == "cuda":
+        if (here := int(os.environ.get("LOCAL_WORLD_SIZE", 1))) > (cards := torch.cuda.device_count()):
+            raise ProFinderError(
+                f"{here} ranks were started on this machine, and each needs a GPU of its own, but there"
+                f" {'is' if cards == 1 else 'are'} {cards}. Use --nproc-per-node={cards}, or device=cpu."
+            )
         device = torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
         torch.cuda.set_device(device)
     distributed.init_process_group(

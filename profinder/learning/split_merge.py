@@ -13,8 +13,8 @@ from jaxtyping import Bool, Float, Int
 from torch import Tensor
 
 from profinder.learning import ranks
+from profinder.model.backends import get_backend
 from profinder.model.batch import DENSE_CLAUSES, ClauseBatch
-from profinder.model.chain.autograd import predicted
 from profinder.model.emissions import EVENT_HEAD
 from profinder.model.frame_model import FrameModel, normalise
 from profinder.model.inference import posterior
@@ -75,9 +75,11 @@ def merge_losses(
     def losses(batch: ClauseBatch) -> MergeLosses:
         marginals = posterior(model, batch, backend)
         # An event's outside score is its probability given the clauses before; the rest is inside.
-        ahead = predicted(chain_potentials(model, batch, marginals.event_scores))
+        ahead = get_backend(backend, model.device).predicted(
+            chain_potentials(model, batch, marginals.event_scores)
+        )
         outside = model.tables.event_init.repeat(batch.n_clauses, 1)
-        outside[batch.packing.order, :k] = _safe_log(ahead)
+        outside[:, :k] = _safe_log(ahead)
         return MergeLosses(
             _pair_losses(marginals.event, _safe_log(marginals.event) - outside, event_counts),
             _pair_losses(marginals.slot, marginals.slot_scores, slot_counts),

@@ -14,10 +14,8 @@ from profinder.model import scores
 from profinder.model.batch import ClauseBatch
 from profinder.model.chain import autograd
 from profinder.model.chain.potentials import Path, Potentials
+from profinder.model.chain.self_check import triton_agrees
 from profinder.model.frame_model import FrameModel
-
-# Becomes "triton" once that kernel has passed the contract suite on a real card.
-CUDA_DEFAULT = "autograd"
 
 
 class Backend(NamedTuple):
@@ -27,17 +25,19 @@ class Backend(NamedTuple):
         event_scores: log P(clause | event), from the arguments' slot scores where those are given.
         log_partition: log Z of each document, in float64, differentiable in every potential.
         best_path: The most probable states and background flags.
+        predicted: P(state | earlier clauses, this one is content).
     """
 
     event_scores: Callable[[FrameModel, ClauseBatch, Tensor | None], Float[Tensor, "clause event"]]
     log_partition: Callable[[Potentials], Float[Tensor, " document"]]
     best_path: Callable[[Potentials], Path]
+    predicted: Callable[[Potentials], Float[Tensor, "clause state"]] = autograd.predicted
 
 
 def get_backend(name: str, device: torch.device) -> Backend:
     """Each is imported on demand, so that its library is needed only by those who choose it."""
     if name == "auto":
-        name = "fused" if device.type == "cpu" else CUDA_DEFAULT
+        name = "fused" if device.type == "cpu" else "triton" if triton_agrees(device) else "autograd"
     if name == "fused":
         if device.type != "cpu":
             raise ProFinderError(
@@ -53,7 +53,9 @@ def get_backend(name: str, device: torch.device) -> Backend:
             )
         from profinder.model.chain import triton_scan
 
-        return Backend(scores.event_scores, triton_scan.log_partition, autograd.best_path)
+        return Backend(
+            scores.event_scores, triton_scan.log_partition, triton_scan.best_path, triton_scan.predicted
+        )
     if name == "torch_struct":
         from profinder.model.chain import reference
 

@@ -1,5 +1,6 @@
 """Choosing a device, and getting the same result from it every time."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -16,6 +17,8 @@ def resolve_device(name: str) -> torch.device:
     device = torch.device(name)
     if device.type == "cuda" and (device.index or 0) >= torch.cuda.device_count():
         raise ProFinderError(f"device={name}, but torch finds no such GPU. Use device=cpu or device=auto.")
+    if device.type == "cuda":  # cuBLAS reads this as it starts, and needs it to be deterministic.
+        os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
     return device
 
 

@@ -1,6 +1,7 @@
 """Likelihood, expected counts, posteriors and decoding, as pure functions of a model and a batch."""
 
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import torch
@@ -11,6 +12,7 @@ from profinder.model.backends import get_backend
 from profinder.model.batch import DENSE_CLAUSES, ClauseBatch
 from profinder.model.device import reproducible
 from profinder.model.frame_model import FrameModel
+from profinder.model.memory import by_documents
 from profinder.model.scores import chain_potentials, emission_scores
 from profinder.model.tables import Tables
 
@@ -84,15 +86,20 @@ def posterior(model: FrameModel, batch: ClauseBatch, backend: str = "auto") -> P
 @reproducible()
 def decode(model: FrameModel, batch: ClauseBatch, backend: str = "auto") -> Decoding:
     """Viterbi over events and background flags with slots summed out, then each slot given its event."""
-    parts = [_decode(model, part, backend) for part in batch.split(DENSE_CLAUSES)]
+    work = partial(_decode, model, backend=backend)
+    parts = [found for part in batch.split(DENSE_CLAUSES) for found in by_documents(work, part)]
     return Decoding(*(torch.cat(field) for field in zip(*parts, strict=True)))
 
 
 @torch.no_grad()
 def best_events(model: FrameModel, batch: ClauseBatch, backend: str = "auto") -> Int[Tensor, " clause"]:
     """`decode`'s events alone, which take far less work."""
-    scores = get_backend(backend, model.device).event_scores(model, batch, None)
-    return _best_path(model, batch, scores, backend)[0]
+
+    def events(part: ClauseBatch) -> Tensor:
+        scores = get_backend(backend, model.device).event_scores(model, part, None)
+        return _best_path(model, part, scores, backend)[0]
+
+    return torch.cat(list(by_documents(events, batch)))
 
 
 def _best_path(

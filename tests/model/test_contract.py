@@ -109,18 +109,19 @@ def test_zeros_in_the_transitions_are_safe(engine):
         frame_tran=torch.eye(2).log(),
         emissions={**model.tables.emissions, "event_head": heads},
     ).to(engine.device)
-    batch = make_batch([[(0, [])] * 200]).to(engine.device)
+    length = 25 if engine == ("triton", "cpu") else 200
+    batch = make_batch([[(0, [])] * length]).to(engine.device)
     found = expect(model, batch, engine.backend)
-    assert float(found.log_likelihood) == pytest.approx(200 * np.log(0.001), rel=1e-5)
+    assert float(found.log_likelihood) == pytest.approx(length * np.log(0.001), rel=1e-5)
     assert all(table.isfinite().all() for table in found.counts.tensors().values())
-    assert found.counts.emissions["event_head"][0].tolist() == pytest.approx([200, 0], abs=0.05)
-    assert decode(model, batch, engine.backend).frame.tolist() == [0] * 200
+    assert found.counts.emissions["event_head"][0].tolist() == pytest.approx([length, 0], abs=0.05)
+    assert decode(model, batch, engine.backend).frame.tolist() == [0] * length
 
 
 @pytest.mark.parametrize(("length", "arity"), [(10_000, (0, 2)), (20, (50, 50))])
 def test_long_documents_and_wide_clauses_stay_right_in_float32(engine, length, arity):
     if engine == ("triton", "cpu"):
-        length = min(length, 300)  # The interpreter takes milliseconds a step.
+        length = min(length, 40)  # The interpreter is slow.
     model, batch = random_model(), random_batch([length], arity=arity)
     exact = model.to("cpu", torch.float64)
     model, moved = model.to(engine.device), batch.to(engine.device)

@@ -39,9 +39,8 @@ def log_partition(potentials: Potentials) -> Float[Tensor, " document"]:
 
 
 def predicted(potentials: Potentials) -> Float[Tensor, "clause state"]:
-    """P(state | earlier clauses, this one is content), in packed order."""
     blocks = Blocks.of(potentials.transition)
-    return torch.cat(forward(potentials, blocks)[1])[:, blocks.cell]
+    return torch.cat(forward(potentials, blocks)[1])[potentials.packing.order.argsort()][:, blocks.cell]
 
 
 @torch.no_grad()

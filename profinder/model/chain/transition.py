@@ -55,9 +55,9 @@ class Blocks(NamedTuple):
     across: Float[Tensor, "frame cell"]
 
     @classmethod
-    def of(cls, transition: Transition, width: int | None = None) -> "Blocks":
+    def of(cls, transition: Transition) -> "Blocks":
         within, between, entry, sizes = transition
-        width = width or min(max(*sizes, _NARROWEST), sum(sizes))
+        width = min(max(*sizes, _NARROWEST), sum(sizes))
         cell, blocks = _cells(sizes, width, entry.device)
         rows = within.new_zeros(blocks * width, len(entry)).index_copy(0, cell, within)
         square = spread(rows, cell, blocks * width).view(blocks, width, blocks, width)
