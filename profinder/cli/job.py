@@ -12,6 +12,7 @@ from profinder.errors import ProFinderError
 from profinder.settings.jobs import Machine
 from profinder.settings.model import Settings
 from profinder.settings.section import Tree
+from profinder.store.files import whole_if_folder
 from profinder.store.ownership import is_log
 from profinder.store.run_folder import RunFolder
 
@@ -43,6 +44,13 @@ class Job(NamedTuple):
             section[key] = str(Path(section[key]).expanduser().resolve())
         return saved
 
+    def located(self) -> "Job":
+        """With the whole path of an encoder or a pipeline that is a folder, which a checkpoint goes by."""
+        tree = deepcopy(self.tree)
+        for section, key in self._paths(tree, "either"):
+            section[key] = whole_if_folder(section[key])
+        return self._replace(tree=tree)
+
     def resumed(self) -> "Job":
         """With the interrupted run's config, but for whatever this command line says about the machine."""
         run = Path(str(self.tree["resume"]))
@@ -54,17 +62,21 @@ class Job(NamedTuple):
             raise ProFinderError(f"The run in {run} {state}.") from error
         for key, value in Settings.added().items():
             group, _, name = key.partition(".")
-            saved[group].setdefault(name, value)
+            saved.setdefault(group, {}).setdefault(name, value)
         changed = {
             own.key: self.tree[own.key] for own in Machine.settings() if self.tree[own.key] != own.default
         }
         return self._replace(tree=saved | changed | {"resume": self.tree["resume"]})
 
-    def _paths(self, tree: Tree) -> Iterator[tuple[Tree, str]]:
+    def _paths(self, tree: Tree, kind: str = "path") -> Iterator[tuple[Tree, str]]:
         """Where the tree names a file or a folder."""
         for own in CONFIGS[self.command].settings():
             group, _, key = own.key.rpartition(".")
             section = tree.get(group, {}) if group else tree
-            if own.rules.names == "path" and isinstance(section.get(key), str | int | float):
+            if (
+                own.rules.names == kind
+                and isinstance(section, dict)
+                and isinstance(section.get(key), str | int | float)
+            ):
                 section[key] = str(section[key])
                 yield section, key

@@ -67,8 +67,7 @@ def _run(command: str, config: DictConfig) -> float | None:
 
 def run(job: Job) -> float | None:
     """The settings are checked before the job's module is imported, which takes seconds."""
-    if job.tree.get("resume") is not None:
-        job = job.resumed()
+    job = job.located() if job.tree.get("resume") is None else job.resumed()
     config = CONFIGS[job.command].from_tree(job.tree)
     if isinstance(config, ExtractConfig | EvaluateConfig):
         config.check_complete()

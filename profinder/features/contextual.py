@@ -1,6 +1,5 @@
 """Vectors of event heads and argument heads in their sentences, from a Hugging Face encoder."""
 
-import functools
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,7 +13,7 @@ from jaxtyping import Float
 from safetensors.torch import load, save
 from torch import Tensor
 
-from profinder.errors import ProFinderError
+from profinder.features.encoder import Sentence, encode, pinned
 from profinder.progress import progress
 from profinder.settings.model import EncoderSettings
 from profinder.store.cache import Cache
@@ -28,8 +27,6 @@ Marked = tuple[str, Mapping[Any, Span]]
 """A text, and some of its words with their sentences. A word is its start, or its span."""
 
 _DOCUMENTS_AT_ONCE = 100
-_SENTENCES_AT_ONCE = 48
-_MAX_TOKENS = 256
 
 
 def emissions(settings: EncoderSettings) -> dict[str, tuple[Literal["event", "slot"], float]]:
@@ -101,14 +98,15 @@ def word_vectors(
 def _cached(
     documents: Sequence[Marked], settings: EncoderSettings, device: torch.device
 ) -> Iterator[Float[Tensor, "word hidden"]]:
+    settings = pinned(settings)
     local = Path(str(settings.name))
     stamps = (
         sorted((str(f.resolve()), f.stat().st_mtime_ns) for f in local.iterdir()) if local.is_dir() else []
     )
-    cache = Cache("vectors", settings.name, stamps, settings.layer, compress=False)
+    cache = Cache("vectors", settings.name, settings.revision, stamps, settings.layer, compress=False)
 
     def encoded(group: Sequence[Marked]) -> list[bytes]:
-        return [save({"vectors": vectors}) for vectors in _encode(group, settings, device)]
+        return [save({"vectors": vectors.clone()}) for vectors in _encode(group, settings, device)]
 
     missing = [own for own in documents if repr(own) not in cache]
     with progress("Encoding", len(missing)) as advance:
@@ -130,59 +128,19 @@ def _words(partition: Partition) -> list[dict[int, Span]]:
     return [{s: (a, b) for s, a, b in found.get(number, ())} for number in partition.documents["document"]]
 
 
-@functools.cache
-def _load(name: str, layer: int, device: torch.device) -> tuple[Any, Any]:
-    import transformers  # It takes seconds, and a corpus that is in the cache doesn't need it.
-
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
-        config = transformers.AutoConfig.from_pretrained(name)
-        depth, config.num_hidden_layers = config.num_hidden_layers, layer  # Later layers are never run.
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name)
-        model = transformers.AutoModel.from_pretrained(name, config=config)
-    except (OSError, ValueError) as error:
-        raise ProFinderError(
-            f"Could not load the encoder {name}: {str(error).splitlines()[0]}"
-            " To train with no encoder and no download, set encoder.name=null."
-        ) from error
-    if layer > depth:
-        raise ProFinderError(f"encoder.layer is {layer}, but {name} has {depth} layers.")
-    return tokenizer, model.to(device).eval()
-
-
-@torch.no_grad()
 def _encode(
     documents: Sequence[Marked], settings: EncoderSettings, device: torch.device
 ) -> list[Float[Tensor, "word hidden"]]:
-    """The state of the piece at a word's start, or its span's mean. Beyond `_MAX_TOKENS` it is zeros."""
-    tokenizer, model = _load(settings.name, settings.layer, device)
-    sentences = []
-    for document, (text, words) in enumerate(documents):
+    """The state of the piece at a word's start, or its span's mean."""
+    sentences, rows, sizes = [], list[int](), [len(words) for _, words in documents]
+    for text, words in documents:
         clean, members = normalise(text), defaultdict(list)
         joined = " ".join(clean.pieces)
-        for row, (word, sentence) in enumerate(words.items()):
+        for row, (word, sentence) in enumerate(words.items(), len(rows)):
             start, last = (word, word) if isinstance(word, int) else (word[0], word[1] - 1)
             members[sentence].append((row, *(bisect_left(clean.starts, own) for own in (start, last))))
         for sentence, heads in members.items():
             first, last = (bisect_left(clean.starts, offset) for offset in sentence)
-            places = [(row, start - first, end - first) for row, start, end in heads]
-            sentences.append((joined[first:last], document, places))
-    sentences.sort(key=lambda sentence: len(sentence[0]))  # Like lengths waste the least on padding.
-
-    vectors = [
-        torch.zeros(len(words), model.config.hidden_size, dtype=torch.float16) for _, words in documents
-    ]
-    for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
-        group = sentences[start : start + _SENTENCES_AT_ONCE]
-        inputs = tokenizer(
-            [s[0] for s in group], padding=True, truncation=True, max_length=_MAX_TOKENS, return_tensors="pt"
-        )
-        states = model(**inputs.to(device)).last_hidden_state.half().cpu()
-        for at, (_, document, places) in enumerate(group):
-            for row, first, last in places:
-                if first >= 0 and (piece := inputs.char_to_token(at, first)) is not None:
-                    end = (inputs.char_to_token(at, last) if last > first else None) or piece
-                    own = states[at, piece : end + 1].mean(0) if end > piece else states[at, piece]
-                    vectors[document][row] = own
-    return vectors
+            sentences.append(Sentence(joined[first:last], [(a - first, b - first) for _, a, b in heads]))
+            rows += [row for row, _, _ in heads]
+    return list(encode(sentences, settings, device)[np.argsort(rows)].split(sizes))

@@ -13,6 +13,7 @@ from torch.nn.functional import pad
 
 from profinder.features import contextual
 from profinder.features.class_rows import class_symbols, with_classes
+from profinder.features.encoder import pinned
 from profinder.features.kinds import Kinds
 from profinder.features.selection import commonest, majority_types, selected
 from profinder.features.symbols import ARGUMENT_TYPE, FEATURES, Items, first_slot, side
@@ -30,6 +31,7 @@ from profinder.model.emissions import (
     WordDirection,
 )
 from profinder.settings.model import ClauseSettings, EmissionSettings, EncoderSettings, Settings
+from profinder.store.files import whole_if_folder
 from profinder.store.tables import CLAUSE, Partition, look_up, look_up_ids
 from profinder.text.clause import ANIMATE
 from profinder.text.english.light import LIGHT
@@ -67,7 +69,8 @@ class Featuriser:
 
     @classmethod
     def fit(cls, sample: Partition, settings: Settings, device: torch.device, seed: int = 0) -> "Featuriser":
-        clauses, emissions, encoder = settings.clauses, settings.emissions, settings.encoder
+        emissions, encoder = settings.emissions, pinned(settings.encoder)
+        clauses = replace(settings.clauses, pipeline=whole_if_folder(settings.clauses.pipeline))
         types = majority_types(sample.arguments)
         sample = selected(sample, clauses, types)
         items = Items.of(sample, clauses)

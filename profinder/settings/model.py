@@ -14,7 +14,9 @@ MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 class ClauseSettings(Section):
     prefix = "clauses."
 
-    pipeline: str = setting("en_core_web_md", "The spaCy pipeline that parses, by name or folder")
+    pipeline: str = setting(
+        "en_core_web_md", "The spaCy pipeline that parses, by name or folder", names="either"
+    )
     reach: Literal["broad", "narrow"] = setting(
         "broad", "narrow reads only verbs, plain event nouns and their direct arguments", format_1="narrow"
     )
@@ -62,7 +64,12 @@ class EmissionSettings(Section):
 class EncoderSettings(Section):
     prefix = "encoder."
 
-    name: str | None = setting(MINILM, "A Hugging Face encoder with a fast tokenizer, by name or folder")
+    name: str | None = setting(
+        MINILM, "A Hugging Face encoder with a fast tokenizer, by name or folder", names="either"
+    )
+    revision: str | None = setting(
+        None, "Its branch, tag or commit on the hub. A model keeps the commit", names="part", format_1=None
+    )
     layer: int = setting(4, "The layer whose states are the heads' vectors", low=1)
     size: int = setting(48, "The number of principal components kept", low=1)
     sample: int | None = setting(200, "The most documents that those are fitted on", low=1, format_1=None)

@@ -19,6 +19,7 @@ class Rules(NamedTuple):
         low, high: A number's bounds, which it may reach.
         above, below: Bounds that it may not reach.
         names: What of the user's the value names. Such a value is text, even if it looks like a number.
+            `either` is a folder where there is one, and otherwise the name of something published.
         format_1: For a setting that models and checkpoints of format 1 lack, the value that they behave as.
     """
 
@@ -27,7 +28,7 @@ class Rules(NamedTuple):
     high: float = math.inf
     above: float = -math.inf
     below: float = math.inf
-    names: Literal["path", "part"] | None = None
+    names: Literal["path", "part", "either"] | None = None
     format_1: Any = ...
 
     def allows(self, kind: Any, value: object) -> bool:

@@ -1,6 +1,7 @@
 """Atomic writes."""
 
 import json
+import os
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -52,3 +53,9 @@ def is_marked(path: Path, kind: str) -> bool:
         return False
     with path.open("rb") as file:
         return f'"profinder-{kind}"'.encode() in file.read(80)
+
+
+def whole_if_folder(name: str) -> str:
+    """A model's or a pipeline's name that means the same from any working directory."""
+    folder = Path(os.path.expanduser(name))  # noqa: PTH111  (It leaves an unknown user's as it is.)
+    return str(folder.resolve()) if folder.is_dir() else name

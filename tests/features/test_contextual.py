@@ -1,3 +1,7 @@
+import shutil
+from pathlib import Path
+
+import huggingface_hub
 import pandas as pd
 import pytest
 import torch
@@ -5,6 +9,7 @@ import transformers
 
 from profinder import ProFinder, ProFinderError, sample_texts
 from profinder.features import contextual
+from profinder.features.encoder import Sentence, _commit, _load, encode, pinned
 from profinder.settings.model import EncoderSettings
 
 from samples import TEXTS
@@ -56,3 +61,68 @@ def test_no_encoder_is_loaded_when_there_is_none(monkeypatch):
 def test_a_layer_that_the_encoder_lacks_is_refused(encoder):
     with pytest.raises(ProFinderError, match="has 2 layers"):
         ProFinder(settings={"encoder.name": encoder, "encoder.layer": 3}).fit(TEXTS)
+
+
+def test_every_word_of_a_very_long_sentence_has_its_own_vector(encoder, device):
+    words = ["jury", "driver", "storm", "fire", "judge"] * 200
+    text, settings = " ".join(words), EncoderSettings(encoder, layer=1)
+    starts = [len(" ".join(words[:at])) + bool(at) for at in range(len(words))]
+    vectors = encode([Sentence(text, [(at, at) for at in starts])], settings, torch.device(device)).float()
+    assert (vectors.norm(dim=1) > 1).all()
+    means = vectors[:200].unflatten(0, (-1, 5)).mean(0)
+    assert ((vectors @ means.T).argmax(1) == torch.arange(1000) % 5).float().mean() > 0.9
+
+
+@pytest.mark.parametrize("kind", ["T5", "GPT2", "ViT"])
+def test_another_kind_of_model_works_or_is_refused(encoder, tmp_path, kind):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(encoder)
+    tokenizer.save_pretrained(tmp_path)
+    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1, "vocab_size": len(tokenizer)}
+    getattr(transformers, f"{kind}Model")(getattr(transformers, f"{kind}Config")(**sizes)).save_pretrained(
+        tmp_path
+    )
+    sentences = [Sentence("the jury convicted the driver", [(4, 4), (19, 28)]), Sentence("fire", [(0, 0)])]
+    arguments = sentences, EncoderSettings(str(tmp_path), layer=1), torch.device("cpu")
+    if kind == "ViT":
+        with pytest.raises(ProFinderError, match="Name a text encoder"):
+            encode(*arguments)
+    else:
+        assert encode(*arguments).shape == (3, 8) and encode(*arguments).abs().sum(1).all()
+
+
+def test_a_model_finds_its_encoders_folder_from_anywhere(encoder, tmp_path, monkeypatch):
+    monkeypatch.chdir(Path(encoder).parent)
+    settings = {"encoder.name": Path(encoder).name, "encoder.layer": 2, "encoder.size": 8}
+    ProFinder(n_frames=5, settings=settings).fit(sample_texts()).save(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    _load.cache_clear()
+    assert len(ProFinder.load(tmp_path).transform(["A jury convicted the beekeeper."])) == 2
+
+
+def test_an_encoder_that_changes_on_its_hub_is_pinned(encoder, tmp_path, monkeypatch):
+    """The hub's client answers from its own cache, where the two commits are put."""
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+    repository, text = tmp_path / "models--maker--tiny", "the jury convicted the driver"
+    (repository / "refs").mkdir(parents=True)
+
+    def published(commit):
+        model = transformers.AutoModel.from_config(transformers.AutoConfig.from_pretrained(encoder))
+        model.save_pretrained(shutil.copytree(encoder, repository / "snapshots" / commit))
+        (repository / "refs" / "main").write_text(commit)
+        for remembering in (_commit, _load):
+            remembering.cache_clear()
+        return pinned(EncoderSettings("maker/tiny", layer=1))
+
+    def vector(settings, text):
+        return next(contextual.word_vectors([(text, {4: (0, len(text))})], settings, torch.device("cpu")))
+
+    old = published("a" * 40)
+    before = vector(old, text)
+    new = published("b" * 40)
+    assert (old.revision, new.revision) == ("a" * 40, "b" * 40)
+    assert torch.equal(vector(old, text + " "), before) and not torch.equal(vector(new, text), before)
+
+
+def test_a_saved_model_keeps_its_encoders_commit(saved):
+    assert len(ProFinder.load(saved)._trained.featuriser.encoder.revision) == 40

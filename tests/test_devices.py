@@ -1,0 +1,68 @@
+"""The whole product on a device other than the host: a GPU if there is one, and else a pretence of one."""
+
+import pandas as pd
+import pytest
+import torch
+
+from profinder import ProFinder, estimator, sample_texts
+from profinder.model import backends, inference
+from profinder.readers.files import SAMPLE
+
+from pretence import CARD, PretendCard
+
+
+@pytest.fixture
+def on_card(monkeypatch, fitted):
+    if torch.cuda.is_available():
+        yield lambda **arguments: ProFinder(device="cuda", **arguments)
+        return
+    monkeypatch.setattr(estimator, "resolve_device", lambda _: CARD)
+    monkeypatch.setattr(inference, "get_backend", lambda _, device: backends.get_backend("autograd", device))
+    with PretendCard():
+        yield ProFinder
+
+
+def test_the_pretence_is_as_strict_as_a_card():
+    with PretendCard():
+        there, here = torch.ones(2).to(CARD) * 2, torch.ones(2)
+        assert there.device == CARD and (there.cpu() + here).numpy().tolist() == [3, 3]
+        for mistake in (lambda: there + here, there.numpy, lambda: here[there.long() - 1]):
+            with pytest.raises((RuntimeError, TypeError)):
+                mistake()
+
+
+def test_a_model_is_fitted_used_edited_and_saved(on_card, fitted, tmp_path):
+    texts = sample_texts()
+    model = on_card(n_frames=5).fit(texts)
+    assert model._trained.model.tables.slot.device != torch.device("cpu")
+    assert model.predict(texts) == fitted.predict(texts)
+    assert model.score(texts) == pytest.approx(fitted.score(texts), rel=1e-3)
+    model.partial_fit(texts[:20]).edit([{"merge": ["F1", "F2"]}]).report(texts[:20], tmp_path / "report.html")
+    model.save(tmp_path / "model")
+    assert len(model.incidents(texts[:20])) >= 20
+
+
+@pytest.mark.filterwarnings("ignore:The corpus is tiny")
+def test_guidance_splits_restarts_and_corrections(on_card):
+    texts = sample_texts()[:40]
+    settings = {
+        "learning.cycles": 1,
+        "learning.restarts": 2,
+        "learning.split_iterations": 1,
+        "learning.algorithm": "stepwise",
+        "learning.minibatches": 2,
+    }
+    guidance = {"frames": {"Fire": {"events": ["evacuate"], "slots": {"Rescued": ["rescue>dobj"]}}}}
+    model = on_card(n_frames=4, guidance=guidance, settings=settings).fit(texts)
+    fires = [at for at, text in enumerate(texts) if "firefighters" in text.lower()]
+    guidance["frames"]["Fire"]["slots"]["Crew"] = ["firefighter"]
+    guidance["examples"] = [(at, "Crew", "firefighters") for at in fires]
+    model.set_params(warm_start=True, guidance=guidance).fit(texts)
+    assert "Crew" in set(on_card(n_frames=4, guidance=guidance).fit(texts).slots()["name"])
+    assert {"Rescued", "Crew"} <= set(model.slots()["name"])
+
+
+def test_columns_are_learned_and_filled(on_card):
+    sheet = pd.read_csv(SAMPLE.with_name("accidents.csv"))
+    filled = on_card().fill(sheet, ["Age", "Town", "Injured", "Cause"])
+    assert filled.count().sum() > 1.4 * sheet.count().sum()
