@@ -44,7 +44,7 @@ def export() -> None:
 
     documents, settings = muc4.read_documents(locate(muc4.SOURCE), "train"), Settings()
     parsed = pipeline.parse(documents, Parser(settings.clauses))
-    featuriser, _, batches = Training(settings, 0, torch.device("cpu")).features(parsed)
+    featuriser, _, batches, *_ = Training(settings, 0, torch.device("cpu")).features(parsed)
     tensors = ClauseBatch.joined(list(batches)).tensors()
     write_bytes(FOLDER / "clauses.safetensors", save({name: narrowed(own) for name, own in tensors.items()}))
     emissions = featuriser.emissions(settings.emissions)

@@ -79,7 +79,7 @@ def annotated(corpus: str, config: TrainConfig) -> Iterator[Metrics]:
     parsed, chosen = pipeline.parse(gold.documents, Parser(config.clauses)), _development(corpus, gold)
     parts = {"dev": chosen, "rest": sorted(set(range(len(gold.documents))) - set(chosen))}
     for seed in SEEDS:
-        trained, _, batches, _ = pipeline.train(parsed, Training(config, seed, device))
+        trained, _, batches, *_ = pipeline.train(parsed, Training(config, seed, device))
         assigned = Partition.joined(list(pipeline.assign(trained, parsed.partitions, batches=batches)))
         yield {"sizes": _sizes(trained), **summary.measure(gold, trained, assigned, seed)} | {
             name: summary.measure(gold.within(own), trained, assigned.within(pl.Series(own)), seed)

@@ -2,7 +2,9 @@
 
 import math
 import os
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from numbers import Real
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,7 +14,8 @@ from sklearn.exceptions import NotFittedError
 from spacy.tokens import Doc
 
 from profinder import data_frames, pipeline
-from profinder.errors import ProFinderError, warn_about
+from profinder.cleaning.dirt import Dirt
+from profinder.errors import ProFinderError, ProFinderWarning, warn_about
 from profinder.extraction import rows, templates
 from profinder.extraction.description import Frame
 from profinder.extraction.incidents import Incidents
@@ -58,6 +61,7 @@ class ProFinder(BaseEstimator):
         n_frames_: The number of frames found, without the background.
         history_: A row for each pass of EM.
         guidance_: After a guided `fit`, a row for each seed, rule and example, with whether it was used.
+        left_out_: A row for each text that `fit` didn't learn from, with its original or its language.
         filling_: After `fill`, the data frames "evidence", "quality", "not_found" and "type_next".
     """
 
@@ -90,13 +94,17 @@ class ProFinder(BaseEstimator):
         fit = pipeline.train(parsed, training)
         self._trained: Trained = fit.trained
         self.guidance_ = pd.DataFrame(fit.audit, columns=Entry._fields)
+        marks = fit.dirt.marks.with_columns(parsed.corpus.index["doc_id"].gather(fit.dirt.marks["document"]))
+        self.left_out_ = marks.select("doc_id", "duplicate_of", "language").to_pandas()
         return self
 
     def partial_fit(self, texts: Texts, y: None = None) -> Self:
         """Learn from more texts by stepwise EM. The first call is `fit`, and fixes the vocabulary."""
         if not self.__sklearn_is_fitted__():
             return self.fit(texts)
-        self._trained = update(self._fitted(), self._batches(texts), self._settings())
+        settings, parsed, known = self._settings(), self._parsed(texts), self._trained.featuriser.repeats
+        clean = Dirt.of(parsed.corpus, settings.cleaning).removed(parsed)
+        self._trained = update(self._trained, self._batches(map(known.removed, clean.partitions)), settings)
         return self
 
     def transform(self, texts: Texts, *, background: bool = False) -> pd.DataFrame:
@@ -202,7 +210,7 @@ class ProFinder(BaseEstimator):
     def score(self, texts: Texts, y: None = None) -> float:
         """The mean log-likelihood of a clause, to compare models of one corpus with the same emissions."""
         trained, total, n_clauses = self._fitted(), 0.0, 0
-        for batch in self._batches(texts):
+        for batch in self._batches(map(trained.featuriser.repeats.muted, self._parsed(texts).partitions)):
             total += float(
                 log_likelihood(trained.model, batch.to(trained.model.device), self._backend()).sum()
             )
@@ -213,6 +221,8 @@ class ProFinder(BaseEstimator):
 
     def rename(self, names: Mapping[str, str | None]) -> Self:
         """Name frames, events or slots, as in `{"F3": "Fire", "F3.S1": "Victim"}`. None takes a name away."""
+        if not hasattr(names, "items"):
+            raise ProFinderError(f'Give names by id, as in {{"F3": "Fire"}}; got {names!r:.80}.')
         self._trained = self._fitted().renamed(names)
         return self
 
@@ -275,6 +285,12 @@ class ProFinder(BaseEstimator):
 
     def _settings(self) -> Settings:
         TrainConfig(seed=self.seed, n_jobs=self.n_jobs)  # Checks them.
+        if not isinstance(self.settings, Mapping | None):
+            raise ProFinderError(
+                f'settings must be a dict, such as {{"model.stickiness": 0.8}}; got {self.settings!r:.80}.'
+            )
+        if not isinstance(self.n_frames, Real | str | None):
+            raise ProFinderError("The first argument is the number of frames. Give the texts to fit.")
         own = {} if self.n_frames is None else {"model.n_frames": self.n_frames}
         values = {**(self.settings or {}), **own}
         # Searches over parameters hand out NumPy's scalars, which JSON won't take.
@@ -295,18 +311,28 @@ class ProFinder(BaseEstimator):
         return chosen
 
     def _parsed(self, texts: Texts) -> Parsed:
-        return pipeline.parse(_documents(texts), Parser(self._fitted().featuriser.settings, self.n_jobs))
+        parsed = pipeline.parse(_documents(texts), Parser(self._fitted().featuriser.settings, self.n_jobs))
+        if not len(parsed.lengths):
+            warnings.warn(
+                "No texts were given. A generator can be read only once.", ProFinderWarning, stacklevel=3
+            )
+        parsed.warn()
+        return parsed
 
-    def _batches(self, texts: Texts) -> Iterator[ClauseBatch]:
+    def _batches(self, partitions: Iterable[Partition]) -> Iterator[ClauseBatch]:
         featuriser, device = self._fitted().featuriser, self._fitted().model.device
-        return (featuriser.encode(featuriser.select(own), device) for own in self._parsed(texts).partitions)
+        return (featuriser.encode(featuriser.select(own), device) for own in partitions)
 
     def _assigned(self, texts: Texts) -> Iterator[Partition]:
         return pipeline.assign(self._fitted(), self._parsed(texts).partitions, self._backend())
 
 
+def _is_iterable(value: object) -> bool:
+    return isinstance(value, Iterable) or hasattr(value, "__getitem__")
+
+
 def _documents(texts: Texts) -> Iterator[Document]:
-    if isinstance(texts, str | bytes | Doc | os.PathLike | pd.DataFrame):
+    if isinstance(texts, str | bytes | Doc | os.PathLike | pd.DataFrame) or not _is_iterable(texts):
         raise ProFinderError(
             f"Expected many texts, as a list or one column of a table; got a {type(texts).__name__}."
         )

@@ -1,6 +1,6 @@
 """The stages of a run, in order. The commands, the class and the experiments all go through these.
 
-    documents -> parse -> train -> assign -> write
+    documents -> parse -> train (on the clean part) -> assign -> write
 
 Each stage reads the partitions once, and adds to their tables. Under `torchrun` each rank has its own.
 """
@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import torch
 
+from profinder.cleaning.dirt import Dirt
 from profinder.errors import ProFinderWarning
 from profinder.extraction.assignments import assigned
 from profinder.extraction.trained import Trained
@@ -32,12 +33,13 @@ from profinder.training import Training
 
 
 class Fit(NamedTuple):
-    """`log_likelihood` is per clause, and `batches` are the tensors of this rank's partitions."""
+    """`log_likelihood` is per clause. `batches` are this rank's partitions' tensors, if it had no `dirt`."""
 
     trained: Trained
     log_likelihood: float
     batches: Sequence[ClauseBatch]
-    audit: Sequence[Entry] = ()
+    audit: Sequence[Entry]
+    dirt: Dirt
 
 
 def parse(
@@ -64,8 +66,10 @@ def train(
     with clock("learn"):
         checkpoint = training.checkpoint(checkpoints, parsed, features) if checkpoints else None
         trained, log_likelihood = training.learn(features, checkpoint, on_step)
-        trained, audit = training.taught(trained, parsed, features)
-        return Fit(trained, log_likelihood, features.shards, audit)
+        trained, audit = training.taught(trained, features)
+        return Fit(
+            trained, log_likelihood, features.shards if features.dirt.is_none else (), audit, features.dirt
+        )
 
 
 def frames_to_fill(parsed: Parsed, settings: Settings, seed: int, device: torch.device) -> Trained:
@@ -81,8 +85,10 @@ def assign(
     batches: Sequence[ClauseBatch] = (),
 ) -> Iterator[Partition]:
     """`batches` are the partitions' tensors, where training has made them already."""
-    for at, partition in enumerate(map(trained.featuriser.select, partitions)):
-        batch = batches[at] if batches else trained.featuriser.encode(partition, trained.model.device)
+    featuriser = trained.featuriser
+    for at, whole in enumerate(partitions):
+        partition = featuriser.select(featuriser.repeats.muted(whole))
+        batch = batches[at] if batches else featuriser.encode(partition, trained.model.device)
         yield assigned(trained, partition, batch, backend)
 
 

@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 
 import torch
 
+from profinder.cleaning.dirt import Dirt
+from profinder.cleaning.repeats import Repeats
 from profinder.errors import NO_CLAUSES, ProFinderError, ProFinderWarning, warn_about
 from profinder.extraction.trained import Trained
 from profinder.features.featuriser import Featuriser
@@ -28,6 +30,7 @@ from profinder.settings.model import ClauseSettings, Settings
 from profinder.store.cache import cache_folder
 from profinder.store.tables import Partition
 from profinder.teaching.audit import Entry
+from profinder.teaching.examples import Examples
 from profinder.teaching.guidance import Guidance
 from profinder.teaching.sampling import Sampler
 from profinder.teaching.seeding import Seeding
@@ -46,11 +49,13 @@ _OFTEN, _LEAST_USES = 0.005, 20  # Of all clauses.
 
 
 class Features(NamedTuple):
-    """`shards` has a batch for each of this rank's partitions."""
+    """`shards` has a batch for each of this rank's partitions of the `clean` corpus."""
 
     featuriser: Featuriser
     seeding: Seeding | None
     shards: Shards
+    clean: Parsed
+    dirt: Dirt
 
 
 @dataclass(frozen=True)
@@ -76,24 +81,31 @@ class Training:
         return VerbClasses.load(path) if (path := self.settings.verb_classes.path) else None
 
     def features(self, parsed: Parsed) -> Features:
-        featuriser, seeding = ranks.from_leader(lambda: self._fit_features(parsed))
+        if not parsed.lengths.any():
+            raise ProFinderError(NO_CLAUSES)
+        cleaning = self.earlier.cleaning if self.earlier else self.settings.cleaning
+        dirt = ranks.from_leader(lambda: Dirt.of(parsed.corpus, cleaning))
+        clean = dirt.removed(
+            parsed, but=Examples(self.guidance, parsed.corpus).documents if self.guidance else ()
+        )
+        featuriser, seeding = ranks.from_leader(lambda: self._fit_features(clean, dirt.repeats))
         _check_size(parsed)
 
         def encoded(partition: Partition) -> ClauseBatch:
             batch = featuriser.encode(partition := featuriser.select(partition), self.device, to_learn=True)
             return seeding.annotate(partition, batch) if seeding else batch
 
-        shards = Shards(map(encoded, parsed.partitions), self.device, cache_folder() / "scratch")
-        return Features(featuriser, seeding, shards)
+        shards = Shards(map(encoded, clean.partitions), self.device, cache_folder() / "scratch")
+        return Features(featuriser, seeding, shards, clean, dirt)
 
-    def _fit_features(self, parsed: Parsed) -> tuple[Featuriser, Seeding | None]:
-        if not parsed.lengths.any():
-            raise ProFinderError(NO_CLAUSES)
+    def _fit_features(self, parsed: Parsed, repeats: Repeats) -> tuple[Featuriser, Seeding | None]:
         if self.earlier:
             return self.earlier.featuriser, None
         guidance = self.guidance if self.guidance and self.guidance.frames else None
         sample = parsed.sample(SAMPLE_CHARACTERS, Sampler(guidance, parsed.corpus) if guidance else None)
-        featuriser = Featuriser.fit(sample, self.settings, self.device, self.seed)
+        if sample.clauses.is_empty():
+            raise ProFinderError(f"{NO_CLAUSES} Copies, repeated sentences and other languages don't count.")
+        featuriser = Featuriser.fit(sample, self.settings, self.device, self.seed, repeats)
         if not featuriser.first_slots:
             raise ProFinderError(NO_CLAUSES)
         featuriser = featuriser.with_verb_classes(self._classes) if self._classes else featuriser
@@ -106,7 +118,7 @@ class Training:
         on_step: Callable[[Step], None] = lambda step: None,
     ) -> tuple[Trained, float]:
         """The model, and its log-likelihood per clause."""
-        (featuriser, seeding, shards), settings = features, self.settings
+        (featuriser, seeding, shards, *_), settings = features, self.settings
         if self.earlier:
             trained = self.earlier.to(self.device)
             total = em.expect_all(trained.model, shards, settings.model.backend)
@@ -123,11 +135,11 @@ class Training:
         _check_background(trained)
         return seeding.named(trained) if seeding else trained, learned.log_likelihood
 
-    def taught(self, trained: Trained, parsed: Parsed, features: Features) -> tuple[Trained, list[Entry]]:
+    def taught(self, trained: Trained, features: Features) -> tuple[Trained, list[Entry]]:
         if not self.guidance:
             return trained, []
         backend, is_earlier = self.settings.model.backend, self.earlier is not None
-        return taught(trained, self.guidance, parsed, features.shards, backend, is_earlier=is_earlier)
+        return taught(trained, self.guidance, features.clean, features.shards, backend, is_earlier=is_earlier)
 
     def checkpoint(self, folder: Path, parsed: Parsed, features: Features) -> Checkpoint:
         parameters = self._parameters()
@@ -192,7 +204,7 @@ def _check_background(trained: Trained) -> None:
 def _check_size(parsed: Parsed) -> None:
     if ranks.rank():
         return
-    parsed.warn_about_bare_documents()
+    parsed.warn()
     n_documents, n_clauses = len(parsed.lengths), int(parsed.lengths.sum())
     log.info("%s clauses in %s documents", f"{n_clauses:,}", f"{n_documents:,}")
     if (parsed.lengths > 0).sum() < _FEW_DOCUMENTS or n_clauses < _FEW_CLAUSES:

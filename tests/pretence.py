@@ -37,7 +37,9 @@ class PretendCard(TorchFunctionMode):
             named = [self._where(tensors[1])]
         if is_there and not named and name not in _UNCHECKED:
             self._check(name, args, tensors)
-        args, kwargs = tree_map(lambda own: HOST if isinstance(own, torch.device) and own == CARD else own, (args, kwargs))
+        args, kwargs = tree_map(
+            lambda own: HOST if isinstance(own, torch.device) and own == CARD else own, (args, kwargs)
+        )
         result = function(*args, **kwargs)
         if named and isinstance(result, torch.Tensor) and result in tensors_by_id(tensors):
             result = result if self._where(result) == named[0] else result.clone()

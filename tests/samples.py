@@ -99,3 +99,18 @@ REPORTED = {
     "ear": "A shard cut the ear of a guard, who fell 12 feet.",
 }
 """Texts for the report, by id."""
+
+
+STOCK = ["No comment", "Nothing to add.", "I do not know"]
+FOOTER = (
+    "Subscribe to our newsletter to receive the latest stories. We value your privacy and never share your address."
+    " Click the link below to manage your preferences."
+)
+FOREIGN = {
+    "de": "Die Polizei teilte mit, dass der Fahrer und die Beifahrerin in die Klinik gebracht wurden.",
+    "es": "Los bomberos apagaron el incendio y rescataron a dos vecinos.",
+    "fi": "Palokunta sammutti tulipalon, eikä kukaan loukkaantunut.",
+    "nl": "De man was in de auto en is over de brug het water in gereden.",
+    "fr": "Un camion a renversé un cycliste devant la gare.",
+    "zh": "消防员在凌晨扑灭了大火，并从楼里救出了两名居民，无人受伤。",  # noqa: RUF001
+}

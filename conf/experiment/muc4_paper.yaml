@@ -12,6 +12,10 @@ clauses:
   reach: narrow
   pronouns: true
   pool_names: false
+cleaning:
+  duplicates: false
+  repeated_sentences: false
+  other_languages: false
 model:
   n_frames: 9
   max_slots: 200

@@ -6,6 +6,7 @@ from pathlib import Path
 import torch
 
 from profinder import pipeline
+from profinder.cleaning.dirt import Dirt
 from profinder.cli.job import Job
 from profinder.errors import NO_CLAUSES, ProFinderError
 from profinder.extraction.naming import Namer
@@ -34,11 +35,15 @@ def run(job: Job, config: ExtractConfig) -> None:
         )
         if not parsed.lengths.any():
             raise ProFinderError(NO_CLAUSES)
+        repeats = trained.featuriser.repeats
+        parsed = ranks.from_leader(lambda: Dirt.marks_alone(parsed.corpus, trained.cleaning, repeats)).marked(
+            parsed
+        )
         assigned = Partitions(pipeline.assign(trained, parsed.partitions))
         trained, title = namer.named(trained, assigned), source.resolve().name
         sizes = pipeline.write(folder.staging, trained, parsed, assigned, title, config.output)
         if ranks.rank() == 0:
-            parsed.warn_about_bare_documents()
+            parsed.warn()
             write_json(folder.staging / "metrics.json", {"sizes": sizes})
             folder.commit()
             print(f"{sizes['extractions']:,} extractions from {sizes['documents']:,} documents.")

@@ -104,7 +104,7 @@ def _train(
         parsed = pipeline.parse(documents, parser, config.data.partition_size, shared=True)
     fit = pipeline.train(parsed, training, checkpoints=folder.checkpoint, on_step=tracker.step, clock=clock)
     with clock("extract"):
-        parsed, batches = (trial.scored, ()) if trial else (parsed, fit.batches)
+        parsed, batches = (trial.scored, ()) if trial else (fit.dirt.marked(parsed), fit.batches)
         assigned = Partitions(pipeline.assign(fit.trained, parsed.partitions, config.model.backend, batches))
         trained = namer.named(fit.trained, assigned)
         title = (

@@ -10,6 +10,7 @@ import torch
 from jaxtyping import Float
 from torch import Tensor
 
+from profinder.cleaning.repeats import Repeats
 from profinder.errors import ProFinderError
 from profinder.extraction.description import Frame, Kind, Vote, describe, describe_kinds
 from profinder.extraction.edited_frames import edited_frames, moved
@@ -32,7 +33,7 @@ from profinder.model.file import (
 )
 from profinder.model.frame_model import FrameModel
 from profinder.model.tables import Tables
-from profinder.settings.model import ClauseSettings, EncoderSettings, Settings
+from profinder.settings.model import ClauseSettings, CleaningSettings, EncoderSettings, Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,6 +119,10 @@ class Trained:
         return torch.softmax(self.log_probabilities(CASEFRAME) + prior, dim=1)
 
     @property
+    def cleaning(self) -> CleaningSettings:
+        return Settings.from_dotted(self.parameters["settings"]).cleaning
+
+    @property
     def chosen_names(self) -> dict[str, str]:
         """Every name that stands in place of an automatic label."""
         return {member: vote.name for member, vote in self.votes.items()} | dict(self.names)
@@ -164,6 +169,7 @@ class Trained:
             "spellings": featuriser.spellings,
             "verb_classes": featuriser.verb_classes,
             "kinds": {"words": kinds.words, "gain": kinds.gain} if kinds else None,
+            "repeats": {name: sorted(own) for name, own in asdict(featuriser.repeats).items()},
             "rules": self.rules,
             "edits": self.edits,
             "columns": self.columns and self.columns.header,
@@ -196,6 +202,7 @@ class Trained:
                 with_prefix(tensors, "projection."),
                 header.get("verb_classes", {}),
                 header["kinds"] and Kinds(**header["kinds"] | with_prefix(tensors, "kinds.")),
+                Repeats(**{name: frozenset(own) for name, own in header.get("repeats", {}).items()}),
             )
             model = model_from_parts(header["model"], tensors)
             counts = Tables.from_tensors(with_prefix(tensors, "counts."))

@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
+from profinder.cleaning.repeats import Repeats
 from profinder.features import contextual
 from profinder.features.class_rows import class_symbols, with_classes
 from profinder.features.encoder import pinned
@@ -54,6 +55,7 @@ class Featuriser:
         projections: For each contextual emission, a mean (row 0) and principal axes (the rest).
         verb_classes: Each verb's classes, as symbols at the end of the event heads' vocabulary.
         kinds: A model of format 1 has none.
+        repeats: The sentences that the training corpus repeated.
     """
 
     settings: ClauseSettings
@@ -66,9 +68,17 @@ class Featuriser:
     projections: Mapping[str, Tensor]
     verb_classes: Mapping[str, Sequence[str]] = field(default_factory=dict)
     kinds: Kinds | None = None
+    repeats: Repeats = field(default_factory=Repeats)
 
     @classmethod
-    def fit(cls, sample: Partition, settings: Settings, device: torch.device, seed: int = 0) -> "Featuriser":
+    def fit(
+        cls,
+        sample: Partition,
+        settings: Settings,
+        device: torch.device,
+        seed: int = 0,
+        repeats: Repeats | None = None,
+    ) -> "Featuriser":
         emissions, encoder = settings.emissions, pinned(settings.encoder)
         clauses = replace(settings.clauses, pipeline=whole_if_folder(settings.clauses.pipeline))
         types = majority_types(sample.arguments)
@@ -89,8 +99,10 @@ class Featuriser:
         projections = (
             contextual.fit_projections(sample, encoder, device) if encoder.name and first_slots else {}
         )
-        kinds = Kinds.fit(sample, settings.model.n_kinds, seed)
-        return replace(featuriser, lexicon=lexicon, projections=projections, kinds=kinds)
+        repeats = repeats or Repeats()
+        documents = sample.documents.with_columns(repeats.blanked(sample.documents["text"]))
+        kinds = Kinds.fit(replace(sample, documents=documents), settings.model.n_kinds, seed)
+        return replace(featuriser, lexicon=lexicon, projections=projections, kinds=kinds, repeats=repeats)
 
     def with_verb_classes(self, classes: VerbClasses) -> "Featuriser":
         """Like the unknown word, a class has no vector."""
@@ -140,7 +152,7 @@ class Featuriser:
 
     def select(self, partition: Partition) -> Partition:
         """With the arguments that are `modelled`, and each document's `kind`, as a number."""
-        texts = partition.documents["text"]
+        texts = self.repeats.blanked(partition.documents["text"])
         kind = pl.Series("kind", self.kinds.of(texts) if self.kinds else [None] * len(texts), pl.Int64)
         return selected(
             replace(partition, documents=partition.documents.with_columns(kind)), self.settings, self.types

@@ -29,6 +29,15 @@ class ClauseSettings(Section):
 
 
 @dataclass(frozen=True)
+class CleaningSettings(Section):
+    prefix = "cleaning."
+
+    duplicates: bool = setting(True, "Count exact and near duplicates once in learning", format_1=False)
+    repeated_sentences: bool = setting(True, "Don't learn from footers and stock answers", format_1=False)
+    other_languages: bool = setting(True, "Don't learn from texts that aren't in English", format_1=False)
+
+
+@dataclass(frozen=True)
 class EmissionSettings(Section):
     """A weight for each multinomial and a concentration for each vector. 0 leaves an emission out."""
 
@@ -162,6 +171,7 @@ class VerbClassSettings(Section):
 @dataclass(frozen=True)
 class Settings(Section):
     clauses: ClauseSettings = field(default_factory=ClauseSettings)
+    cleaning: CleaningSettings = field(default_factory=CleaningSettings)
     emissions: EmissionSettings = field(default_factory=EmissionSettings)
     encoder: EncoderSettings = field(default_factory=EncoderSettings)
     model: ModelSettings = field(default_factory=ModelSettings)

@@ -110,6 +110,8 @@ def load_yaml(path: Path) -> Any:
     try:
         # Everything stays a string: a seed "no" is not false, and a document 007 is not 7.
         return yaml.load(read_text(path.expanduser()), Loader=yaml.BaseLoader)
+    except OSError as error:
+        raise ProFinderError(f"{path}: {error.strerror}.") from error
     except yaml.YAMLError as error:
         raise ProFinderError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
 
