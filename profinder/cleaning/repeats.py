@@ -22,7 +22,11 @@ _STOCK_CHARACTERS, _BLOCK_CHARACTERS = 60, 40
 _AS_A_RULE = 0.8
 
 # The parser's sentences won't do: where it cuts a footer depends on the text before it.
-_BREAK = re.compile(r"""[.!?]["')\]\u201d\u2019]*\s+(?=[^a-z\s])|\n\s*\n\s*|(?P<line>\n)\s*(?=[^a-z\s])""")
+_BREAK = re.compile(
+    r"""[.!?]["')\]\u201d\u2019]*\s+(?=[^a-z\s])"""
+    r"|\n\s*\n\s*"
+    r"|(?P<line>\n)\s*(?=[^a-z\s])(?![A-Z]{2})"  # In capitals, every line would seem to start one.
+)
 _WRAPPED = range(40, 101)  # A line of such a length may have been broken only to fit.
 _TWO_WORDS = re.compile(r"[^\W\d]{2}[\W\d].*[^\W\d]{2}")  # One alone is a heading, or a part such as "Mr".
 _EDGES = " .!?\"'()[]*-\u201c\u201d\u2018\u2019"
