@@ -15,6 +15,7 @@ import torch
 from profinder.cleaning.dirt import Dirt
 from profinder.errors import ProFinderWarning
 from profinder.extraction.assignments import assigned
+from profinder.extraction.excel import warn_about_csv
 from profinder.extraction.trained import Trained
 from profinder.extraction.writer import TableWriter
 from profinder.learning import ranks
@@ -102,9 +103,7 @@ def write(
 ) -> dict[str, int]:
     """This rank's tables, and the report on every rank's. Returns the sizes of the whole."""
     report = Report(trained, parsed.corpus, output)
-    writer = TableWriter(
-        folder, trained, report.incidents, parsed.corpus.columns, background=output.background
-    )
+    writer = TableWriter(folder, trained, report.incidents, parsed.corpus.columns, output)
     for partition in tracked(assigned, "Writing"):
         incidents = list(report.incidents.of(partition))
         writer.write(partition, incidents)
@@ -113,4 +112,6 @@ def write(
     reports = ranks.gather(report.digest)
     if ranks.rank() == 0:
         report.write(folder / "report.html", title, later=reports[1:])
+        if not output.excel:
+            warn_about_csv(parsed.corpus.index["doc_id"], extractions)
     return parsed.sizes | {"extractions": extractions}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pytest
 import torch
 
+os.environ.pop("WANDB_MODE", None)  # The commands read it as they are imported.
 DEVICES = ["cpu", *(["cuda"] if torch.cuda.is_available() else [])]
 
 

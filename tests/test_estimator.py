@@ -60,9 +60,9 @@ def test_rows_have_negation_time_and_place(fitted):
 
 
 def test_empty_documents_keep_the_ids_aligned(fitted):
-    with pytest.warns(ProFinderWarning, match="2 of the documents are empty") as caught:
+    with pytest.warns(ProFinderWarning, match="documents (are empty|have no clause)") as caught:
         rows = fitted.transform(pd.Series(["", TEXTS[0], None, "Blue.", TEXTS[1]], index=list("vwxyz")))
-    assert len(caught) == 1
+    assert [str(own.message)[:22] for own in caught] == ["2 of the documents are", "1 of the documents hav"]
     assert list(rows.doc_id.unique()) == ["w", "z"]
     assert (
         list(fitted.transform([]).columns) == list(fitted.transform(["Blue."]).columns) == list(rows.columns)
@@ -131,16 +131,19 @@ def test_the_samples_scripts_are_in_a_sensible_order(fitted, verbs):
     assert script.index(first) < script.index(later)
 
 
+AS_THEY_ARE = {"encoder.name": None, "cleaning.repeated_sentences": False, "cleaning.duplicates": False}
+
+
 def test_a_narrator_fills_a_slot_and_names_no_frame():
     texts = [f"{text} I saw it, and I ran, and I hid my face." for text in sample_texts()[::3]]
-    model = ProFinder(settings={"encoder.name": None}).fit(texts)
+    model = ProFinder(settings=AS_THEY_ARE).fit(texts)
     assert any("i" in words for words in model.slots().words)
     assert not any({"i", "my"} & set(words) for words in model.frames().words)
 
 
 def test_a_verb_that_every_document_has_is_not_background():
     texts = [f"{text} The crash killed a driver." for text in sample_texts()]
-    model = ProFinder(settings={"encoder.name": None}).fit(texts)
+    model = ProFinder(settings=AS_THEY_ARE).fit(texts)
     rows = model.transform(texts, background=True)
     assert (rows[rows.trigger_text == "killed"].frame != "BKG").all()
     assert (rows[rows.trigger_text == "said"].frame == "BKG").mean() > 0.9
@@ -148,7 +151,7 @@ def test_a_verb_that_every_document_has_is_not_background():
 
 def test_the_run_says_when_the_background_holds_a_frequent_verb():
     texts = [f"{text} The crash killed a driver." for text in sample_texts()]
-    settings = {"encoder.name": None, "learning.grow": False, "learning.background_share": 0.9}
+    settings = {**AS_THEY_ARE, "learning.grow": False, "learning.background_share": 0.9}
     with pytest.warns(ProFinderWarning, match="in the background.*kill"):
         ProFinder(settings=settings).fit(texts)
 
@@ -233,6 +236,58 @@ def test_the_spacy_component_survives_saving(fitted, saved, tmp_path):
 @pytest.mark.filterwarnings("ignore::profinder.ProFinderWarning")
 def test_frames_use_the_corpus_own_spelling_and_so_may_seeds():
     guidance = {"frames": {"theft": {"slots": {"loot": ["data"]}}}}
-    model = ProFinder(guidance=guidance).fit(["Hackers have stolen the data."] * 30 + sample_texts()[:30])
+    model = ProFinder(guidance=guidance, settings=AS_THEY_ARE).fit(
+        ["Hackers have stolen the data."] * 30 + sample_texts()[:30]
+    )
     assert model._trained.featuriser.spellings["datum"] == "data"
     assert model.slots().set_index("name").words["loot"][0] == "data"
+
+
+def test_texts_that_give_no_rows_get_a_warning(fitted):
+    with pytest.warns(ProFinderWarning, match="only once"):
+        assert fitted.transform(iter([])).empty
+    with pytest.warns(ProFinderWarning, match="1 of the documents have no clause"):
+        assert fitted.transform(["s/e.txt"]).empty
+
+
+def test_a_sentence_too_long_to_read_whole_gets_a_warning(fitted):
+    with pytest.warns(ProFinderWarning, match="1 of the documents have a sentence of over"):
+        fitted.transform(
+            [
+                f"Police arrested {', '.join(f'Anna Berg{at}' for at in range(800))} and Tom.",
+                " ".join(TEXTS * 25),
+            ]
+        )
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        lambda _: ProFinder(sample_texts()).fit(sample_texts()),
+        lambda _: ProFinder(pd.Series(sample_texts())).fit(sample_texts()),
+        lambda _: ProFinder(settings="a=b").fit(TEXTS),
+        lambda _: ProFinder(guidance="missing.yaml").fit(TEXTS),
+        lambda _: ProFinder(guidance=["fire"]).fit(TEXTS),
+        lambda model: model.transform(None),
+        lambda model: model.transform(3),
+        lambda model: model.rename(["Fire"]),
+        lambda model: model.edit("missing.yaml"),
+        lambda model: model.fill(TEXTS, "Age"),
+    ],
+)
+def test_a_mistaken_call_gets_a_short_message(fitted, mistake):
+    with pytest.raises(ProFinderError) as caught:
+        mistake(fitted)
+    assert len(str(caught.value)) < 200
+
+
+def test_the_component_works_in_forked_processes_and_needs_lemmas(fitted, saved):
+    nlp = spacy.load("en_core_web_md")
+    nlp.add_pipe("profinder", config={"model": str(saved), "device": "cpu"})
+    alone, forked = (
+        [own._.extractions for own in nlp.pipe(TEXTS, n_process=n, batch_size=2)] for n in (1, 2)
+    )
+    assert [[row["slot"] for row in own] for own in forked] == [[row["slot"] for row in own] for own in alone]
+    assert all(alone)
+    with pytest.raises(ProFinderError, match="no lemmas"):
+        nlp(TEXTS[0], disable=["lemmatizer"])

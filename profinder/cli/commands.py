@@ -45,7 +45,7 @@ def main() -> None:
 
         sys.argv = [f"profinder {command}", *arguments]
         launch(command)
-    elif {command, *arguments} & {"-h", "--help", "help"}:
+    elif {command, *arguments} & {"-h", "--help"} or command == "help" or arguments == ["help"]:
         print(HELP)
     elif command == "--version":
         print(f"profinder {__version__}")
@@ -60,7 +60,7 @@ def main() -> None:
 
 
 def _rename(arguments: list[str]) -> None:
-    from profinder.cli.launch import plain_errors
+    from profinder.cli.messages import plain_errors
     from profinder.extraction.trained import Trained
 
     with plain_errors():
@@ -74,7 +74,7 @@ def _rename(arguments: list[str]) -> None:
 
 
 def _edit(arguments: list[str]) -> None:
-    from profinder.cli.launch import plain_errors
+    from profinder.cli.messages import plain_errors
     from profinder.extraction.trained import Trained
     from profinder.report.terminal import printable
     from profinder.teaching.editing import edited
@@ -92,7 +92,7 @@ def _edit(arguments: list[str]) -> None:
 
 
 def _look_up(arguments: list[str]) -> None:
-    from profinder.cli.launch import plain_errors
+    from profinder.cli.messages import plain_errors
     from profinder.features.verb_classes import VerbClasses
 
     with plain_errors():

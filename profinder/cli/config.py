@@ -1,5 +1,6 @@
 """Gives Hydra the settings' defaults and descriptions. The files in `conf/` hold only what differs."""
 
+import os
 from dataclasses import asdict
 
 from hydra.core.config_store import ConfigStore
@@ -23,6 +24,10 @@ _GROUPS = {
     "data": "files", "clauses": "default", "emissions": "default", "encoder": "minilm", "learning": "default",
     "evaluation": "default", "baseline": "none", "wandb": "default",
 }  # fmt: skip
+_WANDB_MODES = {
+    "disabled": "disabled",
+    "online": "online",
+}  # Any other value of WANDB_MODE leaves it offline.
 
 
 def _listing(kind: type[Section]) -> str:
@@ -38,11 +43,15 @@ def _listing(kind: type[Section]) -> str:
 def _register() -> None:
     store = ConfigStore.instance()
     for group, option in _GROUPS.items():
-        store.store(option, asdict(TrainConfig.sections()[group]()), group=group)
+        defaults = asdict(TrainConfig.sections()[group]())
+        if group == "wandb":
+            defaults["mode"] = _WANDB_MODES.get(os.environ.get("WANDB_MODE", "").lower(), defaults["mode"])
+        store.store(option, defaults, group=group)
     for command, kind in CONFIGS.items():
         hydra = {
             "job": {"name": command},
             "run": {"dir": "outputs/${now:%Y-%m-%d}/${now:%H-%M-%S-%f}"},
+            "callbacks": {"summary": {"_target_": "profinder.cli.sweep.Summary"}},
             "output_subdir": PENDING_HYDRA,
             "help": {"footer": f"Settings and their defaults, changed as KEY=VALUE:\n\n{_listing(kind)}"},
         }

@@ -3,13 +3,9 @@
 import atexit
 import gc
 import io
-import logging
 import os
 import re
 import sys
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -18,11 +14,12 @@ import hydra
 from hydra.core.hydra_config import HydraConfig
 from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
-from omegaconf.errors import OmegaConfBaseException
 
 from profinder.cli.config import CONFIGS
 from profinder.cli.job import Job
-from profinder.errors import ProFinderError, ProFinderWarning
+from profinder.cli.messages import plain_errors
+from profinder.cli.sweep import recorded
+from profinder.errors import ProFinderError
 from profinder.settings.jobs import EvaluateConfig, ExtractConfig
 
 _PACKAGE = Path(__file__).parents[1]
@@ -31,6 +28,7 @@ CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / 
 
 _FOLDERS = ("hydra.run.dir", "hydra.sweep.dir")
 _KEPT_ON_RESUMING = ("resume", "device", "n_jobs")
+_HYDRAS_OWN = re.compile(r"""^(choice|glob|range|shuffle|sort)\(|\\,|,\s*['"]""")  # Ways to write a sweep.
 
 
 def launch(command: str) -> None:
@@ -59,10 +57,14 @@ def _leave_quickly() -> None:
 def _run(command: str, config: DictConfig) -> float | None:
     state = HydraConfig.get()
     sweep = " ".join(Path(state.sweep.dir).parts[-2:]) if state.mode == RunMode.MULTIRUN else None
-    with plain_errors():
+
+    def work() -> float | None:
         tree: Any = OmegaConf.to_container(config, resolve=True)
         name = state.job.override_dirname.replace(",", " ").replace("+", "")[:120]
         return run(Job(command, tree, Path(state.runtime.output_dir), name or None, sweep))
+
+    with plain_errors():
+        return work() if sweep is None else recorded(work)
 
 
 def run(job: Job) -> float | None:
@@ -73,29 +75,6 @@ def run(job: Job) -> float | None:
         config.check_complete()
     score: float | None = import_module(f"profinder.cli.{job.command}_job").run(job, config)
     return score
-
-
-@contextmanager
-def plain_errors() -> Iterator[None]:
-    with warnings.catch_warnings():
-        warnings.simplefilter("always", ProFinderWarning)
-        warnings.showwarning = lambda message, *_, **__: logging.getLogger("profinder").warning(
-            "Warning: %s", message
-        )
-        try:
-            yield
-        except (ProFinderError, OSError, OmegaConfBaseException) as error:
-            print("Error:", *_explained(error).split(), file=sys.stderr)
-            raise SystemExit(1) from None
-        except KeyboardInterrupt as interrupt:
-            print("Interrupted.", *getattr(interrupt, "__notes__", ()), file=sys.stderr)
-            raise SystemExit(130) from None
-
-
-def _explained(error: Exception) -> str:
-    is_about_a_file = isinstance(error, OSError) and error.filename
-    cause = f"{error.filename}: {error.strerror}." if is_about_a_file else str(error)  # type: ignore[attr-defined]
-    return " ".join([cause, *getattr(error, "__notes__", ())])
 
 
 def _prepared(arguments: list[str], command: str) -> list[str]:
@@ -149,12 +128,20 @@ def _check_overrides(overrides: dict[str, str], command: str) -> None:
 
 
 def _quoted(argument: str, literal: tuple[str, ...], is_sweep: bool) -> str:
-    """Lets `data.path="Reports (2024), final.csv"` through as the shell gave it."""
+    """Lets `data.path="Reports (2024), final.csv"` through as the shell gave it.
+
+    In a sweep, commas separate choices, unless the whole names a file.
+    """
     key, _, value = argument.partition("=")
     if key == "columns" and value != "null":
         return f"columns=[{','.join(_in_quotes(name) for name in _listed(value))}]"
-    if key not in literal or value in ("", "null") or value[0] in "'\"{" or (is_sweep and "," in value):
+    if key not in literal or value in ("", "null") or value[0] in "'\"{":
         return argument
+    if is_sweep and "," in value and key not in _FOLDERS and not os.path.exists(value):  # noqa: PTH110
+        if _HYDRAS_OWN.search(value):
+            return argument
+        choices = (own.strip() for own in re.split(r",(?![^{(]*[})])", value))
+        return f"{key}={','.join(own if own == 'null' else _in_quotes(own) for own in choices)}"
     return f"{key}={_in_quotes(value)}"
 
 

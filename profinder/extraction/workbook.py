@@ -7,6 +7,7 @@ import json
 import re
 from collections.abc import Container, Iterable, Sequence
 from contextlib import AbstractContextManager
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -34,7 +35,9 @@ class Workbook(AbstractContextManager["Workbook"]):
 
     def __init__(self, path: Path) -> None:
         self._path, self._content, self._titles = path, io.BytesIO(), set[str]()
-        self._book = xlsxwriter.Workbook(self._content, {"constant_memory": True, "remove_timezone": True})
+        self._book = xlsxwriter.Workbook(
+            self._content, {"constant_memory": True, "remove_timezone": True, "use_zip64": True}
+        )
         self._book.set_properties(
             {"created": datetime.datetime(2000, 1, 1)}
         )  # The same rows, the same bytes.
@@ -52,15 +55,27 @@ class Workbook(AbstractContextManager["Workbook"]):
         rows: Iterable[Sequence[object]],
         doubtful: Container[tuple[int, int]] = (),
     ) -> None:
-        """`doubtful` cells, by row and column from 0, are shaded."""
+        """`doubtful` cells, by row and column from 0, are shaded. Too many rows fill further sheets."""
+        left = enumerate(rows)
+        self._add_sheet(title, header, islice(left, MOST_ROWS), doubtful)
+        for first in left:
+            self._add_sheet(title, header, chain([first], islice(left, MOST_ROWS - 1)), doubtful)
+
+    def _add_sheet(
+        self,
+        title: str,
+        header: Sequence[str],
+        rows: Iterable[tuple[int, Sequence[object]]],
+        doubtful: Container[tuple[int, int]],
+    ) -> None:
         tab, widths, count = self._book.add_worksheet(self._title(title)), [len(own) for own in header], 0
         tab.freeze_panes(1, 0)
         for column, name in enumerate(header):
             self._write(tab, 0, column, name, bold=True, text_wrap=True, valign="top")
-        for count, row in zip(range(1, MOST_ROWS + 1), rows, strict=False):
+        for count, (number, row) in enumerate(rows, 1):
             for column, cell in enumerate(row):
                 if cell is not None and cell != "":
-                    shade = {"bg_color": _DOUBTFUL} if (count - 1, column) in doubtful else {}
+                    shade = {"bg_color": _DOUBTFUL} if (number, column) in doubtful else {}
                     self._write(tab, count, column, cell, **shade)
                     widths[column] = max(widths[column], len(str(cell)) if count < 50 else 0)
         for column, width in enumerate(widths):

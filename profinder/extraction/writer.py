@@ -9,14 +9,15 @@ from pathlib import Path
 import polars as pl
 
 from profinder.errors import warn_about
-from profinder.extraction import formats, rows
+from profinder.extraction import excel, formats, rows
 from profinder.extraction.assignments import IS_CONTENT
 from profinder.extraction.incident_files import IncidentFiles
-from profinder.extraction.incidents import Incident, Incidents
+from profinder.extraction.incidents import Incident, Incidents, packed
 from profinder.extraction.templates import columns_of, templates
 from profinder.extraction.trained import Trained
 from profinder.learning import ranks
 from profinder.readers.tabulation import writable
+from profinder.settings.jobs import OutputSettings
 from profinder.store.files import naming, write_bytes, write_json
 from profinder.store.tables import Partition
 
@@ -53,10 +54,9 @@ class TableWriter:
         trained: Trained,
         incidents: Incidents,
         columns: Mapping[str, int],
-        *,
-        background: bool,
+        output: OutputSettings,
     ) -> None:
-        self._folder, self._trained, self._background = folder, trained, background
+        self._folder, self._trained, self._output = folder, trained, output
         self._extractions = 0
         self._frames = [frame for frame in trained.frames if not frame.is_background]
         self._carried = [key for key, size in columns.items() if size <= MAX_METADATA]
@@ -66,16 +66,16 @@ class TableWriter:
             "templates.csv": columns_of(self._frames),
             **{f"templates/{frame.id}.csv": columns_of([frame]) for frame in self._frames},
         }
+        taken = {name for header in self._headers.values() for name in header}
+        self._theirs = [writable(f"metadata.{key}" if key in taken else key) for key in self._carried]
         if ranks.rank() == 0:
             long = [key for key in columns if key not in self._carried]
             warn_about(long, "columns have long values, and are only in documents.jsonl")
             self._begin()
 
     def _begin(self) -> None:
-        taken = {name for header in self._headers.values() for name in header}
-        theirs = [writable(f"metadata.{key}" if key in taken else key) for key in self._carried]
         for name, header in self._headers.items():
-            self._append(name, formats.csv_header([*header, *theirs]))
+            self._append(name, formats.csv_header([*header, *self._theirs]))
         for name, content in self._incidents.beginnings():
             self._append(name, content)
         background = next((asdict(frame) for frame in self._trained.frames if frame.is_background), None)
@@ -96,11 +96,15 @@ class TableWriter:
 
         brief, cells = self._metadata(partition.documents)
         self._append("documents.jsonl", _document_lines(partition.documents))
-        found = fillers if self._background else fillers.filter(IS_CONTENT)
+        found = fillers if self._output.background else fillers.filter(IS_CONTENT)
         for part in found.iter_slices(_CELLS_AT_ONCE // (100 + cells.width)):
             at = partition.place(part)
             self._append("extractions.jsonl", formats.json_lines(part, rows.nested(), metadata=brief[at]))
             self._append_rows("extractions.csv", partition, part, cells)
+            if self._output.excel:
+                theirs = (map(json.loads(own).get, self._carried) for own in brief[at])
+                both = zip(part[rows.EXTRACTION_COLUMNS].iter_rows(), theirs, strict=True)
+                self._append(excel.WAITING, b"".join(packed([*ours, *rest]) for ours, rest in both))
         filled = templates(partition, self._frames)
         for part in filled.iter_slices(1 + _CELLS_AT_ONCE // (filled.width + cells.width)):
             self._append_rows("templates.csv", partition, part, cells)
@@ -122,6 +126,9 @@ class TableWriter:
                 shutil.rmtree(folder)
         if ranks.rank() == 0:
             self._incidents.finish(self._folder)
+            if self._output.excel:
+                self._append(excel.WAITING, b"")
+                excel.write_workbook(self._folder, [*rows.EXTRACTION_COLUMNS, *self._theirs])
         return sum(ranks.gather(self._extractions))
 
     @property

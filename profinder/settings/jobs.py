@@ -54,6 +54,7 @@ class OutputSettings(Section):
 
     background: bool = setting(False, "Keep the background's arguments in the extractions")
     unasserted: bool = setting(False, "Keep what was negated or didn't happen in the incidents, marked")
+    excel: bool = setting(False, "Also write the extractions as a workbook, which is slow for a large corpus")
     report_mb: float = setting(
         10, "The report's greatest size. It leaves out texts to keep to it", low=1, high=100
     )
@@ -72,7 +73,9 @@ class NameSettings(Section):
 class TrackingSettings(Section):
     prefix = "wandb."
 
-    mode: Literal["offline", "online", "disabled"] = setting("offline", "offline, online or disabled")
+    mode: Literal["offline", "online", "disabled"] = setting(
+        "offline", "offline, online or disabled; or as WANDB_MODE says"
+    )
     project: str = setting("profinder", "The project that runs are logged to", names="part")
     entity: str | None = setting(None, "The user or the team that owns it", names="part")
     group: str | None = setting(None, "null groups a sweep's runs by its folder", names="part")

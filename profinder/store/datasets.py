@@ -2,11 +2,13 @@
 
 import hashlib
 import os
+import shutil
 import tarfile
 import tempfile
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO, cast
 
 from filelock import FileLock
 
@@ -91,4 +93,9 @@ def _extract(archive: Path, folder: str) -> None:
             zipped.extractall(folder)
     else:
         with tarfile.open(archive) as tar:
-            tar.extractall(folder, (member for member in tar if member.isfile()), filter="data")
+            for member in filter(tarfile.TarInfo.isfile, tar):  # `extractall` has no filter before 3.11.4.
+                if not (target := Path(folder, member.name).resolve()).is_relative_to(Path(folder).resolve()):
+                    raise tarfile.TarError(f"{member.name} leads out of the archive")
+                target.parent.mkdir(parents=True, exist_ok=True)
+                with target.open("wb") as file:
+                    shutil.copyfileobj(cast(IO[bytes], tar.extractfile(member)), file)

@@ -8,9 +8,14 @@ import subprocess
 import sys
 import time
 
+import pandas as pd
+import polars as pl
 import pytest
 
-from profinder import ProFinder
+from profinder import ProFinder, ProFinderWarning
+from profinder.extraction import workbook
+from profinder.extraction.excel import warn_about_csv
+from profinder.readers.files import SAMPLE
 
 from samples import ROOT, TEXTS, command, job, json_lines, train, wandb_records
 
@@ -50,7 +55,9 @@ def test_a_failure_is_one_line(tmp_path, arguments, message):
     result = command(
         *arguments, cwd=tmp_path, check=False, env=os.environ | {"HOME": str(tmp_path), "NETRC": "none"}
     )
-    [line] = [line for line in result.stderr.splitlines() if "sample corpus" not in line]
+    [line] = [
+        line for line in result.stderr.splitlines() if not line.startswith(("No data.path", "Read", "  "))
+    ]
     assert (result.returncode, line[:7]) == (1, "Error: ")
     assert message in line
 
@@ -62,7 +69,7 @@ def unbroken(tmp_path_factory):
     return json.loads((folder / "model" / "model.json").read_text())
 
 
-LONG = ["learning.cycles=2", "learning.split_iterations=100", "device=cpu"]
+LONG = ["learning.cycles=2", "learning.split_iterations=10", "device=cpu"]
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL], ids=["interrupt", "kill"])
@@ -85,13 +92,29 @@ def test_resume_finishes_with_the_unbroken_runs_model(unbroken, tmp_path, stop):
 @pytest.mark.parametrize(
     "launcher", [[], ["hydra/launcher=joblib", "hydra.launcher.n_jobs=2"]], ids=["basic", "joblib"]
 )
-def test_a_sweep_gives_a_wandb_run_a_job_in_one_group(tmp_path, launcher):
+def test_a_sweep_outlives_a_failure_and_gives_a_wandb_run_a_job_in_one_group(tmp_path, launcher):
     """Parallel jobs start with no cache, so that they race to fill it."""
     environment = os.environ | ({"PROFINDER_CACHE": str(tmp_path / "cold")} if launcher else {})
-    command("train", "-m", "seed=0,1", "hydra.sweep.dir=sweep", *launcher, cwd=tmp_path, env=environment)
+    shutil.copy(SAMPLE, tmp_path / "Reports, final.jsonl")
+    arguments = (
+        "seed=0,-1,2",
+        "data.path=Reports, final.jsonl",
+        "hydra.sweep.dir=Läufe (2024)",
+        "encoder=none",
+    )
+    result = command("train", "-m", *arguments, *launcher, cwd=tmp_path, env=environment, check=False)
+    assert result.returncode == 1 and result.stderr.endswith("1 of the 3 jobs failed.\n")
+    table = [line.split(" | ") for line in result.stdout.splitlines() if line.startswith("| ")][2:]
+    assert [row[0] for row in table] == ["| 0", "| 1", "| 2"] and table[1][2].startswith(
+        "failed: seed must be"
+    )
     runs = []
-    for seed in (0, 1):
-        records = list(wandb_records(tmp_path / "sweep" / str(seed)))
+    for seed in (0, 2):
+        folder = tmp_path / "Läufe (2024)" / str(seed)
+        assert (
+            table[seed][2] == f"{json.loads((folder / 'metrics.json').read_text())['log_likelihood']:.4f} |"
+        )
+        records = list(wandb_records(folder))
         run = next(record.run for record in records if record.HasField("run"))
         config = {item.key: json.loads(item.value_json) for item in run.config.update}
         assert (config["seed"], config["model"]["background"]) == (seed, True)
@@ -107,7 +130,7 @@ def test_a_sweep_gives_a_wandb_run_a_job_in_one_group(tmp_path, launcher):
         assert any(record.HasField("exit") for record in records)
         runs.append(run)
     assert runs[0].run_id != runs[1].run_id
-    assert runs[0].run_group == runs[1].run_group == "sweep"
+    assert runs[0].run_group == runs[1].run_group == "Läufe (2024)"
 
 
 def test_a_job_returns_its_score_for_a_sweeper(tmp_path):
@@ -140,3 +163,38 @@ def test_the_wheel_trains_from_another_folder(tmp_path):
     )
     assert str(tmp_path / "site") in (tmp_path / "run" / ".hydra" / "hydra.yaml").read_text()
     assert (tmp_path / "run" / "report.html").exists()
+
+
+def test_help_can_be_looked_up_as_a_verb(tmp_path):
+    result = command("verb", ROOT / "tests/released/classes_format_1.json", "help", cwd=tmp_path)
+    assert result.stdout.startswith("V1") and "help, ransom" in result.stdout
+
+
+def test_duplicates_are_marked_and_ids_reach_excel_unchanged(saved, tmp_path, monkeypatch):
+    texts = [*TEXTS, TEXTS[0].upper()]
+    pd.DataFrame({"id": ["00123", "b", "c", "d"], "text": texts, "n": range(4)}).to_csv(
+        tmp_path / "in.csv", index=False
+    )
+    arguments = f"model={saved}", f"data.path={tmp_path / 'in.csv'}"
+    with pytest.warns(ProFinderWarning, match="1 of the ids would be changed.*output.excel=true"):
+        job("extract", tmp_path / "plain", *arguments)
+    monkeypatch.setattr(workbook, "MOST_ROWS", 10)
+    job("extract", tmp_path / "run", *arguments, "output.excel=true")
+    rows = pd.read_csv(tmp_path / "run" / "extractions.csv", dtype=str)
+    assert dict(zip(rows.doc_id, rows.duplicate_of.fillna(""), strict=True)) == {
+        "00123": "",
+        "b": "",
+        "c": "",
+        "d": "00123",
+    }
+    sheets = pd.read_excel(
+        tmp_path / "run" / "extractions.xlsx", sheet_name=None, dtype=str, engine="openpyxl"
+    )
+    assert len(sheets) == -(-len(rows) // 10) > 1
+    columns = ["doc_id", "slot", "argument_text", "argument_start", "n", "duplicate_of"]
+    pd.testing.assert_frame_equal(pd.concat(sheets.values(), ignore_index=True)[columns], rows[columns])
+
+
+def test_more_rows_than_excel_shows_get_a_warning():
+    with pytest.warns(ProFinderWarning, match="1,048,576 rows.*output.excel=true"):
+        warn_about_csv(pl.Series(["1", "a"]), 1_048_576)

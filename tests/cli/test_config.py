@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -12,7 +13,7 @@ from profinder.settings.jobs import TrainConfig
 from profinder.settings.model import Settings
 from profinder.teaching.guidance import Guidance
 
-from samples import compose, job
+from samples import command, compose, job
 
 
 @pytest.mark.parametrize(
@@ -83,7 +84,7 @@ def test_the_guided_experiment_has_at_most_five_seeds_a_role():
         "model.stickiness=1", "model.n_frames=many", "model.n_frames=100000", "model.backend=jax", "model.background=2",
         "learning.algorithm=adam", "learning.cycles=-1", "learning.restarts=1.5", "emissions.caseframe=0",
         "emissions.slot_smoothing=nan", "clauses.min_count=true", "encoder.layer=0", "wandb.mode=loud", "seed=-1",
-        "device=gpu", "n_jobs=0", "data.split=words", "evaluation.filter=none", "+model.frames=3", "+speed=3",
+        "device=gpu", "n_jobs=0", "data.split=paragraph", "evaluation.filter=none", "+model.frames=3", "+speed=3",
         "names.min_share=30", "verb_classes.strength=-1",
     ],
 )  # fmt: skip
@@ -118,3 +119,34 @@ def test_a_mistake_that_hydra_would_not_explain(argument, message, tmp_path, mon
     (tmp_path / "notes.txt").touch()
     with pytest.raises(ProFinderError, match=message):
         _prepared([argument], "train")
+
+
+@pytest.mark.parametrize(
+    ("argument", "values"),
+    [
+        ("data.path=a.csv,Läufe (1, 2).csv", ["a.csv", "Läufe (1, 2).csv"]),
+        ("encoder.name=/home/josé/minilm,null", ["/home/josé/minilm", None]),
+        ("data.text_column=choice(a,b)", ["a", "b"]),
+        ("data.text_column=a,'b, c'", ["a", "b, c"]),
+    ],
+)
+def test_names_can_be_swept_over(argument, values):
+    override = OverridesParser.create().parse_override(_prepared(["-m", argument], "train")[1])
+    assert [getattr(own, "text", own) for own in override.sweep_iterator()] == values
+
+
+def test_a_sweep_over_sweeps_is_refused(tmp_path):
+    result = command("train", "-m", "+sweep=muc4_grid,baseline_grid", cwd=tmp_path, check=False)
+    assert result.returncode == 1 and "Run one such file at a time" in result.stderr
+
+
+def test_a_group_may_be_a_number():
+    assert TrainConfig.from_tree(compose("wandb.group=2024")).wandb.group == "2024"
+
+
+@pytest.mark.parametrize(("overrides", "mode"), [([], "disabled"), (["wandb.mode=offline"], "offline")])
+def test_wandb_mode_is_obeyed_unless_the_command_says_otherwise(tmp_path, overrides, mode):
+    environment = os.environ | {"WANDB_MODE": "disabled"}
+    assert (
+        f"mode: {mode}" in command("train", *overrides, "--cfg", "job", cwd=tmp_path, env=environment).stdout
+    )

@@ -9,9 +9,10 @@ import time
 
 import pytest
 
+from profinder import sample_texts
 from profinder.store.ownership import results_in
 
-from samples import command, train
+from samples import FOOTER, command, train
 
 
 def free_port():
@@ -37,11 +38,20 @@ def on_loopback(monkeypatch):
 
 def test_two_ranks_write_the_tables_of_one(tmp_path):
     one_thread = os.environ | {"OMP_NUM_THREADS": "1"}
-    overrides = ["device=cpu", "data.partition_size=20000"]
-    command("train", *overrides, "wandb.mode=disabled", "hydra.run.dir=alone", cwd=tmp_path, env=one_thread)
+    """The ranks run first, so that they share the parsing too."""
+    texts = [text + f" {FOOTER}" * (at % 3 == 0) for at, text in enumerate(sample_texts())]
+    dirty = [*texts, *texts[:60]]  # The last partition is all copies.
+    (tmp_path / "dirty.jsonl").write_text("\n".join(json.dumps({"text": own}) for own in dirty))
+    overrides = [
+        "device=cpu",
+        "data.partition_size=20000",
+        f"data.path={tmp_path / 'dirty.jsonl'}",
+        "output.excel=true",
+    ]
     (tmp_path / "cwd").mkdir()
     result = command("train", *overrides, cwd=tmp_path / "cwd", launcher=torchrun(), env=one_thread)
     [run] = (tmp_path / "cwd").glob("*/*/*")
+    command("train", *overrides, "wandb.mode=disabled", "hydra.run.dir=alone", cwd=tmp_path, env=one_thread)
     assert [path.name for path in (tmp_path / "cwd").iterdir()] == ["outputs"]
     assert len(list(run.glob("wandb/offline-run-*"))) == result.stdout.count("report.html") == 1
 
@@ -63,7 +73,7 @@ def contents(run):
 
 def test_a_dead_rank_ends_the_job_and_the_run_resumes(tmp_path):
     """The ranks are started bare, with no torchrun to notice the death for them."""
-    overrides = ["device=cpu", "learning.split_iterations=60", "wandb.mode=disabled"]
+    overrides = ["device=cpu", "learning.grow_iterations=20", "wandb.mode=disabled"]
     shared = os.environ | {
         "WORLD_SIZE": "2",
         "MASTER_ADDR": "127.0.0.1",
@@ -90,8 +100,7 @@ def test_a_dead_rank_ends_the_job_and_the_run_resumes(tmp_path):
     assert "Lost contact with another rank" in message
     assert "Traceback" not in message
 
-    cold = os.environ | {"PROFINDER_CACHE": str(tmp_path / "cold")}  # So the ranks share the parsing too.
-    command("train", "resume=run", cwd=tmp_path, launcher=torchrun(), env=cold)
+    command("train", "resume=run", cwd=tmp_path, launcher=torchrun())
     unbroken = train(tmp_path / "alone", *overrides)
     resumed = json.loads((tmp_path / "run" / "metrics.json").read_text())
     assert resumed["log_likelihood"] == pytest.approx(unbroken["log_likelihood"], rel=1e-4)

@@ -134,7 +134,9 @@ function documentsOf({ documents: { id, text, facets, columns, cells } }, clause
   const firstClause = firsts(clauses.document, id.length);
   return id.map((own, at) => {
     const metadata = cells[at].map(([column, value]) => [columns[column], value]);
-    const title = metadata.find(([name]) => TITLES.test(name))?.[1];
+    const title = metadata.find(
+      ([name, value]) => TITLES.test(name) || text[at].startsWith(`${value}\n\n`),
+    )?.[1];
     const [from, to] = [firstClause[at], firstClause[at + 1]];
     const unit = toCodeUnits(text[at]);
     if (unit !== same) {
