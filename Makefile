@@ -3,9 +3,12 @@ PIPELINE := en_core_web_md
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 VENDOR := profinder/report/page/vendor
+OLDEST_PYTHON ?= 3.11
+NEWEST_PYTHON ?= 3.13
+TESTS ?= tests
 TENSORS := outputs/muc4-tensors/emissions.json
 
-.PHONY: run install test lint vendor results bench tensors test-gpu
+.PHONY: run install test lint vendor results bench tensors test-gpu test-versions test-oldest test-newest
 
 run: install
 	$(BIN)/profinder train
@@ -31,6 +34,31 @@ node_modules/installed: package.json package-lock.json
 test: install node_modules/installed
 	node --test tests/report/*.test.js
 	OMP_WAIT_POLICY=passive $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+
+# Each installs the last commit into a clean environment, trains from another folder, and runs the tests.
+test-versions: test-oldest test-newest
+
+test-oldest: install
+	$(call fresh,oldest,$(OLDEST_PYTHON),lowest-direct)
+	git clone --quiet . build/oldest/source
+	$(BIN)/uv build --quiet --wheel build/oldest/source
+	$(call tried,oldest,build/oldest/source/dist/*.whl)
+
+test-newest: install
+	$(call fresh,newest,$(NEWEST_PYTHON),highest)
+	$(call tried,newest,"git+file://$(CURDIR)")
+
+define fresh
+	$(BIN)/uv venv --quiet --clear --seed --python $(2) build/$(1)
+	$(BIN)/uv pip install --quiet --python build/$(1) --resolution $(3) --requirements pyproject.toml
+	cp -R .venv/lib/python*/site-packages/$(PIPELINE)* build/$(1)/lib/python*/site-packages/
+endef
+
+define tried
+	$(BIN)/uv pip install --quiet --python build/$(1) $(2) hypothesis "playwright<1.64" pytest "setuptools>=77" xlwt
+	cd build/$(1) && bin/profinder train
+	build/$(1)/bin/python -m pytest $(TESTS)
+endef
 
 lint: install node_modules/installed
 	npx biome ci .
@@ -61,5 +89,5 @@ bench: tensors
 # Runs in the host's own Python, which needs no spaCy or Hydra. Bring along what `make tensors` wrote.
 test-gpu:
 	$(PYTHON) -m experiments.gpu_check
-	$(PYTHON) -m pytest tests/model tests/learning
+	$(PYTHON) -m pytest tests/model tests/learning -k "cuda or gpu_readiness"
 	$(PYTHON) -m experiments.bench --device cuda
