@@ -5,13 +5,13 @@ python -m experiments.gpu_check [DEVICE]
 
 import sys
 import time
-from importlib.util import find_spec
 
 import torch
 
 from experiments import tensors
 from profinder.errors import ProFinderError
 from profinder.learning.trainer import Trainer
+from profinder.model.chain.self_check import triton_agrees
 from profinder.model.device import resolve_device
 from profinder.model.inference import decode
 from profinder.settings.model import LearningSettings, ModelSettings
@@ -36,7 +36,9 @@ def main(name: str = "cuda") -> None:
     is_gpu = device.type == "cuda"
     print(torch.cuda.get_device_name(device) if is_gpu else "No GPU: comparing the CPU's two back ends")
     likelihood, frames = train(torch.device("cpu"), "fused")
-    for backend in ["autograd", *["triton"] * bool(is_gpu and find_spec("triton"))]:
+    if is_gpu and not triton_agrees(device):
+        sys.exit("The Triton kernels fail their own check on this card.")
+    for backend in ["triton"] * is_gpu + ["autograd"]:
         own_likelihood, own_frames = train(device, backend)
         agreement = float((own_frames == frames).float().mean())
         print(f"  {agreement:.2%} of clauses have the CPU's frame")
