@@ -1,5 +1,6 @@
 """Unpacks gzip, zip and tar files, within the limits."""
 
+import errno
 import gzip
 import lzma
 import tarfile
@@ -40,7 +41,9 @@ def unpack(path: Path, folder: Path) -> None:
                 while block := content.read(BLOCK):
                     check_unpacked(path, size := size + len(block))
                     file.write(block)
-    except _FAILURES as error:
+    except (*_FAILURES, OSError) as error:
+        if not isinstance(error, _FAILURES) and error.errno not in (errno.EINVAL, None):
+            raise  # Such as a full disk. A damaged archive leads only to a seek before its start.
         raise ProFinderError(
             f"{path} is damaged, locked with a password, or not a {path.suffix} file."
         ) from error

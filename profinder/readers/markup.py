@@ -48,7 +48,8 @@ def read_markdown(path: Path) -> str:
     from markdown_it import MarkdownIt
 
     check_bytes(path, path.stat().st_size, MAX_MARKUP)
-    blocks = MarkdownIt().enable(["table", "strikethrough"]).parse(_FRONT_MATTER.sub("", read_text(path)))
+    text = _FRONT_MATTER.sub("", read_text(path)).replace("\0", "")
+    blocks = MarkdownIt().enable(["table", "strikethrough"]).parse(text)
     paragraphs = (
         "".join(
             "\n" if own.type.endswith("break") else own.content * (own.type in ("text", "code_inline"))

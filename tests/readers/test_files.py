@@ -289,3 +289,9 @@ def test_an_ambiguous_or_missing_date_column_is_named(tmp_path):
     assert dates_of(tmp_path, ["4/3/2021"], date_order="DMY") == [datetime.date(2021, 3, 4)]
     with pytest.raises(ProFinderError, match="other columns are: Published"):
         dates_of(tmp_path, ["4/3/2021"], date_column="when")
+
+
+def test_a_zip_whose_index_points_before_its_start_is_damaged(tmp_path):
+    content = zipped({"a.txt": STORIES[0]})
+    with pytest.raises(ProFinderError, match="is damaged"):
+        read(tmp_path, "a.zip", content[:10] + content[20:])
