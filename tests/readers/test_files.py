@@ -292,6 +292,6 @@ def test_an_ambiguous_or_missing_date_column_is_named(tmp_path):
 
 
 def test_a_zip_whose_index_points_before_its_start_is_damaged(tmp_path):
-    content = zipped({"a.txt": STORIES[0]})
+    content = zipped({"a.txt": "A forklift struck the clerk."})
     with pytest.raises(ProFinderError, match="is damaged"):
         read(tmp_path, "a.zip", content[:10] + content[20:])
