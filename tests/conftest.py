@@ -8,6 +8,7 @@ import pytest
 import torch
 
 os.environ.pop("WANDB_MODE", None)  # The commands read it as they are imported.
+os.environ.setdefault("HF_HOME", str(Path.home() / ".cache/huggingface"))  # Some tests move the home.
 DEVICES = ["cpu", *(["cuda"] if torch.cuda.is_available() else [])]
 
 

@@ -2,12 +2,16 @@
 
 import functools
 import re
+import tempfile
+from pathlib import Path
 from typing import Any
 
 import polars as pl
 
+from profinder.store.files import naming
+
 # The identifier isn't asked about a text with this share of function words that only English has.
-_PLAINLY_ENGLISH, _ONLY_ENGLISH = 0.08, r"^(the|and|that|with|from|were|they|which|this|been|his|she)$"
+_PLAINLY_ENGLISH, _ONLY_ENGLISH = 0.05, r"^(the|and|that|with|from|were|they|which|this|been|his|she)$"
 _LEAST_LETTERS, _MOST_CHARACTERS = 20, 2000
 _ODDS = 400  # Against English. An English headline that is mostly a foreign name seldom gets that far.
 # Figures, codes and links are the same in any language, and in a table of figures they would decide.
@@ -36,4 +40,5 @@ def _language(text: str) -> str | None:
 def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    with naming(Path(tempfile.gettempdir())):  # It unpacks its model there.
+        return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -83,6 +83,7 @@ def _load(name: str, revision: str | None, layer: int, device: torch.device) -> 
         tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
         model = transformers.AutoModel.from_pretrained(name, revision=revision, config=config)
         model = (model.get_encoder() if config.is_encoder_decoder else model).float().eval()
+        tokenizer.model_input_names = ["input_ids", "attention_mask"]  # All that every model takes.
         trial = tokenizer(["It works."], return_tensors="pt", return_offsets_mapping=True)
         del trial["offset_mapping"]  # Only a fast tokenizer has it.
         model(**trial).last_hidden_state  # noqa: B018

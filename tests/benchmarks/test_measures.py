@@ -78,7 +78,8 @@ def test_a_bad_annotation_is_named(tmp_path, line, cause):
 )
 def test_the_converters_give_the_published_counts(real_data, tmp_path, name, counts):
     with tarfile.open(real_data / f"{name}.tar.xz") as archive:
-        archive.extractall(tmp_path, filter="data")
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)
+        archive.extractall(tmp_path)
     records = convert.CONVERTERS[name](tmp_path / name)
     (tmp_path / "gold.jsonl").write_text("\n".join(map(json.dumps, records)))
     documents, _, triggers, roles, _ = Gold.read(tmp_path / "gold.jsonl")

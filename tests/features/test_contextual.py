@@ -103,6 +103,11 @@ def test_an_encoder_that_changes_on_its_hub_is_pinned(encoder, tmp_path, monkeyp
     """The hub's client answers from its own cache, where the two commits are put."""
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path))
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+    for name, value in (
+        ("TRANSFORMERS_CACHE", str(tmp_path)),
+        ("_is_offline_mode", True),
+    ):  # Version 4's own.
+        monkeypatch.setattr(transformers.utils.hub, name, value, raising=False)
     repository, text = tmp_path / "models--maker--tiny", "the jury convicted the driver"
     (repository / "refs").mkdir(parents=True)
 

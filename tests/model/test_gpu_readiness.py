@@ -30,7 +30,7 @@ TYPES = {"offsets": "*i64", "log_z": "*fp64", "negligible": "fp32"}
 TYPES |= dict.fromkeys(["places", "path", "flags"], "*i32") | dict.fromkeys(["states", "frames", "widest"], "i32")
 dump, cubin = Path(triton.__file__).parent / "backends/nvidia/bin/cuobjdump", Path(sys.argv[1], "kernel.cubin")
 constants = scan.launch_options(ModelSettings().max_events)
-options = {"num_warps": constants.pop("num_warps")}
+options = {name: constants.pop(name) for name in ("num_warps", "maxnreg")}
 for card in (80, 90):
     for kernel in (kernels.forward, kernels.backward, kernels.viterbi):
         types = {name: "constexpr" if name in constants else TYPES.get(name, "*fp32") for name in kernel.arg_names}

@@ -21,10 +21,10 @@ LEAST_STATES = 256
 
 
 def launch_options(states: int) -> dict[str, int]:
-    """A thread holds eight entries of a tile."""
+    """A thread holds eight entries of a tile. Left to itself, the assembler may spill to save a register."""
     padded = max(triton.next_power_of_2(states), LEAST_STATES)
     warps = min(padded // 32, 16)
-    return {"STATES": padded, "ROWS": max(8 * 32 * warps // padded, 1), "num_warps": warps}
+    return {"STATES": padded, "ROWS": max(8 * 32 * warps // padded, 1), "num_warps": warps, "maxnreg": 128}
 
 
 def log_partition(potentials: Potentials) -> Float[Tensor, " document"]:
