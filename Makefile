@@ -41,8 +41,9 @@ test-versions: test-oldest test-newest
 test-oldest: install
 	$(call fresh,oldest,$(OLDEST_PYTHON),lowest-direct)
 	git clone --quiet . build/oldest/source
-	$(BIN)/uv build --quiet --wheel build/oldest/source
-	$(call tried,oldest,build/oldest/source/dist/*.whl)
+	$(BIN)/uv build --quiet --wheel --out-dir build/oldest/dist build/oldest/source
+	rm -rf build/oldest/source
+	$(call tried,oldest,build/oldest/dist/*.whl)
 
 test-newest: install
 	$(call fresh,newest,$(NEWEST_PYTHON),highest)

@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
@@ -43,22 +43,33 @@ class _File(NamedTuple):
 
 
 def read_corpus(path: Path, options: DataSettings | None = None) -> Iterator[Document]:
-    path, options = path.expanduser(), options or DataSettings()
-    if not path.exists():
+    options = options or DataSettings()
+    with _reading(path, options) as reading:
+        yield from reading.account.told(dated(reading.documents, options.date_column, options.date_order))
+
+
+@contextmanager
+def only_table(path: Path, options: DataSettings) -> Iterator[Table | None]:
+    """None, unless it is a file of rows, or a folder or an archive with just that to read."""
+    with _reading(path, options) as reading:
+        with warnings.catch_warnings(action="ignore", category=ProFinderWarning):  # `read_corpus` warns.
+            files = reading.listed()
+        yield _table(files[0].path, options) if len(files) == 1 else None
+
+
+@contextmanager
+def _reading(path: Path, options: DataSettings) -> Iterator["_Reading"]:
+    if not (path := path.expanduser()).exists():
         raise ProFinderError(f"There is no file or folder {path}.")
     with ExitStack() as stack:
         reading = _Reading(path, options, stack)
         try:
-            yield from reading.account.told(dated(reading.documents, options.date_column, options.date_order))
+            yield reading
         except ProFinderError as error:
             raise ProFinderError(reading.as_given(error)) from error
 
 
-def read_table(path: Path, options: DataSettings) -> Table | None:
-    """None, unless it is a file of rows."""
-    if not path.is_file():
-        return None
-    check_bytes(path, path.stat().st_size)
+def _table(path: Path, options: DataSettings) -> Table | None:
     match path.suffix.lower():
         case ".csv" | ".tsv":
             return delimited.read_delimited(path, options)
@@ -86,13 +97,7 @@ class _Reading:
             with warnings.catch_warnings(action="ignore", category=ProFinderWarning):
                 yield from self._documents(self._files)
             return
-        top = self._path
-        self._files = list(
-            self._under(top, Path(), 0)
-            if top.is_dir()
-            else self._opened(_File(Path(top.name), top, False), 0)
-        )
-        count = 0
+        top, self._files, count = self._path, self.listed(), 0
         for document in self._documents(self._files):
             count += 1
             yield document
@@ -101,6 +106,11 @@ class _Reading:
         if self._options.split not in SPLITS and count == len(self._files):
             raise ProFinderError(f"data.split={self._options.split} cuts no file of {top} into parts.")
         warn_about([self.as_given(own).rstrip(".") for own in self._unread], "files could not be read")
+
+    def listed(self) -> list[_File]:
+        if (top := self._path).is_dir():
+            return list(self._under(top, Path(), 0))
+        return list(self._opened(_File(Path(top.name), top, False), 0))
 
     def as_given(self, message: object) -> str:
         """With the archives' names for the folders that they were unpacked in."""
@@ -129,7 +139,7 @@ class _Reading:
     def _read(self, file: _File) -> Iterable[Document]:
         path, suffix, found = file.path, file.path.suffix.lower(), tuple[str, ...]()
         documents: Iterable[Document]
-        if table := read_table(path, self._options):
+        if table := _table(path, self._options):
             columns = Columns.of(table, path, self._options)
             documents, found = columns.documents(), columns.found
         elif suffix in (".conllu", ".spacy"):

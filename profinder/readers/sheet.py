@@ -9,7 +9,7 @@ from profinder.readers.account import Account
 from profinder.readers.columns import Columns
 from profinder.readers.dating import dated
 from profinder.readers.document import Document
-from profinder.readers.files import read_corpus, read_table
+from profinder.readers.files import only_table, read_corpus
 from profinder.readers.table import Record, Table, fold, is_empty
 from profinder.settings.jobs import DataSettings
 
@@ -23,11 +23,12 @@ class Sheet:
     @classmethod
     def read(cls, path: Path, options: DataSettings, wanted: Sequence[str]) -> "Sheet":
         """None of the `wanted` columns is taken for the text. Texts that are no table become one."""
-        if (table := read_table(path, options)) is None:
-            documents = list(read_corpus(path, options))
-            rows: list[Record] = [{"id": own.id, "text": own.text, **own.metadata} for own in documents]
-            return cls(_names(rows), rows, documents)
-        return cls.of(table, path, options, wanted)
+        with only_table(path, options) as table:
+            if table is not None:
+                return cls.of(table, path, options, wanted)
+        documents = list(read_corpus(path, options))
+        rows: list[Record] = [{"id": own.id, "text": own.text, **own.metadata} for own in documents]
+        return cls(_names(rows), rows, documents)
 
     @classmethod
     def of(cls, table: Table, source: object, options: DataSettings, wanted: Sequence[str]) -> "Sheet":

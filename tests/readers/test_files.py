@@ -11,6 +11,7 @@ from spacy.tokens import Doc, DocBin
 from profinder import ProFinderError, ProFinderWarning
 from profinder.readers import limits, tabulation
 from profinder.readers.files import read_corpus
+from profinder.readers.sheet import Sheet
 from profinder.settings.jobs import DataSettings
 from profinder.text.english.narrow.rules import find_clauses
 
@@ -77,6 +78,14 @@ FILES = {
 @pytest.mark.parametrize("name", FILES)
 def test_every_form_gives_the_clean_files_documents(tmp_path, name):
     assert [(d.id, d.text, d.metadata) for d in read(tmp_path, name, FILES[name])] == WANTED
+
+
+@pytest.mark.parametrize("name", ["packed.csv.gz", "packed.zip", "old.xls"])
+def test_a_sheet_to_fill_keeps_its_columns_in_an_archive_or_a_folder(tmp_path, name):
+    (tmp_path / name).write_bytes(FILES[name])
+    for path in (tmp_path / name, tmp_path):
+        sheet = Sheet.read(path, DataSettings(), ["Town"])
+        assert (sheet.names, sheet.rows) == (HEADER, RECORDS)
 
 
 @pytest.mark.parametrize(
