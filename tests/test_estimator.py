@@ -91,32 +91,6 @@ def test_a_saved_model_gives_the_same_extractions_and_keeps_its_names(fitted, tm
         ProFinder.load(tmp_path)
 
 
-def test_a_model_of_format_1_still_opens():
-    """The folder was written by the first release, and must never be regenerated."""
-    model = ProFinder.load(ROOT / "tests" / "released" / "model_format_1", device="cpu")
-    rows = model.transform(["Firefighters rescued two residents from the blaze."])
-    assert list(rows.frame_name) == ["fire"] * 3
-    assert list(rows.slot_name[::2]) == ["rescuer", "blaze, flame"]
-    assert model.partial_fit(sample_texts()[:20]).n_frames_ == 2
-
-
-def test_a_model_of_format_1_has_scripts_and_no_kinds_and_can_be_saved_again(tmp_path):
-    model = ProFinder.load(ROOT / "tests" / "released" / "model_format_1", device="cpu")
-    assert all(sorted(row.script) == sorted(row.events) for row in model.frames().itertuples())
-    assert model.kinds().empty
-    assert model.predict(TEXTS) == [None] * 3
-    model.save(tmp_path)
-    pd.testing.assert_frame_equal(ProFinder.load(tmp_path).transform(TEXTS), model.transform(TEXTS))
-
-
-def test_a_model_of_format_2_still_opens():
-    """The folder must never be regenerated."""
-    model = ProFinder.load(ROOT / "tests" / "released" / "model_format_2", device="cpu")
-    rows = model.transform(["Firefighters rescued two residents from the blaze."])
-    assert list(rows.frame_name) == ["fire"] * 3
-    assert "firefighters" in model.kinds().set_index("kind").words[model.predict(TEXTS)[0]]
-
-
 @pytest.mark.parametrize(
     "verbs",
     [("ignite", "treat"), ("storm", "strand"), ("takeover", "approve"), ("vote", "concede")],

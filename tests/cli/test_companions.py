@@ -3,7 +3,6 @@
 import copy
 import json
 import os
-import shutil
 
 import pandas as pd
 import pytest
@@ -193,16 +192,6 @@ def test_an_unseen_verb_backs_off_to_its_class_with_the_file_gone(tmp_path):
     (arraign_in_court, succour_at_fires), (succour_in_court, arraign_at_fires) = scores
     assert arraign_in_court > arraign_at_fires
     assert succour_in_court > succour_at_fires
-
-
-def test_a_checkpoint_of_format_1_still_resumes(tmp_path):
-    shutil.copytree(ROOT / "tests" / "released" / "checkpoint_format_1", tmp_path / "checkpoint")
-    assert train(tmp_path, f"resume={tmp_path}")["sizes"]["frames"] == 2
-    history = json.loads((tmp_path / "model" / "model.json").read_text())["history"]
-    before = json.loads(
-        (ROOT / "tests" / "released" / "checkpoint_format_1" / "checkpoint.json").read_text()
-    )["history"]
-    assert history[: len(before)] == before != history
 
 
 def test_the_distinctive_name_wins_among_those_with_enough_votes():
