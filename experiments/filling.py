@@ -12,18 +12,18 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from experiments.benchmarks.gold_heads import PIPELINE
 from experiments.trials import PHEE_TRAINING, SEEDS, annotated_file
 from profinder import pipeline
-from profinder.benchmarks.gold_heads import PIPELINE
-from profinder.benchmarks.measures.gold import Gold
+from profinder.evaluation.gold import Gold
+from profinder.filling.filler import Filler
+from profinder.filling.page import Page
+from profinder.filling.suggestions import Suggester
+from profinder.filling.typed import places_of
 from profinder.model.device import resolve_device
 from profinder.report.markdown import markdown_table
 from profinder.scores import Score
 from profinder.settings.model import Settings
-from profinder.teaching.filling.filler import Filler
-from profinder.teaching.filling.page import Page
-from profinder.teaching.filling.suggestions import Suggester
-from profinder.teaching.filling.typed import places_of
 from profinder.text.clause import Span
 from profinder.text.parsing import Parser
 

@@ -11,20 +11,20 @@ import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from experiments.benchmarks import muc4_filling
+from experiments.benchmarks.datasets import muc4
+from experiments.benchmarks.muc4_benchmark import Muc4
+from experiments.benchmarks.muc4_scorer import Guess, described, last_word
+from experiments.benchmarks.running import Trial
 from experiments.trials import SEEDS, configured
 from profinder import pipeline
-from profinder.benchmarks import muc4_filling
-from profinder.benchmarks.datasets import muc4
-from profinder.benchmarks.muc4_benchmark import Muc4
-from profinder.benchmarks.muc4_scorer import Guess, described, last_word
-from profinder.benchmarks.running import Trial
+from profinder.filling.filler import Filler
+from profinder.filling.page import Page
 from profinder.model.device import resolve_device
 from profinder.report.markdown import markdown_table
 from profinder.store.datasets import locate
-from profinder.teaching.filling.filler import Filler
-from profinder.teaching.filling.page import Page
 from profinder.text.parsing import Parser
-from profinder.training import Training
+from profinder.training import TrainOptions
 
 SIZES = (10, 50, 200, 1300)
 
@@ -46,7 +46,7 @@ def main(arguments: Sequence[str]) -> None:
     config, splits = configured("muc4"), muc4_filling.HELD_OUT[: 1 if "dev" in arguments else 2]
     trial = Trial(config)
     parsed = pipeline.parse(trial.benchmark.training, Parser(config.clauses))
-    filler = Filler(pipeline.train(parsed, Training(config, 0, resolve_device(config.device))).trained)
+    filler = Filler(pipeline.train(parsed, TrainOptions(config, 0, resolve_device(config.device))).trained)
     pages, table = muc4_filling.pages_of(trial.benchmark, filler, trial.scored), []
     for size in [int(own) for own in arguments if own.isdecimal()] or SIZES:
         settings = replace(config.evaluation, labelled_documents=size)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from profinder.benchmarks.measures.gold import Gold
+from profinder.evaluation.gold import Gold
 from profinder.report.markdown import markdown_table
 from profinder.settings.model import ClauseSettings
 from profinder.text.analysis import analyse

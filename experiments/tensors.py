@@ -35,16 +35,16 @@ def narrowed(tensor: torch.Tensor) -> torch.Tensor:
 
 
 def export() -> None:
+    from experiments.benchmarks.datasets import muc4
     from profinder import pipeline
-    from profinder.benchmarks.datasets import muc4
     from profinder.settings.model import Settings
     from profinder.store.datasets import locate
     from profinder.text.parsing import Parser
-    from profinder.training import Training
+    from profinder.training import TrainOptions
 
     documents, settings = muc4.read_documents(locate(muc4.SOURCE), "train"), Settings()
     parsed = pipeline.parse(documents, Parser(settings.clauses))
-    featuriser, _, batches, *_ = Training(settings, 0, torch.device("cpu")).features(parsed)
+    featuriser, _, batches, *_ = TrainOptions(settings, 0, torch.device("cpu")).features(parsed)
     tensors = ClauseBatch.joined(list(batches)).tensors()
     write_bytes(FOLDER / "clauses.safetensors", save({name: narrowed(own) for name, own in tensors.items()}))
     emissions = featuriser.emissions(settings.emissions)

@@ -11,13 +11,12 @@ import polars as pl
 from hydra import compose, initialize_config_dir
 from omegaconf import OmegaConf
 
+from experiments.benchmarks.datasets import casie
+from experiments.benchmarks.running import Trial
 from profinder import pipeline
-from profinder.benchmarks.datasets import casie
-from profinder.benchmarks.measures import events, kinds, summary
-from profinder.benchmarks.measures.gold import Gold
-from profinder.benchmarks.running import Trial
 from profinder.cli.launch import CONF
-from profinder.extraction.trained import Trained
+from profinder.evaluation import events, kinds, summary
+from profinder.evaluation.gold import Gold
 from profinder.features.kinds import Kinds
 from profinder.model.device import resolve_device
 from profinder.readers.document import Document
@@ -26,7 +25,8 @@ from profinder.store.datasets import Source, locate
 from profinder.store.tables import Partition
 from profinder.teaching.guidance import Guidance
 from profinder.text.parsing import Parser
-from profinder.training import Training
+from profinder.trained.model import TrainedModel
+from profinder.training import TrainOptions
 
 SEEDS = range(5)
 ANNOTATED = ("inscript", "crudeoil", "phee")
@@ -55,13 +55,15 @@ def run(row: str) -> list[Metrics]:
     return [{key: own[key] for key in ("sizes", "dev", "test", "order") if key in own} for own in runs]
 
 
-def seeded(config: TrainConfig, size: int | None = None) -> Iterator[tuple[Trained, Metrics]]:
+def seeded(config: TrainConfig, size: int | None = None) -> Iterator[tuple[TrainedModel, Metrics]]:
     """Each seed's model, of the first `size` training documents of a benchmark, and its scores."""
     device, parser = resolve_device(config.device), Parser(config.clauses)
     trial = Trial(config)
     parsed = pipeline.parse(trial.benchmark.training[:size], parser)
     for seed in SEEDS:
-        trained = pipeline.train(parsed, Training(config, seed, device, Guidance.of(config.guidance))).trained
+        trained = pipeline.train(
+            parsed, TrainOptions(config, seed, device, Guidance.of(config.guidance))
+        ).trained
         assigned = list(pipeline.assign(trained, trial.scored.partitions))
         scripts = {frame.id: frame.script for frame in trained.frames}
         order = events.order(pl.concat(own.clauses for own in assigned), scripts)
@@ -79,7 +81,7 @@ def annotated(corpus: str, config: TrainConfig) -> Iterator[Metrics]:
     parsed, chosen = pipeline.parse(gold.documents, Parser(config.clauses)), _development(corpus, gold)
     parts = {"dev": chosen, "rest": sorted(set(range(len(gold.documents))) - set(chosen))}
     for seed in SEEDS:
-        trained, _, batches, *_ = pipeline.train(parsed, Training(config, seed, device))
+        trained, _, batches, *_ = pipeline.train(parsed, TrainOptions(config, seed, device))
         assigned = Partition.joined(list(pipeline.assign(trained, parsed.partitions, batches=batches)))
         yield {"sizes": _sizes(trained), **summary.measure(gold, trained, assigned, seed)} | {
             name: summary.measure(gold.within(own), trained, assigned.within(pl.Series(own)), seed)
@@ -96,7 +98,7 @@ def _development(corpus: str, gold: Gold) -> list[int]:
     ]
 
 
-def _sizes(trained: Trained) -> dict[str, int]:
+def _sizes(trained: TrainedModel) -> dict[str, int]:
     layout = trained.model.layout
     return {"frames": layout.n_frames, "events": layout.n_events, "slots": layout.n_slots}
 

@@ -9,16 +9,16 @@ import gc
 import statistics
 import sys
 
+from experiments.benchmarks.datasets import muc4
 from experiments.trials import configured, seeded
 from profinder import pipeline
-from profinder.benchmarks.datasets import muc4
-from profinder.extraction.trained import Trained
 from profinder.model.inference import log_likelihood
 from profinder.report.markdown import markdown_table
 from profinder.settings.model import VerbClassSettings
 from profinder.store.datasets import locate
 from profinder.store.tables import Partition
 from profinder.text.parsing import Parser
+from profinder.trained.model import TrainedModel
 
 SIZES = (100, 300, 1300)
 COLUMNS = (("dev", "likelihood", 3), ("dev", "f1", 1), ("test", "likelihood", 3), ("test", "f1", 1))
@@ -34,7 +34,7 @@ def shown(runs: list[dict], plain: list[dict], split: str, name: str, digits: in
     )
 
 
-def likelihood(trained: Trained, partition: Partition) -> float:
+def likelihood(trained: TrainedModel, partition: Partition) -> float:
     device = trained.model.device
     batch = trained.featuriser.encode(trained.featuriser.select(partition), device)
     return float(log_likelihood(trained.model, batch.to(device)).sum()) / batch.n_clauses

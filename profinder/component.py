@@ -90,18 +90,18 @@ class FrameComponent:
 
 
 def _loaded(folder: str, device: str) -> Any:
-    from profinder.extraction.trained import Trained
     from profinder.model.device import resolve_device
+    from profinder.trained.model import TrainedModel
 
-    return Trained.load(Path(folder)).to(resolve_device(device))
+    return TrainedModel.load(Path(folder)).to(resolve_device(device))
 
 
 def _findings(trained: Any, docs: Sequence[Doc]) -> list[Findings]:
     from profinder import pipeline
-    from profinder.extraction import rows
-    from profinder.extraction.assignments import IS_CONTENT
     from profinder.readers.document import Document
+    from profinder.table import rows
     from profinder.text.parsing import Parser
+    from profinder.trained.assignments import IS_CONTENT
 
     documents = (Document(str(at), doc.text, parse=doc) for at, doc in enumerate(docs))
     with warnings.catch_warnings(action="ignore", category=ProFinderWarning):  # Of empty documents.

@@ -8,12 +8,11 @@ import pandas as pd
 import polars as pl
 
 from profinder.errors import ProFinderError
-from profinder.extraction.description import Frame
-from profinder.extraction.incidents import AFTER, BEFORE, Incident
-from profinder.extraction.workbook import Quantity
 from profinder.readers.sheet import Sheet
 from profinder.readers.table import Table
 from profinder.settings.jobs import DataSettings
+from profinder.table.incidents import AFTER, BEFORE, Incident, Quantity
+from profinder.trained.description import Frame
 
 _LABEL = "(index)"
 

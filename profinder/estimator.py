@@ -14,13 +14,10 @@ from sklearn.exceptions import NotFittedError
 from spacy.tokens import Doc
 
 from profinder import data_frames, pipeline
-from profinder.cleaning.dirt import Dirt
+from profinder.cleaning.cleaner import Exclusions
 from profinder.errors import ProFinderError, ProFinderWarning, warn_about
-from profinder.extraction import rows, templates
-from profinder.extraction.description import Frame
-from profinder.extraction.incidents import Incidents
-from profinder.extraction.naming import Namer
-from profinder.extraction.trained import Trained
+from profinder.filling.filler import Filler
+from profinder.filling.job import Plan, fill
 from profinder.model.batch import ClauseBatch
 from profinder.model.device import resolve_device
 from profinder.model.inference import log_likelihood
@@ -30,14 +27,17 @@ from profinder.report.html import Report
 from profinder.settings.jobs import NameSettings, OutputSettings, TrainConfig
 from profinder.settings.model import Settings
 from profinder.store.tables import DOCUMENTS, Partition
+from profinder.table import rows, templates
+from profinder.table.incidents import Incidents
 from profinder.teaching.audit import Entry
 from profinder.teaching.editing import Edits, edited
-from profinder.teaching.filling.filler import Filler
-from profinder.teaching.filling.job import Plan, fill
 from profinder.teaching.guidance import Guidance
 from profinder.text.parsed import Parsed
 from profinder.text.parsing import Parser
-from profinder.training import Training, update
+from profinder.trained.description import Frame
+from profinder.trained.model import TrainedModel
+from profinder.trained.naming import Namer
+from profinder.training import TrainOptions, update
 
 Texts = Iterable[str | Doc] | Mapping[Any, str | Doc]
 
@@ -89,10 +89,10 @@ class ProFinder(BaseEstimator):
         earlier = self._trained if self.warm_start and self.__sklearn_is_fitted__() else None
         if earlier and not guidance:
             raise ProFinderError("warm_start corrects a model by guidance. For more texts, use partial_fit.")
-        training = Training(settings, int(self.seed), resolve_device(self.device), guidance, earlier)
+        training = TrainOptions(settings, int(self.seed), resolve_device(self.device), guidance, earlier)
         parsed = pipeline.parse(_documents(texts), Parser(training.clauses, self.n_jobs), shared=True)
         fit = pipeline.train(parsed, training)
-        self._trained: Trained = fit.trained
+        self._trained: TrainedModel = fit.trained
         self.guidance_ = pd.DataFrame(fit.audit, columns=Entry._fields)
         marks = fit.dirt.marks.with_columns(parsed.corpus.index["doc_id"].gather(fit.dirt.marks["document"]))
         self.left_out_ = marks.select("doc_id", "duplicate_of", "language").to_pandas()
@@ -103,7 +103,7 @@ class ProFinder(BaseEstimator):
         if not self.__sklearn_is_fitted__():
             return self.fit(texts)
         settings, parsed, known = self._settings(), self._parsed(texts), self._trained.featuriser.repeats
-        clean = Dirt.of(parsed.corpus, settings.cleaning).removed(parsed)
+        clean = Exclusions.of(parsed.corpus, settings.cleaning).removed(parsed)
         self._trained = update(self._trained, self._batches(map(known.removed, clean.partitions)), settings)
         return self
 
@@ -262,7 +262,7 @@ class ProFinder(BaseEstimator):
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, device: str = "auto") -> Self:
-        trained = Trained.load(Path(path))
+        trained = TrainedModel.load(Path(path))
         loaded = cls(**trained.parameters, device=device)
         loaded._trained = trained.to(resolve_device(device))
         return loaded
@@ -278,7 +278,7 @@ class ProFinder(BaseEstimator):
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_trained")
 
-    def _fitted(self) -> Trained:
+    def _fitted(self) -> TrainedModel:
         if not self.__sklearn_is_fitted__():
             raise NotFittedError("This ProFinder has no model yet. Call fit, or use ProFinder.load.")
         return self._trained

@@ -12,12 +12,8 @@ from typing import NamedTuple
 
 import torch
 
-from profinder.cleaning.dirt import Dirt
+from profinder.cleaning.cleaner import Exclusions
 from profinder.errors import ProFinderWarning
-from profinder.extraction.assignments import assigned
-from profinder.extraction.excel import warn_about_csv
-from profinder.extraction.trained import Trained
-from profinder.extraction.writer import TableWriter
 from profinder.learning import ranks
 from profinder.learning.checkpoint import Step
 from profinder.model.batch import ClauseBatch
@@ -30,17 +26,21 @@ from profinder.store.tables import Partition
 from profinder.teaching.audit import Entry
 from profinder.text.parsed import Parsed
 from profinder.text.parsing import Parser
-from profinder.training import Training
+from profinder.trained.assignments import assigned
+from profinder.trained.model import TrainedModel
+from profinder.training import TrainOptions
+from profinder.writers.excel import warn_about_csv
+from profinder.writers.writer import TableWriter
 
 
 class Fit(NamedTuple):
     """`log_likelihood` is per clause. `batches` are this rank's partitions' tensors, if it had no `dirt`."""
 
-    trained: Trained
+    trained: TrainedModel
     log_likelihood: float
     batches: Sequence[ClauseBatch]
     audit: Sequence[Entry]
-    dirt: Dirt
+    dirt: Exclusions
 
 
 def parse(
@@ -55,7 +55,7 @@ def parse(
 
 def train(
     parsed: Parsed,
-    training: Training,
+    training: TrainOptions,
     *,
     checkpoints: Path | None = None,
     on_step: Callable[[Step], None] = lambda step: None,
@@ -73,14 +73,14 @@ def train(
         )
 
 
-def frames_to_fill(parsed: Parsed, settings: Settings, seed: int, device: torch.device) -> Trained:
+def frames_to_fill(parsed: Parsed, settings: Settings, seed: int, device: torch.device) -> TrainedModel:
     """The frames are only features here, so their warnings would puzzle."""
     with warnings.catch_warnings(action="ignore", category=ProFinderWarning):
-        return train(parsed, Training(settings, seed, device)).trained
+        return train(parsed, TrainOptions(settings, seed, device)).trained
 
 
 def assign(
-    trained: Trained,
+    trained: TrainedModel,
     partitions: Sequence[Partition],
     backend: str = "auto",
     batches: Sequence[ClauseBatch] = (),
@@ -95,7 +95,7 @@ def assign(
 
 def write(
     folder: Path,
-    trained: Trained,
+    trained: TrainedModel,
     parsed: Parsed,
     assigned: Sequence[Partition],
     title: str,

@@ -11,10 +11,9 @@ from typing import Any, NamedTuple
 
 import torch
 
-from profinder.cleaning.dirt import Dirt
+from profinder.cleaning.cleaner import Exclusions
 from profinder.cleaning.repeats import Repeats
 from profinder.errors import NO_CLAUSES, ProFinderError, ProFinderWarning, warn_about
-from profinder.extraction.trained import Trained
 from profinder.features.featuriser import Featuriser
 from profinder.features.verb_classes import VerbClasses
 from profinder.learning import em, ranks
@@ -37,6 +36,7 @@ from profinder.teaching.seeding import Seeding
 from profinder.teaching.teacher import taught
 from profinder.text.english.light import LIGHT
 from profinder.text.parsed import Parsed
+from profinder.trained.model import TrainedModel
 
 log = logging.getLogger(__name__)
 
@@ -55,18 +55,18 @@ class Features(NamedTuple):
     seeding: Seeding | None
     shards: Shards
     clean: Parsed
-    dirt: Dirt
+    dirt: Exclusions
 
 
 @dataclass(frozen=True)
-class Training:
+class TrainOptions:
     """A back end that can't run here, or a missing file, fails at once, and not after minutes of parsing."""
 
     settings: Settings
     seed: int
     device: torch.device
     guidance: Guidance | None = None
-    earlier: Trained | None = None
+    earlier: TrainedModel | None = None
 
     def __post_init__(self) -> None:
         get_backend(self.settings.model.backend, self.device)
@@ -84,7 +84,7 @@ class Training:
         if not parsed.lengths.any():
             raise ProFinderError(NO_CLAUSES)
         cleaning = self.earlier.cleaning if self.earlier else self.settings.cleaning
-        dirt = ranks.from_leader(lambda: Dirt.of(parsed.corpus, cleaning))
+        dirt = ranks.from_leader(lambda: Exclusions.of(parsed.corpus, cleaning))
         clean = dirt.removed(
             parsed, but=Examples(self.guidance, parsed.corpus).documents if self.guidance else ()
         )
@@ -116,7 +116,7 @@ class Training:
         features: Features,
         checkpoint: Checkpoint | None = None,
         on_step: Callable[[Step], None] = lambda step: None,
-    ) -> tuple[Trained, float]:
+    ) -> tuple[TrainedModel, float]:
         """The model, and its log-likelihood per clause."""
         (featuriser, seeding, shards, *_), settings = features, self.settings
         if self.earlier:
@@ -131,11 +131,13 @@ class Training:
             learned = trainer.fit(shards, checkpoint=checkpoint, on_step=on_step)
         counts = learned.counts.map(torch.Tensor.cpu)
         history = tuple(learned.history)
-        trained = Trained(featuriser, learned.model, counts, learned.scripts, history, {}, self._parameters())
+        trained = TrainedModel(
+            featuriser, learned.model, counts, learned.scripts, history, {}, self._parameters()
+        )
         _check_background(trained)
         return seeding.named(trained) if seeding else trained, learned.log_likelihood
 
-    def taught(self, trained: Trained, features: Features) -> tuple[Trained, list[Entry]]:
+    def taught(self, trained: TrainedModel, features: Features) -> tuple[TrainedModel, list[Entry]]:
         if not self.guidance:
             return trained, []
         backend, is_earlier = self.settings.model.backend, self.earlier is not None
@@ -167,7 +169,7 @@ class Training:
 
 
 @reproducible()
-def update(trained: Trained, batches: Iterable[ClauseBatch], settings: Settings) -> Trained:
+def update(trained: TrainedModel, batches: Iterable[ClauseBatch], settings: Settings) -> TrainedModel:
     """One pass of stepwise EM over new documents. The vocabularies and the numbers of states stay.
 
     The step size is what stepwise EM would have reached, had all the earlier clauses come in
@@ -185,7 +187,7 @@ def update(trained: Trained, batches: Iterable[ClauseBatch], settings: Settings)
     return replace(trained, model=model, counts=counts.map(torch.Tensor.cpu))
 
 
-def _check_background(trained: Trained) -> None:
+def _check_background(trained: TrainedModel) -> None:
     counts, k = trained.counts.emissions[EVENT_HEAD], trained.model.layout.n_content_events
     held, often = counts[:, k:].sum(1), max(_OFTEN * float(counts.sum()), _LEAST_USES)
     is_lost = (held >= often) & (held > counts[:, :k].sum(1))

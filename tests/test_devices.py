@@ -8,7 +8,7 @@ from profinder import ProFinder, estimator, sample_texts
 from profinder.model import backends, inference
 from profinder.readers.files import SAMPLE
 
-from pretence import CARD, PretendCard
+from fake_device import CARD, PretendCard
 
 
 @pytest.fixture

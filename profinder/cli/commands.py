@@ -61,7 +61,7 @@ def main() -> None:
 
 def _rename(arguments: list[str]) -> None:
     from profinder.cli.messages import plain_errors
-    from profinder.extraction.trained import Trained
+    from profinder.trained.model import TrainedModel
 
     with plain_errors():
         if len(arguments) < 2 or not all("=" in pair for pair in arguments[1:]):
@@ -69,15 +69,15 @@ def _rename(arguments: list[str]) -> None:
                 "Give a model and some names, as in: profinder rename run/model F3=Fire F3.S1=Victim"
             )
         folder = Path(arguments[0].removeprefix("model="))
-        Trained.load(folder).renamed(dict(pair.split("=", 1) for pair in arguments[1:])).save(folder)
+        TrainedModel.load(folder).renamed(dict(pair.split("=", 1) for pair in arguments[1:])).save(folder)
         print(f"Renamed. For new tables and a report: profinder extract model={folder} data.path=...")
 
 
 def _edit(arguments: list[str]) -> None:
     from profinder.cli.messages import plain_errors
-    from profinder.extraction.trained import Trained
     from profinder.report.terminal import printable
     from profinder.teaching.editing import edited
+    from profinder.trained.model import TrainedModel
 
     with plain_errors():
         if len(arguments) != 2:
@@ -85,7 +85,7 @@ def _edit(arguments: list[str]) -> None:
                 "Give a model and a file of edits, or undo, as in: profinder edit run/model edits.yaml"
             )
         folder = Path(arguments[0].removeprefix("model=")).expanduser()
-        trained, done = edited(Trained.load(folder), arguments[1])
+        trained, done = edited(TrainedModel.load(folder), arguments[1])
         trained.save(folder)
         print(printable("\n".join(done)))
         print(f"For new tables and a report: profinder extract model={folder} data.path=...")

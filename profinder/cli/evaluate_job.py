@@ -3,10 +3,9 @@
 from pathlib import Path
 
 from profinder import pipeline
-from profinder.benchmarks.measures import summary
-from profinder.benchmarks.measures.gold import Gold
 from profinder.cli.job import Job
-from profinder.extraction.trained import Trained
+from profinder.evaluation import summary
+from profinder.evaluation.gold import Gold
 from profinder.model.device import resolve_device
 from profinder.report.markdown import markdown_table
 from profinder.settings.jobs import EvaluateConfig
@@ -14,17 +13,18 @@ from profinder.settings.model import ModelSettings, Settings
 from profinder.store.files import write_json
 from profinder.store.tables import Partition
 from profinder.text.parsing import Parser
-from profinder.training import Training
+from profinder.trained.model import TrainedModel
+from profinder.training import TrainOptions
 
 
 def run(job: Job, config: EvaluateConfig) -> None:
     device, gold = resolve_device(config.device), Gold.read(Path(str(config.data.path)).expanduser())
-    trained = Trained.load(Path(config.model).expanduser()).to(device) if config.model else None
+    trained = TrainedModel.load(Path(config.model).expanduser()).to(device) if config.model else None
     with job.claimed([]) as folder:
         settings = Settings(model=ModelSettings(n_kinds=gold.n_kinds))
         parser = Parser(trained.featuriser.settings if trained else settings.clauses, config.n_jobs)
         parsed = pipeline.parse(gold.documents, parser, config.data.partition_size)
-        trained = trained or pipeline.train(parsed, Training(settings, config.seed, device)).trained
+        trained = trained or pipeline.train(parsed, TrainOptions(settings, config.seed, device)).trained
         assigned = Partition.joined(list(pipeline.assign(trained, parsed.partitions)))
         measures, layout = summary.measure(gold, trained, assigned, config.seed), trained.model.layout
         sizes = {"frames": layout.n_frames, "events": layout.n_events, "slots": layout.n_slots}

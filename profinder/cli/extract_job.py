@@ -6,12 +6,9 @@ from pathlib import Path
 import torch
 
 from profinder import pipeline
-from profinder.cleaning.dirt import Dirt
+from profinder.cleaning.cleaner import Exclusions
 from profinder.cli.job import Job
 from profinder.errors import NO_CLAUSES, ProFinderError
-from profinder.extraction.naming import Namer
-from profinder.extraction.trained import Trained
-from profinder.extraction.writer import FILES
 from profinder.learning import ranks
 from profinder.model.device import resolve_device
 from profinder.readers.files import read_corpus
@@ -20,6 +17,9 @@ from profinder.store.corpus import Partitions
 from profinder.store.files import write_json
 from profinder.store.run_folder import RunFolder
 from profinder.text.parsing import Parser
+from profinder.trained.model import TrainedModel
+from profinder.trained.naming import Namer
+from profinder.writers.writer import FILES
 
 RESULTS = (*FILES, "report.html")
 
@@ -27,7 +27,7 @@ RESULTS = (*FILES, "report.html")
 def run(job: Job, config: ExtractConfig) -> None:
     with ExitStack() as stack:
         device, folder = enter(stack, job, config.device, RESULTS)
-        trained = Trained.load(Path(str(config.model)).expanduser()).to(device)
+        trained = TrainedModel.load(Path(str(config.model)).expanduser()).to(device)
         namer, source = Namer(config.names, device), Path(str(config.data.path))
         parser = Parser(trained.featuriser.settings, config.n_jobs)
         parsed = pipeline.parse(
@@ -36,9 +36,9 @@ def run(job: Job, config: ExtractConfig) -> None:
         if not parsed.lengths.any():
             raise ProFinderError(NO_CLAUSES)
         repeats = trained.featuriser.repeats
-        parsed = ranks.from_leader(lambda: Dirt.marks_alone(parsed.corpus, trained.cleaning, repeats)).marked(
-            parsed
-        )
+        parsed = ranks.from_leader(
+            lambda: Exclusions.marks_alone(parsed.corpus, trained.cleaning, repeats)
+        ).marked(parsed)
         assigned = Partitions(pipeline.assign(trained, parsed.partitions))
         trained, title = namer.named(trained, assigned), source.resolve().name
         sizes = pipeline.write(folder.staging, trained, parsed, assigned, title, config.output)

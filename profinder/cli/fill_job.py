@@ -9,26 +9,26 @@ import torch
 from profinder import __version__, pipeline
 from profinder.cli.job import Job
 from profinder.errors import ProFinderError
-from profinder.extraction.trained import Trained
+from profinder.filling.filler import Filler
+from profinder.filling.job import Plan, fill
 from profinder.model.device import resolve_device
 from profinder.readers.files import SAMPLE_SHEET
 from profinder.readers.sheet import Sheet
-from profinder.report.filling import FILES, SURE, summary, write_filling
 from profinder.settings.jobs import FillConfig
 from profinder.settings.model import Settings
 from profinder.store.cache import Cache
 from profinder.store.files import write_json
-from profinder.teaching.filling.filler import Filler
-from profinder.teaching.filling.job import Plan, fill
 from profinder.text.parsed import Parsed
 from profinder.text.parsing import Parser
+from profinder.trained.model import TrainedModel
+from profinder.writers.filled import FILES, SURE, summary, write_filling
 
 log = logging.getLogger(__name__)
 
 
 def run(job: Job, config: FillConfig) -> None:
     device, settings = resolve_device(config.device), Settings(encoder=config.encoder)
-    trained = Trained.load(Path(config.model).expanduser()).to(device) if config.model else None
+    trained = TrainedModel.load(Path(config.model).expanduser()).to(device) if config.model else None
     saved = Filler(trained).saved if trained else {}
     if not config.data.path:
         log.info("No data.path was given, so this run fills the model-written sample sheet.")
@@ -51,11 +51,11 @@ def run(job: Job, config: FillConfig) -> None:
     print(f"Open {job.folder / 'filled.xlsx'}\nCells under a probability of {SURE} are shaded.")
 
 
-def _frames(parsed: Parsed, settings: Settings, seed: int, device: torch.device) -> Trained:
+def _frames(parsed: Parsed, settings: Settings, seed: int, device: torch.device) -> TrainedModel:
     """Typing more rows changes no text, so the next run finds the frames in the cache."""
     folder = Cache("models", __version__, settings, seed, device).path(parsed.corpus.digests.hex())
     with suppress(ProFinderError):
-        return Trained.load(folder).to(device)
+        return TrainedModel.load(folder).to(device)
     trained = pipeline.frames_to_fill(parsed, settings, seed, device)
     trained.save(folder)
     return trained

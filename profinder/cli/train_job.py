@@ -3,16 +3,14 @@
 import logging
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import torch
 
 from profinder import pipeline
+from profinder.cli.clone import import_experiment
 from profinder.cli.extract_job import RESULTS, enter
 from profinder.cli.job import Job
-from profinder.extraction import formats
-from profinder.extraction.naming import Namer
-from profinder.extraction.trained import Trained
 from profinder.learning import ranks
 from profinder.model.device import device_name
 from profinder.progress import Stopwatch
@@ -26,10 +24,10 @@ from profinder.store.run_folder import RunFolder
 from profinder.teaching.audit import Entry
 from profinder.teaching.guidance import Guidance
 from profinder.text.parsing import Parser
-from profinder.training import Training
-
-if TYPE_CHECKING:
-    from profinder.benchmarks.running import Trial
+from profinder.trained.model import TrainedModel
+from profinder.trained.naming import Namer
+from profinder.training import TrainOptions
+from profinder.writers import formats
 
 log = logging.getLogger(__name__)
 
@@ -73,12 +71,10 @@ def run(job: Job, config: TrainConfig) -> float | None:
     return float(metrics["dev"]["f1"] if trial else metrics["log_likelihood"])
 
 
-def _trial(config: TrainConfig) -> "Trial | None":
+def _trial(config: TrainConfig) -> Any:
     if config.data.benchmark is None:
         return None
-    from profinder.benchmarks.running import Trial  # A user's own corpus needs nothing from there.
-
-    return Trial(config)
+    return import_experiment("benchmarks.running").Trial(config)
 
 
 def _train(
@@ -86,12 +82,12 @@ def _train(
     config: TrainConfig,
     device: torch.device,
     folder: RunFolder,
-    trial: "Trial | None",
+    trial: Any,
     tracker: Tracker,
-) -> tuple[Trained, Metrics]:
+) -> tuple[TrainedModel, Metrics]:
     namer, clock = Namer(config.names, device), Stopwatch()
-    earlier = Trained.load(Path(config.start).expanduser()) if config.start else None
-    training = Training(config, config.seed, device, Guidance.of(config.guidance), earlier)
+    earlier = TrainedModel.load(Path(config.start).expanduser()) if config.start else None
+    training = TrainOptions(config, config.seed, device, Guidance.of(config.guidance), earlier)
     if not (trial or config.data.path):
         log.info("No data.path was given, so this run reads the model-written sample corpus.")
     source = Path(config.data.path or SAMPLE)

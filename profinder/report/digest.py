@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import polars as pl
 
-from profinder.extraction.description import Frame
-from profinder.extraction.incidents import Incident
 from profinder.report import facets
 from profinder.report.rows import Counts, Rows
 from profinder.store.corpus import Corpus
 from profinder.store.tables import Partition
+from profinder.table.incidents import Incident
+from profinder.trained.description import Frame
 
 # Multiples of the golden ratio spread evenly, so any bound on this keeps an even sample through the corpus.
 _LOT = (pl.col("document") + 1) * 0.6180339887498949 % 1

@@ -11,15 +11,15 @@ from typing import Any
 
 import jinja2
 
-from profinder.extraction.description import Event, Frame, Slot
-from profinder.extraction.incidents import Incident, Incidents
-from profinder.extraction.trained import Trained
 from profinder.report.digest import Digest, Digester
 from profinder.report.packing import packed
 from profinder.settings.jobs import OutputSettings
 from profinder.store.corpus import Corpus
 from profinder.store.files import write_bytes
 from profinder.store.tables import Partition
+from profinder.table.incidents import Incident, Incidents
+from profinder.trained.description import Event, Frame, Slot
+from profinder.trained.model import TrainedModel
 
 PAGE = Path(__file__).with_name("page")
 _BYTES_A_COUNT = 60  # So that the counts of what is left out take about a tenth of the page.
@@ -28,7 +28,7 @@ _BYTES_A_COUNT = 60  # So that the counts of what is left out take about a tenth
 class Report:
     """Takes the partitions in order. `digest` is what it has kept of them."""
 
-    def __init__(self, trained: Trained, corpus: Corpus, output: OutputSettings) -> None:
+    def __init__(self, trained: TrainedModel, corpus: Corpus, output: OutputSettings) -> None:
         self._trained = trained
         self._digester = Digester(corpus, trained.frames, int(output.report_mb * 1e6))
         content = [frame for frame in trained.frames if not frame.is_background]

@@ -6,11 +6,11 @@ from typing import Any
 
 import polars as pl
 
-from profinder.extraction.description import Frame
 from profinder.report.digest import Digest
 from profinder.report.facets import shown
 from profinder.report.rows import MONTH, summed
 from profinder.store.tables import join, row_numbers
+from profinder.trained.description import Frame
 
 _LEVELS = ((2, 4), (3, 3), (10, 3), (30, 2), (300, 2), (10**9, 1))
 """Ever coarser: the uses that a filler needs to be listed, and the digits that a number keeps."""

@@ -6,13 +6,13 @@ from typing import NamedTuple, Self
 
 import polars as pl
 
-from profinder.extraction.description import SPELLINGS, Frame
-from profinder.extraction.ids import BACKGROUND
-from profinder.extraction.incidents import Incident, written
-from profinder.extraction.rows import SETTING
 from profinder.report.facets import Facet, codes
 from profinder.store.tables import CLAUSE, Partition, join, row_numbers
+from profinder.table.incidents import Incident, written
+from profinder.table.rows import SETTING
 from profinder.text.clause import CIRCUMSTANCE
+from profinder.trained.description import SPELLINGS, Frame
+from profinder.trained.ids import BACKGROUND
 
 MONTH, AGE = "(month)", "(age)"
 """The units of a date, which is a count of months, and of a person's age."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from profinder.extraction.description import Event, Frame, Kind, Slot, readable
+from profinder.trained.description import Event, Frame, Kind, Slot, readable
 
 _SLOTS, _WORDS = 5, 4
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from profinder.errors import ProFinderError
-from profinder.extraction.description import Frame
 from profinder.learning.checkpoint import Step
 from profinder.settings.jobs import TrackingSettings
 from profinder.store.ownership import TENSORS
+from profinder.trained.description import Frame
 
 
 class Tracker:

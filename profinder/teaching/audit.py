@@ -7,14 +7,14 @@ from typing import NamedTuple
 import polars as pl
 
 from profinder.errors import warn_about
-from profinder.extraction.rules import Rule, cued, has_type
-from profinder.extraction.trained import Trained
 from profinder.learning import ranks
 from profinder.model.emissions import ARGUMENT_HEAD, CASEFRAME, EVENT_HEAD
 from profinder.store.tables import Partition
+from profinder.teaching.constraints import Roles, mentions, triggers
 from profinder.teaching.examples import Examples, Place
 from profinder.teaching.guidance import Guidance
-from profinder.teaching.obeying import Roles, mentions, triggers
+from profinder.trained.model import TrainedModel
+from profinder.trained.rules import Rule, cued, has_type
 
 
 class Entry(NamedTuple):
@@ -39,7 +39,7 @@ class _Word(NamedTuple):
 
 
 def audit(
-    guidance: Guidance, examples: Examples, trained: Trained, assigned: Iterable[Partition]
+    guidance: Guidance, examples: Examples, trained: TrainedModel, assigned: Iterable[Partition]
 ) -> list[Entry]:
     """The partitions are this rank's, assigned by the model before any edit."""
     roles, words = Roles(guidance, trained), list(_words(guidance))
@@ -91,7 +91,7 @@ def _words(guidance: Guidance) -> Iterator[_Word]:
 
 
 def _of_word(
-    word: _Word, roles: Roles, trained: Trained, clauses: pl.DataFrame, arguments: pl.DataFrame
+    word: _Word, roles: Roles, trained: TrainedModel, clauses: pl.DataFrame, arguments: pl.DataFrame
 ) -> pl.Series:
     """For each match, whether it holds."""
     if not word.role:
@@ -112,7 +112,7 @@ def _of_place(
     return ~found["slot"].is_in(members)
 
 
-def _word_entry(word: _Word, trained: Trained, matches: int, held: int) -> Entry:
+def _word_entry(word: _Word, trained: TrainedModel, matches: int, held: int) -> Entry:
     vocabulary = EVENT_HEAD if not word.role else CASEFRAME if ">" in word.word else ARGUMENT_HEAD
     note = ""
     if word.kind == "type":

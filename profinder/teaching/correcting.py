@@ -8,8 +8,6 @@ from jaxtyping import Bool
 from torch import Tensor
 
 from profinder.errors import ProFinderError
-from profinder.extraction.rules import Rule, Rules
-from profinder.extraction.trained import Trained
 from profinder.learning import em
 from profinder.model.batch import DENSE_CLAUSES, ClauseBatch
 from profinder.model.device import reproducible
@@ -18,13 +16,15 @@ from profinder.model.frame_model import FrameModel
 from profinder.model.inference import expect
 from profinder.model.tables import Tables
 from profinder.store.tables import Partition
+from profinder.teaching.constraints import Roles
 from profinder.teaching.guidance import UNNAMED_FRAME, Guidance
-from profinder.teaching.obeying import Roles
+from profinder.trained.model import TrainedModel
+from profinder.trained.rules import Rule, Rules
 
 _TOUCHED = 0.3  # Of one argument or clause.
 
 
-def with_roles(trained: Trained, guidance: Guidance) -> Trained:
+def with_roles(trained: TrainedModel, guidance: Guidance) -> TrainedModel:
     """A role that the model has no slot for gets a new one, last in its frame, so that all ids stay."""
     for (frame, role), slots in (roles := Roles(guidance, trained)).slots.items():
         if not slots and roles.frames[frame]:
@@ -39,7 +39,7 @@ def with_roles(trained: Trained, guidance: Guidance) -> Trained:
     return trained
 
 
-def _with_slot(trained: Trained, frame: int, name: str) -> Trained:
+def _with_slot(trained: TrainedModel, frame: int, name: str) -> TrainedModel:
     model, layout = trained.model, trained.model.layout
     at = sum(own[0] <= frame for own in layout.slots)
     new = (frame, 1 + max(own[1] for own in layout.slots if own[0] == frame))
@@ -65,7 +65,7 @@ def _with_slot(trained: Trained, frame: int, name: str) -> Trained:
     return wider.renamed({wider.ids.slots[at]: name})
 
 
-def new_seeds(guidance: Guidance, trained: Trained) -> list[Rule]:
+def new_seeds(guidance: Guidance, trained: TrainedModel) -> list[Rule]:
     earlier, roles = Guidance.of(trained.parameters["guidance"]), Roles(guidance, trained)
     frames = earlier.frames if earlier else ()
     known = {(own.name, "", word) for own in frames for word in own.events}
@@ -83,8 +83,8 @@ def new_seeds(guidance: Guidance, trained: Trained) -> list[Rule]:
 
 @reproducible()
 def corrected(
-    trained: Trained, rules: Rules, corpus: Iterable[tuple[Partition, ClauseBatch]], backend: str
-) -> Trained:
+    trained: TrainedModel, rules: Rules, corpus: Iterable[tuple[Partition, ClauseBatch]], backend: str
+) -> TrainedModel:
     """One step of incremental EM: the counts under the model's own rules give way to those under `rules`."""
     model = trained.model
 

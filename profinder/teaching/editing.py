@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from profinder.errors import ProFinderError
-from profinder.extraction.description import Frame
-from profinder.extraction.edits import ANY_RELATION, Edit, Lifted
-from profinder.extraction.ids import BACKGROUND, frame_of
-from profinder.extraction.trained import Trained
 from profinder.model.emissions import EVENT_HEAD
 from profinder.teaching.guidance import load_yaml
+from profinder.trained.description import Frame
+from profinder.trained.edits import ANY_RELATION, Edit, Lifted
+from profinder.trained.ids import BACKGROUND, frame_of
+from profinder.trained.model import TrainedModel
 
 Edits = str | os.PathLike[str] | Mapping[str, Any] | Sequence[str | Mapping[str, Any]]
 
@@ -22,7 +22,7 @@ _ACTIONS = ("merge", "drop", "background", "foreground", "rename")
 _MOST_RELATIONS = 6
 
 
-def edited(trained: Trained, edits: Edits) -> tuple[Trained, list[str]]:
+def edited(trained: TrainedModel, edits: Edits) -> tuple[TrainedModel, list[str]]:
     """The model after all the edits, and what was done. One undo takes back the whole list."""
     if isinstance(edits, str | os.PathLike) and edits != UNDO:
         edits = load_yaml(Path(edits))
@@ -53,7 +53,7 @@ def _steps(edits: object) -> Iterator[tuple[str, Any]]:
             yield action, value
 
 
-def _undone(trained: Trained) -> Trained:
+def _undone(trained: TrainedModel) -> TrainedModel:
     if not trained.edits:
         raise ProFinderError("The model has no edit to undo.")
     earlier = replace(trained, edits=trained.edits[:-1])
@@ -66,12 +66,12 @@ def _undone(trained: Trained) -> Trained:
 class _Editor:
     """Each action is a method. An id from before an earlier action stands for what it has become."""
 
-    def __init__(self, trained: Trained) -> None:
+    def __init__(self, trained: TrainedModel) -> None:
         last = trained.edits[-1] if trained.edits else Edit([], {}, {}, {})
         self._before, self._names = trained, dict(trained.names)
         self.edit = Edit([], dict(last.to), dict(last.verbs), {})
 
-    def finished(self) -> Trained:
+    def finished(self) -> TrainedModel:
         before = self._before.names
         changed = {
             key: before.get(key)

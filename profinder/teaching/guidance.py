@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import yaml
 
 from profinder.errors import ProFinderError, check_keys
-from profinder.extraction.rules import TYPES
 from profinder.readers.decoding import read_text
+from profinder.trained.rules import TYPES
 
 UNNAMED_FRAME = "examples"
 _SLOT_KEYS = ("seeds", "always", "type")

@@ -8,7 +8,6 @@ import polars as pl
 import torch
 
 from profinder.errors import ProFinderError
-from profinder.extraction.trained import Trained
 from profinder.features.featuriser import Featuriser
 from profinder.features.symbols import Items
 from profinder.learning.guide import LABEL, SEEDED_EVENT, SEEDED_SLOT, Guide
@@ -19,6 +18,7 @@ from profinder.store.corpus import Corpus
 from profinder.store.tables import Partition, join, look_up_ids
 from profinder.teaching.examples import Examples
 from profinder.teaching.guidance import Guidance
+from profinder.trained.model import TrainedModel
 
 # Pseudo-counts, as multiples of a word's own count in the corpus: for a slot's seed, and for the head
 # that one of a named frame's events starts from. Without that anchor, the events drift towards
@@ -141,7 +141,7 @@ class Seeding:
             argument_features={**batch.argument_features, **added},
         )
 
-    def named(self, trained: Trained) -> Trained:
+    def named(self, trained: TrainedModel) -> TrainedModel:
         """Every slot that descends from a named one has its name."""
         names = {trained.ids.frames[at]: frame.name for at, frame in enumerate(self._frames)}
         roles = {root: role for root, (_, role) in zip(self.guide.slots, self._slots, strict=True)}

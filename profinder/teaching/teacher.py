@@ -3,29 +3,29 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from profinder.extraction.assignments import assigned
-from profinder.extraction.trained import Trained
+from profinder.filling.filler import Filler
 from profinder.learning import ranks
 from profinder.model.batch import ClauseBatch
 from profinder.store.tables import Partition
 from profinder.teaching import correcting
 from profinder.teaching.audit import Entry, audit, warn_of
+from profinder.teaching.constraints import rules_for
 from profinder.teaching.examples import Examples
-from profinder.teaching.filling.filler import Filler
 from profinder.teaching.guidance import Guidance
-from profinder.teaching.obeying import rules_for
 from profinder.text.parsed import Parsed
+from profinder.trained.assignments import assigned
+from profinder.trained.model import TrainedModel
 
 
 def taught(
-    trained: Trained,
+    trained: TrainedModel,
     guidance: Guidance,
     parsed: Parsed,
     batches: Sequence[ClauseBatch],
     backend: str,
     *,
     is_earlier: bool,
-) -> tuple[Trained, list[Entry]]:
+) -> tuple[TrainedModel, list[Entry]]:
     """A model that `is_earlier` was trained without this guidance, and takes one step towards it."""
     examples, given = Examples(guidance, parsed.corpus), guidance.as_dict()
     guidance = guidance.respelled(trained.featuriser.spellings)

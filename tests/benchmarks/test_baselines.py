@@ -2,7 +2,7 @@ from collections import Counter
 
 import polars as pl
 
-from profinder.benchmarks.baselines.clustering import Position, cluster_events, cluster_positions
+from experiments.benchmarks.baselines.clustering import Position, cluster_events, cluster_positions
 from profinder.settings.jobs import BaselineSettings
 
 

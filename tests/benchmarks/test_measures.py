@@ -8,8 +8,8 @@ import pytest
 
 from experiments import convert
 from profinder import ProFinderError
-from profinder.benchmarks.measures import cells, events
-from profinder.benchmarks.measures.gold import Gold
+from profinder.evaluation import cells, events
+from profinder.evaluation.gold import Gold
 
 from samples import job
 

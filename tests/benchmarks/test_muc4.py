@@ -2,11 +2,11 @@ import math
 
 import pytest
 
+from experiments.benchmarks.datasets import muc4
+from experiments.benchmarks.muc4_mapping import RULES, Candidates, Choice
+from experiments.benchmarks.muc4_scorer import mention_heads, score_guesses
+from experiments.benchmarks.relevance import paper_relevance
 from profinder import sample_texts
-from profinder.benchmarks.datasets import muc4
-from profinder.benchmarks.muc4_mapping import RULES, Candidates, Choice
-from profinder.benchmarks.muc4_scorer import mention_heads, score_guesses
-from profinder.benchmarks.relevance import paper_relevance
 
 from samples import json_lines, parse, train
 

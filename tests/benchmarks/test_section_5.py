@@ -4,11 +4,11 @@ import tarfile
 import pytest
 import spacy
 
+from experiments.benchmarks.datasets.annotated import Annotated
+from experiments.benchmarks.datasets.tac import read_source, read_tac
+from experiments.benchmarks.gold_heads import maximal_noun_phrase_heads, syntactic_head
+from experiments.benchmarks.slot_matching import cross_validate
 from profinder import ProFinderError, ProFinderWarning, sample_texts
-from profinder.benchmarks.datasets.annotated import Annotated
-from profinder.benchmarks.datasets.tac import read_source, read_tac
-from profinder.benchmarks.gold_heads import maximal_noun_phrase_heads, syntactic_head
-from profinder.benchmarks.slot_matching import cross_validate
 from profinder.readers.document import Document
 
 from samples import train

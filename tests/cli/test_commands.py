@@ -13,9 +13,9 @@ import polars as pl
 import pytest
 
 from profinder import ProFinder, ProFinderWarning
-from profinder.extraction import workbook
-from profinder.extraction.excel import warn_about_csv
 from profinder.readers.files import SAMPLE
+from profinder.writers import workbook
+from profinder.writers.excel import warn_about_csv
 
 from samples import ROOT, TEXTS, command, job, json_lines, train, wandb_records
 

@@ -9,11 +9,11 @@ import pytest
 import torch
 
 from profinder import ProFinder, ProFinderError, VerbClasses, sample_texts
-from profinder.extraction.description import Vote, describe
-from profinder.extraction.naming import Ballots, elect
 from profinder.features.verb_classes import Member, VerbClass
 from profinder.framenet.tagger import Tagger
 from profinder.text.tabulation import clauses_of
+from profinder.trained.description import Vote, describe
+from profinder.trained.naming import Ballots, elect
 
 import lexicons
 from samples import ROOT, command, job, json_lines, parse, report_data, train, wandb_records

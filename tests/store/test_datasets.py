@@ -9,8 +9,8 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
+from experiments.benchmarks.datasets import casie, muc4
 from profinder import ProFinderError
-from profinder.benchmarks.datasets import casie, muc4
 from profinder.store.datasets import Source, locate
 
 

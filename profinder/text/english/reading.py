@@ -4,7 +4,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from profinder.text.clause import CIRCUMSTANCE, CORE_RELATIONS, Argument, Clause, Entity, Span
-from profinder.text.english import ages, headlines, phrases, predicates, repairs, sieve, universal, values
+from profinder.text.english import (
+    ages,
+    argument_values,
+    headlines,
+    phrases,
+    predicates,
+    repairs,
+    sieve,
+    universal,
+)
 from profinder.text.english.kinds import PERSONAL, is_number, is_participant, kind
 from profinder.text.english.mentions import Chain, name_span
 from profinder.text.english.modality import modality
@@ -39,7 +48,7 @@ class Reading:
         clusters: Iterable[Sequence[int]] | None = None,
     ) -> None:
         self._tree = tree = Tree.of(doc, original, locate)
-        for step in (universal.convert, values.mark_values, repairs.repair, headlines.repair):
+        for step in (universal.convert, argument_values.mark_values, repairs.repair, headlines.repair):
             step(tree)
         stated = list(ages.owners(tree))
         self._sentences = tree.sentences()

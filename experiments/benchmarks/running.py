@@ -1,0 +1,111 @@
+"""Opens a benchmark by name, and scores ProFinder or a baseline on it."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+import polars as pl
+
+from experiments.benchmarks import muc4_filling
+from experiments.benchmarks.baselines.caseframes import CaseframeSlots
+from experiments.benchmarks.benchmark import FINDINGS, Benchmark
+from experiments.benchmarks.datasets import casie, muc4, tac
+from experiments.benchmarks.muc4_benchmark import Muc4
+from experiments.benchmarks.relevance import findings, guessed
+from profinder.features.selection import majority_types, selected
+from profinder.features.symbols import Items
+from profinder.filling.filler import Filler
+from profinder.learning import ranks
+from profinder.readers.document import Document
+from profinder.settings.jobs import TrainConfig
+from profinder.store.datasets import locate
+from profinder.store.tables import Partition
+from profinder.text.parsed import Parsed
+from profinder.text.parsing import Parser
+from profinder.trained.model import TrainedModel
+
+_TITLES = {"muc4": "MUC-4", "casie": "CASIE", "tac": "TAC 2010's summaries"}
+
+
+class Trial:
+    """A config's benchmark. Its scores are the entries of `metrics.json`, with MUC-4's `predictions`."""
+
+    def __init__(self, config: TrainConfig) -> None:
+        self._config, self.benchmark, self.title = (
+            config,
+            _opened(config),
+            _TITLES[str(config.data.benchmark)],
+        )
+
+    @cached_property
+    def scored(self) -> Parsed:
+        return self._parsed(self.benchmark.scored, shared=True)
+
+    def score(self, trained: TrainedModel, assigned: Iterable[Partition]) -> dict[str, Any]:
+        """Of this rank's partitions of `scored`, with the other ranks'."""
+        found = ranks.gather([findings(trained, own, self._config.evaluation.filter) for own in assigned])
+        if ranks.rank():
+            return {}
+        scores = self._scores(pl.concat(part for own in found for part in own))
+        if isinstance(self.benchmark, Muc4) and self._config.evaluation.labelled_documents:
+            is_whole = ranks.world_size() == 1
+            parsed = self.scored if is_whole else self._parsed(self.benchmark.scored, shared=False)
+            pages = muc4_filling.pages_of(self.benchmark, filler := Filler(trained), parsed)
+            filled = muc4_filling.scores(self.benchmark, filler, pages)
+            return scores | filled | {split: scores[split] | filled[split] for split in muc4_filling.HELD_OUT}
+        return scores
+
+    def score_baseline(self) -> dict[str, Any]:
+        """It sees the same clauses and types as ProFinder. A document is as relevant to one of its templates
+        as that template's event words are frequent in it."""
+        from experiments.benchmarks.baselines.clustering import ClusteredTemplates
+
+        settings, most = self._config.clauses, self._config.model.max_slots
+        training, scored = (
+            Partition.joined(self._parsed(documents, shared=False).partitions)
+            for documents in (self.benchmark.training, self.benchmark.scored)
+        )
+        types = majority_types(training.arguments)
+        seen, items = (Items.of(selected(own, settings, types), settings) for own in (training, scored))
+        is_clustering = self._config.baseline.name == "clustering"
+        system = (
+            ClusteredTemplates(seen, self._config.baseline, most)
+            if is_clustering
+            else CaseframeSlots(seen, most)
+        )
+        templates, slots = system.assign(items)
+        share = pl.len().over("document", "template") / pl.len().over("document")
+        relevance = items.clauses.with_columns(template=templates).select(share).to_series()
+        found = items.arguments.with_columns(
+            lemma=selected(scored, settings, types).arguments.filter("modelled")["lemma"],
+            slot=slots,
+            relevance=relevance[items.arguments["item"]],
+            specificity=1.0,
+        )
+        return {"sizes": {"slots": len(system.slots)}} | self._scores(
+            guessed(scored, found.drop_nulls("slot")).select(FINDINGS)
+        )
+
+    def _parsed(self, documents: Sequence[Document], *, shared: bool) -> Parsed:
+        config = self._config
+        return Parsed.of(
+            documents, Parser(config.clauses, config.n_jobs), config.data.partition_size, shared=shared
+        )
+
+    def _scores(self, found: pl.DataFrame) -> dict[str, Any]:
+        metrics, predictions = self.benchmark.evaluate(found)
+        return metrics | {"predictions": predictions}
+
+
+def _opened(config: TrainConfig) -> Benchmark:
+    if config.data.benchmark == "muc4":
+        return Muc4(locate(muc4.SOURCE), config.evaluation, config.seed)
+    from experiments.benchmarks import gold_heads  # It imports spaCy, which takes seconds.
+    from experiments.benchmarks.span_benchmark import SpanBenchmark
+
+    if config.data.benchmark == "casie":
+        articles = casie.read_casie(locate(casie.SOURCE))
+        documents = [article.document for article in articles]
+        return SpanBenchmark(documents, articles, gold_heads.syntactic_head, config.n_jobs)
+    sources, summaries = tac.read_tac(locate(tac.SOURCE))
+    return SpanBenchmark(sources, summaries, gold_heads.maximal_noun_phrase_heads, config.n_jobs)

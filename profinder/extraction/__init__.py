@@ -1,1 +1,0 @@
-"""A trained model's findings: assignments, descriptions, names and the rows that users read."""

@@ -1,0 +1,270 @@
+"""Frames in words: what their events and slots emit, and short automatic labels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import torch
+from jaxtyping import Float
+from torch import Tensor
+
+from profinder.features.class_rows import CLASS
+from profinder.features.selection import STRAY
+from profinder.features.symbols import PERSON
+from profinder.learning.word_groups import totals
+from profinder.model.emissions import ARGUMENT_HEAD, CASEFRAME, ENTITY_TYPE, EVENT_HEAD
+from profinder.text.english.kinds import PERSONAL
+from profinder.trained.ids import BACKGROUND
+
+if TYPE_CHECKING:
+    from profinder.trained.model import TrainedModel
+
+Weighted = dict[str, float]
+"""Symbols with their probabilities, best first."""
+
+SPELLINGS = {PERSON: "(a name)", "i": "I"}
+_TOP, _OUTLINE = 10, 8
+_STRAY = STRAY + "\u2012\u2015\u2212"  # Rarer dashes, which models do have in their vocabularies.
+_BOTH = 3  # Fewer documents say nothing about two events' order.
+_SEEN = 0.5  # An expected count below this is no occurrence at all.
+
+
+@dataclass(frozen=True)
+class Vote:
+    """The name that `share` of an event's or a slot's members have in `source`: "framenet" or "semframe"."""
+
+    source: str
+    name: str
+    share: float
+
+
+@dataclass(frozen=True)
+class Event:
+    """
+    Attributes:
+        initial, transitions: P(event | entering the frame), and P(next event | this one, same frame).
+        slots: The share of its arguments that each slot takes.
+        documents, opens, closes: The shares of its frame's documents that have it at all, first and last.
+        precedes: Of the documents that have both it and another event, the share in which it comes first.
+    """
+
+    id: str
+    name: str
+    count: float
+    lineage: tuple[int, ...]
+    words: Weighted
+    initial: float
+    transitions: Weighted
+    slots: Weighted
+    documents: float
+    opens: float
+    closes: float
+    precedes: Weighted
+    vote: Vote | None = None
+
+
+@dataclass(frozen=True)
+class Slot:
+    id: str
+    name: str
+    count: float
+    lineage: tuple[int, ...]
+    types: Weighted
+    words: Weighted
+    caseframes: Weighted
+    vote: Vote | None = None
+
+
+@dataclass(frozen=True)
+class Frame:
+    """`share` is of the training clauses. `transitions` is P(next frame | this one) before stickiness.
+
+    `script` is all its events in the order of the text, and `outline` the telling ones among them.
+    `opens` and `closes` are the shares of documents in which it is the first frame, or the last to come.
+    """
+
+    id: str
+    name: str
+    share: float
+    words: list[str]
+    transitions: Weighted
+    events: list[Event]
+    slots: list[Slot]
+    script: list[str]
+    outline: list[str]
+    opens: float
+    closes: float
+
+    @property
+    def members(self) -> list[Event | Slot]:
+        return [*self.events, *self.slots]
+
+    @property
+    def is_background(self) -> bool:
+        return self.id == BACKGROUND
+
+
+@dataclass(frozen=True)
+class Kind:
+    """`share` is of the training documents, and `frames` the share of its own that have each frame."""
+
+    id: str
+    name: str
+    share: float
+    words: list[str]
+    frames: Weighted
+
+
+class _Words:
+    """Ranks the symbols of a table of counts by how much more often a state has them than the corpus."""
+
+    def __init__(self, counts: Float[Tensor, "symbol state"], symbols: Sequence[str]) -> None:
+        self.counts, self.symbols = counts.cpu(), symbols
+        # Unknown words, stray punctuation, and the bare relations that rare caseframes back off to.
+        backs_off = any(symbol.endswith(">nsubj") for symbol in symbols)
+        hidden = [
+            i
+            for i, symbol in enumerate(symbols)
+            if i == 0
+            or symbol.startswith(CLASS)
+            or not symbol.strip(_STRAY)
+            or (backs_off and ">" not in symbol)
+        ]
+        self._hidden = torch.tensor(hidden)
+        self.overall = (self.counts.sum(1) + 1e-9) / (self.counts.sum() + 1e-9)
+        self._by_state = self.counts.T.contiguous()
+
+    def scored(self, states: list[int], *, distinctive: bool = True) -> list[tuple[float, str, float]]:
+        counts = self._by_state[states].sum(0)
+        shares = counts / counts.sum().clamp(min=1e-9)
+        scores = counts * (shares / self.overall).clamp(min=1.01).log() if distinctive else counts.clone()
+        scores[self._hidden] = 0
+        best = (scores * (counts >= _SEEN)).topk(min(_TOP, len(scores)))
+        return [
+            (score, self.symbols[i], round(float(shares[i]), 4))
+            for score, i in zip(best.values.tolist(), best.indices.tolist(), strict=True)
+            if score > 0
+        ]
+
+    def ownness(self, state: int, siblings: list[int]) -> float:
+        """The share of the uses of a state's words that are its siblings'."""
+        counts = self.counts[self.counts[:, state] >= _SEEN]
+        return float(
+            counts[:, state] @ (counts[:, siblings].sum(1) / counts.sum(1)) / (counts[:, state].sum() + 1e-9)
+        )
+
+    def top(self, state: int, *, distinctive: bool = True) -> Weighted:
+        return {symbol: share for _, symbol, share in self.scored([state], distinctive=distinctive)}
+
+
+def describe(trained: "TrainedModel") -> list[Frame]:
+    """Every frame in the model's order, the background last. `TrainedModel.frames` keeps the result."""
+    layout, ids, counts = trained.model.layout, trained.ids, trained.counts
+    tables = {name: table.exp().cpu() for name, table in trained.model.tables.structure().items()}
+    spellings, names = trained.featuriser.spellings, trained.chosen_names
+    words = {
+        name: _Words(
+            counts.emissions[name], symbols if name == ENTITY_TYPE else [spellings.get(s, s) for s in symbols]
+        )
+        for name, symbols in trained.featuriser.vocabularies.items()
+        if name in (EVENT_HEAD, ARGUMENT_HEAD, CASEFRAME, ENTITY_TYPE)
+    }
+    event_counts, uses = words[EVENT_HEAD].counts.sum(0), counts.slot.sum(0).cpu()
+    in_frame, passage = trained.scripts.events, trained.scripts.frames
+    tellings = totals(in_frame.opens, layout.event_frame[: layout.n_content_events].cpu(), layout.n_frames)
+
+    def of_tellings(documents: Tensor, at: int) -> float:
+        return _share(documents[at], tellings[layout.events[at][0]]) if at < len(documents) else 0.0
+
+    def precedes(at: int) -> Weighted:
+        first, both = in_frame.before[at], in_frame.before[at] + in_frame.before[:, at]
+        return _ranked(ids.events, first / both.clamp(min=1e-9) * (both >= _BOTH))
+
+    def event(at: int) -> Event:
+        heads, content = words[EVENT_HEAD].top(at), at < layout.n_content_events
+        return Event(
+            id=ids.events[at],
+            name=names.get(ids.events[at]) or label(list(heads), 2),
+            count=round(float(event_counts[at]), 1),
+            lineage=layout.events[at][1:],
+            words=heads,
+            initial=round(float(tables["event_init"][at]), 4),
+            transitions=_ranked(ids.events, tables["event_tran"][at]) if content else {},
+            slots=_ranked(ids.slots, uses[at] / uses[at].sum().clamp(min=1e-9)),
+            documents=of_tellings(in_frame.documents, at),
+            opens=of_tellings(in_frame.opens, at),
+            closes=of_tellings(in_frame.closes, at),
+            precedes=precedes(at) if content else {},
+            vote=trained.votes.get(ids.events[at]),
+        )
+
+    def slot(at: int) -> Slot:
+        heads = words[ARGUMENT_HEAD].top(at)
+        return Slot(
+            id=ids.slots[at],
+            name=names.get(ids.slots[at]) or label(list(heads), 2),
+            count=round(float(uses[:, at].sum()), 1),
+            lineage=layout.slots[at][1:],
+            types=words[ENTITY_TYPE].top(at, distinctive=False) if ENTITY_TYPE in words else {},
+            words=heads,
+            caseframes=words[CASEFRAME].top(at),
+            vote=trained.votes.get(ids.slots[at]),
+        )
+
+    frames, unfit = [], {PERSON, *(PERSONAL if trained.featuriser.settings.reach == "broad" else ())}
+    for at, frame_id in enumerate(ids.frames):
+        events, slots = (
+            [i for i, lineage in enumerate(own) if lineage[0] == at] for own in (layout.events, layout.slots)
+        )
+        scored = words[EVENT_HEAD].scored(events) + words[ARGUMENT_HEAD].scored(slots)
+        ranked = (word for _, word, _ in sorted(scored, reverse=True) if word not in unfit)
+        best = list(dict.fromkeys(ranked))[:_TOP]
+        script = [] if frame_id == BACKGROUND else in_frame.script(events)
+        telling = sorted(
+            script, key=lambda own: -in_frame.documents[own] * words[EVENT_HEAD].ownness(own, events)
+        )
+        frames.append(
+            Frame(
+                id=frame_id,
+                name=names.get(frame_id) or ("background" if frame_id == BACKGROUND else label(best, 3)),
+                share=round(float(event_counts[events].sum() / event_counts.sum()), 4),
+                words=best,
+                transitions={} if frame_id == BACKGROUND else _ranked(ids.frames, tables["frame_tran"][at]),
+                events=[event(i) for i in events],
+                slots=[slot(i) for i in slots],
+                script=[ids.events[i] for i in script],
+                outline=[ids.events[i] for i in script if i in telling[:_OUTLINE]],
+                opens=_share(passage.opens[at], passage.opens.sum()) if script else 0.0,
+                closes=_share(passage.closes[at], passage.closes.sum()) if script else 0.0,
+            )
+        )
+    return frames
+
+
+def describe_kinds(trained: "TrainedModel") -> list[Kind]:
+    """The largest first."""
+    kinds, by_kind, found = trained.featuriser.kinds, trained.scripts.by_kind, []
+    for at, counts in enumerate(by_kind if kinds else ()):
+        words = kinds.telling_words(at, _TOP) if kinds else []
+        frames = _ranked(trained.ids.frames, counts[:-1] / counts[-1].clamp(min=1))
+        found.append(
+            Kind(f"K{at + 1}", label(words, 3), _share(counts[-1], by_kind[:, -1].sum()), words, frames)
+        )
+    return found
+
+
+def _share(part: Tensor, whole: Tensor) -> float:
+    return round(min(float(part) / max(float(whole), 1e-9), 1.0), 4)
+
+
+def label(words: Sequence[str], size: int) -> str:
+    return ", ".join(map(readable, words[:size])) or "unused"
+
+
+def readable(symbol: str) -> str:
+    return SPELLINGS.get(symbol) or symbol.replace("_", " ")
+
+
+def _ranked(ids: Sequence[str], probabilities: Float[Tensor, " outcome"]) -> Weighted:
+    values, order = torch.sort(probabilities, descending=True, stable=True)
+    return {ids[i]: round(p, 4) for p, i in zip(values.tolist(), order.tolist(), strict=True) if p >= 5e-5}

@@ -1,0 +1,231 @@
+"""Everything that training leaves behind, and its form on disk."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import torch
+from jaxtyping import Float
+from torch import Tensor
+
+from profinder.cleaning.repeats import Repeats
+from profinder.errors import ProFinderError
+from profinder.features.featuriser import Featuriser
+from profinder.features.kinds import Kinds
+from profinder.learning.checkpoint import Step
+from profinder.learning.scripts import Scripts
+from profinder.model.batch import with_prefix
+from profinder.model.emissions import CASEFRAME, EVENT_HEAD, Categorical
+from profinder.model.file import (
+    Stored,
+    damage_reported,
+    model_from_parts,
+    model_parts,
+    read_folder,
+    write_folder,
+)
+from profinder.model.frame_model import FrameModel
+from profinder.model.tables import Tables
+from profinder.settings.model import ClauseSettings, CleaningSettings, EncoderSettings, Settings
+from profinder.trained.description import Frame, Kind, Vote, describe, describe_kinds
+from profinder.trained.edited_frames import edited_frames, moved
+from profinder.trained.edits import Edit, Lifted
+from profinder.trained.ids import BACKGROUND, Ids
+from profinder.trained.rules import Rules
+
+
+@dataclass(frozen=True, eq=False)
+class TrainedModel:
+    """
+    Attributes:
+        counts: Expected counts on the training set. Frames are described from these.
+        names: The user's names, by id.
+        parameters: The arguments of the `ProFinder` that was fitted.
+        votes: Names that were voted for, by id. The user's own come before them.
+        edits: The state after each list of edits. `ids` are from before them all, and `frames` from after.
+        columns: What `fill` has learned.
+    """
+
+    featuriser: Featuriser
+    model: FrameModel
+    counts: Tables
+    scripts: Scripts
+    history: tuple[Step, ...]
+    names: Mapping[str, str]
+    parameters: Mapping[str, Any]
+    votes: Mapping[str, Vote] = field(default_factory=dict)
+    rules: Rules = field(default_factory=Rules)
+    edits: tuple[Edit, ...] = ()
+    columns: Stored | None = None
+
+    @cached_property
+    def ids(self) -> Ids:
+        return Ids.of(self.model.layout)
+
+    @cached_property
+    def frames(self) -> list[Frame]:
+        if not self.edits:
+            return describe(self)
+        edit, names = self.edits[-1], self.chosen_names
+
+        def named(own: Any) -> Any:
+            return replace(own, name=names.get(own.id, own.name))
+
+        return [
+            replace(named(own), events=list(map(named, own.events)), slots=list(map(named, own.slots)))
+            for own in edited_frames(describe(self), edit, self.background_counts(edit.verbs))
+        ]
+
+    @cached_property
+    def kinds(self) -> list[Kind]:
+        found = describe_kinds(self)
+        return (
+            [replace(own, frames=moved(own.frames, self.edits[-1])) for own in found] if self.edits else found
+        )
+
+    @cached_property
+    def passage(self) -> list[str]:
+        """The frames, in the order in which documents come to them."""
+        order = (self.ids.frames[at] for at in self.scripts.frames.script(range(self.model.layout.n_frames)))
+        return [own for own in order if own in self.labels]
+
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        """What every frame, event and slot is called, by id."""
+        return {own.id: own.name for frame in self.frames for own in (frame, *frame.members)}
+
+    def find(self, given: str) -> list[str]:
+        """The ids that a user may mean by an id or a name. Their own names come before the others."""
+        wanted = " ".join(given.casefold().split())
+        for names in ({own: own for own in self.labels}, self.names, self.labels):
+            if found := [own for own, name in names.items() if name.casefold() == wanted]:
+                return found
+        return []
+
+    def background_counts(self, verbs: Iterable[str]) -> dict[str, float]:
+        """How often the background has each of these verbs, and each of their caseframes."""
+        wanted, found = set(verbs), dict[str, float]()
+        for name, states in ((EVENT_HEAD, self.ids.events), (CASEFRAME, self.ids.slots)):
+            counts = self.counts.emissions[name][:, [own.startswith(BACKGROUND) for own in states]].sum(1)
+            symbols = zip(self.featuriser.vocabularies[name], counts.tolist(), strict=True)
+            found |= {own: round(n, 1) for own, n in symbols if n >= 0.5 and own.partition(">")[0] in wanted}
+        return found
+
+    @cached_property
+    def slot_given_caseframe(self) -> Float[Tensor, "caseframe slot"]:
+        prior = (self.counts.slot.sum((0, 1)) + 1e-9).log()
+        return torch.softmax(self.log_probabilities(CASEFRAME) + prior, dim=1)
+
+    @property
+    def cleaning(self) -> CleaningSettings:
+        return Settings.from_dotted(self.parameters["settings"]).cleaning
+
+    @property
+    def chosen_names(self) -> dict[str, str]:
+        """Every name that stands in place of an automatic label."""
+        return {member: vote.name for member, vote in self.votes.items()} | dict(self.names)
+
+    def log_probabilities(self, name: str) -> Float[Tensor, "symbol state"]:
+        """A multinomial emission's table, on the CPU and without its weight."""
+        return self.model.tables.emissions[name].cpu().div(self._weights[name])
+
+    @cached_property
+    def _weights(self) -> dict[str, float]:
+        return {e.name: e.weight for e in self.model.emissions if isinstance(e, Categorical)}
+
+    def to(self, device: torch.device) -> "TrainedModel":
+        return replace(self, model=self.model.to(device))
+
+    def renamed(self, names: Mapping[str, str | None]) -> "TrainedModel":
+        """A name that is None or blank brings the automatic label back."""
+        merged, ids = dict(self.names), self.ids
+        known = self.labels if self.edits else {*ids.frames, *ids.events, *ids.slots}
+        for given, name in names.items():
+            key = str(given).strip().upper()
+            if key not in known:
+                frames = ", ".join(own.id for own in self.frames if not own.is_background)
+                raise ProFinderError(
+                    f"The model has no frame, event or slot {given}. Its frames are"
+                    f" {frames}, with events like F1.E1 and slots like F1.S1."
+                )
+            merged[key] = " ".join(str(name or "").split())
+        return replace(self, names={key: name for key, name in merged.items() if name})
+
+    def save(self, folder: Path) -> None:
+        featuriser, kinds, model = self.featuriser, self.featuriser.kinds, model_parts(self.model)
+        header = {
+            "names": dict(self.names),
+            "votes": {member: asdict(vote) for member, vote in self.votes.items()},
+            "parameters": dict(self.parameters),
+            "clauses": asdict(featuriser.settings),
+            "encoder": asdict(featuriser.encoder),
+            "model": model.header,
+            "history": self.history,
+            "first_slots": featuriser.first_slots,
+            "vocabularies": featuriser.vocabularies,
+            "types": featuriser.types,
+            "spellings": featuriser.spellings,
+            "verb_classes": featuriser.verb_classes,
+            "kinds": {"words": kinds.words, "gain": kinds.gain} if kinds else None,
+            "repeats": {name: sorted(own) for name, own in asdict(featuriser.repeats).items()},
+            "rules": self.rules,
+            "edits": self.edits,
+            "columns": self.columns and self.columns.header,
+        }
+        groups = {
+            "counts": self.counts.tensors(),
+            "scripts": self.scripts.tensors(),
+            "kinds": {"idf": kinds.idf, "centres": kinds.centres} if kinds else {},
+            "columns": self.columns.tensors if self.columns else {},
+            "lexicon": featuriser.lexicon,
+            "projection": featuriser.projections,
+        }
+        tensors = {f"{group}.{name}": t for group, members in groups.items() for name, t in members.items()}
+        write_folder(folder, Stored(header, model.tensors | tensors))
+
+    @classmethod
+    def load(cls, folder: Path) -> "TrainedModel":
+        header, tensors = read_folder(folder)
+        with damage_reported(folder):
+            if header["format_version"] == 1:
+                _upgrade(header, tensors)
+            featuriser = Featuriser(
+                ClauseSettings(**header["clauses"]),
+                EncoderSettings(**header["encoder"]),
+                header["types"],
+                header["spellings"],
+                header["vocabularies"],
+                header["first_slots"],
+                with_prefix(tensors, "lexicon."),
+                with_prefix(tensors, "projection."),
+                header.get("verb_classes", {}),
+                header["kinds"] and Kinds(**header["kinds"] | with_prefix(tensors, "kinds.")),
+                Repeats(**{name: frozenset(own) for name, own in header.get("repeats", {}).items()}),
+            )
+            model = model_from_parts(header["model"], tensors)
+            counts = Tables.from_tensors(with_prefix(tensors, "counts."))
+            history = tuple(Step(*step) for step in header["history"])
+            votes = {member: Vote(**vote) for member, vote in header.get("votes", {}).items()}
+            scripts = Scripts.from_tensors(with_prefix(tensors, "scripts."))
+            return cls(
+                *(featuriser, model, counts, scripts, history, {}, header["parameters"], votes),
+                Rules.from_lists(header["rules"]) if "rules" in header else Rules(),
+                tuple(
+                    Edit(done, to, {verb: Lifted(*own) for verb, own in verbs.items()}, names)
+                    for done, to, verbs, names in header.get("edits", ())
+                ),
+                Stored(own, with_prefix(tensors, "columns.")) if (own := header.get("columns")) else None,
+            ).renamed(dict(header["names"]))
+
+
+def _upgrade(header: dict[str, Any], tensors: dict[str, Tensor]) -> None:
+    """Spell out the settings that format 1 took for granted, and order its events by their transitions."""
+    scripts = Scripts.from_transitions(Tables.from_tensors(with_prefix(tensors, "counts.")))
+    tensors |= {f"scripts.{name}": own for name, own in scripts.tensors().items()}
+    header["kinds"] = None
+    header["parameters"]["settings"] = Settings.added() | header["parameters"]["settings"]
+    header["clauses"] |= {
+        key.removeprefix("clauses."): value for key, value in ClauseSettings.added().items()
+    }

@@ -1,0 +1,1 @@
+"""Writes the tables as CSV, JSON Lines, Parquet and workbooks."""

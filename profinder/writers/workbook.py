@@ -1,0 +1,103 @@
+"""Excel workbooks in which text stays text, and numbers and dates are such."""
+
+import datetime
+import functools
+import io
+import json
+import re
+from collections.abc import Container, Iterable, Sequence
+from contextlib import AbstractContextManager
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+import xlsxwriter
+
+from profinder.readers.table import plain
+from profinder.readers.tabulation import writable
+from profinder.store.files import write_bytes
+from profinder.table.incidents import Quantity
+
+MOST_ROWS = 1_048_575
+_MOST_CHARACTERS, _LONGEST_TITLE = 32_767, 31
+_DOUBTFUL = "#FFE699"
+
+
+class Workbook(AbstractContextManager["Workbook"]):
+    """Rows go to disk as they come, and the file appears once it is whole."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._content, self._titles = path, io.BytesIO(), set[str]()
+        self._book = xlsxwriter.Workbook(
+            self._content, {"constant_memory": True, "remove_timezone": True, "use_zip64": True}
+        )
+        self._book.set_properties(
+            {"created": datetime.datetime(2000, 1, 1)}
+        )  # The same rows, the same bytes.
+        self._format = functools.cache(lambda **properties: self._book.add_format(properties))
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        self._book.close()
+        if failure is None:
+            write_bytes(self._path, self._content.getvalue())
+
+    def add(
+        self,
+        title: str,
+        header: Sequence[str],
+        rows: Iterable[Sequence[object]],
+        doubtful: Container[tuple[int, int]] = (),
+    ) -> None:
+        """`doubtful` cells, by row and column from 0, are shaded. Too many rows fill further sheets."""
+        left = enumerate(rows)
+        self._add_sheet(title, header, islice(left, MOST_ROWS), doubtful)
+        for first in left:
+            self._add_sheet(title, header, chain([first], islice(left, MOST_ROWS - 1)), doubtful)
+
+    def _add_sheet(
+        self,
+        title: str,
+        header: Sequence[str],
+        rows: Iterable[tuple[int, Sequence[object]]],
+        doubtful: Container[tuple[int, int]],
+    ) -> None:
+        tab, widths, count = self._book.add_worksheet(self._title(title)), [len(own) for own in header], 0
+        tab.freeze_panes(1, 0)
+        for column, name in enumerate(header):
+            self._write(tab, 0, column, name, bold=True, text_wrap=True, valign="top")
+        for count, (number, row) in enumerate(rows, 1):
+            for column, cell in enumerate(row):
+                if cell is not None and cell != "":
+                    shade = {"bg_color": _DOUBTFUL} if (number, column) in doubtful else {}
+                    self._write(tab, count, column, cell, **shade)
+                    widths[column] = max(widths[column], len(str(cell)) if count < 50 else 0)
+        for column, width in enumerate(widths):
+            tab.set_column(column, column, min(width + 3, 60 if width > 150 else 28))
+        tab.autofilter(0, 0, count, len(header) - 1)
+
+    def _title(self, wanted: str) -> str:
+        """Excel forbids some characters, and two titles that differ only in case."""
+        title = " ".join(re.sub(r"[\[\]:*?/\\'\x00-\x1f]", " ", writable(wanted)).split())[:_LONGEST_TITLE]
+        if not title or title.lower() in self._titles:
+            title = f"{len(self._titles) + 1} {title}"[:_LONGEST_TITLE]
+        self._titles.add(title.lower())
+        return title
+
+    def _write(self, tab: Any, row: int, column: int, cell: object, **look: object) -> None:
+        write, value = tab.write_number, cell
+        match cell:
+            case Quantity(number, unit):
+                value, look["num_format"] = number, 'General" {}"'.format(unit.replace('"', ""))
+            case datetime.date() if cell.year >= 1900:
+                has_time = isinstance(cell, datetime.datetime) and cell.time() != datetime.time()
+                write, look["num_format"] = tab.write_datetime, "yyyy-mm-dd" + " hh:mm:ss" * has_time
+            case bool():
+                write = tab.write_boolean
+            case int() | float() if abs(cell) < 1e15:  # Excel would round a longer id.
+                pass
+            case _:
+                if (value := plain(cell)) is None:
+                    return
+                text = json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else str(value)
+                write, value = tab.write_string, writable(text)[:_MOST_CHARACTERS]
+        write(row, column, value, self._format(**look) if look else None)

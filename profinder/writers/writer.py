@@ -1,0 +1,179 @@
+"""Writes a run's tables, a partition at a time. Each rank writes its own, and rank 0 joins the flat files."""
+
+import json
+import shutil
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import polars as pl
+
+from profinder.errors import warn_about
+from profinder.learning import ranks
+from profinder.readers.tabulation import writable
+from profinder.settings.jobs import OutputSettings
+from profinder.store.files import naming, write_bytes, write_json
+from profinder.store.tables import Partition
+from profinder.table import rows
+from profinder.table.incidents import Incident, Incidents, packed
+from profinder.table.templates import columns_of, templates
+from profinder.trained.assignments import IS_CONTENT
+from profinder.trained.model import TrainedModel
+from profinder.writers import excel, formats
+from profinder.writers.incident_files import IncidentFiles
+
+FILES = (
+    "documents.jsonl", "extractions.csv", "extractions.jsonl", "frames.json", "templates.csv",
+    "templates/F1.csv", "incidents.xlsx", "incidents/F1.csv",
+    *(f"tables/{name}.parquet/" for name in ("documents", "events", "arguments", "entities")),
+)  # fmt: skip
+"""What every run has. Those that end in a slash are folders of parts."""
+MAX_METADATA = 1000
+
+_EVENTS = (
+    "doc_id", "clause", "start", "end", "text", "lemma", "frame", "frame_name", "event", "event_name",
+    "negated", "modality", *rows.CIRCUMSTANCES, "time_iso", "sentence_start", "sentence_end",
+)  # fmt: skip
+_ARGUMENTS = (
+    "doc_id", "clause", "entity", "frame", "event", "slot", "slot_name", "probability", "specificity",
+    "entity_name", "entity_age", "value_number", "value_unit", "value_date",
+    pl.col("^argument_.*$").name.map(lambda name: name.removeprefix("argument_")),
+)  # fmt: skip
+_CELLS_AT_ONCE = 2_000_000
+
+
+class TableWriter:
+    """
+    Args:
+        columns: The user's other columns, each with the length of its longest value. One with a value over
+            `MAX_METADATA` characters is not repeated on every row.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        trained: TrainedModel,
+        incidents: Incidents,
+        columns: Mapping[str, int],
+        output: OutputSettings,
+    ) -> None:
+        self._folder, self._trained, self._output = folder, trained, output
+        self._extractions = 0
+        self._frames = [frame for frame in trained.frames if not frame.is_background]
+        self._carried = [key for key, size in columns.items() if size <= MAX_METADATA]
+        self._incidents = IncidentFiles(trained, incidents, self._carried)
+        self._headers = {
+            "extractions.csv": list(rows.EXTRACTION_COLUMNS),
+            "templates.csv": columns_of(self._frames),
+            **{f"templates/{frame.id}.csv": columns_of([frame]) for frame in self._frames},
+        }
+        taken = {name for header in self._headers.values() for name in header}
+        self._theirs = [writable(f"metadata.{key}" if key in taken else key) for key in self._carried]
+        if ranks.rank() == 0:
+            long = [key for key in columns if key not in self._carried]
+            warn_about(long, "columns have long values, and are only in documents.jsonl")
+            self._begin()
+
+    def _begin(self) -> None:
+        for name, header in self._headers.items():
+            self._append(name, formats.csv_header([*header, *self._theirs]))
+        for name, content in self._incidents.beginnings():
+            self._append(name, content)
+        background = next((asdict(frame) for frame in self._trained.frames if frame.is_background), None)
+        write_json(
+            self._folder / "frames.json",
+            {
+                "frames": list(map(asdict, self._frames)),
+                "background": background,
+                "passage": self._trained.passage,
+                "kinds": list(map(asdict, self._trained.kinds)),
+            },
+        )
+
+    def write(self, partition: Partition, incidents: Sequence[Incident]) -> None:
+        events = rows.events(partition, self._trained.labels)
+        fillers = rows.fillers(partition, events, self._trained.labels)
+        self._write_parquet(partition, events, fillers)
+
+        brief, cells = self._metadata(partition.documents)
+        self._append("documents.jsonl", _document_lines(partition.documents))
+        found = fillers if self._output.background else fillers.filter(IS_CONTENT)
+        for part in found.iter_slices(_CELLS_AT_ONCE // (100 + cells.width)):
+            at = partition.place(part)
+            self._append("extractions.jsonl", formats.json_lines(part, rows.nested(), metadata=brief[at]))
+            self._append_rows("extractions.csv", partition, part, cells)
+            if self._output.excel:
+                theirs = (map(json.loads(own).get, self._carried) for own in brief[at])
+                both = zip(part[rows.EXTRACTION_COLUMNS].iter_rows(), theirs, strict=True)
+                self._append(excel.WAITING, b"".join(packed([*ours, *rest]) for ours, rest in both))
+        filled = templates(partition, self._frames)
+        for part in filled.iter_slices(1 + _CELLS_AT_ONCE // (filled.width + cells.width)):
+            self._append_rows("templates.csv", partition, part, cells)
+            for (frame,), own in part.partition_by("frame", as_dict=True).items():
+                self._append_rows(f"templates/{frame}.csv", partition, own, cells)
+        for name, content in self._incidents.parts(partition, incidents):
+            self._append(name, content)
+        self._extractions += len(found)
+
+    def close(self) -> int:
+        """Every rank must call it. Returns the number of extractions."""
+        self._append("extractions.jsonl", b"")
+        if (others := ranks.gather(self._own_folder)[1:]) and ranks.rank() == 0:
+            for folder in others:
+                for file in filter(Path.is_file, folder.rglob("*")):
+                    target = self._folder / file.relative_to(folder)
+                    with naming(target), file.open("rb") as part, target.open("ab") as whole:
+                        shutil.copyfileobj(part, whole)
+                shutil.rmtree(folder)
+        if ranks.rank() == 0:
+            self._incidents.finish(self._folder)
+            if self._output.excel:
+                self._append(excel.WAITING, b"")
+                excel.write_workbook(self._folder, [*rows.EXTRACTION_COLUMNS, *self._theirs])
+        return sum(ranks.gather(self._extractions))
+
+    @property
+    def _own_folder(self) -> Path:
+        return self._folder / f"rank-{ranks.rank()}" if ranks.rank() else self._folder
+
+    def _append(self, name: str, content: bytes) -> None:
+        path = self._own_folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with naming(path), path.open("ab") as file:
+            file.write(content)
+
+    def _append_rows(self, name: str, partition: Partition, table: pl.DataFrame, cells: pl.DataFrame) -> None:
+        theirs = cells[partition.place(table)] if cells.width else None
+        self._append(name, formats.csv_rows(table[self._headers[name]], theirs))
+
+    def _write_parquet(self, partition: Partition, events: pl.DataFrame, fillers: pl.DataFrame) -> None:
+        documents, entities = partition.documents, partition.entities
+        tables = {
+            "documents": documents.select("doc_id", "text", "kind", "frames", "metadata"),
+            "events": events.select(_EVENTS),
+            "arguments": fillers.select(_ARGUMENTS),
+            "entities": entities.select(
+                documents["doc_id"][partition.place(entities)], pl.exclude("document")
+            ),
+        }
+        for name, table in tables.items():
+            part = f"tables/{name}.parquet/part-{documents['document'][0]:07}.parquet"
+            write_bytes(self._folder / part, formats.parquet(table))
+
+    def _metadata(self, documents: pl.DataFrame) -> tuple[pl.Series, pl.DataFrame]:
+        """For each document, what its rows carry of the user's columns: as JSON, and as cells."""
+        values = [json.loads(own) for own in documents["metadata"]]
+        brief = [json.dumps({key: own[key] for key in own if key in self._carried}) for own in values]
+        cells = {
+            str(at): formats.cells([own.get(key) for own in values]) for at, key in enumerate(self._carried)
+        }
+        return pl.Series(brief), pl.DataFrame(cells)
+
+
+def _document_lines(documents: pl.DataFrame) -> bytes:
+    shares = pl.Series(
+        json.dumps({frame: round(share, 4) for frame, share in own.items() if share >= 5e-5})
+        for own in documents["frames"]
+    )
+    fields = [pl.col("doc_id").alias("id"), pl.col("text"), pl.col("kind")]
+    return formats.json_lines(documents, fields, frames=shares, metadata=documents["metadata"])

@@ -1,0 +1,109 @@
+"""The survey of a corpus, which needs no parse. The texts in other languages are model-written."""
+
+import random
+import warnings
+
+import polars as pl
+import pytest
+
+from profinder import sample_texts
+from profinder.cleaning.cleaner import Exclusions
+from profinder.cleaning.language import foreign
+from profinder.readers.document import Document
+from profinder.readers.tabulation import tabulate
+from profinder.settings.model import CleaningSettings
+
+from samples import FOOTER, FOREIGN, STOCK
+
+TEXTS = sample_texts()
+
+
+def survey(texts, size=20_000, **settings):
+    corpus = tabulate((Document(str(at), text) for at, text in enumerate(texts)), size, None)
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        dirt = Exclusions.of(corpus, CleaningSettings(**settings))
+    return dirt, [str(own.message) for own in caught]
+
+
+def originals(dirt):
+    return dict(dirt.marks.drop_nulls("duplicate_of")["document", "duplicate_of"].iter_rows())
+
+
+def test_a_clean_corpus_is_left_alone():
+    dirt, said = survey(TEXTS)
+    assert dirt.is_none and not said
+
+
+@pytest.mark.parametrize("copies", [1, 60])
+def test_copies_are_marked_with_their_original_however_they_were_retyped(copies):
+    shuffler, retyped = random.Random(copies), []
+    for at in range(copies):
+        words = TEXTS[7].split()
+        words[shuffler.randrange(len(words))] = f"word{at}"
+        retyped += [
+            " ".join(words),
+            f"By Reporter {at}\n\n{TEXTS[40]}",
+            TEXTS[90].upper().replace(" ", "\n "),
+        ]
+    dirt, [said] = survey([*TEXTS, *retyped])
+    assert originals(dirt) == {len(TEXTS) + at: own for at, own in enumerate(["7", "40", "90"] * copies)}
+    assert said.startswith(f"{3 * copies} of the documents are duplicates") and not dirt.repeats.keys
+
+
+def test_short_texts_that_differ_are_not_duplicates():
+    texts = ["He broke his left arm.", "He broke his right arm.", "Fire.", "Flood.", "", " ", "?", "fire"]
+    with pytest.warns(match="are empty"):
+        assert originals(survey(texts)[0]) == {7: "2"}
+
+
+@pytest.mark.parametrize("joint", [" ", "\n", "\r\n\r\n", "\n-- \n"])
+def test_a_footer_is_boilerplate(joint):
+    dirt, [said] = survey([text + (joint + FOOTER) * (at % 3 == 0) for at, text in enumerate(TEXTS)])
+    assert len(dirt.repeats.boilerplate) == len(dirt.repeats.keys) == 3 and dirt.marks.is_empty()
+    assert said.startswith("59 of the documents have repeated sentences, 3 in all")
+
+
+def test_a_long_footer_does_not_make_short_texts_duplicates():
+    texts = list(dict.fromkeys(text.split(". ")[0] for text in TEXTS))
+    dirt, _ = survey([f"{text}.\n\n{FOOTER} {TEXTS[0]} {TEXTS[1]}" for text in texts[2:]])
+    assert len(originals(dirt)) < 5
+
+
+def test_a_common_fact_is_repeated_but_is_no_boilerplate():
+    dirt, _ = survey([text + " Nobody was hurt." * (at % 5 == 0) for at, text in enumerate(TEXTS)])
+    assert dirt.repeats.keys == {"nobody was hurt"} and not dirt.repeats.boilerplate
+
+
+def test_stock_answers_are_left_out_whole():
+    dirt, said = survey([*TEXTS, *STOCK * 40], duplicates=False)
+    assert dirt.marks["document"].to_list() == list(range(len(TEXTS), len(TEXTS) + 120))
+    assert [own[:50] for own in said] == ["120 of the documents have repeated sentences, 3 in"]
+
+
+def test_a_corpus_of_nothing_but_formulas_keeps_them():
+    shuffler, pool = random.Random(0), [own for text in TEXTS[:6] for own in text.split(". ")]
+    assert not survey([". ".join(shuffler.sample(pool, 4)) for _ in range(300)])[0].repeats.keys
+    dirt, _ = survey(["A bomb exploded."] * 50)
+    assert len(dirt.marks) == 49 and not dirt.repeats.keys
+
+
+def test_languages_are_told_and_terse_english_is_not_mistaken():
+    terse = [
+        "PT C/O SOB X2 DAYS, DENIES CHEST PAIN, HX COPD", "Gunmen kidnapped Pedro Gonzalez Ramirez.", "ok",
+        "Shr 12 cts vs 9 cts Net 1,200,000 vs 900,000 Revs 14.1 mln vs 12.9 mln Avg shrs 10.0 mln",
+        "Fatal gemcitabine-induced pulmonary toxicity", "ACFT LNDD GEAR UP RWY 27L, MINOR DMG, NO INJ RPTD",
+    ]  # fmt: skip
+    assert foreign(pl.Series([*FOREIGN.values(), *terse])) == [*FOREIGN, *[None] * len(terse)]
+
+
+def test_a_corpus_that_is_all_foreign_is_warned_of_and_kept():
+    dirt, [said] = survey(FOREIGN.values())
+    assert dirt.is_none and "which ProFinder needs" in said
+
+
+def test_each_kind_has_its_own_setting():
+    texts = [*(f"{text} {FOOTER}" for text in TEXTS[:30]), TEXTS[40], TEXTS[40], *FOREIGN.values()]
+    assert len(survey(texts)[1]) == 3
+    for name in ("duplicates", "repeated_sentences", "other_languages"):
+        said = survey(texts, **{name: False})[1]
+        assert len(said) == 2 and not any(name + "=" in own for own in said)
