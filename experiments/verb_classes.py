@@ -36,7 +36,7 @@ def shown(runs: list[dict], plain: list[dict], split: str, name: str, digits: in
 
 def likelihood(trained: TrainedModel, partition: Partition) -> float:
     device = trained.model.device
-    batch = trained.featuriser.encode(trained.featuriser.select(partition), device)
+    batch = trained.featuriser.encode(partition, device).batch
     return float(log_likelihood(trained.model, batch.to(device)).sum()) / batch.n_clauses
 
 

@@ -321,7 +321,7 @@ class ProFinder(BaseEstimator):
 
     def _batches(self, partitions: Iterable[Partition]) -> Iterator[ClauseBatch]:
         featuriser, device = self._fitted().featuriser, self._fitted().model.device
-        return (featuriser.encode(featuriser.select(own), device) for own in partitions)
+        return (featuriser.encode(own, device).batch for own in partitions)
 
     def _assigned(self, texts: Texts) -> Iterator[Partition]:
         return pipeline.assign(self._fitted(), self._parsed(texts).partitions, self._backend())

@@ -26,7 +26,7 @@ from profinder.store.tables import Partition
 from profinder.teaching.audit import Entry
 from profinder.text.parsed import Parsed
 from profinder.text.parsing import Parser
-from profinder.trained.assignments import assigned
+from profinder.trained.assignments import assign_encoded
 from profinder.trained.model import TrainedModel
 from profinder.training import TrainOptions
 from profinder.writers.excel import warn_about_csv
@@ -88,9 +88,11 @@ def assign(
     """`batches` are the partitions' tensors, where training has made them already."""
     featuriser = trained.featuriser
     for at, whole in enumerate(partitions):
-        partition = featuriser.select(featuriser.repeats.muted(whole))
-        batch = batches[at] if batches else featuriser.encode(partition, trained.model.device)
-        yield assigned(trained, partition, batch, backend)
+        partition = featuriser.repeats.muted(whole)
+        if batches:
+            yield assign_encoded(trained, featuriser.select(partition), batches[at], backend)
+        else:
+            yield assign_encoded(trained, *featuriser.encode(partition, trained.model.device), backend)
 
 
 def write(

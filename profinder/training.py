@@ -92,7 +92,7 @@ class TrainOptions:
         _check_size(parsed)
 
         def encoded(partition: Partition) -> ClauseBatch:
-            batch = featuriser.encode(partition := featuriser.select(partition), self.device, to_learn=True)
+            partition, batch = featuriser.encode(partition, self.device, to_learn=True)
             return seeding.annotate(partition, batch) if seeding else batch
 
         shards = Shards(map(encoded, clean.partitions), self.device, cache_folder() / "scratch")

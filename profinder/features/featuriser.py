@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -41,6 +41,13 @@ UNKNOWN = "<unknown>"
 """Symbol 0 of every vocabulary."""
 _OFTEN = 30
 _FIRM = 0.01  # The smoothing of a feature that an event should seldom be in two minds about.
+
+
+class Encoded(NamedTuple):
+    """A partition whose modelled arguments are marked, and the tensors of its clauses and those arguments."""
+
+    partition: Partition
+    batch: ClauseBatch
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,8 +165,12 @@ class Featuriser:
             replace(partition, documents=partition.documents.with_columns(kind)), self.settings, self.types
         )
 
-    def encode(self, partition: Partition, device: torch.device, *, to_learn: bool = False) -> ClauseBatch:
-        """Of a partition from `select`. The tensors are on the CPU; `device` is where an encoder runs."""
+    def encode(self, partition: Partition, device: torch.device, *, to_learn: bool = False) -> Encoded:
+        """The rows that the model sees, and their tensors on the CPU. `device` is where the encoder runs.
+
+        `to_learn` adds the features that only the start of training needs.
+        """
+        partition = self.select(partition)
         items = Items.of(partition, self.settings)
         features: dict[str, dict[str, Tensor]] = {"event": _of_clauses(partition), "slot": {}}
         if to_learn:
@@ -175,7 +186,7 @@ class Featuriser:
                 partition, self.encoder, self.projections, device
             ).items():
                 features[contextual.emissions(self.encoder)[name][0]][name] = vectors
-        return ClauseBatch(
+        batch = ClauseBatch(
             lengths=_longs(partition.count(items.clauses)),
             argument_clause=_longs(items.arguments["item"]),
             argument_type=_longs(items.arguments.select(ARGUMENT_TYPE).to_series()),
@@ -183,6 +194,7 @@ class Featuriser:
             argument_features=features["slot"],
             lexicon=self.lexicon,
         )
+        return Encoded(partition, batch)
 
     def roles(self, items: Items) -> pl.Series:
         """Each argument's broad role."""

@@ -16,7 +16,7 @@ from profinder.filling.typed import Cell
 from profinder.readers.table import fold
 from profinder.store.corpus import runs
 from profinder.store.tables import Partition
-from profinder.trained.assignments import assigned
+from profinder.trained.assignments import assign
 from profinder.trained.model import TrainedModel
 from profinder.trained.rules import Rules
 
@@ -63,8 +63,7 @@ class Filler:
         for partition in (own.within(wanted) for own in partitions):
             sizes = partition.documents.select("document", pl.col("text").str.len_chars()).iter_rows()
             for run in runs(sizes, lambda own: own[1], _CHARACTERS_AT_ONCE):
-                part = featuriser.select(partition.within(pl.Series([number for number, _ in run])))
-                part = assigned(unedited, part, featuriser.encode(part, device))
+                part = assign(unedited, partition.within(pl.Series([number for number, _ in run])))
                 yield list(pages_of(part, featuriser.encoder, device, induced=self.induced))
 
     def learn(self, partitions: Iterable[Partition], typed: Typed) -> Learned:

@@ -9,7 +9,7 @@ from profinder.learning import ranks
 from profinder.store.tables import Partition
 from profinder.teaching.examples import Examples, Place
 from profinder.teaching.guidance import UNNAMED_FRAME, Guidance
-from profinder.trained.assignments import assigned
+from profinder.trained.assignments import assign
 from profinder.trained.ids import frame_of
 from profinder.trained.model import TrainedModel
 from profinder.trained.rules import Pin, Rule, Rules, cued, text_key
@@ -62,9 +62,7 @@ def rules_for(
     pins, ruled = list[Pin](), replace(trained, rules=rules, edits=())
     for whole in partitions if examples.documents else ():
         if len((part := whole.within(pl.Series(examples.documents))).clauses):
-            part = trained.featuriser.select(part)
-            part = assigned(ruled, part, trained.featuriser.encode(part, trained.model.device))
-            pins += _pins(examples, roles, part)
+            pins += _pins(examples, roles, assign(ruled, part))
     return rules._replace(pins=[pin for own in ranks.gather(pins) for pin in own])
 
 

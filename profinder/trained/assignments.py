@@ -15,7 +15,12 @@ from profinder.trained.model import TrainedModel
 IS_CONTENT = pl.col("frame") != BACKGROUND
 
 
-def assigned(
+def assign(trained: TrainedModel, partition: Partition, backend: str = "auto") -> Partition:
+    """The partition with each clause's frame and event, and each argument's slot."""
+    return assign_encoded(trained, *trained.featuriser.encode(partition, trained.model.device), backend)
+
+
+def assign_encoded(
     trained: TrainedModel, partition: Partition, batch: ClauseBatch, backend: str = "auto"
 ) -> Partition:
     """The partition with the Viterbi assignment of its `batch`, under the model's rules and edits.
