@@ -1,8 +1,7 @@
 # The settings and their defaults are in profinder/settings/.
 defaults:
   - fill_settings
-  - data: files
-  - encoder: minilm
+  - encoder: null
   - _self_
   - override hydra/job_logging: plain
 

@@ -1,14 +1,10 @@
 # The settings and their defaults are in profinder/settings/.
 defaults:
   - train_settings
-  - data: files
-  - clauses: default
-  - emissions: default
-  - encoder: minilm
-  - learning: default
-  - evaluation: default
-  - baseline: none
-  - wandb: default
+  - emissions: null
+  - encoder: null
+  - learning: null
+  - baseline: null
   - _self_
   - override hydra/job_logging: plain
 

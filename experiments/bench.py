@@ -33,7 +33,7 @@ from profinder.model.backends import get_backend
 from profinder.model.chain.self_check import random_potentials
 from profinder.model.device import reproducible
 from profinder.model.inference import expect
-from profinder.settings.model import LearningSettings, ModelSettings
+from profinder.settings.engine import LearningSettings, ModelSettings
 from profinder.store.files import write_json
 
 STATES, HEADLINE = (16, 48, 128), 48

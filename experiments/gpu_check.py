@@ -14,7 +14,7 @@ from profinder.learning.trainer import Trainer
 from profinder.model.chain.self_check import triton_agrees
 from profinder.model.device import resolve_device
 from profinder.model.inference import decode
-from profinder.settings.model import LearningSettings, ModelSettings
+from profinder.settings.engine import LearningSettings, ModelSettings
 
 
 def train(device: torch.device, backend: str) -> tuple[float, torch.Tensor]:

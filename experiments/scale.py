@@ -22,7 +22,7 @@ from profinder.learning.shards import Shards
 from profinder.learning.trainer import Trainer
 from profinder.model.batch import ClauseBatch
 from profinder.model.emissions import ARGUMENT_HEAD, CASEFRAME, EVENT_HEAD
-from profinder.settings.model import LearningSettings, ModelSettings
+from profinder.settings.engine import LearningSettings, ModelSettings
 from profinder.store.files import write_json_lines
 
 OPEN_CLASSES = (EVENT_HEAD, ARGUMENT_HEAD, CASEFRAME, "modifiers", "other_caseframes", "entity_caseframes")

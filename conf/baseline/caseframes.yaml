@@ -1,3 +1,2 @@
 # A slot for each frequent caseframe.
-defaults: [none, _self_]
 name: caseframes

@@ -1,3 +1,2 @@
 # Chambers and Jurafsky (2011), without external data.
-defaults: [none, _self_]
 name: clustering

@@ -1,5 +1,4 @@
 # The paper's three multinomials, and no more.
-defaults: [default, _self_]
 event_head: 1.0
 event_form: 0.0
 event_vector: 0.0

@@ -1,2 +1,1 @@
-defaults: [minilm, _self_]
 name: null

@@ -1,5 +1,4 @@
 # Incremental EM from a random start, with one event and two slots a frame.
-defaults: [default, _self_]
 algorithm: incremental
 start: random
 first_iterations: 10

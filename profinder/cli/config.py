@@ -1,5 +1,6 @@
 """Gives Hydra the settings' defaults and descriptions. The files in `conf/` hold only what differs."""
 
+import json
 import os
 from dataclasses import asdict
 
@@ -18,45 +19,32 @@ CONFIGS: dict[str, type[Section]] = {
     "framenet": FrameNetConfig,
     "semframe": SemFrameConfig,
 }
-# The sections that are config groups, each with the name of its default option. `model` can't be one, as it
-# would clash with `extract model=FOLDER`.
-_GROUPS = {
-    "data": "files", "clauses": "default", "emissions": "default", "encoder": "minilm", "learning": "default",
-    "evaluation": "default", "baseline": "none", "wandb": "default",
-}  # fmt: skip
-_WANDB_MODES = {
-    "disabled": "disabled",
-    "online": "online",
-}  # Any other value of WANDB_MODE leaves it offline.
 
 
-def _listing(kind: type[Section]) -> str:
-    def spelled(value: object) -> str:
-        return "null" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
-
-    lines = (
-        f"  {f'{own.key}={spelled(own.default)}':<36} {own.rules.description}" for own in kind.settings()
-    )
+def _describe(config: type[Section]) -> str:
+    """A line for each setting, with its default and its description."""
+    lines = []
+    for key, field in config.declarations().items():
+        default = field.default if isinstance(field.default, str) else json.dumps(field.default)
+        lines.append(f"  {f'{key}={default}':<36} {field.metadata['description']}")
     return "\n".join(lines)
 
 
 def _register() -> None:
-    store = ConfigStore.instance()
-    for group, option in _GROUPS.items():
-        defaults = asdict(TrainConfig.sections()[group]())
-        if group == "wandb":
-            defaults["mode"] = _WANDB_MODES.get(os.environ.get("WANDB_MODE", "").lower(), defaults["mode"])
-        store.store(option, defaults, group=group)
-    for command, kind in CONFIGS.items():
-        hydra = {
+    wandb_mode = os.environ.get("WANDB_MODE", "").lower()
+    ConfigStore.instance().store("default", {}, group="wandb")
+    for command, config in CONFIGS.items():
+        defaults = asdict(config())
+        if "wandb" in defaults and wandb_mode in ("offline", "online"):
+            defaults["wandb"]["mode"] = wandb_mode
+        defaults["hydra"] = {
             "job": {"name": command},
             "run": {"dir": "outputs/${now:%Y-%m-%d}/${now:%H-%M-%S-%f}"},
             "callbacks": {"summary": {"_target_": "profinder.cli.sweep.Summary"}},
             "output_subdir": PENDING_HYDRA,
-            "help": {"footer": f"Settings and their defaults, changed as KEY=VALUE:\n\n{_listing(kind)}"},
+            "help": {"footer": f"Settings and their defaults, changed as KEY=VALUE:\n\n{_describe(config)}"},
         }
-        own = {key: value for key, value in asdict(kind()).items() if key not in _GROUPS}
-        store.store(f"{command}_settings", own | {"hydra": hydra})
+        ConfigStore.instance().store(f"{command}_settings", defaults)
 
 
 _register()

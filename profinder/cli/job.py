@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from profinder.cli.config import CONFIGS
 from profinder.errors import ProFinderError
 from profinder.settings.jobs import Machine
-from profinder.settings.model import Settings
-from profinder.settings.section import Tree
+from profinder.settings.section import NameOrFolder, PathName, Tree
 from profinder.store.files import whole_if_folder
 from profinder.store.ownership import is_log
 from profinder.store.run_folder import RunFolder
@@ -47,7 +46,7 @@ class Job(NamedTuple):
     def located(self) -> "Job":
         """With the whole path of an encoder or a pipeline that is a folder, which a checkpoint goes by."""
         tree = deepcopy(self.tree)
-        for section, key in self._paths(tree, "either"):
+        for section, key in self._paths(tree, NameOrFolder):
             section[key] = whole_if_folder(section[key])
         return self._replace(tree=tree)
 
@@ -60,23 +59,15 @@ class Job(NamedTuple):
             is_done = (run / "metrics.json").exists()
             state = "has finished already" if is_done else "has no checkpoint; start it again"
             raise ProFinderError(f"The run in {run} {state}.") from error
-        for key, value in Settings.added().items():
-            group, _, name = key.partition(".")
-            saved.setdefault(group, {}).setdefault(name, value)
-        changed = {
-            own.key: self.tree[own.key] for own in Machine.settings() if self.tree[own.key] != own.default
-        }
+        machine = Machine.declarations()
+        changed = {key: self.tree[key] for key in machine if self.tree[key] != machine[key].default}
         return self._replace(tree=saved | changed | {"resume": self.tree["resume"]})
 
-    def _paths(self, tree: Tree, kind: str = "path") -> Iterator[tuple[Tree, str]]:
-        """Where the tree names a file or a folder."""
-        for own in CONFIGS[self.command].settings():
-            group, _, key = own.key.rpartition(".")
+    def _paths(self, tree: Tree, kind: Any = PathName) -> Iterator[tuple[Tree, str]]:
+        """The section and the key of each setting that names a file or a folder."""
+        for dotted in CONFIGS[self.command].keys_of_type(kind):
+            group, _, key = dotted.rpartition(".")
             section = tree.get(group, {}) if group else tree
-            if (
-                own.rules.names == kind
-                and isinstance(section, dict)
-                and isinstance(section.get(key), str | int | float)
-            ):
+            if isinstance(section, dict) and isinstance(section.get(key), str | int | float):
                 section[key] = str(section[key])
                 yield section, key

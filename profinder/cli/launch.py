@@ -21,6 +21,8 @@ from profinder.cli.messages import plain_errors
 from profinder.cli.sweep import recorded
 from profinder.errors import ProFinderError
 from profinder.settings.jobs import EvaluateConfig, ExtractConfig
+from profinder.settings.migration import upgrade_config
+from profinder.settings.section import Name, NameOrFolder, PathName
 
 _PACKAGE = Path(__file__).parents[1]
 CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
@@ -69,8 +71,12 @@ def _run(command: str, config: DictConfig) -> float | None:
 
 def run(job: Job) -> float | None:
     """The settings are checked before the job's module is imported, which takes seconds."""
-    job = job.located() if job.tree.get("resume") is None else job.resumed()
-    config = CONFIGS[job.command].from_tree(job.tree)
+    if job.tree.get("resume") is None:
+        job = job.located()
+        config = CONFIGS[job.command].from_tree(job.tree)
+    else:
+        job = job.resumed()
+        config = CONFIGS[job.command].from_tree(upgrade_config(job.tree))
     if isinstance(config, ExtractConfig | EvaluateConfig):
         config.check_complete()
     score: float | None = import_module(f"profinder.cli.{job.command}_job").run(job, config)
@@ -79,7 +85,7 @@ def run(job: Job) -> float | None:
 
 def _prepared(arguments: list[str], command: str) -> list[str]:
     is_sweep = any(a in ("-m", "--multirun") or a.startswith("+sweep=") for a in arguments)
-    paths = [*_FOLDERS, *(own.key for own in CONFIGS[command].settings() if own.rules.names == "path")]
+    paths = [*_FOLDERS, *CONFIGS[command].keys_of_type(PathName)]
     arguments = [_at_home(argument, paths) for argument in arguments]
     overrides = dict(
         argument.split("=", 1) for argument in arguments if "=" in argument and argument[0] != "-"
@@ -97,7 +103,7 @@ def _prepared(arguments: list[str], command: str) -> list[str]:
     if int(os.environ.get("RANK", 0)) > 0:  # Under torchrun, rank 0 alone has a folder and logs.
         added = ["hydra.run.dir=.", "hydra.output_subdir=null", "hydra/job_logging=disabled"]
     # Names of files and of columns, which Hydra's grammar would choke on or reinterpret.
-    literal = (*_FOLDERS, *(own.key for own in CONFIGS[command].settings() if own.rules.names))
+    literal = (*_FOLDERS, *CONFIGS[command].keys_of_type(Name, PathName, NameOrFolder))
     quoted = [_quoted(argument, literal, is_sweep) for argument in arguments]
     # argparse wants the overrides side by side, so ours go after the last of the user's.
     at = max((i + 1 for i, a in enumerate(quoted) if "=" in a and a[0] != "-"), default=0)

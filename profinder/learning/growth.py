@@ -19,7 +19,7 @@ from profinder.model.frame_model import FrameModel, zero_counts
 from profinder.model.inference import Decoding, decode
 from profinder.model.layout import Lineage
 from profinder.model.tables import Tables
-from profinder.settings.model import LearningSettings
+from profinder.settings.engine import LearningSettings
 
 _MOST_WORDS = 1000  # In a frame. Rarer ones join the nearest group.
 _LEAST_USES, _LEAST_DOCUMENTS = 3, 4

@@ -31,7 +31,7 @@ from profinder.model.emissions import EVENT_HEAD, KIND, Emission
 from profinder.model.frame_model import FrameModel, zero_counts
 from profinder.model.layout import Layout
 from profinder.model.tables import Tables
-from profinder.settings.model import MAX_FRAMES, LearningSettings, ModelSettings
+from profinder.settings.engine import MAX_FRAMES, LearningSettings, ModelSettings
 
 _RANDOM_START_SLOTS = 2
 _MOST_BROAD_SLOTS = 300  # More frames would leave a growing model no room.

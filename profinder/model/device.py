@@ -7,11 +7,11 @@ from contextlib import contextmanager
 import torch
 
 from profinder.errors import ProFinderError
-from profinder.settings.jobs import Machine
+from profinder.settings.engine import check_device
 
 
 def resolve_device(name: str) -> torch.device:
-    Machine(device=name)  # Checks the name.
+    check_device(name)
     if name == "auto":
         name = "cuda" if torch.cuda.is_available() else "cpu"
     device = torch.device(name)

@@ -1,35 +1,34 @@
 """The settings of the FrameNet tagger and of SemFrame."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from profinder.settings.engine import setting
 from profinder.settings.jobs import Machine, TrackingSettings
 from profinder.settings.model import ClauseSettings
-from profinder.settings.section import Section, setting
+from profinder.settings.section import PathName, Section, section
 
 
-@dataclass(frozen=True)
+@section
 class MaxEntSettings(Section):
     prefix = "maxent."
 
-    prior_sd: float = setting(2.0, "The standard deviation of the Gaussian prior on each weight", above=0)
-    learning_rate: float = setting(0.5, "AdaGrad's first step", above=0)
-    damping: float = setting(
-        1.0, "Where its sums of squares start; it shortens rare features' steps", above=0
-    )
-    max_epochs: int = setting(12, "The most passes over the examples", low=1)
+    prior_sd: float = setting(2.0, "The standard deviation of the Gaussian prior on each weight", gt=0)
+    learning_rate: float = setting(0.5, "AdaGrad's first step", gt=0)
+    damping: float = setting(1.0, "Where its sums of squares start; it shortens rare features' steps", gt=0)
+    max_epochs: int = setting(12, "The most passes over the examples", ge=1)
 
 
-@dataclass(frozen=True)
+@section
 class SearchSettings(Section):
     prefix = "search."
 
-    roles: int = setting(4, "How many of an element's likeliest roles the tagger searches", low=1, high=8)
-    sequences: int = setting(10, "How many of its best sequences are re-ranked", low=1, high=100)
+    roles: int = setting(4, "How many of an element's likeliest roles the tagger searches", ge=1, le=8)
+    sequences: int = setting(10, "How many of its best sequences are re-ranked", ge=1, le=100)
 
 
-@dataclass(frozen=True)
+@section
 class FrameNetConfig(Machine):
-    seed: int = setting(0, "Decides the order of the examples", low=0)
+    seed: int = setting(0, "Decides the order of the examples", ge=0)
     pipeline: str = setting(ClauseSettings.pipeline, "The spaCy pipeline that parses FrameNet")
     paper: bool = setting(False, "Also run the paper's experiment, on the exemplars' gold spans")
     maxent: MaxEntSettings = field(default_factory=MaxEntSettings)
@@ -37,29 +36,27 @@ class FrameNetConfig(Machine):
     wandb: TrackingSettings = field(default_factory=TrackingSettings)
 
 
-@dataclass(frozen=True)
+@section
 class InductionSettings(Section):
     """What the paper leaves open. The defaults were chosen on the development half of FrameNet's frames."""
 
     prefix = "induction."
 
-    definition_similarity: float = setting(
-        0.5, "The mean cosine at which definitions cluster", above=0, high=1
-    )
-    mapping_similarity: float = setting(0.0, "The least at which a synset maps to a sense", low=0, high=1)
-    defining_group: int = setting(40, "The most senses that a defining verb may have and pair", low=2)
-    min_sources: int = setting(2, "A pair of senses with this many sources is kept", low=2)
-    min_strength: float = setting(0.6, "So is one with this much support", above=0)
-    overlap: float = setting(2.0, "Groups merge while they share this many senses, on average", above=0)
-    min_verbs: int = setting(3, "A class with fewer different verbs is dropped", low=2)
+    definition_similarity: float = setting(0.5, "The mean cosine at which definitions cluster", gt=0, le=1)
+    mapping_similarity: float = setting(0.0, "The least at which a synset maps to a sense", ge=0, le=1)
+    defining_group: int = setting(40, "The most senses that a defining verb may have and pair", ge=2)
+    min_sources: int = setting(2, "A pair of senses with this many sources is kept", ge=2)
+    min_strength: float = setting(0.6, "So is one with this much support", gt=0)
+    overlap: float = setting(2.0, "Groups merge while they share this many senses, on average", gt=0)
+    min_verbs: int = setting(3, "A class with fewer different verbs is dropped", ge=2)
 
 
-@dataclass(frozen=True)
+@section
 class SemFrameConfig(Section):
-    dictionary: str | None = setting(
-        None, "JSON Lines, or GCIDE's gcide.dict(.dz); null looks in PROFINDER_DATA", names="path"
+    dictionary: PathName | None = setting(
+        None, "JSON Lines, or GCIDE's gcide.dict(.dz); null looks in PROFINDER_DATA"
     )
     evaluate: bool = setting(False, "Also score the classes against FrameNet")
-    seed: int = setting(0, "Of the shuffled control. The classes themselves are not random", low=0)
+    seed: int = setting(0, "Of the shuffled control. The classes themselves are not random", ge=0)
     induction: InductionSettings = field(default_factory=InductionSettings)
     wandb: TrackingSettings = field(default_factory=TrackingSettings)

@@ -1,120 +1,115 @@
-"""Groups of settings that check themselves."""
+"""The base of every group of settings. Pydantic checks a group as it is made."""
 
-import math
 import os
-from collections.abc import Iterator, Mapping
-from dataclasses import MISSING, dataclass, field, fields
-from numbers import Integral, Real
-from types import NoneType, UnionType
-from typing import Any, ClassVar, Literal, NamedTuple, Self, Union, get_args, get_origin
+from collections.abc import Mapping
+from dataclasses import MISSING, Field, field, fields
+from functools import wraps
+from numbers import Real
+from typing import Annotated, Any, ClassVar, Self, TypeVar, dataclass_transform, get_args
+
+from pydantic import BeforeValidator, ConfigDict, ValidationError, field_validator
+from pydantic.dataclasses import dataclass
 
 from profinder.errors import ProFinderError, check_keys
 
 Tree = dict[str, Any]
+T = TypeVar("T")
 
 
-class Rules(NamedTuple):
-    """
-    Attributes:
-        low, high: A number's bounds, which it may reach.
-        above, below: Bounds that it may not reach.
-        names: What of the user's the value names. Such a value is text, even if it looks like a number.
-            `either` is a folder where there is one, and otherwise the name of something published.
-        format_1: For a setting that models and checkpoints of format 1 lack, the value that they behave as.
-    """
-
-    description: str
-    low: float = -math.inf
-    high: float = math.inf
-    above: float = -math.inf
-    below: float = math.inf
-    names: Literal["path", "part", "either"] | None = None
-    format_1: Any = ...
-
-    def allows(self, kind: Any, value: object) -> bool:
-        if get_origin(kind) is Literal:
-            return isinstance(value, str) and value in get_args(kind)
-        if kind in (int, float):
-            if isinstance(value, bool) or not isinstance(value, Integral if kind is int else Real):
-                return False
-            number: Any = value
-            return bool(self.low <= number <= self.high and self.above < number < self.below)
-        return isinstance(value, get_origin(kind) or kind) and (kind is not str or bool(str(value).strip()))
-
-    def spelled(self, kind: Any) -> str:
-        if get_origin(kind) is Literal:
-            return " or ".join(get_args(kind))
-        if kind in (int, float):
-            limits = {"at least": self.low, "above": self.above, "at most": self.high, "below": self.below}
-            bounds = " and ".join(f"{word} {n}" for word, n in limits.items() if math.isfinite(n))
-            return f"a {'whole ' * (kind is int)}number ({bounds})"
-        return {NoneType: "null", bool: "true or false", str: "a name"}.get(kind, "lines of `name: value`")
+def _as_text(value: Any) -> Any:
+    if isinstance(value, str) and not value.strip():
+        raise ValueError("Input should be a name")
+    return str(value) if isinstance(value, os.PathLike | Real) else value
 
 
-def setting(default: Any, description: str, **rules: Any) -> Any:
-    """A field of a `Section`. Its annotation is its type, and the keywords are those of `Rules`."""
-    return field(default=default, metadata={"rules": Rules(description, **rules)})
+Name = Annotated[str, BeforeValidator(_as_text)]
+"""A name that the user chose, such as a column's. It is text even if it looks like a number."""
+PathName = Annotated[Name, "path"]
+NameOrFolder = Annotated[Name, "name or folder"]
+"""A folder where there is one, and otherwise the name of a published model."""
+
+_CONFIG = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False, revalidate_instances="always")
 
 
-class Setting(NamedTuple):
-    key: str
-    default: Any
-    rules: Rules
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def section(cls: type[T]) -> type[T]:
+    """Make a frozen pydantic dataclass that reports a bad value as a `ProFinderError`."""
+    checked: Any = dataclass(cls, frozen=True, config=_CONFIG)
+    validate, names = checked.__init__, [f.name for f in fields(checked)]
+
+    @wraps(validate)
+    def init(self: "Section", *arguments: Any, **values: Any) -> None:
+        try:
+            validate(self, **dict(zip(names, arguments, strict=False)), **values)
+        except ValidationError as error:
+            raise ProFinderError(self._explain(error)) from None
+
+    checked.__init__ = init
+    return checked  # type: ignore[no-any-return]
 
 
-@dataclass(frozen=True)
+@section
 class Section:
-    """Its fields are settings, or further sections. `prefix` is what their keys start with."""
+    """Its fields are settings, or groups of settings. `prefix` is what their keys start with."""
 
     prefix: ClassVar[str] = ""
 
-    def __post_init__(self) -> None:
-        for own in fields(self):
-            if (rules := own.metadata.get("rules")) is None:
-                continue
-            value = getattr(self, own.name)
-            if rules.names and isinstance(value, os.PathLike | Real):
-                object.__setattr__(self, own.name, value := str(value))
-            kinds = get_args(own.type) if get_origin(own.type) in (Union, UnionType) else (own.type,)
-            if not any(rules.allows(kind, value) for kind in kinds):
-                wanted = " or ".join(map(rules.spelled, kinds))
-                raise ProFinderError(f"{self.prefix}{own.name} must be {wanted}; got {value!r:.80}.")
+    @field_validator("*", mode="before", check_fields=False)
+    @classmethod
+    def _from_numpy(cls, value: Any) -> Any:
+        """Searches over parameters hand out NumPy's scalars, which strict checking would refuse."""
+        return value.item() if isinstance(value, Real) and hasattr(value, "item") else value
 
     @classmethod
-    def settings(cls) -> Iterator[Setting]:
-        """Its own and its sections'."""
-        for own in fields(cls):
-            if own.default_factory is MISSING:
-                yield Setting(cls.prefix + own.name, own.default, own.metadata["rules"])
+    def groups(cls) -> dict[str, Any]:
+        """The class of each group of settings in it, by name."""
+        return {f.name: f.default_factory for f in fields(cls) if f.default_factory is not MISSING}
+
+    @classmethod
+    def declarations(cls) -> dict[str, Field[Any]]:
+        """The field of each setting, its groups' included, by dotted key."""
+        found, groups = dict[str, Field[Any]](), cls.groups()
+        for outer in fields(cls):
+            if outer.name in groups:
+                found |= {f"{outer.name}.{inner.name}": inner for inner in fields(groups[outer.name])}
             else:
-                yield from cls.sections()[own.name].settings()
+                found[outer.name] = outer
+        return found
 
     @classmethod
-    def added(cls) -> dict[str, Any]:
-        """What format 1 means by leaving out the later settings, by dotted key."""
-        return {own.key: own.rules.format_1 for own in cls.settings() if own.rules.format_1 is not ...}
-
-    @classmethod
-    def sections(cls) -> dict[str, Any]:
-        return {own.name: own.default_factory for own in fields(cls) if own.default_factory is not MISSING}
+    def keys_of_type(cls, *types: Any) -> list[str]:
+        declared = cls.declarations().items()
+        return [key for key, f in declared if any(kind in types for kind in (f.type, *get_args(f.type)))]
 
     @classmethod
     def from_tree(cls, tree: Mapping[str, Any]) -> Self:
-        """From nested dictionaries. What they lack keeps its default."""
-        check_keys(tree, [own.name for own in fields(cls)], cls.prefix)
+        """Build it from nested dictionaries. What they lack keeps its default."""
+        check_keys(tree, [f.name for f in fields(cls)], cls.prefix)
         values = dict(tree)
-        for name, kind in cls.sections().items():
-            if not isinstance(values.setdefault(name, {}), Mapping):
+        for name, group in cls.groups().items():
+            if not isinstance(given := tree.get(name, {}), Mapping):
                 raise ProFinderError(f"{name} is a group of settings. Set one with {name}.KEY=VALUE.")
-            values[name] = kind.from_tree(values[name])
+            check_keys(given, [f.name for f in fields(group)], f"{name}.")
+            values[name] = group(**given)
         return cls(**values)
 
     @classmethod
     def from_dotted(cls, values: Mapping[str, Any]) -> Self:
-        """From keys such as `model.stickiness`."""
-        check_keys(values, [own.key for own in cls.settings()])
+        """Build it from keys such as `model.stickiness`."""
+        check_keys(values, list(cls.declarations()))
         tree: Tree = {}
         for key, value in values.items():
             group, _, name = key.rpartition(".")
             (tree.setdefault(group, {}) if group else tree)[name] = value
         return cls.from_tree(tree)
+
+    @classmethod
+    def _explain(cls, error: ValidationError) -> str:
+        """One line about the first bad setting. Pydantic gives an error for each type that it may have."""
+        first, *_ = errors = error.errors()
+        if isinstance(cause := first.get("ctx", {}).get("error"), ProFinderError):
+            return str(cause)
+        path = first["loc"][: 2 if first["loc"][0] in cls.groups() else 1]
+        messages = (each["msg"] for each in errors if each["loc"][: len(path)] == path)
+        wanted = " or ".join(message.split("Input should be ")[-1] for message in messages)
+        return f"{cls.prefix}{'.'.join(map(str, path))} must be {wanted}; got {first['input']!r:.80}."

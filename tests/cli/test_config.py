@@ -39,14 +39,6 @@ def test_the_benchmarks_run_on_the_defaults(experiment):
     assert found == Settings().dotted() | {"model.max_slots": 200}
 
 
-@pytest.mark.parametrize(
-    "option",
-    ["data=files", "clauses=default", "emissions=default", "encoder=none", "learning=default", "evaluation=default", "baseline=none", "wandb=default"],
-)  # fmt: skip
-def test_a_released_option_of_a_group_can_still_be_named(option):
-    assert compose(option).keys() == compose().keys()
-
-
 def test_a_bad_setting_is_found_before_any_large_library_is_imported(tmp_path):
     arguments = [sys.executable, "-X", "importtime", "-m", "profinder", "train", "model.stickiness=2"]
     lines = subprocess.run(arguments, cwd=tmp_path, capture_output=True, text=True).stderr.splitlines()
@@ -132,7 +124,7 @@ def test_a_mistake_that_hydra_would_not_explain(argument, message, tmp_path, mon
 )
 def test_names_can_be_swept_over(argument, values):
     override = OverridesParser.create().parse_override(_prepared(["-m", argument], "train")[1])
-    assert [getattr(own, "text", own) for own in override.sweep_iterator()] == values
+    assert [getattr(value, "text", value) for value in override.sweep_iterator()] == values
 
 
 def test_a_sweep_over_sweeps_is_refused(tmp_path):
@@ -144,9 +136,11 @@ def test_a_group_may_be_a_number():
     assert TrainConfig.from_tree(compose("wandb.group=2024")).wandb.group == "2024"
 
 
-@pytest.mark.parametrize(("overrides", "mode"), [([], "disabled"), (["wandb.mode=offline"], "offline")])
-def test_wandb_mode_is_obeyed_unless_the_command_says_otherwise(tmp_path, overrides, mode):
-    environment = os.environ | {"WANDB_MODE": "disabled"}
-    assert (
-        f"mode: {mode}" in command("train", *overrides, "--cfg", "job", cwd=tmp_path, env=environment).stdout
-    )
+@pytest.mark.parametrize(
+    ("variable", "overrides", "mode"),
+    [("", [], "disabled"), ("offline", [], "offline"), ("online", ["wandb.mode=disabled"], "disabled")],
+)
+def test_wandb_is_off_unless_the_environment_or_the_command_asks(tmp_path, variable, overrides, mode):
+    environment = os.environ | {"WANDB_MODE": variable}
+    printed = command("train", *overrides, "--cfg", "job", cwd=tmp_path, env=environment).stdout
+    assert f"mode: {mode}" in printed

@@ -11,7 +11,7 @@ from profinder.learning.word_groups import grouped
 from profinder.model.batch import FIRST_SLOT
 from profinder.model.emissions import ARGUMENT_HEAD, EVENT_HEAD, LIGHTNESS, Categorical, WordDirection
 from profinder.model.inference import decode
-from profinder.settings.model import LearningSettings, ModelSettings
+from profinder.settings.engine import LearningSettings, ModelSettings
 
 from toys import categoricals, make_batch
 

@@ -12,7 +12,7 @@ from profinder.learning.frame_count import frames_for_size
 from profinder.learning.shards import Shards
 from profinder.learning.trainer import Trainer
 from profinder.model.inference import decode, expect
-from profinder.settings.model import LearningSettings, ModelSettings
+from profinder.settings.engine import LearningSettings, ModelSettings
 
 from toys import CPU, planted_model, sample
 

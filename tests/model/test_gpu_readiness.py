@@ -24,7 +24,7 @@ from pathlib import Path
 from triton.backends.compiler import GPUTarget
 from triton.compiler import ASTSource
 from profinder.model.chain import triton_kernels as kernels, triton_scan as scan
-from profinder.settings.model import ModelSettings
+from profinder.settings.engine import ModelSettings
 
 TYPES = {"offsets": "*i64", "log_z": "*fp64", "negligible": "fp32"}
 TYPES |= dict.fromkeys(["places", "path", "flags"], "*i32") | dict.fromkeys(["states", "frames", "widest"], "i32")

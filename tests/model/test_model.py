@@ -135,7 +135,7 @@ def test_a_missing_gpu_is_a_clear_error():
 
 def test_the_engine_imports_no_text_or_config_library():
     code = (
-        "import sys; sys.modules.update(dict.fromkeys(['spacy', 'hydra', 'wandb', 'omegaconf', 'platformdirs']));"
+        "import sys; sys.modules.update(dict.fromkeys(['spacy', 'hydra', 'wandb', 'omegaconf', 'platformdirs', 'pydantic']));"
         "import profinder.model.file, profinder.model.fused.arguments, profinder.learning.trainer, profinder.learning.shards"
     )
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
