@@ -24,7 +24,7 @@ NAMES = (
 FILES = dict(enumerate(NAMES, start=3))
 
 
-def derive(wordnet: WordNet) -> dict[str, str]:
+def noun_classes(wordnet: WordNet) -> dict[str, str]:
     return {
         word: noun_class(wordnet.synsets[keys[0]], wordnet)
         for (word, category), keys in sorted(wordnet.senses.items())
@@ -56,19 +56,13 @@ HAPPENINGS = {
 }  # fmt: skip
 STATES = {"condition", "disorder", "feeling", "hostility", "situation", "overabundance", "insufficiency"}
 MEASURES = {
-    "magnitude",
-    "measure",
-    "quantity",
-    "magnitude relation",
-    "value",
-    "possession",
-    "economic process",
-}
-LEAST = {"thing": 0.1, "personal": 0.15}
+    "magnitude", "measure", "quantity", "magnitude relation", "value", "possession", "economic process",
+}  # fmt: skip
+MIN_SHARE = {"thing": 0.1, "personal": 0.15}
 INTRANSITIVE = {1, 2, 3, 4, 6, 7, 12, 13, 22, 23, 27}  # The sentence frames that have no object.
 
 
-def weighed(wordnet: WordNet, word: str, category: str) -> list[tuple[Synset, float]]:
+def weighted_senses(wordnet: WordNet, word: str, category: str) -> list[tuple[Synset, float]]:
     """Its senses that are no names, each with its share.
 
     An untagged sense counts less the later it stands.
@@ -78,12 +72,12 @@ def weighed(wordnet: WordNet, word: str, category: str) -> list[tuple[Synset, fl
     )
     common = [(wordnet.synsets[key], uses) for key, uses in senses if word not in wordnet.synsets[key].names]
     weights = [(synset, uses + 2 / rank) for rank, (synset, uses) in enumerate(common, 1)]
-    return [(synset, weight / sum(own for _, own in weights)) for synset, weight in weights]
+    return [(synset, weight / sum(other for _, other in weights)) for synset, weight in weights]
 
 
 def noun_marks(wordnet: WordNet, word: str) -> Iterator[str]:
     classes, shares = Counter[str](), Counter[str]()
-    for synset, share in weighed(wordnet, word, "n"):
+    for synset, share in weighted_senses(wordnet, word, "n"):
         above = {wordnet.synsets[key].words[0] for key in (synset.key, *wordnet.ancestors(synset.key))}
         classes[name := noun_class(synset, wordnet)] += share
         verbs = [wordnet.synsets[key] for key in synset.linked("derivation")]
@@ -102,18 +96,17 @@ def noun_marks(wordnet: WordNet, word: str) -> Iterator[str]:
         shares.update({mark: share for mark, passed in tests.items() if passed})
     if classes:
         yield f"noun:{max(classes, key=classes.__getitem__)}"
-        yield from (mark for mark, share in sorted(shares.items()) if share >= LEAST.get(mark, 0.5))
-        yield from ["eventive"] * (0 < shares["happening"] < 0.5)
+        yield from (mark for mark, share in sorted(shares.items()) if share >= MIN_SHARE.get(mark, 0.5))
+        if 0 < shares["happening"] < 0.5:
+            yield "eventive"
 
 
 def verb_marks(wordnet: WordNet, word: str) -> Iterator[str]:
-    if senses := weighed(wordnet, word, "v"):
+    if senses := weighted_senses(wordnet, word, "v"):
         yield "verb"
         if sum(share for synset, share in senses if set(synset.frames) & INTRANSITIVE) < 0.5:
             yield "transitive"
-        if wordnet.counts[word, "v"] > wordnet.counts.get((word, "n"), 0) + wordnet.counts.get(
-            (word, "a"), 0
-        ):
+        if wordnet.counts[word, "v"] > sum(wordnet.counts.get((word, other), 0) for other in "na"):
             yield "verbal"
 
 
@@ -131,7 +124,7 @@ def words(folder: Path, wordnet: WordNet) -> dict[str, str]:
 
 def main() -> None:
     wordnet = read_wordnet(folder := locate(SOURCE))
-    for name, table in {"noun_classes": derive(wordnet), "words": words(folder, wordnet)}.items():
+    for name, table in {"noun_classes": noun_classes(wordnet), "words": words(folder, wordnet)}.items():
         lines = "".join(f"{word}\t{value}\n" for word, value in table.items())
         (DATA / f"{name}.tsv.gz").write_bytes(gzip.compress(lines.encode(), mtime=0))
 

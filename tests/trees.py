@@ -17,8 +17,8 @@ def doc(*sentences):
     rows = []
     for sentence in sentences:
         first = len(rows)
-        for word, tag, head, label, *named in (own.split("/") for own in sentence.split()):
-            pos = next((own for start, own in _POS.items() if tag.startswith(start)), "X")
+        for word, tag, head, label, *named in (token.split("/") for token in sentence.split()):
+            pos = next((name for start, name in _POS.items() if tag.startswith(start)), "X")
             text, lemma = word.split(":")[0], word.split(":")[-1]
             pos = "AUX" if label.startswith("aux") or lemma == "be" else pos
             rows.append((text, lemma, tag, pos, first + int(head), label, f"B-{named[0]}" if named else "O"))

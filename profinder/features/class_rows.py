@@ -11,21 +11,24 @@ CLASS = "<class> "
 
 
 def class_symbols(classes: VerbClasses, vocabulary: Collection[str]) -> dict[str, list[str]]:
-    """Each verb's classes, likeliest first. Only a class with a word in the vocabulary can be learned of."""
-    useful = {own.id for word in vocabulary for own in classes.of(word)}
-    verbs = sorted({verb for own in classes if own.id in useful for verb in own.verbs})
-    return {verb: [CLASS + own.id for own in classes.of(verb) if own.id in useful] for verb in verbs}
+    """Each verb's classes, likeliest first. Classes with no word in the vocabulary are left out."""
+    useful = {verb_class.id for word in vocabulary for verb_class in classes.of(word)}
+    verbs = sorted({verb for verb_class in classes if verb_class.id in useful for verb in verb_class.verbs})
+    return {
+        verb: [CLASS + verb_class.id for verb_class in classes.of(verb) if verb_class.id in useful]
+        for verb in verbs
+    }
 
 
 def with_classes(
     plain: Categorical, ids: Mapping[str, int], classes_of: Mapping[str, Sequence[str]], strength: float
 ) -> ClassCategorical:
-    """A verb's nth class is taken to be 1/n as likely as its first."""
+    """The emission with a prior over classes. A verb's nth class is 1/n as likely as its first."""
     members = tuple(
-        (ids[verb], ids[symbol], 1 / rank / sum(1 / n for n in range(1, len(own) + 1)))
-        for verb, own in classes_of.items()
+        (ids[verb], ids[symbol], 1 / rank / sum(1 / n for n in range(1, len(symbols) + 1)))
+        for verb, symbols in classes_of.items()
         if verb in ids
-        for rank, symbol in enumerate(own, start=1)
+        for rank, symbol in enumerate(symbols, start=1)
     )
     n_words = sum(not symbol.startswith(CLASS) for symbol in ids)
     return ClassCategorical(**vars(plain), n_words=n_words, strength=strength, members=members)

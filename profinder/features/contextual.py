@@ -71,7 +71,7 @@ def project(
 def _vectors(
     partition: Partition, settings: EncoderSettings, device: torch.device
 ) -> Iterator[dict[str, Float[Tensor, "item hidden"]]]:
-    """Each document's, from the cache, which holds every head so that it serves any clause settings."""
+    """Each document's vectors by emission. The cache holds every head, to serve any clause settings."""
     documents = list(zip(partition.documents["text"], _words(partition), strict=True))
     found = _cached(documents, settings, device)
     wanted = (
@@ -81,15 +81,15 @@ def _vectors(
             (partition.arguments.filter("modelled"), "head_start"),
         )
     )
-    for own, vectors, *starts in zip(documents, found, *wanted, strict=True):
-        rows = (torch.from_numpy(np.searchsorted(list(own[1]), heads)) for heads in starts)
+    for document, vectors, *starts in zip(documents, found, *wanted, strict=True):
+        rows = (torch.from_numpy(np.searchsorted(list(document[1]), heads)) for heads in starts)
         yield {name: vectors[at] for name, at in zip((EVENT_CONTEXT, ARGUMENT_CONTEXT), rows, strict=True)}
 
 
 def word_vectors(
     documents: Sequence[Marked], settings: EncoderSettings, device: torch.device
 ) -> Iterator[Float[Tensor, "word hidden"]]:
-    """Each document's. With no encoder they have no dimensions."""
+    """The vectors of each document's marked words. With no encoder they have no dimensions."""
     if settings.name is None:
         return (torch.zeros(len(words), 0, dtype=torch.float16) for _, words in documents)
     return _cached(documents, settings, device)
@@ -108,15 +108,15 @@ def _cached(
     def encoded(group: Sequence[Marked]) -> list[bytes]:
         return [save({"vectors": vectors.clone()}) for vectors in _encode(group, settings, device)]
 
-    missing = [own for own in documents if repr(own) not in cache]
+    missing = [document for document in documents if repr(document) not in cache]
     with progress("Encoding", len(missing)) as advance:
         for start in range(0, len(missing), _DOCUMENTS_AT_ONCE):
             group = missing[start : start + _DOCUMENTS_AT_ONCE]
-            for own, content in zip(group, encoded(group), strict=True):
-                cache.put(repr(own), content)
+            for document, content in zip(group, encoded(group), strict=True):
+                cache.put(repr(document), content)
             advance(len(group))
-    for own in documents:
-        yield load(cache.get(repr(own), lambda: encoded([own])[0]))["vectors"]  # noqa: B023
+    for document in documents:
+        yield load(cache.get(repr(document), lambda: encoded([document])[0]))["vectors"]  # noqa: B023
 
 
 def _words(partition: Partition) -> list[dict[int, Span]]:
@@ -131,14 +131,14 @@ def _words(partition: Partition) -> list[dict[int, Span]]:
 def _encode(
     documents: Sequence[Marked], settings: EncoderSettings, device: torch.device
 ) -> list[Float[Tensor, "word hidden"]]:
-    """The state of the piece at a word's start, or its span's mean."""
+    """Each document's vectors: the state of the piece at a word's start, or the mean over its span."""
     sentences, rows, sizes = [], list[int](), [len(words) for _, words in documents]
     for text, words in documents:
         clean, members = normalise(text), defaultdict(list)
         joined = " ".join(clean.pieces)
         for row, (word, sentence) in enumerate(words.items(), len(rows)):
             start, last = (word, word) if isinstance(word, int) else (word[0], word[1] - 1)
-            members[sentence].append((row, *(bisect_left(clean.starts, own) for own in (start, last))))
+            members[sentence].append((row, *(bisect_left(clean.starts, offset) for offset in (start, last))))
         for sentence, heads in members.items():
             first, last = (bisect_left(clean.starts, offset) for offset in sentence)
             sentences.append(Sentence(joined[first:last], [(a - first, b - first) for _, a, b in heads]))

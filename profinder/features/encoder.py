@@ -3,8 +3,7 @@
 import functools
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate, chain
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import Any, NamedTuple
 
 import torch
 from jaxtyping import Float, Int
+from safetensors import SafetensorError
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
@@ -20,13 +20,15 @@ from profinder.model.memory import in_halves
 from profinder.settings.model import EncoderSettings
 from profinder.store.files import whole_if_folder
 
-_AT_ONCE = {"cpu": 48, "cuda": 512}  # Sentences.
+_BATCH_SIZE = {"cpu": 48, "cuda": 512}  # Sentences.
 _MAX_PIECES = 256
-_CONTEXT = 32  # A longer sentence is read in windows, which overlap by twice this.
+_CONTEXT = (
+    32  # A longer sentence is read in windows, which overlap by twice this, or by half if they are small.
+)
 
 
 class Sentence(NamedTuple):
-    """`words` are the offsets of each one's first and last character, which may be the same."""
+    """A text to encode. `words` has the offsets of each wanted word's first and last character."""
 
     text: str
     words: Sequence[tuple[int, int]]
@@ -34,12 +36,14 @@ class Sentence(NamedTuple):
 
 @functools.cache
 def _commit(name: str, revision: str | None) -> str:
-    """A copy on this machine comes before the hub's latest, so that no run waits for the network."""
+    """The encoder's commit on the hub. A local copy comes first, so that no run waits for the network."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-    with _loading(name):
+    try:
         kept = try_to_load_from_cache(name, "config.json", revision=revision)
         found = kept if isinstance(kept, str) else hf_hub_download(name, "config.json", revision=revision)
+    except (OSError, ValueError) as error:  # No such model, no network, or not a name.
+        raise _unusable(name, error) from error
     return Path(found).parent.name
 
 
@@ -52,18 +56,13 @@ def pinned(settings: EncoderSettings) -> EncoderSettings:
     return replace(settings, revision=_commit(name, settings.revision))
 
 
-@contextmanager
-def _loading(name: str) -> Iterator[None]:
-    try:
-        yield
-    except (ProFinderError, torch.OutOfMemoryError):
-        raise
-    except Exception as error:  # What a model that is no text encoder raises depends on what it is.
-        raise ProFinderError(
-            f"Could not load the encoder {name}: {str(error).strip().partition(chr(10))[0].rstrip('.')}."
-            " Name a text encoder on the Hugging Face hub, or its folder."
-            " To train with no encoder and no download, set encoder.name=null."
-        ) from error
+def _unusable(name: str, cause: object) -> ProFinderError:
+    first_line = str(cause).strip().partition("\n")[0].rstrip(".")
+    return ProFinderError(
+        f"Could not load the encoder {name}: {first_line}."
+        " Name a text encoder on the Hugging Face hub, or its folder."
+        " To train with no encoder and no download, set encoder.name=null."
+    )
 
 
 @functools.cache
@@ -72,22 +71,35 @@ def _load(name: str, revision: str | None, layer: int, device: torch.device) -> 
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    with _loading(name):
+    try:
         config = transformers.AutoConfig.from_pretrained(name, revision=revision)
-        if layer > config.num_hidden_layers:
-            raise ProFinderError(
-                f"encoder.layer is {layer}, but {name} has {config.num_hidden_layers} layers."
-            )
+        n_layers = getattr(config, "num_hidden_layers", None)
+        if n_layers is None:
+            raise _unusable(name, "it is not one stack of layers")
+        if layer > n_layers:
+            raise ProFinderError(f"encoder.layer is {layer}, but {name} has {n_layers} layers.")
         config.num_hidden_layers = layer  # Later layers are never run.
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, revision=revision, padding_side="right")
-        tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
         model = transformers.AutoModel.from_pretrained(name, revision=revision, config=config)
-        model = (model.get_encoder() if config.is_encoder_decoder else model).float().eval()
-        tokenizer.model_input_names = ["input_ids", "attention_mask"]  # All that every model takes.
-        trial = tokenizer(["It works."], return_tensors="pt", return_offsets_mapping=True)
-        del trial["offset_mapping"]  # Only a fast tokenizer has it.
-        model(**trial).last_hidden_state  # noqa: B018
-    return tokenizer, model.to(device)
+        if model.main_input_name != "input_ids":
+            raise _unusable(name, "it does not read text")
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, revision=revision, padding_side="right")
+    except ProFinderError:
+        raise
+    except (OSError, ValueError, ImportError, NotImplementedError, SafetensorError) as error:
+        # A file is missing or damaged, or the model needs another package, or can't lose its later layers.
+        raise _unusable(name, error) from error
+    if not tokenizer.is_fast:
+        raise _unusable(name, "its tokenizer gives no character offsets")
+    tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
+    tokenizer.model_input_names = ["input_ids", "attention_mask"]  # All that every model takes.
+    return tokenizer, (model.get_encoder() if config.is_encoder_decoder else model).float().eval().to(device)
+
+
+def _positions(model: Any) -> int:
+    """The most pieces that the model can read at once. RoBERTa's positions start after its padding's id."""
+    padding = getattr(getattr(model, "embeddings", None), "padding_idx", -1)
+    positions = getattr(model.config, "max_position_embeddings", 0)
+    return int(positions - padding - 1) if positions > 0 else _MAX_PIECES
 
 
 @torch.no_grad()
@@ -96,21 +108,23 @@ def encode(
 ) -> Float[Tensor, "word hidden"]:
     """The mean state of each word's pieces, on the CPU. A word that the tokenizer drops has zeros."""
     tokenizer, model = _load(settings.name, settings.revision, settings.layer, device)
-    firsts = [0, *accumulate(len(own.words) for own in sentences)]
+    window_size = min(_MAX_PIECES, tokenizer.model_max_length, _positions(model))
+    context = min(_CONTEXT, window_size // 4)
+    firsts = [0, *accumulate(len(sentence.words) for sentence in sentences)]
     vectors = torch.zeros(firsts[-1], model.config.hidden_size, dtype=torch.float16, device=device)
     order = sorted(range(len(sentences)), key=lambda at: len(sentences[at].text))  # This saves on padding.
-    for start in range(0, len(order), size := _AT_ONCE[device.type]):
+    for start in range(0, len(order), size := _BATCH_SIZE[device.type]):
         group = order[start : start + size]
         windows = tokenizer(
             [sentences[at].text for at in group],
             padding=True,
             truncation=True,
-            max_length=min(_MAX_PIECES, tokenizer.model_max_length),
-            stride=2 * _CONTEXT,
+            max_length=window_size,
+            stride=2 * context,
             return_overflowing_tokens=True,
             return_tensors="pt",
         )
-        places = _places(windows, [(firsts[at], sentences[at].words) for at in group])
+        places = _places(windows, [(firsts[at], sentences[at].words) for at in group], context)
         for first in range(0, len(places), size):
             work = functools.partial(_means, model, windows, places, device)
             for rows, means in in_halves(work, range(len(places))[first : first + size]):
@@ -119,7 +133,7 @@ def encode(
 
 
 def _places(
-    windows: Any, sentences: Sequence[tuple[int, Sequence[tuple[int, int]]]]
+    windows: Any, sentences: Sequence[tuple[int, Sequence[tuple[int, int]]]], context: int
 ) -> list[dict[int, range]]:
     """For each window, the pieces of the words that are read in it, by their row among all the words."""
     of_sentence, places = defaultdict(list), list[dict[int, range]]()
@@ -127,10 +141,10 @@ def _places(
         of_sentence[sentence].append(window)
         places.append({})
     for sentence, (first_row, words) in enumerate(sentences):
-        own = of_sentence[sentence]
-        takeovers = [windows.token_to_chars(window, _CONTEXT).start for window in own[1:]]
+        its_windows = of_sentence[sentence]
+        takeovers = [windows.token_to_chars(window, context).start for window in its_windows[1:]]
         for row, (first, last) in enumerate(words, first_row):
-            window = own[bisect_right(takeovers, first)]
+            window = its_windows[bisect_right(takeovers, first)]
             if first >= 0 and (piece := windows.char_to_token(window, first)) is not None:
                 end = (windows.char_to_token(window, last) if last > first else None) or piece
                 places[window][row] = range(piece, end + 1)
@@ -140,11 +154,9 @@ def _places(
 def _means(
     model: Any, windows: Any, places: Sequence[dict[int, range]], device: torch.device, run: range
 ) -> tuple[Int[Tensor, " word"], Float[Tensor, "word hidden"]]:
-    inputs = {name: own[run.start : run.stop].to(device) for name, own in windows.items()}
-    states, longs = (
-        model(**inputs).last_hidden_state,
-        functools.partial(torch.tensor, dtype=torch.long, device=device),
-    )
+    inputs = {name: tensor[run.start : run.stop].to(device) for name, tensor in windows.items()}
+    states = model(**inputs).last_hidden_state
+    longs = functools.partial(torch.tensor, dtype=torch.long, device=device)
     words = {
         row: [at * states.shape[1] + piece for piece in pieces]
         for at, window in enumerate(run)

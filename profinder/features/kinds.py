@@ -14,28 +14,30 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfTransformer
+from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 from torch import Tensor
 
 from profinder.store.tables import Partition
+from profinder.text.english.stop_words import STOP_WORDS
 
 Labels = NDArray[np.int64]
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_MOST_DOCUMENTS, _MOST_WORDS, _LEAST_SHARE = 5000, 10_000, 0.01
+_MAX_DOCUMENTS, _MAX_WORDS, _MIN_WORD_SHARE = 5000, 10_000, 0.01
 _AXES, _PASSES = 40, 5
-_TRIED = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 18, 22, 27)
-_DOCUMENTS_A_KIND, _OFTEN = 8, 5
-_NEARLY = 0.97
-DISTINCT = 0.15
+_SIZES_TO_TRY = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 18, 22, 27)
+_MIN_KIND_SIZE, _MIN_HEAD_COUNT = 8, 5
+_SHARE_OF_BEST_GAIN = 0.97
+_MIN_SCENARIO_GAIN = 0.15
 """Kinds that tell this many nats about an event's head are scenarios, each with events of its own."""
 
 
 @dataclass(frozen=True, eq=False)
 class Kinds:
-    """
+    """Clusters of documents by their words.
+
     Attributes:
         centres: Each kind's mean direction, the largest kind first.
         gain: What the kind of a document's first half tells about an event head of its second, in nats.
@@ -48,27 +50,26 @@ class Kinds:
 
     @classmethod
     def fit(cls, sample: Partition, n_kinds: int | None, seed: int) -> "Kinds":
-        """Without a number, it is the least whose `gain` is nearly the best."""
+        """Cluster the sample. With no `n_kinds`, take the fewest kinds whose `gain` is nearly the best."""
         documents = sample.documents.filter(sample.count(sample.clauses) > 0)
-        documents = documents.gather_every(-(-len(documents) // _MOST_DOCUMENTS))
+        documents = documents.gather_every(-(-len(documents) // _MAX_DOCUMENTS))
         texts = [_WORD.findall(text.lower()) for text in documents["text"]]
         words = _vocabulary(texts)
         if not words:
             return cls([], torch.zeros(0), torch.zeros(0, 1), 0.0)
         ids, tfidf = {word: at for at, word in enumerate(words)}, TfidfTransformer(sublinear_tf=True)
         whole = tfidf.fit_transform(_counts(texts, ids))
-        openings = tfidf.transform(_counts([own[: len(own) // 2] for own in texts], ids))
-        points, later = _reduced(whole), _later_events(documents, sample.clauses)
+        openings = tfidf.transform(_counts([tokens[: len(tokens) // 2] for tokens in texts], ids))
+        points, later = _svd_points(whole), _later_events(documents, sample.clauses)
         found, gains = {}, {}
-        for size in (
-            [n_kinds] if n_kinds else [n for n in _TRIED if n == 1 or n * _DOCUMENTS_A_KIND <= len(texts)]
-        ):
+        sizes = [n for n in _SIZES_TO_TRY if n == 1 or n * _MIN_KIND_SIZE <= len(texts)]
+        for size in [n_kinds] if n_kinds else sizes:
             found[size] = _members(whole, _clusters(points, size, seed))
-            gains[size] = _gain(later, _guessed(openings, whole, found[size]))
+            gains[size] = _gain(later, _kinds_by_opening(openings, whole, found[size]))
             if max(gains, key=gains.__getitem__) in list(gains)[:-4]:
                 break
         best = max(gains.values())
-        n_kinds = min(n for n, gain in gains.items() if gain >= min(best, _NEARLY * best))
+        n_kinds = min(n for n, gain in gains.items() if gain >= min(best, _SHARE_OF_BEST_GAIN * best))
         centres = normalize(whole.T @ found[n_kinds], axis=0)
         return cls(words, torch.tensor(tfidf.idf_).float(), torch.tensor(centres).float(), gains[n_kinds])
 
@@ -77,38 +78,39 @@ class Kinds:
 
     @property
     def are_scenarios(self) -> bool:
-        return len(self) > 1 and self.gain >= DISTINCT
+        return len(self) > 1 and self.gain >= _MIN_SCENARIO_GAIN
 
     @functools.cached_property
     def _ids(self) -> dict[str, int]:
         return {word: at for at, word in enumerate(self.words)}
 
     def of(self, texts: pl.Series) -> Labels:
-        """A text with no known word is of the largest kind."""
+        """Each text's kind. A text with no known word is of the largest kind."""
         counts = _counts([_WORD.findall(text.lower()) for text in texts], self._ids)
         counts.data = (1 + np.log(counts.data)) * self.idf.numpy()[counts.indices]
         return np.asarray((counts @ self.centres.numpy()).argmax(1))
 
     def telling_words(self, kind: int, count: int) -> list[str]:
+        """The words that most set a kind apart from the others."""
         others = (self.centres.sum(1) - self.centres[:, kind]) / max(len(self) - 1, 1)
         return [self.words[at] for at in (self.centres[:, kind] - others).argsort(descending=True)[:count]]
 
 
 def _vocabulary(texts: Sequence[list[str]]) -> list[str]:
-    found = pl.Series("word", [word for own in texts for word in set(own) - ENGLISH_STOP_WORDS], pl.String)
-    counts = found.value_counts().filter(pl.col("count") >= max(2, _LEAST_SHARE * len(texts)))
-    return counts.sort("count", "word", descending=[True, False])["word"][:_MOST_WORDS].to_list()
+    found = pl.Series("word", [word for tokens in texts for word in set(tokens) - STOP_WORDS], pl.String)
+    counts = found.value_counts().filter(pl.col("count") >= max(2, _MIN_WORD_SHARE * len(texts)))
+    return counts.sort("count", "word", descending=[True, False])["word"][:_MAX_WORDS].to_list()
 
 
 def _counts(texts: Sequence[list[str]], ids: dict[str, int]) -> csr_array:
-    rows = [[ids[word] for word in own if word in ids] for own in texts]
-    columns, ends = np.array([at for own in rows for at in own], np.int32), np.cumsum([0, *map(len, rows)])
+    rows = [[ids[word] for word in tokens if word in ids] for tokens in texts]
+    columns, ends = np.array([at for row in rows for at in row], np.int32), np.cumsum([0, *map(len, rows)])
     counts = csr_array((np.ones(len(columns)), columns, ends), shape=(len(texts), len(ids)))
     counts.sum_duplicates()
     return counts
 
 
-def _reduced(tfidf: csr_array) -> NDArray[np.float64]:
+def _svd_points(tfidf: csr_array) -> NDArray[np.float64]:
     left, scale, _ = randomized_svd(tfidf, min(_AXES, *tfidf.shape), random_state=0)
     return np.asarray(normalize(left * scale))
 
@@ -120,7 +122,7 @@ def _clusters(points: NDArray[np.float64], count: int, seed: int) -> Labels:
 
 
 def _members(tfidf: csr_array, labels: Labels) -> NDArray[np.float64]:
-    """1 where a document is of a kind, after some passes of hard EM. The largest kind is first."""
+    """A one-hot matrix of documents by kinds, after some passes of hard EM. The largest kind is first."""
     for _ in range(_PASSES):
         sizes = np.bincount(labels)
         members = np.eye(len(sizes))[labels][:, np.argsort(-sizes, kind="stable")[: (sizes > 0).sum()]]
@@ -128,7 +130,7 @@ def _members(tfidf: csr_array, labels: Labels) -> NDArray[np.float64]:
     return np.asarray(members)
 
 
-def _guessed(openings: csr_array, whole: csr_array, members: NDArray[np.float64]) -> Labels:
+def _kinds_by_opening(openings: csr_array, whole: csr_array, members: NDArray[np.float64]) -> Labels:
     """Each document's kind by its first half, with the document itself taken out of its kind's centre."""
     sums = whole.T @ members
     fits = openings @ sums - members * np.asarray(openings.multiply(whole).sum(1)).reshape(-1, 1)
@@ -137,13 +139,17 @@ def _guessed(openings: csr_array, whole: csr_array, members: NDArray[np.float64]
 
 
 def _later_events(documents: pl.DataFrame, clauses: pl.DataFrame) -> tuple[Labels, Labels]:
-    """The row of a document, and an event head that is in its second half and in several others'."""
+    """Pairs of a document's row and an event head in its second half. Rare heads are left out."""
     middles = documents.select("document", middle=0.55 * pl.col("text").str.len_chars()).with_row_index()
     later = clauses.join(middles, on="document").filter(pl.col("start") > pl.col("middle"))
-    pairs = later.select("index", "lemma").unique().filter(pl.len().over("lemma") >= _OFTEN).sort(pl.all())
-    return pairs["index"].cast(pl.Int64).to_numpy(), pairs["lemma"].rank("dense").cast(
-        pl.Int64
-    ).to_numpy() - 1
+    pairs = (
+        later.select("index", "lemma")
+        .unique()
+        .filter(pl.len().over("lemma") >= _MIN_HEAD_COUNT)
+        .sort(pl.all())
+    )
+    numbered = pairs.with_columns(pl.col("lemma").rank("dense") - 1).cast(pl.Int64)
+    return numbered["index"].to_numpy(), numbered["lemma"].to_numpy()
 
 
 def _gain(later: tuple[Labels, Labels], labels: Labels) -> float:
@@ -151,9 +157,9 @@ def _gain(later: tuple[Labels, Labels], labels: Labels) -> float:
     document, head = later
     if not len(head):
         return 0.0
-    kind, own = labels[document], np.bincount(document)[document]
+    kind, n_heads = labels[document], np.bincount(document)[document]
     cell = kind * (head.max() + 1) + head
-    overall = (np.bincount(head)[head] - 0.5) / (len(head) - own + 0.5 * (head.max() + 1))
-    seen, total = np.bincount(cell)[cell] - 1, np.bincount(kind)[kind] - own
+    overall = (np.bincount(head)[head] - 0.5) / (len(head) - n_heads + 0.5 * (head.max() + 1))
+    seen, total = np.bincount(cell)[cell] - 1, np.bincount(kind)[kind] - n_heads
     lifts = ((seen / overall + prior) / (total + prior) for prior in (30, 100, 300, 1000, 3000))
     return max(float(np.log(lift).mean()) for lift in lifts)

@@ -13,13 +13,15 @@ STRAY = "-\u2013\u2014/\\<>()*\"'.,:;|_~="  # The tagger sometimes takes a hyphe
 
 
 def selected(partition: Partition, settings: ClauseSettings, types: Mapping[str, str]) -> Partition:
-    """Marks the arguments that are `modelled`, and gives those their lemma's `type` in `types`."""
+    """The partition with two more columns of arguments: whether each is `modelled`, and its `type`.
+
+    A name, or a word of unknown type, takes its lemma's type in `types`.
+    """
     kind, link = pl.col("word_type"), pl.col("link")
     modelled = (link != CIRCUMSTANCE if settings.linked_mentions else link == "") & (
         pl.col("lemma").str.strip_chars(STRAY) != ""
     )
-    for own, is_kept in (("pronoun", settings.pronouns), ("time", settings.times)):
-        modelled = modelled if is_kept else modelled & (kind != own)
+    modelled &= ((kind != "pronoun") | settings.pronouns) & ((kind != "time") | settings.times)
     usual = pl.lit(look_up(partition.arguments["referent"], types))
     is_doubtful = kind != "pronoun" if settings.reach == "narrow" else (kind == "unknown") | pl.col("is_name")
     retyped = pl.when(modelled & is_doubtful).then(pl.coalesce(usual, kind)).otherwise(kind)

@@ -10,16 +10,17 @@ from profinder.model.emissions import ARGUMENT_HEAD, CASEFRAME, ENTITY_TYPE, EVE
 from profinder.settings.model import ClauseSettings
 from profinder.store.tables import Partition, row_numbers
 from profinder.text.clause import ANIMATE
+from profinder.text.english import roles
 
 PERSON = "<person>"
-BAG = 3
+_BAG_SIZE = 3
 """The most symbols that a bag holds."""
 
 Owner = Literal["event", "slot"]
 
 
 class Items(NamedTuple):
-    """A row for each row of a batch's tensors.
+    """The clauses and the modelled arguments, with a row for each row of a batch's tensors.
 
     Attributes:
         arguments: With the `item` of their clause, its lemma as `verb`, their `symbol` and their `caseframe`.
@@ -45,7 +46,7 @@ class Items(NamedTuple):
         return cls(partition.clauses, arguments)
 
     def symbols(self, names: Iterable[str]) -> dict[str, list[pl.Series]]:
-        """Each of these features' columns."""
+        """The columns of symbols of each named feature."""
         features = {name: FEATURES[name] for name in names}
         tables = {"event": self.clauses, "slot": self.arguments}
         for key, users in (
@@ -68,8 +69,10 @@ class Items(NamedTuple):
 
 
 def _across_mentions(arguments: pl.DataFrame, key: str) -> list[pl.Series]:
-    """Over the mentions of one lemma, or entity, in one document: the first's position, and for each
-    mention the first few caseframes of the others."""
+    """Columns of each mention's first position, and of the other mentions' first few caseframes.
+
+    Mentions are grouped by `key`, a lemma or an entity, within a document.
+    """
     row = pl.col("index").cast(pl.Int64)
     first, first_alike = (
         column.to_numpy()
@@ -82,20 +85,23 @@ def _across_mentions(arguments: pl.DataFrame, key: str) -> list[pl.Series]:
     uses = np.flatnonzero(first_alike == np.arange(len(first)))
     uses = uses[np.argsort(first[uses], kind="stable")]
     start, stop = (np.searchsorted(first[uses], first, side) for side in ("left", "right"))
-    own = np.zeros(len(first), np.int64)
-    own[uses] = np.arange(len(uses))
+    use_number = np.zeros(len(first), np.int64)
+    use_number[uses] = np.arange(len(uses))
     is_alone = np.bincount(first_alike)[first_alike] == 1
     columns = [arguments["position"].gather(first).alias(f"{key}_position")]
-    for place in range(BAG):
+    for place in range(_BAG_SIZE):
         at = start + place
-        at += is_alone & (own[first_alike] <= at)
+        at += is_alone & (use_number[first_alike] <= at)
         caseframes = arguments["caseframe"].gather(uses[np.minimum(at, stop - 1)])
         columns.append(caseframes.set(pl.Series(at >= stop), None).alias(f"{key}_{place}"))
     return columns
 
 
 class Feature(NamedTuple):
-    """In a bag every column that isn't null is emitted; otherwise the first whose symbol is known."""
+    """The columns that an event or a slot emits.
+
+    A bag emits every column that isn't null. Any other feature emits the first whose symbol is known.
+    """
 
     owner: Owner
     columns: list[pl.Expr]
@@ -114,26 +120,32 @@ FEATURES = {
     ENTITY_TYPE: Feature("slot", [pl.col("type")]),
     "determiner": Feature("slot", [pl.col("determiner")]),
     "modifiers": Feature(
-        "slot", [_MODIFIERS.list.get(place - BAG, null_on_oob=True) for place in range(BAG)], is_bag=True
+        "slot",
+        [_MODIFIERS.list.get(place - _BAG_SIZE, null_on_oob=True) for place in range(_BAG_SIZE)],
+        is_bag=True,
     ),
-    "other_caseframes": Feature("slot", [pl.col(f"lemma_{place}") for place in range(BAG)], is_bag=True),
-    "entity_caseframes": Feature("slot", [pl.col(f"entity_{place}") for place in range(BAG)], is_bag=True),
+    "other_caseframes": Feature(
+        "slot", [pl.col(f"lemma_{place}") for place in range(_BAG_SIZE)], is_bag=True
+    ),
+    "entity_caseframes": Feature(
+        "slot", [pl.col(f"entity_{place}") for place in range(_BAG_SIZE)], is_bag=True
+    ),
     "first_mention": Feature("slot", [_EARLINESS]),
 }
 
 ARGUMENT_TYPE = (
-    pl.when(pl.col("relation").is_in(["nsubj", "prep_by", "poss"]))
+    pl.when(pl.col("relation").is_in(roles.SUBJECT_RELATIONS))
     .then(0)
-    .when(pl.col("relation").is_in(["dobj", "prep_of"]))
+    .when(pl.col("relation").is_in(roles.OBJECT_RELATIONS))
     .then(1)
     .otherwise(2)
     .cast(pl.Int64)
 )
-"""Its place in `ARGUMENT_TYPES`. An event noun's possessor is its subject, and its "of" its object."""
+"""Each argument's place in `ARGUMENT_TYPES`: subject, object or other."""
 
 
 def side(is_animate: pl.Series) -> pl.Expr:
-    """`batch.SIDE`."""
+    """Each argument's `batch.SIDE`: -1 for a pooled name, 0 if inanimate, or else 1 + its argument type."""
     return pl.when(pl.col("symbol") == PERSON).then(-1).when(is_animate).then(1 + ARGUMENT_TYPE).otherwise(0)
 
 
@@ -141,15 +153,15 @@ def first_slot(*, instruments: bool) -> pl.Expr:
     """Which of ten hand-written roles an informed start gives an argument. Each starts as a slot."""
     kind, noun_class = pl.col("type"), pl.col("noun_class")
     is_animate = kind.is_in([*ANIMATE, "pronoun"]) | ((kind == "unknown") & pl.col("is_name"))
-    roles = {
+    tests = {
         "agent": is_animate & (ARGUMENT_TYPE == 0),
         "patient": is_animate & (ARGUMENT_TYPE == 1),
         "associate": is_animate,
-        "instrument": (kind == "object") & noun_class.is_in(["implement", "substance", "food"]) & instruments,
+        "instrument": (kind == "object") & noun_class.is_in(roles.INSTRUMENT_CLASSES) & instruments,
         "thing": kind == "object",
         "place": kind == "place",
         "time": kind == "time",
-        "amount": (kind == "number") | (noun_class == "possession"),
-        "information": noun_class.is_in(["communication", "cognition"]),
+        "amount": (kind == "number") | noun_class.is_in(roles.AMOUNT_CLASSES),
+        "information": noun_class.is_in(roles.INFORMATION_CLASSES),
     }
-    return pl.coalesce(*(pl.when(test).then(pl.lit(role)) for role, test in roles.items()), pl.lit("other"))
+    return pl.coalesce(*(pl.when(test).then(pl.lit(role)) for role, test in tests.items()), pl.lit("other"))

@@ -34,7 +34,7 @@ class Link:
 
 @dataclass(frozen=True)
 class VerbClass:
-    """`noun` is the sense key of the WordNet noun that gave it its name, if any did."""
+    """A class of verb senses. `noun` is the sense key of the WordNet noun that named it, if any did."""
 
     id: str
     name: str
@@ -53,10 +53,10 @@ class VerbClasses:
     def __init__(self, classes: Iterable[VerbClass]) -> None:
         self._classes = list(classes)
         self._by_verb: dict[str, list[tuple[int, int, int]]] = defaultdict(list)
-        for at, own in enumerate(self._classes):
-            for verb in own.verbs:
-                rank = min(sense.rank for sense in own.senses if sense.verb == verb)
-                self._by_verb[verb].append((rank, -len(own.senses), at))
+        for at, verb_class in enumerate(self._classes):
+            for verb in verb_class.verbs:
+                rank = min(sense.rank for sense in verb_class.senses if sense.verb == verb)
+                self._by_verb[verb].append((rank, -len(verb_class.senses), at))
 
     def __iter__(self) -> Iterator[VerbClass]:
         return iter(self._classes)
@@ -73,13 +73,13 @@ class VerbClasses:
         return [self._classes[at] for rank, _, at in found if not first_sense or rank == found[0][0]]
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        lines = ",\n".join(json.dumps(asdict(own)) for own in self._classes)
+        lines = ",\n".join(json.dumps(asdict(verb_class)) for verb_class in self._classes)
         content = f'{{"format": "{_FORMAT}", "format_version": {_VERSION}, "classes": [\n{lines}\n]}}\n'
         write_bytes(Path(path), content.encode())
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "VerbClasses":
-        """From `classes.json`, or from the folder of the run that wrote it."""
+        """Read `classes.json`, given that file or the folder of the run that wrote it."""
         file = Path(path).expanduser()
         file = file / "classes.json" if file.is_dir() else file
         if not file.is_file():
@@ -90,13 +90,13 @@ class VerbClasses:
                 raise ProFinderError(f"{file} is from a later ProFinder. Upgrade ProFinder to open it.")
             return cls(
                 VerbClass(
-                    own["id"],
-                    own["name"],
-                    own["noun"],
-                    [Member(**sense) for sense in own["senses"]],
-                    [Link(**link) for link in own["evidence"]],
+                    record["id"],
+                    record["name"],
+                    record["noun"],
+                    [Member(**sense) for sense in record["senses"]],
+                    [Link(**link) for link in record["evidence"]],
                 )
-                for own in stored["classes"]
+                for record in stored["classes"]
             )
         except ProFinderError:
             raise

@@ -1,7 +1,4 @@
-"""Vectors for the corpus's own words, from the company that they keep in it.
-
-They let "slay" share what is learned of "kill", with nothing pretrained.
-"""
+"""Word vectors from the corpus's own co-occurrences, which let "slay" share what is learned of "kill"."""
 
 from collections.abc import Callable, Mapping
 
@@ -32,7 +29,7 @@ def _context(table: pl.DataFrame, kind: str, *parts: str | pl.Expr, place: pl.Ex
 
 
 def _event_contexts(items: Items) -> Contexts:
-    """The event heads on either side, and its arguments."""
+    """Each clause's contexts: the event heads on either side, and its arguments."""
     clauses, document = items.clauses.with_columns(item=_ROW), pl.col("document")
     around = (pl.when(document.shift(-by) == document).then(pl.col("lemma").shift(-by)) for by in _NEIGHBOURS)
     return [
@@ -44,7 +41,7 @@ def _event_contexts(items: Items) -> Contexts:
 
 
 def _argument_contexts(items: Items) -> Contexts:
-    """Its caseframe, type and modifiers, and the words conjoined with it."""
+    """Each argument's contexts: its caseframe, type and modifiers, and the words conjoined with it."""
     arguments = items.arguments.with_columns(clause="item", item=_ROW)
     modified = arguments.filter(pl.col("modifiers") != "").select("item", pl.col("modifiers").str.split("\t"))
     alike = arguments.select("item", "clause", "relation", "symbol")

@@ -61,7 +61,7 @@ class Partition:
     entities: pl.DataFrame = field(default_factory=ENTITIES.to_frame)
 
     def tables(self) -> dict[str, pl.DataFrame]:
-        return {own.name: getattr(self, own.name) for own in fields(self)}
+        return {table.name: getattr(self, table.name) for table in fields(self)}
 
     def packed(self, without: str = "") -> bytes:
         """Its tables in Arrow's format, as the cells of one more table."""
@@ -70,7 +70,7 @@ class Partition:
 
     @classmethod
     def unpacked(cls, content: bytes, **others: pl.DataFrame) -> "Partition":
-        return cls(**{own.name: pl.read_ipc(own[0]) for own in pl.read_ipc(content)}, **others)
+        return cls(**{cell.name: pl.read_ipc(cell[0]) for cell in pl.read_ipc(content)}, **others)
 
     def place(self, table: pl.DataFrame) -> NDArray[np.int64]:
         """The row of the documents that each of a table's rows belongs to."""
@@ -82,12 +82,12 @@ class Partition:
 
     def within(self, documents: pl.Series) -> "Partition":
         is_chosen = pl.col("document").is_in(documents.implode())
-        return Partition(*(own.filter(is_chosen) for own in self.tables().values()))
+        return Partition(*(table.filter(is_chosen) for table in self.tables().values()))
 
     @classmethod
     def joined(cls, parts: Sequence["Partition"]) -> "Partition":
         tables = zip(*(part.tables().values() for part in parts), strict=True)
-        return cls(*(pl.concat(own, rechunk=True) for own in tables))
+        return cls(*(pl.concat(same_tables, rechunk=True) for same_tables in tables))
 
 
 def _arrow(table: pl.DataFrame) -> bytes:
@@ -101,7 +101,7 @@ def join(left: pl.DataFrame, right: pl.DataFrame, on: str | Sequence[str], how: 
 
 
 def look_up(keys: pl.Series, values: Mapping[Any, Any], default: Any = None) -> pl.Series:
-    """Texts for keys. A join would hash the whole mapping again, most of the work on one sentence."""
+    """The text that each key maps to. A join would hash the whole mapping on every call."""
     return pl.Series(keys.name, list(map(values.get, keys.to_list(), repeat(default))), pl.String)
 
 

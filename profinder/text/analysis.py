@@ -18,7 +18,10 @@ Row = dict[str, Any]
 def analyse(
     doc: Doc, reach: str, original: str | None = None, locate: Callable[[int, int], Span] | None = None
 ) -> bytes:
-    """`locate` maps the `Doc`'s character offsets to those in the user's `original` text."""
+    """The document's three tables, as JSON.
+
+    `locate` maps the `Doc`'s character offsets to those in the user's `original` text.
+    """
     reading = Reading(doc, original, locate, clusters(doc))
     clauses = list(reading.clauses() if reach == "broad" else reading.completed(find_clauses(doc, locate)))
     tables = {
@@ -34,10 +37,10 @@ def analyse(
             for argument in clause.arguments
         ],
         "entities": [
-            {"entity": number, "type": own.type, "mentions": own.mentions, "age": own.age}
-            | _offsets(own.name)
-            | _offsets(own.head, "head_")
-            for number, own in enumerate(reading.entities)
+            {"entity": number, "type": entity.type, "mentions": entity.mentions, "age": entity.age}
+            | _offsets(entity.name)
+            | _offsets(entity.head, "head_")
+            for number, entity in enumerate(reading.entities)
         ],
     }
     return json.dumps({name: _columns(rows) for name, rows in tables.items()}, separators=(",", ":")).encode()

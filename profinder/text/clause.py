@@ -21,7 +21,10 @@ It is reported, and never modelled.
 
 
 class Value(NamedTuple):
-    """`date` is as the text has it, since what "Monday" means depends on the document's own date."""
+    """A number with its unit, or a date.
+
+    `date` is as the text has it, since what "Monday" means depends on the document's own date.
+    """
 
     number: float | None = None
     unit: str | None = None
@@ -29,7 +32,7 @@ class Value(NamedTuple):
 
 
 class Entity(NamedTuple):
-    """`name` is its most telling mention, and `head` that mention's head."""
+    """What several mentions refer to. `name` is the fullest mention, and `head` that mention's head."""
 
     type: str
     mentions: int

@@ -1,5 +1,4 @@
-"""The coreference that a spaCy pipeline has left on a `Doc`, in the forms that the usual components
-give it."""
+"""Reads the coreference that a spaCy component has left on a `Doc`."""
 
 from spacy.tokens import Doc
 
@@ -15,4 +14,4 @@ def clusters(doc: Doc) -> list[list[int]] | None:
         found += [[span.root.i for span in group if span] for group in spans]
     if Doc.has_extension("coref_chains") and doc._.coref_chains:  # Coreferee's.
         found += [[mention.root_index for mention in chain] for chain in doc._.coref_chains]
-    return [own for own in found if own] or None
+    return [heads for heads in found if heads] or None

@@ -20,10 +20,7 @@ _TYPOGRAPHY = str.maketrans(
 
 
 class Edit(NamedTuple):
-    """New text for a stretch of a piece.
-
-    If it `joins`, the character before it stands for the stretch too.
-    """
+    """New text for a stretch of a piece. With `joins`, the character before it also maps to the stretch."""
 
     start: int
     end: int
@@ -32,7 +29,7 @@ class Edit(NamedTuple):
 
 
 class Style(NamedTuple):
-    """A language's further cuts in a text, and its edits to each clean piece."""
+    """A language's rules for where else to cut a text, and for what to rewrite in each piece."""
 
     breaks: Callable[[str], Iterable[int]] = lambda text: ()
     edits: Callable[[str], Iterable[Edit]] = lambda piece: ()
@@ -43,8 +40,11 @@ PLAIN = Style()
 
 @dataclass(frozen=True)
 class CleanText:
-    """`pieces` are parsed one by one. Joined by single spaces they make the clean text, whose
-    character i stands for `original[starts[i]:ends[i]]`."""
+    """A text as the parser is given it, with each character's place in the original.
+
+    `pieces` are parsed one by one. Joined by single spaces they make the clean text, whose character i stands
+    for `original[starts[i]:ends[i]]`.
+    """
 
     pieces: list[str]
     starts: list[int]
@@ -66,14 +66,14 @@ def normalise(text: str, style: Style = PLAIN) -> CleanText:
                 clean.starts.append(match.end())  # The space after the word.
                 clean.ends.append(match.end())
         if (piece := " ".join(words)) and (edits := sorted(style.edits(piece))):
-            piece = _edited(piece, edits, clean)
+            piece = _apply_edits(piece, edits, clean)
         if piece:
             clean.pieces.append(piece)
     return clean
 
 
-def _edited(piece: str, edits: Iterable[Edit], clean: CleanText) -> str:
-    """The piece's origins, and its last space's, are the last in `clean`. No two spaces are left together."""
+def _apply_edits(piece: str, edits: Iterable[Edit], clean: CleanText) -> str:
+    """The piece after the edits, with no double spaces. Its offsets, the last in `clean`, are updated."""
     first = len(clean.starts) - len(piece) - 1
     old = list(zip(piece + " ", clean.starts[first:], clean.ends[first:], strict=True))
     new, at = [], 0
@@ -86,9 +86,14 @@ def _edited(piece: str, edits: Iterable[Edit], clean: CleanText) -> str:
                 new[-1] = (*new[-1][:2], origin[1])
             new += [(character, *origin) for character in text]
     new += old[at:]
-    kept = [own for before, own in pairwise([(" ", 0, 0), *new]) if (before[0] + own[0]).strip()]
-    clean.starts[first:], clean.ends[first:] = [own[1] for own in kept], [own[2] for own in kept]
-    return "".join(own[0] for own in kept)[:-1]
+    kept = [
+        character for before, character in pairwise([(" ", 0, 0), *new]) if (before[0] + character[0]).strip()
+    ]
+    clean.starts[first:], clean.ends[first:] = (
+        [character[1] for character in kept],
+        [character[2] for character in kept],
+    )
+    return "".join(character[0] for character in kept)[:-1]
 
 
 def _pieces(text: str, breaks: Iterable[int]) -> Iterator[tuple[int, int]]:
@@ -105,7 +110,7 @@ def _pieces(text: str, breaks: Iterable[int]) -> Iterator[tuple[int, int]]:
 
 
 def _in_capitals(text: str) -> bool:
-    """A few small letters are allowed, as in "McDONALD" or "3rd"."""
+    """Whether it is written in capitals. A few small letters are allowed, as in "McDONALD" or "3rd"."""
     return sum(map(str.isupper, text)) > 9 * sum(map(str.islower, text))
 
 

@@ -18,7 +18,7 @@ _version = functools.cache(metadata.version)
 
 
 def pipeline_identity(name: str) -> str:
-    """What tells this pipeline's parses from any other's, found without loading it."""
+    """The pipeline's name and versions, for cache keys. It is found without loading the pipeline."""
     try:
         return f"{name} {_version(name)} spacy {_version('spacy')}"
     except metadata.PackageNotFoundError:
@@ -46,9 +46,8 @@ def parse(texts: Sequence[CleanText], pipeline: str) -> Iterator["Doc"]:
     parsed = nlp.pipe((piece for text in texts for piece in text.pieces), batch_size=32)
     for text in texts:
         pieces = list(islice(parsed, len(text.pieces)))
-        for number, piece in enumerate(
-            pieces
-        ):  # Or each paragraph's first cluster would be joined to the others'.
+        # Clusters get distinct keys, or each paragraph's first would be joined to the others'.
+        for number, piece in enumerate(pieces):
             for key in [key for key in piece.spans if key.startswith("coref")]:
                 piece.spans[f"{key} {number}"] = piece.spans.pop(key)
         yield Doc.from_docs(pieces, exclude=["tensor"]) if pieces else Doc(nlp.vocab)  # type: ignore[call-arg]

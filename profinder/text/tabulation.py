@@ -24,7 +24,10 @@ _MAX_SENTENCE = 1000
 
 
 def with_analyses(documents: pl.DataFrame, analyses: Iterable[bytes]) -> Partition:
-    tables: dict[str, dict[str, list[Any]]] = {name: {c: [] for c in own} for name, own in _SCHEMAS.items()}
+    """The partition of these documents, given each one's JSON from `analyse`."""
+    tables: dict[str, dict[str, list[Any]]] = {
+        name: {c: [] for c in schema} for name, schema in _SCHEMAS.items()
+    }
     for number, text, analysis in zip(documents["document"], documents["text"], analyses, strict=True):
         for name, found in json.loads(analysis).items():
             if not found:
@@ -39,11 +42,13 @@ def with_analyses(documents: pl.DataFrame, analyses: Iterable[bytes]) -> Partiti
                 found[column] = map(text.__getitem__, spans)
             for column, values in tables[name].items():
                 values += found[column]
-    return _dated(Partition(documents, **{n: pl.DataFrame(own, _SCHEMAS[n]) for n, own in tables.items()}))
+    return _resolve_dates(
+        Partition(documents, **{n: pl.DataFrame(columns, _SCHEMAS[n]) for n, columns in tables.items()})
+    )
 
 
-def _dated(partition: Partition) -> Partition:
-    """With each date as ISO 8601 in place of its words."""
+def _resolve_dates(partition: Partition) -> Partition:
+    """The partition with each date in ISO 8601, in place of its words."""
     at = partition.arguments["value_date"].is_not_null().arg_true()
     if at.is_empty():
         return partition
@@ -71,7 +76,7 @@ def clauses_of(partition: Partition) -> Iterator[tuple[Clause, str]]:
     texts = dict(partition.documents.select("document", "text").iter_rows())
     arguments = partition.arguments.rows_by_key(CLAUSE, named=True)
     for c in partition.clauses.iter_rows(named=True):
-        own = tuple(
+        its_arguments = tuple(
             Argument(
                 a["lemma"], a["relation"], a["word_type"], a["is_name"], a["link"],
                 tuple(filter(None, a["modifiers"].split("\t"))), a["determiner"], a["position"],
@@ -80,4 +85,4 @@ def clauses_of(partition: Partition) -> Iterator[tuple[Clause, str]]:
             for a in arguments.get((c["document"], c["clause"]), ())
         )  # fmt: skip
         spans = (c["start"], c["end"]), (c["whole_start"], c["whole_end"])
-        yield Clause(c["lemma"], c["negated"], c["form"], *spans, own), texts[c["document"]]
+        yield Clause(c["lemma"], c["negated"], c["form"], *spans, its_arguments), texts[c["document"]]

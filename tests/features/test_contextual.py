@@ -73,6 +73,25 @@ def test_every_word_of_a_very_long_sentence_has_its_own_vector(encoder, device):
     assert ((vectors @ means.T).argmax(1) == torch.arange(1000) % 5).float().mean() > 0.9
 
 
+@pytest.mark.parametrize("kind", ["Bert", "Roberta"])
+def test_an_encoder_with_few_positions_reads_a_long_sentence_in_windows(encoder, tmp_path, kind):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(encoder)
+    tokenizer.save_pretrained(tmp_path)
+    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1, "vocab_size": len(tokenizer)}
+    config = getattr(transformers, f"{kind}Config")(**sizes, max_position_embeddings=24)
+    transformers.AutoModel.from_config(config).save_pretrained(tmp_path)
+    sentence = Sentence("jury " * 100, [(at, at) for at in range(0, 500, 5)])
+    vectors = encode([sentence], EncoderSettings(str(tmp_path), layer=1), torch.device("cpu"))
+    assert len(vectors) == 100 and vectors.abs().sum(1).all()
+
+
+def test_damaged_weights_are_refused(encoder, tmp_path):
+    folder = shutil.copytree(encoder, tmp_path / "damaged")
+    (folder / "model.safetensors").write_bytes(b"damaged")
+    with pytest.raises(ProFinderError, match="Could not load the encoder"):
+        encode([], EncoderSettings(str(folder), layer=1), torch.device("cpu"))
+
+
 @pytest.mark.parametrize("kind", ["T5", "GPT2", "ViT"])
 def test_another_kind_of_model_works_or_is_refused(encoder, tmp_path, kind):
     tokenizer = transformers.AutoTokenizer.from_pretrained(encoder)

@@ -33,7 +33,7 @@ def test_a_number_of_kinds_can_be_given(sample):
 
 
 def test_a_jumble_has_no_scenarios():
-    sentences = [own for text in sample_texts() for own in text.split(". ")]
+    sentences = [sentence for text in sample_texts() for sentence in text.split(". ")]
     random.Random(0).shuffle(sentences)
     texts = [". ".join(sentences[at : at + 5]) for at in range(0, len(sentences), 5)]
     assert not Kinds.fit(parse(*texts), 5, 0).are_scenarios

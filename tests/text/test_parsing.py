@@ -18,7 +18,7 @@ from samples import TEXTS, parse
 
 def parsed(*texts, **options):
     found = list(clauses_of(parse(*texts, **options)))
-    return [[clause for clause, own in found if own == text] for text in texts]
+    return [[clause for clause, source in found if source == text] for text in texts]
 
 
 def content(clauses):

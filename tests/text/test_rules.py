@@ -21,10 +21,10 @@ def shown(*sentences):
 def entities(parsed):
     """Each argument's head, with its entity's name."""
     reading = Reading(parsed, clusters=clusters(parsed))
-    arguments = [own for clause in reading.clauses() for own in clause.arguments]
+    arguments = [argument for clause in reading.clauses() for argument in clause.arguments]
     return {
-        parsed.text[slice(*own.head)]: parsed.text[slice(*reading.entities[own.entity].name)]
-        for own in arguments
+        parsed.text[slice(*argument.head)]: parsed.text[slice(*reading.entities[argument.entity].name)]
+        for argument in arguments
     }
 
 
@@ -82,7 +82,7 @@ def test_reach(sentence, expected):
 @pytest.mark.parametrize(("joined", "expected"), [("or", [True, True]), ("and", [True, False])])
 def test_negation_reaches_across_or_alone(joined, expected):
     parsed = doc(f"Kim/NNP/3/nsubj did/VBD/3/aux not/RB/3/neg stop/VB/3/ROOT {joined}/CC/3/cc turn/VB/3/conj")
-    assert [own.negated for own in Reading(parsed).clauses()] == expected
+    assert [clause.negated for clause in Reading(parsed).clauses()] == expected
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_negation_reaches_across_or_alone(joined, expected):
 )
 def test_a_governor_decides_modality(governor, expected):
     parsed = doc(f"They/PRP/1/nsubj {governor}/VBP/1/ROOT to/TO/3/aux flee/VB/1/xcomp")
-    assert [own.modality for own in Reading(parsed).clauses()] == ["asserted", expected]
+    assert [clause.modality for clause in Reading(parsed).clauses()] == ["asserted", expected]
 
 
 def test_a_pronoun_takes_the_subject_that_agrees_unless_its_clause_forbids():
@@ -150,5 +150,12 @@ def test_any_tree_gives_spans_within_its_text(seed):
             deps=["ROOT" if heads[at] == at else draw.choice(labels.split()) for at in range(size)],
         )  # fmt: skip
         for clause in Reading(parsed).clauses():
-            for own in clause.arguments:
-                assert 0 <= own.phrase[0] <= own.head[0] < own.head[1] <= own.phrase[1] <= len(parsed.text)
+            for argument in clause.arguments:
+                assert (
+                    0
+                    <= argument.phrase[0]
+                    <= argument.head[0]
+                    < argument.head[1]
+                    <= argument.phrase[1]
+                    <= len(parsed.text)
+                )

@@ -1,4 +1,4 @@
-"""Whose age an age is."""
+"""Finds the person or thing that each stated age belongs to."""
 
 from collections.abc import Iterator
 
@@ -8,29 +8,28 @@ from profinder.text.english.tree import NOMINAL, SUBJECTS, Tree, Word
 
 
 def owners(tree: Tree) -> Iterator[tuple[Word, float]]:
-    """An age that stands as a noun, as in "a 19-year-old was shot", becomes a person."""
+    """Each age in years, with its owner. In "a 19-year-old was shot", the age itself becomes a person."""
     for word in tree.tokens:
         if _is_bare_age(word):
             word.kind = "age"
-        if (
-            word.kind == "age"
-            and word.value
-            and word.value.number is not None
-            and (owner := _owner(word, tree))
-        ):
+        years = word.value.number if word.kind == "age" and word.value else None
+        if years is not None and (owner := _owner(word, tree)):
             if owner is word:
                 word.kind = "person"
-            yield owner, word.value.number
+            yield owner, years
 
 
 def _is_bare_age(word: Word) -> bool:
-    """ "The suspect, who was 23"."""
-    if not (is_number(word) and word.dep in ("attr", "acomp") and word.head.lemma == "be") or word.has(
-        "prep"
-    ):
+    """Whether a plain number is an age, as in "the suspect, who was 23"."""
+    is_complement = word.dep in ("attr", "acomp") and word.head.lemma == "be"
+    if not is_complement or not is_number(word) or word.has("prep"):
         return False
-    people = [own for own in subjects(word.head) if kind(own) == "person" or own.lower in ("he", "she")]
-    return word.lower != "one" and any(not own.is_plural for own in people)
+    people = [
+        subject
+        for subject in subjects(word.head)
+        if kind(subject) == "person" or subject.lower in ("he", "she")
+    ]
+    return word.lower != "one" and any(not person.is_plural for person in people)
 
 
 def _owner(age: Word, tree: Tree) -> Word | None:

@@ -33,7 +33,7 @@ class _Marker:
         self.tree, self._starts = tree, [word.span[0] for word in tree.tokens]
 
     def covered(self, start: int, end: int) -> list[Word]:
-        """The tokens there, unless they cross a sentence's end or some are taken."""
+        """The tokens at these offsets, up to their sentence's end. There are none if any is in a value."""
         found = self.tree.tokens[
             max(bisect_right(self._starts, start) - 1, 0) : bisect_left(self._starts, end)
         ]

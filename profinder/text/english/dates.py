@@ -49,8 +49,11 @@ def resolve(phrase: str, today: datetime.date | None, is_ahead: bool, order: str
     if re.fullmatch(YEAR, text):
         return text
     if re.fullmatch(_NUMERIC, text):
-        readings = {_parsed(text, _LEAP_YEAR, "past", own) for own in ([order] if order else ["DMY", "MDY"])}
-        found = sorted(own[0].isoformat() for own in readings if own)
+        readings = {
+            _parsed(text, _LEAP_YEAR, "past", each_order)
+            for each_order in ([order] if order else ["DMY", "MDY"])
+        }
+        found = sorted(reading[0].isoformat() for reading in readings if reading)
         return (found[0] if len(found) == 1 else found[0][:4]) if found else None
     which, _, name = text.rpartition(" ")
     if which in ("last", "next", "this") and name not in ("week", "month", "year"):
@@ -60,7 +63,7 @@ def resolve(phrase: str, today: datetime.date | None, is_ahead: bool, order: str
         days = (_WEEKDAYS.index(text) - today.weekday()) * step % 7 if today else 0
         days = days or 7 * (which in ("last", "next"))
         return (today + datetime.timedelta(step * days)).isoformat() if today else None
-    has_month, has_year = (bool(re.search(own, text)) for own in (_MONTH, rf"{YEAR}|\d.*[a-z].*\d"))
+    has_month, has_year = (bool(re.search(pattern, text)) for pattern in (_MONTH, rf"{YEAR}|\d.*[a-z].*\d"))
     if not (today or has_month or has_year):
         return None
     if not (parsed := _parsed(text, today or _LEAP_YEAR, "current_period", "MDY")):

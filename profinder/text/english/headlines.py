@@ -1,17 +1,19 @@
-"""Headlines leave out articles and auxiliaries, so the parser reads their verbs as nouns, and passives
-as actives."""
+"""Repairs the parses of headlines.
+
+They leave out articles and auxiliaries, so the parser reads verbs as nouns, and passives as actives.
+"""
 
 from profinder.text.english.kinds import is_animate, is_number
 from profinder.text.english.lexicon import entry, stem
 from profinder.text.english.tree import NOMINAL, SUBJECTS, Sentence, Tree, Word
 
-_LONGEST = 20
+_MAX_WORDS = 20
 _IN_A_PHRASE = frozenset({*NOMINAL, "ADJ", "DET"})
 
 
 def repair(tree: Tree) -> None:
     for sentence in tree.sentences():
-        if 2 <= len(sentence) <= _LONGEST:
+        if 2 <= len(sentence) <= _MAX_WORDS:
             is_open = sentence[-1].text[-1].isalnum()
             if is_open or not any(word.pos in ("DET", "AUX") for word in sentence):
                 _find_verbs(sentence, is_open)
@@ -19,23 +21,17 @@ def repair(tree: Tree) -> None:
 
 
 def _find_verbs(sentence: Sentence, is_open: bool) -> None:
-    """ "Police arrest driver", and after a comma, "Storm kills three, floods homes"."""
+    """Retag the verbs that were taken for nouns: "Police arrest driver", "Storm kills 3, floods homes"."""
     main = next((w for w in sentence if w.pos in ("VERB", "AUX") and w.dep in ("ROOT", "acl")), None)
     second = None  # The parser may see only the verb after the comma.
-    if (
-        main
-        and is_open
-        and sentence[len(_run(sentence, 0)) :][1:2] == [main]
-        and sentence[sentence.index(main) - 1].text == ","
-    ):
+    opening = _noun_run(sentence, 0)
+    after = sentence[len(opening) :]
+    if is_open and after[1:2] == [main] and after[0].text == ",":
         main, second = None, main
     if main is None:
-        if (
-            is_open and is_number(sentence[0]) and sentence[1].pos == "ADJ" and not _run(sentence, 2)
-        ):  # "Two dead".
+        if is_open and is_number(sentence[0]) and sentence[1].pos == "ADJ" and not _noun_run(sentence, 2):
             _as_state(sentence)
             return
-        opening = _run(sentence, 0)
         if not (fits := [at for at in range(1, len(opening)) if _agrees(sentence, at)]):
             return
         at = max(fits, key=lambda at: ("verbal" in entry(stem(sentence[at].lower, "verb") or "")[0], -at))
@@ -45,25 +41,21 @@ def _find_verbs(sentence: Sentence, is_open: bool) -> None:
         _as_phrase(opening[:at], main, "nsubj")
         _as_clause(sentence, at)
         main.dep = "ROOT" if main.is_root else main.dep
+    if is_open and main.tag in ("VBZ", "VBP"):
+        _find_parallel_verbs(sentence, main)
+
+
+def _find_parallel_verbs(sentence: Sentence, main: Word) -> None:
     for at, word in enumerate(sentence[2:-1], 2):
-        is_parallel = (
-            sentence[at - 1].text == ","
-            and word.lower.endswith("s") == (main.tag == "VBZ")
-            and word.i > main.i
-        )
-        if (
-            is_open
-            and is_parallel
-            and main.tag in ("VBZ", "VBP")
-            and word.pos != "VERB"
-            and stem(word.lower, "verb")
-            and _run(sentence, at + 1)
-        ):
+        follows_comma = word.i > main.i and sentence[at - 1].text == ","
+        agrees = word.pos != "VERB" and word.lower.endswith("s") == (main.tag == "VBZ")
+        if follows_comma and agrees and stem(word.lower, "verb") and _noun_run(sentence, at + 1):
             word.attach(main, "conj")
             _as_clause(sentence, at)
 
 
 def _as_state(sentence: Sentence) -> None:
+    """Make a clause of "Two dead"."""
     count, state = sentence[:2]
     for word in sentence:
         if word is not state and (word.is_root or word.head is count):
@@ -72,7 +64,8 @@ def _as_state(sentence: Sentence) -> None:
     state.dep = "ROOT"
 
 
-def _run(sentence: Sentence, start: int) -> list[Word]:
+def _noun_run(sentence: Sentence, start: int) -> list[Word]:
+    """The words from `start` on that could make one noun phrase."""
     end = start
     while end < len(sentence) and sentence[end].pos in _IN_A_PHRASE:
         end += 1
@@ -82,14 +75,10 @@ def _run(sentence: Sentence, start: int) -> list[Word]:
 def _agrees(sentence: Sentence, at: int) -> bool:
     """Whether that word can be a verb whose subject is the word before."""
     subject, word = sentence[at - 1], sentence[at]
-    if (
-        subject.pos not in NOMINAL
-        or word.value
-        or not (lemma := stem(word.lower, "verb"))
-        or word.text[0].isupper()
-    ):
+    lemma = stem(word.lower, "verb")
+    if not lemma or subject.pos not in NOMINAL or word.value or word.text[0].isupper():
         return False
-    marks, has_object = entry(lemma)[0], bool(_run(sentence, at + 1))
+    marks, has_object = entry(lemma)[0], bool(_noun_run(sentence, at + 1))
     is_plural = subject.is_plural or subject.noun_class == "group"
     if word.lower.endswith("ed") and word.lower != lemma:
         return True
@@ -101,12 +90,14 @@ def _agrees(sentence: Sentence, at: int) -> bool:
 
 
 def _as_clause(sentence: Sentence, at: int) -> None:
-    verb, after = sentence[at], _run(sentence, at + 1)
+    verb, after = sentence[at], _noun_run(sentence, at + 1)
     tag = "VBD" if verb.lower.endswith("ed") else "VBZ" if verb.lower.endswith("s") else "VBP"
     verb.retag("VERB", tag, stem(verb.lower, "verb"))
     verb.kind = verb.ent = ""
     _as_phrase(after, verb, "dobj")
-    for preposition in [own for word in after for own in word.kids("prep", "agent") if own.lower != "of"]:
+    for preposition in [
+        child for word in after for child in word.kids("prep", "agent") if child.lower != "of"
+    ]:
         preposition.attach(verb, "prep")
 
 
@@ -118,22 +109,22 @@ def _as_phrase(run: list[Word], verb: Word, dep: str) -> None:
 
 
 def _find_passives(sentence: Sentence, is_open: bool) -> None:
-    """ "Driver charged with fraud". Headlines put what someone did in the present."""
+    """Make "Driver charged with fraud" a passive. Headlines put what someone did in the present tense."""
     for verb in sentence:
         if verb.pos != "VERB" or verb.tag not in ("VBD", "VBN") or verb.dep != "ROOT":
             continue
         if verb.has("aux", "auxpass", "dobj", "ccomp", "xcomp") or not (subjects := verb.kids(*SUBJECTS)):
             continue
-        if any(own.i == verb.i + 2 and own.has("dobj") for own in verb.kids("conj")):  # A shared object.
+        if any(
+            conjunct.i == verb.i + 2 and conjunct.has("dobj") for conjunct in verb.kids("conj")
+        ):  # A shared object.
             continue
         subject = subjects[0]
-        is_bare = (
-            subject.tag == "NN"
-            and not subject.has("det", "poss")
-            and is_animate(subject)
-            and not subject.label
+        is_bare = subject.tag == "NN" and not subject.has("det", "poss") and not subject.label
+        is_clipped = is_open and not subject.has("det") and subject.pos != "PRON"
+        is_clipped = is_clipped or (is_bare and is_animate(subject))
+        has_doer = any(
+            preposition.lower == "by" and not noun.value for preposition, noun in verb.prepositional()
         )
-        is_clipped = (is_open and not subject.has("det") and subject.pos != "PRON") or is_bare
-        has_doer = any(own.lower == "by" and not noun.value for own, noun in verb.prepositional())
         if is_clipped and ("transitive" in verb.marks or has_doer):
             subject.dep, verb.tag = "nsubjpass", "VBN"

@@ -27,7 +27,7 @@ def kind(word: Word) -> str:
         return "number" if word.kind == "age" else word.kind
     if word.pos in ("PRON", "DET"):
         return "pronoun"
-    if word.lower == "one" and any(own.lower in ("no", "any") for own in word.kids("det")):
+    if word.lower == "one" and any(article.lower in ("no", "any") for article in word.kids("det")):
         return "pronoun"
     if word.pos == "NUM":
         return "number"
@@ -44,17 +44,13 @@ def kind(word: Word) -> str:
     if word.noun_class in _OF_NOUN_CLASS or not word.noun_class:
         return _OF_NOUN_CLASS.get(word.noun_class, "unknown")
     is_acting = (word.head if word.dep == "conj" else word).dep in SUBJECTS
-    return (
-        "person"
-        if "personal" in word.marks and is_acting
-        else "object"
-        if "thing" in word.marks and "measure" not in word.marks and "deverbal" not in word.marks
-        else "other"
-    )
+    if "personal" in word.marks and is_acting:
+        return "person"
+    return "object" if "thing" in word.marks and not word.marks & {"measure", "deverbal"} else "other"
 
 
 def is_animate(word: Word) -> bool:
-    """Names of countries act too."""
+    """Whether it can act: a person, an organisation, or a name that may be a country's."""
     return (
         kind(word) in ANIMATE
         or word.lower in PERSONAL

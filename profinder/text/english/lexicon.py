@@ -35,18 +35,18 @@ def _marks(line: str) -> tuple[frozenset[str], str]:
 
 
 def entry(lemma: str) -> tuple[frozenset[str], str]:
-    """Its marks, and its class as a noun or ""."""
+    """A lemma's marks, and its class as a noun or ""."""
     return _marks(_table().get(lemma, ""))
 
 
 def stem(form: str, mark: str) -> str | None:
-    """The lemma with that mark of which this is a regular form, for where the tagger can't be trusted."""
+    """The lemma that has the mark and of which `form` is a regular inflection, if there is one."""
     stems = [form]
     for ending, bases in _ENDINGS:
         if form.endswith(ending):
             base = form.removesuffix(ending)
             stems += [base + bases, base[:-1]] if base[-2:-1] == base[-1:] else [base + bases]
-    return next((own for own in stems if mark in entry(own)[0]), None)
+    return next((lemma for lemma in stems if mark in entry(lemma)[0]), None)
 
 
 def words(text: str) -> frozenset[str]:

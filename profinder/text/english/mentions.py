@@ -10,7 +10,7 @@ from profinder.text.english.lexicon import words
 from profinder.text.english.tree import Sentence, Word
 
 _TITLES = {"mr": "male", "sir": "male", "mrs": "female", "ms": "female", "miss": "female"}
-_FIRM = words("inc corp co ltd plc llc ag sa jr sr")
+_NAME_SUFFIXES = words("inc corp co ltd plc llc ag sa jr sr")
 
 
 @dataclass(eq=False)
@@ -23,47 +23,46 @@ class Chain:
 
     @property
     def best(self) -> Word:
-        """The most telling: the first full name, or else the first description."""
-        return max(self.mentions, key=_worth)
+        """The mention to name it by: the first full name, or else the first description."""
+        return max(self.mentions, key=_rank_as_name)
 
     @property
     def kind(self) -> str:
-        """A description knows better than the recogniser whether "Orlick" is a person or a firm."""
+        """Its entity type. A description counts before the recogniser's label on a name."""
         if self.gender:
             return "person"
         kinds = [kind(word) for word in sorted(self.mentions, key=lambda word: word.pos != "NOUN")]
         return next(
-            (own for own in kinds if own not in ("unknown", "pronoun")), min(kinds, key="pronoun".__eq__)
+            (name for name in kinds if name not in ("unknown", "pronoun")), min(kinds, key="pronoun".__eq__)
         )
 
     @property
     def noun(self) -> Word:
-        """What a pronoun of it stands for."""
+        """Its first mention that is no pronoun, if there is one."""
         return next((word for word in self.mentions if word.pos != "PRON"), self.mentions[0])
 
 
-def _worth(word: Word) -> tuple[int, int]:
+def _rank_as_name(word: Word) -> tuple[int, int]:
     if (word.pos == "PROPN" and word.dep != "compound") or word.label:
-        is_title = word.noun_class == "person" and word.ent != "PERSON"
-        return 4 if word.ent == "PERSON" or word.label else 2 if is_title or (
-            word.marks and not word.ent
-        ) else 3, min(len(name_words(word)), 2)
+        is_title = word.noun_class == "person" or (word.marks and not word.ent)
+        rank = 4 if word.ent == "PERSON" or word.label else 2 if is_title else 3
+        return rank, min(len(name_words(word)), 2)
     return (0 if word.pos == "PRON" else 1 if word.value or word.dep == "compound" else 2), 0
 
 
 def name_words(head: Word) -> list[Word]:
-    """Of its name, without any title."""
+    """The words of the name that it heads, without any title."""
     found = [head]
     for word in found:
-        found += [own for own in word.children if phrases.is_in_name(own)]
+        found += [child for child in word.children if phrases.is_in_name(child)]
     return sorted(found, key=lambda word: word.i)
 
 
 def name_key(head: Word) -> tuple[str, ...]:
     return tuple(
-        own
+        part
         for word in name_words(head)
-        if (own := word.lower.rstrip(".")) and own not in _FIRM and own not in _TITLES
+        if (part := word.lower.rstrip(".")) and part not in _NAME_SUFFIXES and part not in _TITLES
     )
 
 
@@ -76,11 +75,11 @@ def name_span(word: Word) -> Span:
 
 def gender(word: Word) -> str:
     before = word.kids("compound")
-    for own in (word, *before, *(first for last in before for first in last.kids("compound"))):
-        if title := _TITLES.get(own.lower.rstrip(".")):
+    for part in (word, *before, *(first for last in before for first in last.kids("compound"))):
+        if title := _TITLES.get(part.lower.rstrip(".")):
             return title
-        is_description = (own is word) != (word.pos == "PROPN") and not phrases.is_in_name(own)
-        if is_description and len(marks := own.marks & {"male", "female"}) == 1:
+        is_description = (part is word) != (word.pos == "PROPN") and not phrases.is_in_name(part)
+        if is_description and len(marks := part.marks & {"male", "female"}) == 1:
             return min(marks)
     return ""
 

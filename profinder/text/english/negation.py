@@ -20,26 +20,26 @@ def is_negated(word: Word) -> bool:
 
 def _says_no(word: Word) -> bool:
     markers = word.kids("neg", "advmod", "det", "preconj", "intj")
-    markers += [own for own in word.kids("cc") if own.i < word.i]
-    markers += [own for child in word.kids("aux", "auxpass", "advmod") for own in child.kids("neg")]
+    markers += [conjunction for conjunction in word.kids("cc") if conjunction.i < word.i]
+    markers += [negation for child in word.kids("aux", "auxpass", "advmod") for negation in child.kids("neg")]
     for marker in markers:
         is_emphatic = any(
-            own.lower in _ONLY and 0 < own.i - marker.i <= 1 for own in (*word.children, marker.head)
+            near.lower in _ONLY and 0 < near.i - marker.i <= 1 for near in (*word.children, marker.head)
         )
         if (
             marker.lower in _NEGATIONS
             and not is_emphatic
-            and not any(own.lower in _ONLY for own in marker.children)
+            and not any(child.lower in _ONLY for child in marker.children)
         ):
             return True
     if word.dep in ("pcomp", "pobj") and word.head.lower in ("without", "than"):
-        return word.head.lower == "without" or any(own.lower == "rather" for own in word.head.children)
+        return word.head.lower == "without" or any(child.lower == "rather" for child in word.head.children)
     return word.pos != "NOUN" and any(map(_is_nobody, word.kids(*SUBJECTS, "dobj", "attr")))
 
 
 def _is_nobody(noun: Word) -> bool:
     return noun.lower in _NOBODY or any(
-        own.lower in ("no", "neither", "none") for own in noun.kids("det", "preconj", "part")
+        child.lower in ("no", "neither", "none") for child in noun.kids("det", "preconj", "part")
     )
 
 
@@ -51,11 +51,11 @@ def _scope(word: Word) -> Word | None:
     if word.dep == "conj":
         # "Did not lock it or wear gloves" denies both, and "did not stop and hit a cyclist" only the first.
         if word.has(*SUBJECTS, "aux", "auxpass", "det"):
-            return above if any(own.lower == "nor" for own in above.kids("cc")) else None
+            return above if any(conjunction.lower == "nor" for conjunction in above.kids("cc")) else None
         last = word
         while not last.head.has("cc") and last.has("conj"):
             last = last.kids("conj")[0]
-        joins = [own.lower for own in last.head.kids("cc")]
+        joins = [conjunction.lower for conjunction in last.head.kids("cc")]
         is_nobody = any(map(_is_nobody, above.kids(*SUBJECTS))) and "but" not in joins
         return above if is_nobody or "or" in joins or "nor" in joins else None
     if word.dep in ("acomp", "attr") or (word.dep in ("advmod", "prt") and above.lemma == "be"):

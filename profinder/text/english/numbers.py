@@ -95,17 +95,9 @@ def unit(word: str) -> tuple[str, bool] | None:
         word.lower(), word if word[1:].lower() != word[1:] and not word.isupper() else word.lower()
     )
     if "/" in spelled:
-        parts = [unit(part) for part in spelled.split("/")]
-        return (
-            (
-                "/".join(
-                    own[0] if own else part for own, part in zip(parts, spelled.split("/"), strict=True)
-                ),
-                False,
-            )
-            if parts[0]
-            else None
-        )
+        parts = spelled.split("/")
+        symbols = [(unit(part) or (part,))[0] for part in parts]
+        return ("/".join(symbols), False) if unit(parts[0]) else None
     singular = spelled.lower().removesuffix("es" if spelled.endswith("ches") else "s")
     if singular in _NEVER_UNITS or spelled in _NEVER_UNITS:
         return None

@@ -52,8 +52,8 @@ def is_passive(verb: Word) -> bool:
 
 
 def subjects(verb: Word) -> list[Word]:
-    """Its own, or those that reach it through conjunction, control or modification."""
-    while not (own := verb.kids(*SUBJECTS)):
+    """A verb's subjects, including those that reach it through conjunction, control or modification."""
+    while not (stated := verb.kids(*SUBJECTS)):
         link, governor = verb.dep, verb.head
         if link in ("acl", "relcl", "amod", "compound"):
             is_aim = any(aux.lower == "to" for aux in verb.kids("aux")) and not is_animate(governor)
@@ -71,11 +71,11 @@ def subjects(verb: Word) -> list[Word]:
         if (controls or (verb.pos != "VERB" and link != "conj")) and (objects := governor.kids("dobj")):
             return objects
         verb = governor
-    return [_antecedent(subject, verb) for subject in own[-1:]]
+    return [_antecedent(subject, verb) for subject in stated[-1:]]
 
 
 def _owners(noun: Word) -> list[Word]:
-    """Who has "a plan to" do something."""
+    """Who has the noun: the subject of "to leave" in "Kim has a plan to leave"."""
     return noun.kids("poss") or (subjects(noun.head) if noun.dep == "dobj" else [])
 
 
@@ -85,8 +85,8 @@ def _antecedent(word: Word, verb: Word) -> Word:
 
 def _of_verb(verb: Word) -> Iterator[Dependent]:
     source = elided(verb) or verb
-    passive, own = is_passive(source), subjects(verb)
-    yield from (("dobj" if passive else "nsubj", subject) for subject in own)
+    passive, its_subjects = is_passive(source), subjects(verb)
+    yield from (("dobj" if passive else "nsubj", subject) for subject in its_subjects)
     yield from (("dobj", _antecedent(child, verb)) for child in source.kids("dobj"))
     yield from (("iobj", child) for child in source.kids("dative"))
     yield from (("attr", child) for child in verb.kids("attr", "oprd", "acomp"))
@@ -102,37 +102,33 @@ def _of_verb(verb: Word) -> Iterator[Dependent]:
         )
         if passive == is_passive(partner) and (passive or "transitive" in verb.marks):
             yield from _obliques(partner, passive)
-    elif (
-        verb.dep == "relcl" and verb.has("nsubj") and not passive and verb.head not in own
-    ):  # "The book I read".
+    elif verb.dep == "relcl" and verb.has("nsubj") and not passive and verb.head not in its_subjects:
+        # "The book I read".
         is_oblique = any(child.tag == "WRB" for child in verb.children) or any(
             noun.lower in _RELATIVE for _, noun in verb.prepositional()
         )
-        if (
-            not is_oblique
-            and kind(verb.head) != "time"
-            and not any(s.has("poss") and s.kids("poss")[0].lower == "whose" for s in own)
-        ):
-            stranded = [own for own in verb.kids("prep") if not own.children]
+        is_owner = any(s.has("poss") and s.kids("poss")[0].lower == "whose" for s in its_subjects)
+        if not is_oblique and not is_owner and kind(verb.head) != "time":
+            stranded = [preposition for preposition in verb.kids("prep") if not preposition.children]
             yield f"prep_{stranded[0].lower}" if stranded else "dobj", verb.head
 
 
 def _partner(verb: Word) -> Word | None:
-    """The last verb of "arrested, questioned and charged", whose object and doer are all of theirs."""
+    """The later verb whose object and agent it shares, as "charged" in "arrested and charged Lee"."""
     found = verb
-    while later := [own for own in found.kids("conj") if own.pos == "VERB"]:
-        between = [own for own in found.children if found.i < own.i < later[0].i]
+    while later := [child for child in found.kids("conj") if child.pos == "VERB"]:
+        between = [child for child in found.children if found.i < child.i < later[0].i]
         is_apart = later[0].has(*_OF_THE_CLAUSE) or (
-            found.has("neg") and not any(own.lower in ("or", "nor") for own in between)
+            found.has("neg") and not any(word.lower in ("or", "nor") for word in between)
         )
-        if is_apart or any(own.dep not in ("cc", "punct", "prt") for own in between):
+        if is_apart or any(word.dep not in ("cc", "punct", "prt") for word in between):
             break
         found = later[0]
     return None if found is verb else found
 
 
 def _obliques(verb: Word, passive: bool = False) -> Iterator[Dependent]:
-    for holder in (verb, *(own for own in verb.kids("advmod", "prt") if own.children)):
+    for holder in (verb, *(child for child in verb.kids("advmod", "prt") if child.children)):
         yield from ((f"prep_{holder.lower}", noun) for noun in holder.kids("pobj"))
         for preposition, noun in holder.prepositional():
             if preposition.lower == "according":
@@ -180,13 +176,8 @@ def _of_noun(noun: Word) -> Iterator[Dependent]:
 
 
 def is_relational(word: Word) -> bool:
-    """An adjective that stands for a participant: "Iranian exports", "renal failure"."""
-    return (
-        word.pos == "ADJ"
-        and word.dep == "amod"
-        and (
-            "relational" in word.marks
-            or word.ent == "NORP"
-            or (not word.marks and word.text.isalpha() and len(word.text) > 5)
-        )
-    )
+    """Whether it is an adjective that stands for a participant: "Iranian exports", "renal failure"."""
+    if word.pos != "ADJ" or word.dep != "amod":
+        return False
+    is_technical = not word.marks and word.text.isalpha() and len(word.text) > 5
+    return "relational" in word.marks or word.ent == "NORP" or is_technical

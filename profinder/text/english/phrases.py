@@ -4,32 +4,24 @@ from collections.abc import Callable, Iterator
 
 from profinder.text.clause import Span, Value
 from profinder.text.english.kinds import is_number, is_participant, kind
+from profinder.text.english.lexicon import words
 from profinder.text.english.participants import is_relational
 from profinder.text.english.tree import Word
 
-_BEFORE = (
-    "det",
-    "predet",
-    "amod",
-    "compound",
-    "nmod",
-    "nummod",
-    "poss",
-    "quantmod",
-    "part",
-    "advmod",
-    "npadvmod",
-)
+_PREMODIFIERS = words("det predet amod compound nmod nummod poss quantmod part advmod npadvmod")
 _ABSTRACT = ("quantity", "attribute", "possession", "state", "communication", "process")
 
 
 def extent(head: Word, trigger: Word | None = None) -> Span:
-    """With its modifiers and its "of", but no conjunct, apposition or clause. It stops short of `trigger`."""
+    """The span of a noun phrase, with its modifiers and its "of".
+
+    It has no conjunct, apposition or clause, and stops short of `trigger`.
+    """
     found, is_event = [head], kind(head) == "event" or "deverbal" in head.marks
     for word in found:
         for child in word.children:
             if child.i < head.i:
-                is_inside = child.dep != "punct" and (word is not head or child.dep in _BEFORE)
+                is_inside = child.dep != "punct" and (word is not head or child.dep in _PREMODIFIERS)
             elif child.dep == "prep":
                 objects = child.kids("pobj")
                 is_complement = (
@@ -37,7 +29,7 @@ def extent(head: Word, trigger: Word | None = None) -> Span:
                 )
                 is_inside = bool(objects) and (child.lower == "of" or bool(is_complement))
             else:
-                is_inside = child.dep in (*_BEFORE, "pobj", "case") and (
+                is_inside = child.dep in (*_PREMODIFIERS, "pobj", "case") and (
                     word is not head or child.dep == "nummod"
                 )
             if is_inside and not child.text.isspace() and (child is not trigger or child.dep == "amod"):
@@ -48,19 +40,19 @@ def extent(head: Word, trigger: Word | None = None) -> Span:
 
 
 def value(head: Word) -> Value | None:
-    """Its own, or its count."""
+    """The head's value, or else the number that counts it."""
     return head.value or next(
-        (own.value for dep in ("part", "nummod") for own in head.kids(dep) if is_number(own)), None
+        (child.value for dep in ("part", "nummod") for child in head.kids(dep) if is_number(child)), None
     )
 
 
 def modifiers(head: Word) -> tuple[str, ...]:
-    """Lemmas of the adjectives and nouns that describe it."""
+    """The lemmas of the adjectives and nouns that describe the head."""
     return tuple(word.lemma for word in head.kids("amod", "compound", "nmod") if word.text.isalpha())
 
 
 def determiner(head: Word) -> str:
-    """Whether it is counted, owned, new or known, and whether it is plural or a name."""
+    """How the phrase is introduced, and its head's tag, as in "a NN" or "number NNS"."""
     if head.has("nummod", "part"):
         how = "number"
     elif head.has("poss"):
@@ -83,11 +75,16 @@ def is_in_name(word: Word) -> bool:
 
 
 def inner(head: Word, is_predicate: Callable[[Word], bool]) -> Iterator[tuple[str, Word]]:
-    """The participants within its phrase, each with the last step to it. An event keeps its own."""
+    """The participants inside a phrase, each with its relation to the word above it.
+
+    Those inside an event noun's phrase are left to that noun's clause.
+    """
     pending = [] if is_predicate(head) else [head]
     for word in pending:
         found = [
-            (f"prep_{own.lower}", noun) for own, noun in word.prepositional() if own.lower != "according"
+            (f"prep_{preposition.lower}", noun)
+            for preposition, noun in word.prepositional()
+            if preposition.lower != "according"
         ]
         for child in word.children:
             if child.kind == "age":

@@ -1,4 +1,4 @@
-"""Who a pronoun is: the most salient earlier entity that agrees with it, and that its own clause allows."""
+"""Resolves each pronoun to the most salient earlier entity that agrees with it."""
 
 import math
 from collections.abc import Iterator
@@ -17,11 +17,11 @@ _FORMS = {
 _CLASSES = {form: name for name, forms in _FORMS.items() for form in forms.split()}
 _SAYING = words("say tell add explain write ask state recall reply")
 _ANYONE = words("someone anyone everyone one somebody anybody nobody")
-_EMPTY = words("seem appear rain snow take turn")
+_IMPERSONAL_VERBS = words("seem appear rain snow take turn")
 _SENTENCES_BACK, _MENTIONS_BACK = 3, 60
 # "It" and "they" are left alone unless the best candidate has this score, and this lead.
-_LEAST, _MARGIN = 0.3, 0.7
-_ROLES = {
+_MIN_SCORE, _MIN_LEAD = 0.3, 0.7
+_SALIENCE = {
     "nsubj": 2.0, "nsubjpass": 2.0, "dobj": 1.0, "poss": 0.8, "dative": 0.8, "attr": 0.5, "compound": -2.5,
     "nmod": -2.5,
 }  # fmt: skip
@@ -29,21 +29,21 @@ _ROLES = {
 
 def resolve(chains: Chains, mentions: list[Word], sentences: list[Sentence]) -> None:
     narrators: dict[str, Word] = {}
-    quoted, own = set(_quoted(sentences)), []
+    quoted, first_persons = set(_quoted(sentences)), []
     for at, word in enumerate(mentions):
-        which = _CLASSES.get(word.lower) if word.pos == "PRON" else None
-        if which in ("I", "we"):
-            own.append((word, which))
-        elif which and not _is_empty(word):
+        form = _CLASSES.get(word.lower) if word.pos == "PRON" else None
+        if form in ("I", "we"):
+            first_persons.append((word, form))
+        elif form and not _is_empty(word):
             earlier = mentions[max(at - _MENTIONS_BACK, 0) : at]
-            if antecedent := _antecedent(word, which, earlier, chains):
+            if antecedent := _antecedent(word, form, earlier, chains):
                 chains.join(antecedent, word)
-            if which in ("male", "female"):
-                chains.of(word).gender = which
-    for word, which in own:
+            if form in ("male", "female"):
+                chains.of(word).gender = form
+    for word, form in first_persons:
         if word not in quoted:
-            chains.join(narrators.setdefault(which, word), word)
-        elif which == "I" and (speaker := _speaker(sentences[word.sentence], quoted)):
+            chains.join(narrators.setdefault(form, word), word)
+        elif form == "I" and (speaker := _speaker(sentences[word.sentence], quoted)):
             chains.join(speaker, word)
 
 
@@ -58,105 +58,115 @@ def _quoted(sentences: list[Sentence]) -> Iterator[Word]:
 
 
 def _speaker(sentence: Sentence, quoted: set[Word]) -> Word | None:
-    return next(
-        (
-            own
-            for verb in sentence
-            if verb.lemma in _SAYING and verb not in quoted
-            for own in verb.kids("nsubj")
-        ),
-        None,
-    )
+    verbs = (verb for verb in sentence if verb.lemma in _SAYING and verb not in quoted)
+    return next((subject for verb in verbs for subject in verb.kids("nsubj")), None)
 
 
 def _is_empty(word: Word) -> bool:
-    """ "It is clear that", "it seems", "made it hard to"."""
+    """Whether it is an "it" that refers to nothing: "it is clear that", "it seems"."""
     verb = word.head
     if word.lower != "it" or word.dep not in SUBJECTS:
         return False
-    if verb.lemma in _EMPTY or (word.dep == "nsubjpass" and verb.has("ccomp")):
+    if verb.lemma in _IMPERSONAL_VERBS or (word.dep == "nsubjpass" and verb.has("ccomp")):
         return True
     said = verb.kids("acomp", "attr")
-    if verb.lemma == "be" and any(kind(own) == "time" for own in said):
+    if verb.lemma == "be" and any(kind(complement) == "time" for complement in said):
         return True
     is_copular = verb.lemma in ("be", "become") or verb.pos == "ADJ"
     return is_copular and (
-        any(own.has("xcomp", "ccomp", "advcl", "relcl") for own in (verb, *said)) or verb.has("attr")
+        any(part.has("xcomp", "ccomp", "advcl", "relcl") for part in (verb, *said)) or verb.has("attr")
     )
 
 
-def _antecedent(word: Word, which: str, earlier: list[Word], chains: Chains) -> Word | None:
+def _antecedent(word: Word, form: str, earlier: list[Word], chains: Chains) -> Word | None:
     verb = next((above for above in word.ancestors() if above.pos in ("VERB", "AUX")), None)
     local = subjects(verb) if verb else []
     if word.lower.endswith(("self", "selves")):
-        return next((own for own in local if own is not word), None)
-    if which == "plural" and any(
-        own.conjuncts()[1:] or own.lower in _ANYONE for top in word.ancestors() for own in top.kids(*SUBJECTS)
+        return next((subject for subject in local if subject is not word), None)
+    if form == "plural" and any(
+        subject.conjuncts()[1:] or subject.lower in _ANYONE
+        for top in word.ancestors()
+        for subject in top.kids(*SUBJECTS)
     ):
         return None
     # "The foreman pushed him" is about two people.
     is_coargument = word.dep in ("dobj", "dative") or (word.dep == "pobj" and word.head.head is verb)
-    barred = {chains.of(own) for own in local} if is_coargument else set()
+    barred = {chains.of(subject) for subject in local} if is_coargument else set()
     above = set(word.ancestors())
     owned = set(word.head.ancestors() if word.head.dep != "conj" else word.head.head.ancestors())
     scores: dict[Chain, tuple[float, Word]] = {}
-    for own in earlier:
-        gap, chain = word.sentence - own.sentence, chains.of(own)
-        if gap > _SENTENCES_BACK or chain in barred or own.value or (own in owned and word.dep == "poss"):
+    for candidate in earlier:
+        gap, chain = word.sentence - candidate.sentence, chains.of(candidate)
+        if (
+            gap > _SENTENCES_BACK
+            or chain in barred
+            or candidate.value
+            or (candidate in owned and word.dep == "poss")
+        ):
             continue
-        if (fit := _agreement(which, own, chain)) is None:
+        if (fit := _agreement(form, candidate, chain)) is None:
             continue
         score = (
-            fit + _prominence(own) - 1.2 * gap + 0.4 * math.log(len(chain.mentions)) - 0.01 * (word.i - own.i)
+            fit
+            + _prominence(candidate)
+            - 1.2 * gap
+            + 0.4 * math.log(len(chain.mentions))
+            - 0.01 * (word.i - candidate.i)
         )
-        score -= 1.5 * (which == "neuter" and is_coargument and chain.kind == "organisation")
-        score += 2.0 * (word.dep == "poss" and own in local) + 0.5 * (own.dep == word.dep == "dobj")
+        score -= 1.5 * (form == "neuter" and is_coargument and chain.kind == "organisation")
+        score += 2.0 * (word.dep == "poss" and candidate in local) + 0.5 * (
+            candidate.dep == word.dep == "dobj"
+        )
         score += 1.0 * (word.dep == "poss" and gap == 0)
-        score -= 1.0 * (word.dep in SUBJECTS and which == "plural" and chain.kind not in ANIMATE)
-        score += 1.0 * (gap == 0 and word.dep in SUBJECTS and own.dep in SUBJECTS and own.head in above)
+        score -= 1.0 * (word.dep in SUBJECTS and form == "plural" and chain.kind not in ANIMATE)
+        score += 1.0 * (
+            gap == 0 and word.dep in SUBJECTS and candidate.dep in SUBJECTS and candidate.head in above
+        )
         if chain not in scores or score > scores[chain][0]:
-            scores[chain] = score, own
-    *others, (score, best) = [(-9.0, None), *sorted(scores.values(), key=lambda own: own[0])]
-    least, margin = (-3.0, 0.0) if which in ("male", "female") else (_LEAST, _MARGIN)
+            scores[chain] = score, candidate
+    *others, (score, best) = [(-9.0, None), *sorted(scores.values(), key=lambda scored: scored[0])]
+    least, margin = (-3.0, 0.0) if form in ("male", "female") else (_MIN_SCORE, _MIN_LEAD)
     if best is None or score < least or (others and score - others[-1][0] < margin):
         return None
     # "Police and medics said they" has no single mention to stand for.
-    return None if which == "plural" and (best.dep == "conj" or best.conjuncts()[1:]) else best
+    return None if form == "plural" and (best.dep == "conj" or best.conjuncts()[1:]) else best
 
 
 def _prominence(word: Word) -> float:
     head = word.head if word.dep == "appos" else word
     if head.dep == "poss" and head.head.dep in SUBJECTS:
         return 1.4
-    return _ROLES.get(head.dep, 0.0) + 0.4 * (head.dep in SUBJECTS and head.head.is_root)
+    return _SALIENCE.get(head.dep, 0.0) + 0.4 * (head.dep in SUBJECTS and head.head.is_root)
 
 
-def _agreement(which: str, word: Word, chain: Chain) -> float | None:
-    """How well it fits, or None if it can't."""
+def _agreement(form: str, word: Word, chain: Chain) -> float | None:
+    """How well a mention fits a class of pronouns, or None if it can't be their antecedent."""
     if word.pos == "PRON":
-        return (
-            0.5
-            if _CLASSES.get(word.lower) == which and (len(chain.mentions) > 1 or which != "neuter")
-            else None
-        )
-    own = chain.kind
-    if which in ("male", "female"):
-        if is_plural(word) or chain.gender not in ("", which):
+        is_unresolved_it = form == "neuter" and len(chain.mentions) == 1
+        return 0.5 if _CLASSES.get(word.lower) == form and not is_unresolved_it else None
+    entity_type = chain.kind
+    if form in ("male", "female"):
+        if is_plural(word) or chain.gender not in ("", form):
             return None
-        if own == "person" and word.ent != "NORP":
+        if entity_type == "person" and word.ent != "NORP":
             return 1.0 * bool(chain.gender) + 0.7 * (chain.best.pos == "PROPN")
-        if own == "unknown" and word.pos == "NOUN" and word.lower.endswith(("er", "or", "ist", "man")):
+        if (
+            entity_type == "unknown"
+            and word.pos == "NOUN"
+            and word.lower.endswith(("er", "or", "ist", "man"))
+        ):
             return -0.5
-        is_speaker = word.pos == "PROPN" and word.dep == "nsubj" and own != "place"
-        return (
-            -2.0
-            if is_speaker or (word.pos == "PROPN" and own == "unknown") or word.noun_class == "animal"
-            else None
-        )
-    if own == "time":
+        is_speaker = word.pos == "PROPN" and word.dep == "nsubj" and entity_type != "place"
+        is_unknown_name = word.pos == "PROPN" and entity_type == "unknown"
+        return -2.0 if is_speaker or is_unknown_name or word.noun_class == "animal" else None
+    if entity_type == "time":
         return None
-    if which == "plural":
+    if form == "plural":
         if is_plural(word):
-            return 0.8 * (own in ("person", "organisation"))
-        return -0.3 - 0.7 * (word.pos == "PROPN") if own == "organisation" else None
-    return None if is_plural(word) or own == "person" else 0.5 * (own in ("organisation", "object"))
+            return 0.8 * (entity_type in ("person", "organisation"))
+        return -0.3 - 0.7 * (word.pos == "PROPN") if entity_type == "organisation" else None
+    return (
+        None
+        if is_plural(word) or entity_type == "person"
+        else 0.5 * (entity_type in ("organisation", "object"))
+    )

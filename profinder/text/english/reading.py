@@ -27,14 +27,16 @@ if TYPE_CHECKING:
 Heads = dict[Word, tuple[str, str]]
 """Each argument's relation and link."""
 
-_WHERE = frozenset(
-    f"prep_{own}" for own in ("in", "at", "near", "outside", "inside", "on", "across", "throughout")
+_PLACE_RELATIONS = frozenset(
+    f"prep_{preposition}"
+    for preposition in ("in", "at", "near", "outside", "inside", "on", "across", "throughout")
 )
-_MOST_INNER = 12
+_MAX_INNER = 12
 
 
 class Reading:
-    """
+    """The clauses and entities of one parsed document.
+
     Args:
         original, locate: As for `Tree.of`.
         clusters: A pipeline's own coreference, as the token numbers of each entity's mentions' heads.
@@ -52,17 +54,17 @@ class Reading:
             step(tree)
         stated = list(ages.owners(tree))
         self._sentences = tree.sentences()
-        given = None if clusters is None else [[tree.word(i) for i in own] for own in clusters]
+        given = None if clusters is None else [[tree.word(i) for i in cluster] for cluster in clusters]
         self._chains = sieve.link(self._sentences, given)
         self._ages = {self._chains.of(owner): age for owner, age in reversed(stated)}
-        self._predicates = {w for own in self._sentences for w in own if predicates.is_predicate(w)}
+        self._predicates = {w for sentence in self._sentences for w in sentence if predicates.is_predicate(w)}
         self._numbers: dict[Chain, int] = {}
         self._nouns: list[Word] = []
         self.entities: list[Entity] = []
         """Those of the arguments that have been asked for."""
 
     def clauses(self) -> Iterator[Clause]:
-        """In order of their heads."""
+        """The clauses, in the order of their heads."""
         for sentence in self._sentences:
             if found := {word: self._heads(word) for word in sentence if word in self._predicates}:
                 _share_setting(found, sentence)
@@ -75,8 +77,8 @@ class Reading:
                         trigger=self._tree.locate(*word.core),
                         sentence=span,
                         arguments=tuple(
-                            self._argument(own, *heads[own], word)
-                            for own in sorted(heads, key=lambda own: own.i)
+                            self._argument(head, *heads[head], word)
+                            for head in sorted(heads, key=lambda head: head.i)
                         ),
                         modality=modality(word),
                     )
@@ -109,30 +111,30 @@ class Reading:
             for apposed in head.kids("appos"):
                 if is_participant(apposed) and not apposed.value and apposed is not predicate:
                     is_same = self._chains.of(apposed) is self._chains.of(head)
-                    for own in apposed.conjuncts():
+                    for conjunct in apposed.conjuncts():
                         heads.setdefault(
-                            own, (relation, "apposition") if is_same else (f"{relation}.compound", "")
+                            conjunct, (relation, "apposition") if is_same else (f"{relation}.compound", "")
                         )
             # A phrase that several clauses share gives its inner participants to the one that it hangs on.
-            is_own = predicate in (head.head, head.head.head) or head.head not in self._predicates
+            is_attached = predicate in (head.head, head.head.head) or head.head not in self._predicates
             for at, (step, noun) in enumerate(phrases.inner(head, self._predicates.__contains__)):
-                if at < _MOST_INNER and noun is not predicate and (is_own or step in ("compound", "age")):
+                if at < _MAX_INNER and noun is not predicate and (is_attached or step in ("compound", "age")):
                     heads.setdefault(noun, (f"{relation}.{step}", ""))
         return heads
 
     def _argument(self, head: Word, relation: str, link: str, trigger: Word) -> Argument:
         entity, locate = self._entity(head), self._tree.locate
-        noun, own_kind = head, kind(head)
+        noun, entity_type = head, kind(head)
         if head.pos == "PRON":
-            noun, own_kind = self._nouns[entity], self.entities[entity].type
+            noun, entity_type = self._nouns[entity], self.entities[entity].type
             is_someone = head.lower in PERSONAL and head.lower not in ("they", "them", "their", "themselves")
-            own_kind = "person" if noun.pos == "PRON" and is_someone else own_kind
-        elif head.pos == "PROPN" or own_kind == "unknown":
-            own_kind = self.entities[entity].type
+            entity_type = "person" if noun.pos == "PRON" and is_someone else entity_type
+        elif head.pos == "PROPN" or entity_type == "unknown":
+            entity_type = self.entities[entity].type
         return Argument(
             lemma=head.lemma,
             relation=relation,
-            entity_type=own_kind,
+            entity_type=entity_type,
             is_name=noun.pos == "PROPN",
             link=link,
             modifiers=phrases.modifiers(head),
@@ -157,14 +159,14 @@ class Reading:
 
 
 def _symbol(noun: Word) -> str:
-    """All counts are one word to the model, and so are all years."""
+    """The word that the model sees for a noun. All counts are one word, and so are all years."""
     if noun.value and noun.lemma[0].isdigit():
         return "date" if noun.value.date else noun.value.unit or "number"
     return "number" if is_number(noun) else noun.lemma
 
 
 def _share_setting(clauses: dict[Word, Heads], sentence: Sentence) -> None:
-    """A clause with no date, or no place, of its own gets the sentence's first."""
+    """Give the sentence's first date, and its first place, to each clause that has none."""
     settings: dict[str, dict[Word, tuple[Word, str]]] = {"time": {}, "place": {}}
     for predicate, heads in clauses.items():
         for head, (relation, _) in heads.items():
@@ -174,16 +176,18 @@ def _share_setting(clauses: dict[Word, Heads], sentence: Sentence) -> None:
             if kind(head) == "time" and not (head.value and head.value.unit):
                 if predicate not in settings["time"] or (head.value and head.value.date):
                     settings["time"][predicate] = head, step
-            elif kind(head) == "place" and step in _WHERE:
+            elif kind(head) == "place" and step in _PLACE_RELATIONS:
                 settings["place"].setdefault(predicate, (head, step))
     loose = [
         word
         for word in sentence
         if word.value and word.value.date and word.dep not in ("compound", "nmod", "poss", "nummod")
     ]
-    for name, own in settings.items():
-        found = sorted(own.values(), key=lambda pair: (not (pair[0].value and pair[0].value.date), pair[0].i))
+    for name, by_predicate in settings.items():
+        found = sorted(
+            by_predicate.values(), key=lambda pair: (not (pair[0].value and pair[0].value.date), pair[0].i)
+        )
         for head, step in (found or [(word, "npadvmod") for word in loose if name == "time"])[:1]:
             for predicate, heads in clauses.items():
-                if predicate not in own and head is not predicate:
+                if predicate not in by_predicate and head is not predicate:
                     heads.setdefault(head, (step, CIRCUMSTANCE))

@@ -1,4 +1,4 @@
-"""Corrects the parser's usual mistakes in noun phrases, and makes the telling word of each its head."""
+"""Corrects the parser's usual mistakes in noun phrases, and makes the content word of each its head."""
 
 import re
 from itertools import pairwise
@@ -15,7 +15,8 @@ _QUANTIFIERS = words(
 )
 _OTHERS = words("more other others another")
 _LABELLED = re.compile(rf"\w{LABEL}$")
-_OLDEST = 115
+_AFTER_AN_AGE = words(", ) . ; of from and")
+_MAX_AGE = 115
 
 
 def repair(tree: Tree) -> None:
@@ -25,15 +26,12 @@ def repair(tree: Tree) -> None:
 
 
 def _labels(tree: Tree, sentence: Sentence) -> None:
-    """ "Employee #2". The parser was not shown the number, unless the text came parsed."""
+    """Keep the number of "Employee #2" as its label. The parser saw it only if the text came parsed."""
     for at, word in enumerate(sentence):
         if word.pos not in ("NOUN", "PROPN") or word.value or word.merged_into:
             continue
-        if (
-            (after := sentence[at + 1 : at + 3])[1:]
-            and after[0].lower in ("#", "no.")
-            and after[1].text.isdigit()
-        ):
+        after = sentence[at + 1 : at + 3]
+        if len(after) == 2 and after[0].lower in ("#", "no.") and after[1].text.isdigit():
             word.absorb([word, *after])
             word.core = word.span
         start, end = tree.locate(*word.span)
@@ -43,7 +41,7 @@ def _labels(tree: Tree, sentence: Sentence) -> None:
 
 
 def _towns(tree: Tree, sentence: Sentence) -> None:
-    """ "In Dayton, Ohio" is one place. A longer list is left alone."""
+    """Make one place of "Dayton, Ohio". A longer list is left alone."""
     for at, comma in enumerate(sentence[1:-1], 1):
         town, last = sentence[at - 1], at + 1
         if comma.text != "," or town.ent != "GPE" or sentence[last].ent != "GPE" or town.merged_into:
@@ -65,14 +63,10 @@ def _towns(tree: Tree, sentence: Sentence) -> None:
 
 
 def _hyphenated(tree: Tree, sentence: Sentence) -> None:
-    """ "Drug-induced fever" is a clause, however it was tagged."""
+    """Make a clause of "drug-induced", however it was tagged."""
     for noun, hyphen, verb in zip(sentence, sentence[1:], sentence[2:], strict=False):
-        if (
-            hyphen.text != "-"
-            or not verb.lower.endswith("ed")
-            or noun.span[1] != hyphen.span[0]
-            or noun.value
-        ):
+        is_joined = hyphen.text == "-" and noun.span[1] == hyphen.span[0]
+        if not is_joined or not verb.lower.endswith("ed") or noun.value:
             continue
         if (lemma := stem(verb.lower, "verb")) and (noun.pos in ("NOUN", "PROPN") or not noun.marks):
             verb.retag("VERB", "VBN", lemma)
@@ -81,22 +75,18 @@ def _hyphenated(tree: Tree, sentence: Sentence) -> None:
 
 
 def _mistagged(tree: Tree, sentence: Sentence) -> None:
-    """Only a noun takes an article, or is an object. "Home" is a place even where it acts as an adverb."""
+    """Retag as nouns the subjects and objects that were tagged otherwise, and the "home" of "went home"."""
     for word in sentence:
-        is_object = word.dep in ("dobj", "pobj", *SUBJECTS) and word.pos in ("VERB", "X", "INTJ", "ADJ")
-        if (
-            is_object
-            and (word.pos != "ADJ" or not word.marks)
-            and word.text.isalpha()
-            and not word.has("dobj", "aux")
-        ):
+        is_argument = word.dep in ("dobj", "pobj", *SUBJECTS) and not word.has("dobj", "aux")
+        is_mistagged = word.pos in ("VERB", "X", "INTJ") or (word.pos == "ADJ" and not word.marks)
+        if is_argument and is_mistagged and word.text.isalpha():
             word.retag("NOUN", "NN", stem(word.lower, "noun") or word.lower)
         elif word.lower == "home" and word.dep == "advmod":
             word.retag("NOUN", "NN")
 
 
 def _elliptical_counts(tree: Tree, sentence: Sentence) -> None:
-    """In "killed two people and injured five more", the five are people, and an object."""
+    """Give a bare number the type last counted: people, in "killed two people and injured five more"."""
     counted: Word | None = None
     for word in sentence:
         if word.merged_into or not is_number(word):
@@ -117,18 +107,14 @@ def _elliptical_counts(tree: Tree, sentence: Sentence) -> None:
 
 
 def _partitives(tree: Tree, sentence: Sentence) -> None:
-    """The head of "three of the miners" is "miners", with a count of three."""
+    """Make "miners" the head of "three of the miners", with a count of three."""
     for part, of in pairwise(sentence):
         if of.lower != "of" or of.head is not part or not (is_number(part) or part.lower in _QUANTIFIERS):
             continue
-        if (
-            part.pos == "NOUN"
-            and part.lower != "none"
-            and any(own.lower == "the" for own in part.kids("det"))
-            and part.lower not in ("rest", "majority")
-        ):
+        is_definite = part.pos == "NOUN" and any(article.lower == "the" for article in part.kids("det"))
+        if is_definite and part.lower not in ("none", "rest", "majority"):
             continue
-        for whole in [own for own in of.kids("pobj") if own.pos in NOMINAL][:1]:
+        for whole in [noun for noun in of.kids("pobj") if noun.pos in NOMINAL][:1]:
             whole.replace(part)
             of.attach(whole, "part")
             part.attach(whole, "part")
@@ -137,34 +123,20 @@ def _partitives(tree: Tree, sentence: Sentence) -> None:
 
 
 def _apposed_ages(tree: Tree, sentence: Sentence) -> None:
-    """ "The man, 19, entered", and "Kim (19)"."""
+    """Mark the ages in "the man, 19, entered" and "Kim (19)"."""
     for person, opening, age, closing in zip(
         sentence, sentence[1:], sentence[2:], [*sentence[3:], None], strict=False
     ):
-        if (
-            opening.text not in (",", "(")
-            or not age.value
-            or person.pos not in ("NOUN", "PROPN")
-            or person.value
-        ):
+        is_noun = person.pos in ("NOUN", "PROPN") and not person.value
+        is_closed = closing is None or closing.lower in _AFTER_AN_AGE or closing.pos in ("VERB", "AUX")
+        if not (is_noun and opening.text in (",", "(") and age.value and is_closed):
             continue
-        is_closed = (
-            closing is None
-            or closing.text in (",", ")", ".", ";")
-            or closing.lower in ("of", "from", "and")
-            or closing.pos in ("VERB", "AUX")
-        )
-        is_bare = (
-            is_number(age)
-            and age.text.isdigit()
-            and int(age.text) <= _OLDEST
-            and is_closed
-            and age.dep not in (*SUBJECTS, "nummod")
-        )
+        is_plausible = is_number(age) and age.text.isdigit() and int(age.text) <= _MAX_AGE
+        is_bare = is_plausible and age.dep not in (*SUBJECTS, "nummod")
         is_person = kind(person) == "person" or (
             person.pos == "PROPN" and kind(person) != "time" and person.ent != "GPE"
         )
-        if is_person and ((is_bare and not person.is_plural) or (age.kind == "age" and is_closed)):
+        if is_person and ((is_bare and not person.is_plural) or age.kind == "age"):
             age.kind, age.value = "age", Value(age.value.number, "year")
             age.retag("NOUN", "NN", "age")
             age.attach(person, "appos")

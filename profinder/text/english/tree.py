@@ -72,7 +72,7 @@ class Word:
         self.head = self
 
     def attach(self, head: "Word", dep: str) -> None:
-        """If `head` is under it, `head` first takes its place."""
+        """Hang it on `head`. If `head` is under it, `head` first takes its place."""
         if any(above is self for above in head.ancestors()):
             head.replace(self)
         self.detach()
@@ -92,8 +92,7 @@ class Word:
         self.marks, self.noun_class = entry(self.lemma)
 
     def absorb(self, group: Sequence["Word"]) -> None:
-        """Stand for a run of words that holds it, where the highest of them stood, with all their
-        dependents."""
+        """Merge a run of words into this one, which takes the highest one's place and all their children."""
         top = min(reversed(group), key=lambda word: sum(1 for _ in word.ancestors()))
         if top is not self:
             self.replace(top)
@@ -107,7 +106,7 @@ class Word:
         self.span = group[0].span[0], group[-1].span[1]
 
     def conjuncts(self) -> list["Word"]:
-        """Itself, and the nouns conjoined after it."""
+        """This word, and the nouns conjoined after it."""
         found = [self]
         for word in found:
             found += [child for child in word.children if child.dep == "conj" and child.pos in NOMINAL]
@@ -126,7 +125,7 @@ Sentence = list[Word]
 
 @dataclass(frozen=True)
 class Tree:
-    """`locate` maps offsets in `text`, which is the `Doc`'s, to those in the user's `original`."""
+    """A document's words. `locate` maps offsets in the `Doc`'s `text` to those in the user's `original`."""
 
     text: str
     original: str
@@ -159,7 +158,7 @@ class Tree:
         )
 
     def sentences(self) -> list[Sentence]:
-        """Without the words that others have absorbed."""
+        """Each sentence's words, without those that others have absorbed."""
         return [[w for w in self.tokens[a:b] if w.merged_into is None] for a, b in self._bounds]
 
     def word(self, i: int) -> Word:

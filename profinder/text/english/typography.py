@@ -1,5 +1,4 @@
-"""Rewrites what misleads the parser: headlines' capitals and line breaks, the furniture of posts, and
-labels."""
+"""Rewrites what misleads the parser: headlines' capitals and line breaks, links, hashtags and labels."""
 
 import html
 import re
@@ -17,7 +16,7 @@ _FUNCTION_WORDS = words(
     " says"
 )
 _NUMBER_WORDS = words("one two three four five six seven eight nine ten")
-_LONGEST_HEADLINE = 18
+_MAX_HEADLINE_WORDS = 18
 _LINE = re.compile(r"[^\r\n]+")
 _EMOJI = "\U0001f000-\U0001faff\u2600-\u27bf\u2b00-\u2bff\ufe0f\u200d"
 LABEL = r" ?(?:#|No\.|no\.) ?(\d{1,3})\b(?![.,:/]\d)"
@@ -37,18 +36,18 @@ _OPENING_DATE = re.compile(
 
 
 def _breaks(text: str) -> Iterator[int]:
-    """Where a line ends a sentence without saying so.
+    """The offsets where a line ends a sentence that has no full stop.
 
-    A line that was wrapped had no room for the next word.
+    A line that was only wrapped had no room for the next word.
     """
     lines = list(_LINE.finditer(text))
     for at, (line, following) in enumerate(pairwise(lines)):
         before, after = line[0].split(), following[0].split()
         if not (before and after and before[-1][-1].isalnum() and after[0][0].isupper()):
             continue
-        if before[-1].lower() in _FUNCTION_WORDS or len(before) > _LONGEST_HEADLINE:
+        if before[-1].lower() in _FUNCTION_WORDS or len(before) > _MAX_HEADLINE_WORDS:
             continue
-        width = max(len(own[0]) for own in lines[max(at - 3, 0) : at + 4])
+        width = max(len(near[0]) for near in lines[max(at - 3, 0) : at + 4])
         had_room = len(line[0]) + 1 + len(after[0]) < width * (0.5 if following[0].isupper() else 0.8)
         opens = after[0].istitle() and _is_common(after[0].lower()) and after[1:] and after[1].islower()
         is_first = at == 0 or text.count("\n", lines[at - 1].end(), line.start()) > 1
@@ -61,32 +60,23 @@ def _breaks(text: str) -> Iterator[int]:
 def _is_common(word: str) -> bool:
     is_plural = word.endswith("men") and entry(word[:-2] + "an")[1] == "person"
     is_closed = word in _FUNCTION_WORDS or word in _NUMBER_WORDS
-    return (
-        is_closed
-        or is_plural
-        or bool(stem(word, "noun") or stem(word, "verb") or "adjective" in entry(word)[0])
-    )
+    is_listed = bool(stem(word, "noun") or stem(word, "verb") or "adjective" in entry(word)[0])
+    return is_closed or is_plural or is_listed
 
 
 def _edits(piece: str) -> Iterator[Edit]:
     for match in _CLUTTER.finditer(piece):
         following = piece[match.end() : match.end() + 30].split()[:1]
         if match["entity"]:
-            is_word = (
-                match[0] == "&amp;"
-                and piece[match.end() : match.end() + 2].islower()
-                and piece[match.end()] == " "
-            )
+            after = piece[match.end() : match.end() + 2]
+            is_word = match[0] == "&amp;" and after.islower() and after[0] == " "
             yield Edit(*match.span(), "and" if is_word else html.unescape(match[0]))
         elif match["addressees"] and following and _is_verb(following[0]):  # The last of them is its subject.
             yield Edit(0, match[0].rindex("@") + 1, "")
         else:
             yield Edit(*match.span(), "", joins=bool(match["label"]))
-    if (
-        (tags := _LAST_TAGS.search(piece))
-        and tags[1].lower() not in _FUNCTION_WORDS
-        and not _is_verb(tags[1])
-    ):
+    tags = _LAST_TAGS.search(piece)
+    if tags and tags[1].lower() not in _FUNCTION_WORDS and not _is_verb(tags[1]):
         yield Edit(tags.end(1), tags.end(), "")
     for match in _OPENING_DATE.finditer(piece):
         yield Edit(match.end(), match.end(), ",")
@@ -98,15 +88,15 @@ def _is_verb(word: str) -> bool:
 
 
 def _lowered_headline(piece: str) -> Iterator[Edit]:
-    """In Title Case, the parser takes every word for a name."""
-    if len(piece) > 12 * _LONGEST_HEADLINE:
+    """Edits that lower-case a headline's common words, which the parser would take for names."""
+    if len(piece) > 12 * _MAX_HEADLINE_WORDS:
         return
     found = list(re.finditer(r"\b[A-Za-z]{2,}\b", piece))
-    content = [own[0] for own in found if own[0].lower() not in _FUNCTION_WORDS]
+    content = [word[0] for word in found if word[0].lower() not in _FUNCTION_WORDS]
     if len(content) >= 3 and all(word[0].isupper() for word in content):
-        common = [own for own in found[1:] if own[0].istitle() and _is_common(own[0].lower())]
-        if any(stem(own[0].lower(), "verb") for own in common):
-            yield from (Edit(own.start(), own.start() + 1, own[0][0].lower()) for own in common)
+        common = [word for word in found[1:] if word[0].istitle() and _is_common(word[0].lower())]
+        if any(stem(word[0].lower(), "verb") for word in common):
+            yield from (Edit(word.start(), word.start() + 1, word[0][0].lower()) for word in common)
 
 
 ENGLISH = Style(_breaks, _edits)

@@ -103,7 +103,7 @@ def is_passive(verb: Token) -> bool:
 
 def _surface_subjects(verb: Token) -> list[Token]:
     """Its own subjects, or those that reach it through conjunction, control or modification."""
-    while not (own := children(verb, "nsubj", "nsubjpass")):
+    while not (subjects := children(verb, "nsubj", "nsubjpass")):
         link, governor = label(verb), verb.head
         if link in ("acl", "relcl"):
             return [governor]
@@ -119,7 +119,7 @@ def _surface_subjects(verb: Token) -> list[Token]:
         if controls and (objects := children(governor, "dobj")):
             return objects
         verb = governor
-    return [_antecedent(subject, verb) for subject in own]
+    return [_antecedent(subject, verb) for subject in subjects]
 
 
 def _antecedent(token: Token, verb: Token) -> Token:
