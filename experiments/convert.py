@@ -39,7 +39,7 @@ def running_text(words: Sequence[str], text: str = "") -> tuple[str, Spans]:
 
 def inscript(folder: Path) -> Iterator[Record]:
     """A line is a word piece, its participant, a flag, its event, a flag and its entity."""
-    for file in sorted(own for own in folder.iterdir() if not own.suffix and own.is_file()):
+    for file in sorted(path for path in folder.iterdir() if not path.suffix and path.is_file()):
         stories = filter(str.strip, file.read_text(encoding="utf-8").split("<end_of_story>"))
         for number, story in enumerate(stories):
             rows: list[list[str]] = []
@@ -55,8 +55,8 @@ def inscript(folder: Path) -> Iterator[Record]:
                 if (kind := _in_script(event, "#ScrEv_", file.name)) and flag in ("single", "yes"):
                     events.append({"type": kind, "start": start, "end": end, "arguments": []})
                 if role != "none":
-                    own = {"role": _in_script(role, "@ScrPart_", file.name), "start": start, "end": end}
-                    mentions.append(own | {"entity": None if entity == "none" else entity})
+                    mention = {"role": _in_script(role, "@ScrPart_", file.name), "start": start, "end": end}
+                    mentions.append(mention | {"entity": None if entity == "none" else entity})
             yield {
                 "id": f"{file.name}-{number}",
                 "text": text,
@@ -86,8 +86,8 @@ def crudeoil(folder: Path) -> Iterator[Record]:
                     "type": event["event_type"].lower().replace("-", "_"),
                     **span(event["trigger"]),
                     "arguments": [
-                        {"role": own["role"].lower().rstrip("0123456789"), **span(own)}
-                        for own in event["arguments"]
+                        {"role": argument["role"].lower().rstrip("0123456789"), **span(argument)}
+                        for argument in event["arguments"]
                     ],
                     **{key: event[key].lower() for key in ("polarity", "modality")},
                 }
@@ -116,9 +116,9 @@ def phee(folder: Path) -> Iterator[Record]:
                     "type": event["event_type"].lower(),
                     **spans(event, ["Trigger"])[0],
                     "arguments": [
-                        {"role": role, **own}
+                        {"role": role, **argument_span}
                         for role, path in _PHEE_ROLES.items()
-                        for own in spans(event, path)
+                        for argument_span in spans(event, path)
                     ],
                 }
                 for event in record["annotations"][0]["events"]
@@ -148,7 +148,7 @@ def gum(folder: Path) -> Iterator[Record]:
                 for opens, is_whole, closes in re.findall(r"\((\d+)[^()]*(\))?|(\d+)\)", marks):
                     opened += [(opens, start)] if opens else []
                     if is_whole or closes:
-                        at = max(at for at, own in enumerate(opened) if own[0] == (opens or closes))
+                        at = max(at for at, bracket in enumerate(opened) if bracket[0] == (opens or closes))
                         entity, first = opened.pop(at)
                         mentions.append({"role": None, "start": first, "end": len(text), "entity": entity})
         yield {"id": file.stem, "text": text, "events": [], "mentions": mentions}

@@ -17,11 +17,11 @@ from profinder.text.english.typography import ENGLISH
 from profinder.text.normalise import normalise
 from profinder.text.parser import parse
 
-AT_ONCE = 50
+BATCH_SIZE = 50
 
 
 def seconds(texts: list[str]) -> dict[str, float]:
-    """The two take turns, so that a busy machine slows both."""
+    """The CPU time of spaCy and of the rules. The two take turns, so that a busy machine slows both."""
     spent = {"spaCy": 0.0, "rules": 0.0}
 
     @contextmanager
@@ -30,14 +30,14 @@ def seconds(texts: list[str]) -> dict[str, float]:
         yield
         spent[name] += time.process_time() - started
 
-    for start in range(0, len(texts), AT_ONCE):
-        own = texts[start : start + AT_ONCE]
+    for start in range(0, len(texts), BATCH_SIZE):
+        batch = texts[start : start + BATCH_SIZE]
         with timed("rules"):
-            cleaned = [normalise(text, ENGLISH) for text in own]
+            cleaned = [normalise(text, ENGLISH) for text in batch]
         with timed("spaCy"):
             docs = list(parse(cleaned, ClauseSettings.pipeline))
         with timed("rules"):
-            for text, clean, doc in zip(own, cleaned, docs, strict=True):
+            for text, clean, doc in zip(batch, cleaned, docs, strict=True):
                 analyse(doc, "broad", text, clean.original_span)
     return spent
 

@@ -2,8 +2,8 @@
 
     python -m experiments.semframe_settings
 
-From the defaults, each setting in turn takes its best value, until none changes. The aim is the sum of the
-paper's F-score and B-cubed's, as the first alone rewards many small classes.
+From the defaults, each setting in turn takes its best value, until none changes. The objective is the sum
+of the paper's F-score and B-cubed's, as the first alone rewards many small classes.
 For speed, classes have no names. `min_verbs` stays at 3: classes of two verbs raise the first score, and
 are mere pairs of synonyms.
 """
@@ -12,12 +12,13 @@ import functools
 import gc
 from dataclasses import replace
 
+from experiments.semframe import comparison, verb_lists
+from experiments.semframe.scoring import THRESHOLDS, Matcher, b_cubed
 from profinder.framenet import release as framenet
-from profinder.semframe import comparison, grouping, verb_lists, wordnet
+from profinder.semframe import grouping, wordnet
 from profinder.semframe.dictionary import read_dictionary
 from profinder.semframe.mapping import map_synsets
 from profinder.semframe.pairs import all_pairs
-from profinder.semframe.scoring import THRESHOLDS, Matcher, b_cubed
 from profinder.settings.companions import InductionSettings
 from profinder.store.datasets import locate
 
@@ -28,7 +29,7 @@ VALUES = {
     "mapping_similarity": (0.0, 0.1, 0.2),
     "definition_similarity": (0.15, 0.3, 0.5),
 }
-LEAST_GAIN = 0.3
+MIN_GAIN = 0.3
 
 
 def main() -> None:
@@ -40,7 +41,9 @@ def main() -> None:
         verb_lists.read_levin(locate(verb_lists.LEVIN)),
         verb_lists.read_verbnet(locate(verb_lists.VERBNET)),
     )
-    listed = set.intersection(*({verb for own in lists for verb in own.verbs} for lists in (*others, frames)))
+    listed = set.intersection(
+        *({verb for group in lists for verb in group.verbs} for lists in (*others, frames))
+    )
 
     @functools.cache
     def pairs(mapping: float, definitions: float):
@@ -48,14 +51,16 @@ def main() -> None:
         return all_pairs(senses, lexicon, map_synsets(senses, lexicon, mapping), settings)
 
     @functools.cache
-    def aim(settings: InductionSettings) -> float:
+    def objective(settings: InductionSettings) -> float:
         kept = grouping.supported(
             pairs(settings.mapping_similarity, settings.definition_similarity), settings
         )
         found = grouping.framesets(kept, senses, overlap=settings.overlap, min_verbs=settings.min_verbs)
-        classes = [verb_lists.VerbList("", frozenset(senses[at].verb for at in own)) for own in found]
+        classes = [verb_lists.VerbList("", frozenset(senses[at].verb for at in members)) for members in found]
         paper = max(map(matcher.match(classes, frames).at, THRESHOLDS), key=lambda scores: scores["f1"])
-        left_out = listed.difference(*(own.verbs for own in classes))  # Each is a class of its own.
+        left_out = listed.difference(
+            *(verb_class.verbs for verb_class in classes)
+        )  # Each is a class of its own.
         strict = b_cubed(
             classes + [verb_lists.VerbList("", frozenset([v])) for v in left_out], frames, listed
         )["f1"]
@@ -67,8 +72,8 @@ def main() -> None:
     while best != before:
         before = best
         for name, values in VALUES.items():
-            rival = max((replace(best, **{name: value}) for value in values), key=aim)
-            best = rival if aim(rival) > aim(best) + LEAST_GAIN else best
+            rival = max((replace(best, **{name: value}) for value in values), key=objective)
+            best = rival if objective(rival) > objective(best) + MIN_GAIN else best
     print(best)
 
 

@@ -86,15 +86,15 @@ def write_framenet(folder):
         (folder / "frame" / f"{name}.xml").write_text(
             f'<frame {XMLNS} name="{name}" ID="{number}">{content}</frame>'
         )
-    for (unit, frame), own in itertools.groupby(sorted(annotated_sentences()), lambda entry: entry[:2]):
-        content = "".join(sentence_xml(marked) for *_, marked in own)
+    for (unit, frame), entries in itertools.groupby(sorted(annotated_sentences()), lambda entry: entry[:2]):
+        content = "".join(sentence_xml(marked) for *_, marked in entries)
         (folder / "lu" / f"{unit}{frame}.xml").write_text(
             f'<lexUnit {XMLNS} name="{unit}" frame="{frame}"><subCorpus>{content}</subCorpus></lexUnit>'
         )
-    for number, own in DOCUMENTS.items():
+    for number, entries in DOCUMENTS.items():
         content = "".join(
             sentence_xml(marked, f'docID="{number}"', f'luName="{unit}" frameName="{frame}"')
-            for unit, frame, marked in own
+            for unit, frame, marked in entries
         )
         (folder / "fulltext" / f"{number}.xml").write_text(
             f"<fullTextAnnotation {XMLNS}>{content}</fullTextAnnotation>"

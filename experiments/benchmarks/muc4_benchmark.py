@@ -63,8 +63,8 @@ class Muc4:
 
 
 def _candidates(findings: pl.DataFrame, doc_ids: set[str]) -> Candidates:
-    own = findings.filter(pl.col("doc_id").is_in(doc_ids)).drop_nulls("relevance")
-    by_slot = own.group_by("slot", maintain_order=True).agg("doc_id", "head", "relevance")
+    relevant = findings.filter(pl.col("doc_id").is_in(doc_ids)).drop_nulls("relevance")
+    by_slot = relevant.group_by("slot", maintain_order=True).agg("doc_id", "head", "relevance")
     return Candidates(
         {
             slot: dict(zip(zip(ids, heads, strict=True), relevance, strict=True))

@@ -43,10 +43,12 @@ class Trial:
 
     def score(self, trained: TrainedModel, assigned: Iterable[Partition]) -> dict[str, Any]:
         """Of this rank's partitions of `scored`, with the other ranks'."""
-        found = ranks.gather([findings(trained, own, self._config.evaluation.filter) for own in assigned])
+        found = ranks.gather(
+            [findings(trained, partition, self._config.evaluation.filter) for partition in assigned]
+        )
         if ranks.rank():
             return {}
-        scores = self._scores(pl.concat(part for own in found for part in own))
+        scores = self._scores(pl.concat(part for of_rank in found for part in of_rank))
         if isinstance(self.benchmark, Muc4) and self._config.evaluation.labelled_documents:
             is_whole = ranks.world_size() == 1
             parsed = self.scored if is_whole else self._parsed(self.benchmark.scored, shared=False)
@@ -66,7 +68,9 @@ class Trial:
             for documents in (self.benchmark.training, self.benchmark.scored)
         )
         types = majority_types(training.arguments)
-        seen, items = (Items.of(selected(own, settings, types), settings) for own in (training, scored))
+        seen, items = (
+            Items.of(selected(partition, settings, types), settings) for partition in (training, scored)
+        )
         is_clustering = self._config.baseline.name == "clustering"
         system = (
             ClusteredTemplates(seen, self._config.baseline, most)

@@ -44,6 +44,6 @@ def order(clauses: pl.DataFrame, scripts: Mapping[str, Sequence[str]]) -> dict[s
         pl.len(), share=(pl.col("clause") < pl.col("clause_right")).mean()
     )
     clear = counts.filter(pl.col("len") >= _LEAST_DOCUMENTS, pl.col("share") >= _LEAST_SHARE)
-    place = {event: at for own in scripts.values() for at, event in enumerate(own)}
+    place = {event: at for script in scripts.values() for at, event in enumerate(script)}
     right = sum(place[first] < place[second] for first, second in clear["event", "event_right"].iter_rows())
     return {"pairs": len(clear)} | ({"share": 100 * right / len(clear)} if len(clear) else {})

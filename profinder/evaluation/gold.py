@@ -65,7 +65,9 @@ class Gold(NamedTuple):
         if not (any(rows.values()) or any(scenarios)):
             raise ProFinderError(f"{path} has no events, mentions or scenarios to score against.")
         return cls(
-            documents, scenarios, *(pl.DataFrame(rows[n], own, orient="row") for n, own in _SCHEMAS.items())
+            documents,
+            scenarios,
+            *(pl.DataFrame(rows[n], schema, orient="row") for n, schema in _SCHEMAS.items()),
         )
 
     @property
@@ -78,7 +80,7 @@ class Gold(NamedTuple):
         return Gold(
             [self.documents[at] for at in numbers],
             [self.scenarios[at] for at in numbers],
-            *(own.filter(pl.col("document").is_in(numbers)) for own in self[2:]),
+            *(table.filter(pl.col("document").is_in(numbers)) for table in self[2:]),
         )
 
 
@@ -100,12 +102,15 @@ def _rows(record: dict[str, Any]) -> Iterator[tuple[str, tuple[Any, ...]]]:
         marks = [str(event[key]).lower() for key in ("polarity", "modality") if event.get(key) is not None]
         is_doubtful = bool(set(marks) - {"positive", "asserted"}) if marks else None
         yield "triggers", (*span(event), str(event["type"]), is_doubtful)
-        roles += [(*span(own), f"{event['type']}:{own['role']}") for own in event.get("arguments") or ()]
+        roles += [
+            (*span(argument), f"{event['type']}:{argument['role']}")
+            for argument in event.get("arguments") or ()
+        ]
     for mention in record.get("mentions") or ():
         start, end = span(mention)
         yield "mentions", (start, end, _optional(mention.get("entity")), text[start:end].lower())
         roles += [] if mention.get("role") is None else [(start, end, str(mention["role"]))]
-    yield from (("roles", own) for own in roles if text[own[0] : own[1]].lower() not in PRONOUNS)
+    yield from (("roles", role) for role in roles if text[role[0] : role[1]].lower() not in PRONOUNS)
 
 
 def inside(found: pl.DataFrame, spans: pl.DataFrame, at: str = "at") -> pl.DataFrame:

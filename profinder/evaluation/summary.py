@@ -47,7 +47,7 @@ def measure(gold: Gold, trained: TrainedModel, assigned: Partition, seed: int) -
 
 def _of_triggers(triggers: pl.DataFrame) -> dict[str, Any]:
     scores = {level: events.b_cubed(triggers, level) for level in ("event", "frame")}
-    level = max(scores, key=lambda own: scores[own].f1)
+    level = max(scores, key=lambda name: scores[name].f1)
     found = {
         "events": {
             "gold": len(triggers),
@@ -83,5 +83,5 @@ HEADER = ("measure (%)", "ProFinder", "baseline", "which is")
 
 def rows(measures: Mapping[str, Any]) -> Iterator[list[object]]:
     for title, group, key, baseline in _ROWS:
-        if key in (own := measures.get(group, {})):
-            yield [title.format(**own), own[key], own["baseline"][key] if baseline else "", baseline]
+        if key in (scores := measures.get(group, {})):
+            yield [title.format(**scores), scores[key], scores["baseline"][key] if baseline else "", baseline]

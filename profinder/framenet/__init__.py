@@ -1,1 +1,1 @@
-"""FrameNet role tagging by maximum entropy (Fleischman and Hovy 2003), on gold spans and on raw text."""
+"""A maximum-entropy tagger of FrameNet's frames and roles in raw text, after Fleischman and Hovy (2003)."""

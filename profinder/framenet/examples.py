@@ -1,26 +1,21 @@
-"""FrameNet as tables of examples. Reading, parsing and features are each done once, and cached in shards."""
+"""FrameNet's annotations as tables of examples. The parses and the tables are cached."""
 
 import functools
 import io
-import json
 import logging
-from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
-from joblib import Parallel, delayed, effective_n_jobs, parallel_config
+from joblib import Parallel, delayed, parallel_config
 from spacy.tokens import Doc, DocBin
 
-from profinder.framenet import constituents, participants
+from profinder.framenet import participants
 from profinder.framenet import release as framenet
-from profinder.framenet.release import Annotation, Element, FrameEntry, Sentence
+from profinder.framenet.release import Sentence
 from profinder.progress import progress
-from profinder.store.cache import Cache
-from profinder.text import normalise as normalisation
-from profinder.text.clause import Clause, Span
+from profinder.store.cache import Cache, digest
 from profinder.text.english.narrow.rules import find_clauses
 from profinder.text.normalise import CleanText, normalise
 from profinder.text.parser import load_pipeline, parse, pipeline_identity
@@ -28,130 +23,95 @@ from profinder.text.parsing import rules_digest
 
 log = logging.getLogger(__name__)
 
-_SHARD = 2000
-Row = dict[str, Any]
+_SHARD = 2000  # Sentences.
+
+Row = tuple[str, int, dict[str, Any]]
+"""The name of a table, the position of an annotation in its sentence, and the row's values."""
+RowMaker = Callable[[Sentence, CleanText, Doc], Iterable[Row]]
 
 
 class Examples(NamedTuple):
     """In every table, `annotation` numbers the target that a row belongs to, and `part` is its split.
 
     Attributes:
-        elements: The exemplars' gold elements, in order within each annotation.
         clauses: The targets that head one of ProFinder's clauses, with their number of gold `elements`.
         arguments: Those clauses' arguments, with the number of the `element` that each lies in, or -1.
-        targets: Every target in the documents, whether it heads a clause or not.
+        targets: Every target, whether it heads a clause or not.
     """
 
-    elements: pd.DataFrame
     clauses: pd.DataFrame
     arguments: pd.DataFrame
     targets: pd.DataFrame
 
 
-def load_frames(release: Path) -> list[FrameEntry]:
-    index = _release_cache(release).get("frames", lambda: json.dumps(framenet.read_frames(release)).encode())
-    return [FrameEntry(i, name, tuple(r), tuple(u)) for i, name, r, u in json.loads(index)]
-
-
 def load_examples(release: Path, pipeline: str, *, n_jobs: int = -1) -> Examples:
-    sentences = _release_cache(release)
-    parses = _release_cache(release, pipeline_identity(pipeline), Path(normalisation.__file__))
-    sources = map(Path, (constituents.__file__, participants.__file__, __file__))
-    features = _release_cache(release, pipeline_identity(pipeline), rules_digest(), *sources)
-    with sentences.lock("examples"):
-        shards = [str(n) for n in range(int(sentences.get("shards", partial(_shard, release, sentences))))]
-        tasks = (delayed(_tables)(shard, release, pipeline, sentences, parses, features) for shard in shards)
-        missing = sum(f"{shard} {Examples._fields[-1]}" not in features for shard in shards)
-        if missing:
-            log.info("Parsing FrameNet's sentences. This is done once.")
-        parts, workers = [], max(1, min(effective_n_jobs(n_jobs), missing))
-        with progress("Parsing", len(shards)) as advance, parallel_config("loky", inner_max_num_threads=1):
-            for part in Parallel(workers, return_as="generator", idle_worker_timeout=5)(tasks):
-                parts.append(part)
-                advance(1)
-    return Examples._make(
-        pd.concat((pd.read_parquet(io.BytesIO(part)) for part in own), ignore_index=True)
-        for own in zip(*parts, strict=True)
-    )
+    source = Path(participants.__file__)
+    return Examples(*load_tables(release, pipeline, Examples._fields, _example_rows, source, n_jobs))
 
 
-def _release_cache(release: Path, *more: object) -> Cache:
-    stamps = [(file.name, file.stat().st_size) for file in sorted(release.glob("*/*.xml"))]
-    return Cache("framenet", stamps, Path(framenet.__file__), *more)
-
-
-def _shard(release: Path, cache: Cache, wanted: str | None = None) -> bytes:
-    """Cache every shard: the number of its first annotation, and some sentences. Returns the `wanted` one,
-    or else how many there are."""
-    log.info("Reading FrameNet. This is done once.")
-    sentences, number, first, found = iter(framenet.read_sentences(release)), 0, 0, None
-    while shard := list(islice(sentences, _SHARD)):
-        cache.put(str(number), content := json.dumps([first, shard]).encode())
-        found = content if str(number) == wanted else found
-        number, first = number + 1, first + sum(len(sentence.annotations) for sentence in shard)
-    return found or str(number).encode()
-
-
-def _tables(
-    shard: str, release: Path, pipeline: str, sentences: Cache, parses: Cache, features: Cache
-) -> list[bytes]:
-    """The shard's part of each of the `Examples`, as Parquet."""
+def load_tables(
+    release: Path, pipeline: str, names: Sequence[str], make_rows: RowMaker, source: Path, n_jobs: int
+) -> list[pd.DataFrame]:
+    """The tables of these `names`. An edit to the file `source` empties their cache, but not the parses'."""
 
     @functools.cache
-    def made() -> dict[str, list[Row]]:
-        first, stored = json.loads(sentences.get(shard, partial(_shard, release, sentences, shard)))
-        own = [_sentence(*fields) for fields in stored]
-        cleaned = [normalise(sentence.text) for sentence in own]
-        parsed = parses.get(shard, lambda: DocBin(docs=parse(cleaned, pipeline)).to_bytes())
-        return _tabulate(
-            first, own, cleaned, DocBin().from_bytes(parsed).get_docs(load_pipeline(pipeline).vocab)
-        )
+    def tabulate() -> dict[str, pd.DataFrame]:
+        log.info("Reading and parsing FrameNet. This is done once.")
+        sentences, tasks, first = framenet.read_sentences(release), [], 0
+        for start in range(0, len(sentences), _SHARD):
+            shard = sentences[start : start + _SHARD]
+            tasks.append(delayed(_tabulate_shard)(shard, first, pipeline, names, make_rows))
+            first += sum(len(sentence.annotations) for sentence in shard)
+        shards = []
+        with progress("Parsing", len(tasks)) as advance, parallel_config("loky", inner_max_num_threads=1):
+            for tables in Parallel(n_jobs if len(tasks) > 1 else 1, return_as="generator")(tasks):
+                shards.append(tables)
+                advance(1)
+        return {name: pd.concat([tables[name] for tables in shards], ignore_index=True) for name in names}
 
-    def table(name: str) -> bytes:
-        return pd.DataFrame(made()[name]).to_parquet()
+    def as_parquet(name: str) -> bytes:
+        return tabulate()[name].to_parquet()
 
-    return [features.get(f"{shard} {name}", partial(table, name)) for name in Examples._fields]
-
-
-def _sentence(text: str, genre: str, part: str, annotations: list[Any]) -> Sentence:
-    restored = (
-        Annotation(unit, frame, tuple(map(tuple, target)), tuple(map(Element._make, elements)))
-        for unit, frame, target, elements in annotations
-    )
-    return Sentence(text, genre, part, tuple(restored))
+    sizes = [(file.name, file.stat().st_size) for file in sorted(release.glob("*/*.xml"))]
+    code = (rules_digest(), Path(framenet.__file__), Path(__file__), source)
+    cache = Cache("framenet", pipeline_identity(pipeline), sizes, *code)
+    with cache.lock("tables"):
+        stored = [cache.get(name, functools.partial(as_parquet, name)) for name in names]
+    return [pd.read_parquet(io.BytesIO(table)) for table in stored]
 
 
-def _tabulate(
-    number: int, sentences: Sequence[Sentence], cleaned: Sequence[CleanText], docs: Iterable[Doc]
-) -> dict[str, list[Row]]:
-    tables: dict[str, list[Row]] = {name: [] for name in Examples._fields}
+def _tabulate_shard(
+    sentences: Sequence[Sentence], first: int, pipeline: str, names: Sequence[str], make_rows: RowMaker
+) -> dict[str, pd.DataFrame]:
+    """Some sentences' tables, by name. Their annotations are numbered from `first`."""
+    cleaned = [normalise(sentence.text) for sentence in sentences]
+    parses, key = Cache("framenet", pipeline_identity(pipeline)), digest(*(clean.pieces for clean in cleaned))
+    stored = parses.get(key, lambda: DocBin(docs=parse(cleaned, pipeline)).to_bytes())
+    docs = DocBin().from_bytes(stored).get_docs(load_pipeline(pipeline).vocab)
+    tables: dict[str, list[dict[str, Any]]] = {name: [] for name in names}
     for sentence, clean, doc in zip(sentences, cleaned, docs, strict=True):
-        offsets = [clean.original_span(token.idx, token.idx + len(token)) for token in doc]
-        clauses = find_clauses(doc, clean.original_span)
-        for annotation in sentence.annotations:
-            keys = {"annotation": number, "genre": sentence.genre, "part": sentence.part}
-            for name, row in _rows(sentence, annotation, doc, offsets, clauses):
-                tables[name].append(keys | row)
-            number += 1
-    return tables
+        for name, at, row in make_rows(sentence, clean, doc):
+            tables[name].append(
+                {"annotation": first + at, "genre": sentence.genre, "part": sentence.part} | row
+            )
+        first += len(sentence.annotations)
+    return {name: pd.DataFrame(rows) for name, rows in tables.items()}
 
 
-def _rows(
-    sentence: Sentence, annotation: Annotation, doc: Doc, offsets: Sequence[Span], clauses: Sequence[Clause]
-) -> Iterator[tuple[str, Row]]:
-    if sentence.genre == "document":
-        yield "targets", {"unit": annotation.unit}
-    elif len(doc):
-        for row in constituents.element_rows(doc, offsets, annotation):
-            yield "elements", row
-    for clause in [c for c in clauses if any(a <= c.trigger[0] < b for a, b in annotation.target)][:1]:
-        gold = {"frame": annotation.frame, "target": annotation.unit, "elements": len(annotation.elements)}
-        yield "clauses", participants.clause_row(clause, sentence.text) | gold
+def _example_rows(sentence: Sentence, clean: CleanText, doc: Doc) -> Iterator[Row]:
+    clauses = find_clauses(doc, clean.original_span)
+    for at, (unit, frame, target, elements) in enumerate(sentence.annotations):
+        yield "targets", at, {"unit": unit}
+        clause = next((c for c in clauses if any(start <= c.trigger[0] < end for start, end in target)), None)
+        if clause is None:
+            continue
+        gold = {"frame": frame, "target": unit, "elements": len(elements)}
+        yield "clauses", at, participants.clause_row(clause, sentence.text) | gold
         for argument, row in zip(clause.arguments, participants.argument_rows(clause), strict=True):
-            around = [
-                (element.end - element.start, at, element.role)
-                for at, element in enumerate(annotation.elements)
+            enclosing = [
+                (element.end - element.start, number, element.role)
+                for number, element in enumerate(elements)
                 if element.start <= argument.head[0] < element.end
             ]
-            _, element, role = min(around, default=(0, -1, ""))
-            yield "arguments", row | {"frame": annotation.frame, "element": element, "role": role}
+            _, element, role = min(enclosing, default=(0, -1, ""))
+            yield "arguments", at, row | {"frame": frame, "element": element, "role": role}

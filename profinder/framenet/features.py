@@ -60,7 +60,7 @@ class Attributes:
 
 
 def ids_of(values: Iterable[str], ids: Mapping[str, int], device: torch.device) -> Int[Tensor, " item"]:
-    """-1 for a value that has no id."""
+    """Each value's id, or -1 if it has none."""
     return torch.tensor([ids.get(value, -1) for value in values], dtype=torch.long, device=device)
 
 

@@ -16,7 +16,9 @@ from profinder.framenet.features import LABEL_BITS
 from profinder.model.device import reproducible
 from profinder.settings.companions import MaxEntSettings
 
-_BATCHES, _LEAST_BATCH, _PATIENCE = 32, 16, 2
+_BATCHES, _MIN_BATCH_SIZE = 32, 16
+_MAX_EPOCHS, _PATIENCE = 12, 2
+_LEARNING_RATE = 0.5
 
 
 class Choices(NamedTuple):
@@ -39,12 +41,12 @@ class Choices(NamedTuple):
         return self.menus[self.menu, options]
 
     def options(self, labels: Int[Tensor, " item"]) -> Int[Tensor, " item"]:
-        """-1 where the label is not on the item's menu."""
+        """Each label's position on its item's menu, or -1."""
         return _option_table(self.menus)[self.menu, labels].long()
 
 
 class _Design(NamedTuple):
-    """Some items' scores as a sparse linear map: entry i adds weight `weight[i]` to flat cell `cell[i]`."""
+    """A sparse design matrix: entry i adds weight number `weight[i]` to the score in flat cell `cell[i]`."""
 
     cell: Int[Tensor, " entry"]
     weight: Int[Tensor, " entry"]
@@ -60,7 +62,7 @@ class _Design(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class MaxEnt:
-    """`keys` are sorted, and each is a feature's hash plus a label."""
+    """A trained classifier. Each of the sorted `keys` is a feature's hash plus a label."""
 
     keys: Int[Tensor, " weight"]
     weights: Float[Tensor, " weight"]
@@ -93,20 +95,17 @@ class MaxEnt:
         choices, gold, features = choices.select(items), gold[items], choices.features[items]
         keys = (features + labels[items, None])[features != 0].unique()
 
-        size = max(-(-len(gold) // _BATCHES), _LEAST_BATCH)
+        size = max(-(-len(gold) // _BATCHES), _MIN_BATCH_SIZE)
         batches = list(zip(_designs(keys, choices, size), gold.split(size), strict=False))
         held_out, answers = _design(keys, development[0]), development[0].options(development[1])
         weights = torch.zeros(len(keys), device=keys.device, requires_grad=True)
+        decay = 1 / (settings.prior_sd**2 * max(len(batches), 1))  # Each batch's share of the prior.
+        # Sums of squares that start at 1 shorten the first steps of rare features.
         optimiser = torch.optim.Adagrad(
-            [weights],
-            lr=settings.learning_rate,
-            weight_decay=1
-            / (settings.prior_sd**2 * max(len(batches), 1)),  # Each batch's share of the prior.
-            initial_accumulator_value=settings.damping,
-            fused=keys.device.type == "cpu",
+            [weights], _LEARNING_RATE, weight_decay=decay, initial_accumulator_value=1.0, fused=keys.is_cpu
         )
         best, best_accuracy, best_epoch = weights.detach().clone(), -1.0, 0
-        for epoch in range(1, settings.max_epochs + 1):
+        for epoch in range(1, _MAX_EPOCHS + 1):
             for at in torch.randperm(len(batches), generator=generator, device="cpu").tolist():
                 design, options = batches[at]
                 optimiser.zero_grad()
@@ -127,8 +126,10 @@ def _design(keys: Int[Tensor, " weight"], choices: Choices) -> _Design:
 
 
 def _designs(keys: Int[Tensor, " weight"], choices: Choices, size: int) -> Iterator[_Design]:
-    """A design for each run of `size` items. Items that share a feature and a menu share the search for
-    its weights, as a group."""
+    """The design matrix of each run of `size` items.
+
+    Items with the same feature and menu form a group, whose weights are looked up once.
+    """
     table, sizes = _option_table(choices.menus), (choices.menus >= 0).sum(1)
     groups, counts, options, weights, n_groups = [], [], [], [], 0
     for features in choices.features.T:
@@ -157,10 +158,10 @@ def _designs(keys: Int[Tensor, " weight"], choices: Choices, size: int) -> Itera
 
     count, option, weight = torch.cat(counts), torch.cat(options), torch.cat(weights)
     first = count.cumsum(0) - count
-    for own, menu in zip(torch.stack(groups, 1).split(size), choices.menu.split(size), strict=True):
-        width, lengths = int(sizes[menu].max()) if len(menu) else 1, count[own]
+    for item_groups, menu in zip(torch.stack(groups, 1).split(size), choices.menu.split(size), strict=True):
+        width, lengths = int(sizes[menu].max()) if len(menu) else 1, count[item_groups]
         flat = lengths.flatten()
-        entry = torch.repeat_interleave(first[own].flatten() - flat.cumsum(0) + flat, flat)
+        entry = torch.repeat_interleave(first[item_groups].flatten() - flat.cumsum(0) + flat, flat)
         entry += torch.arange(len(entry), device=entry.device)
         cell = torch.repeat_interleave(lengths.sum(1).int()).mul_(width).add_(option.index_select(0, entry))
         yield _Design(cell, weight.index_select(0, entry), sizes[menu], width)

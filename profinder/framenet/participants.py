@@ -1,4 +1,4 @@
-"""What the raw-text tagger sees of one of ProFinder's clauses, and of each of its arguments."""
+"""The attributes that the tagger's features are made from: a clause's, and each of its arguments'."""
 
 import re
 from collections.abc import Iterator
@@ -35,7 +35,7 @@ def clause_row(clause: Clause, text: str) -> dict[str, str]:
         "form": clause.form,
         "valence": " ".join(sorted({a.relation for a in arguments})),
         "next": "".join(text[end : min(last, end + _REACH)].lower().split()[:1]),
-        **{f"{name}{i}": own[i] if i < len(own) else "" for (name, n), own in bags.items() for i in range(n)},
+        **{f"{name}{i}": bag[i] if i < len(bag) else "" for (name, n), bag in bags.items() for i in range(n)},
     }
 
 
@@ -56,7 +56,7 @@ def argument_rows(clause: Clause) -> Iterator[dict[str, str]]:
             "kind": _kind(argument),
             "determiner": argument.determiner,
             "modifier": "".join(argument.modifiers[-1:]),
-            "gap": "+-"[gap < 0] + str(abs(gap).bit_length()),
+            "gap": ("-" if gap < 0 else "+") + str(abs(gap).bit_length()),
         }
 
 

@@ -28,7 +28,7 @@ _NS = "{http://framenet.icsi.berkeley.edu}"
 
 
 class FrameEntry(NamedTuple):
-    """`units` are the lexical units that evoke the frame, as in "blow up.v"."""
+    """A frame, with its roles and the lexical `units` that evoke it, as in "blow up.v"."""
 
     id: int
     name: str
@@ -47,7 +47,7 @@ class Element(NamedTuple):
 
 
 class Annotation(NamedTuple):
-    """`target` holds the spans of the words that evoke the frame, and `elements` are in the text's order."""
+    """One use of a frame: the spans of the `target` words that evoke it, and its `elements` in order."""
 
     unit: str
     frame: str
@@ -56,7 +56,7 @@ class Annotation(NamedTuple):
 
 
 class Sentence(NamedTuple):
-    """`genre` is "exemplar" or, for running text, "document". `part` is "train", "dev" or "test"."""
+    """An annotated sentence. `genre` is "exemplar" or "document", and `part` "train", "dev" or "test"."""
 
     text: str
     genre: str
@@ -96,13 +96,15 @@ def read_sentences(folder: Path) -> list[Sentence]:
         for node in root.iter(f"{_NS}sentence"):
             if node.get("docID") not in _PART_OF_DOCUMENT and _words(_text(node)) not in held_out:
                 exemplars.setdefault(_text(node), {}).update(dict.fromkeys(_annotations(node, unit)))
-    sentences += [Sentence(text, "exemplar", part_of(text), tuple(own)) for text, own in exemplars.items()]
+    sentences += [
+        Sentence(text, "exemplar", part_of(text), tuple(found)) for text, found in exemplars.items()
+    ]
     return [sentence for sentence in sentences if sentence.annotations]
 
 
 def part_of(text: str) -> str:
-    """An exemplar's part depends on its words alone. So each target's exemplars divide about 80/10/10,
-    and a sentence that serves two targets is never in two parts."""
+    """An exemplar's split, by a hash of its words. So each target's exemplars divide about 80/10/10,
+    and a sentence that serves two targets is never in two splits."""
     tenth = int.from_bytes(hashlib.sha256(_words(text).encode()).digest()[:8]) % 10
     return {0: "test", 1: "dev"}.get(tenth, "train")
 
@@ -129,7 +131,7 @@ def _words(text: str) -> str:
 
 
 def _unit(name: str) -> str:
-    """Without a hint at its sense, as in "aid [act].n", or words that are no part of the target."""
+    """A lexical unit's name without its bracketed words: "aid [act].n" gives "aid.n"."""
     return re.sub(r"[ _]?[\[(].*?[\])]", "", name).replace("_", " ").strip().lower()
 
 

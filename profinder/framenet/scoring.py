@@ -40,7 +40,7 @@ def score(tagger: Tagger, examples: Examples, part: str) -> dict[str, Any]:
 
     found = {
         f"{name}_targets": _percent(
-            *(int(own.str.endswith(tag).sum()) for own in (clauses["target"], targets["unit"]))
+            *(int(units.str.endswith(tag).sum()) for units in (clauses["target"], targets["unit"]))
         )
         for name, tag in (("verb", ".v"), ("noun", ".n"))
     }

@@ -47,7 +47,8 @@ class Tagged(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Tagger:
-    """
+    """Two classifiers, and the parts of FrameNet's lexicon that they choose from.
+
     Attributes:
         roles_of: Each frame's roles.
         frames_of: The frames that each lexical unit may evoke.
@@ -80,27 +81,22 @@ class Tagger:
         # Training adds units as the parser spells them, such as "take.v" for "take place.v".
         training, evoked = parts(examples.clauses)[0], defaultdict(set)
         listed = [(unit, f.name) for f in frames for unit in f.units if unit.endswith((".v", ".n"))]
-        for unit, frame in [
-            *listed,
-            *zip(training["unit"].tolist(), training["frame"].tolist(), strict=True),
-        ]:
+        for unit, frame in [*listed, *zip(training["unit"], training["frame"], strict=True)]:
             evoked[unit].add(frame)
         roles_of = {frame.name: frame.roles for frame in frames}
-        blank = cls(roles_of, {unit: sorted(own) for unit, own in evoked.items()}, _TEMPLATES, {}, device)
+        blank = cls(roles_of, {unit: sorted(names) for unit, names in evoked.items()}, _TEMPLATES, {}, device)
         models = {}
-        for name, table, answer in (
-            ("frames", examples.clauses, "frame"),
-            ("roles", examples.arguments, "role"),
-        ):
-            first, second = (
-                (blank._choices(name, own), ids_of(own[answer].tolist(), blank._ids[name], device))
-                for own in parts(table)
+        tasks = {"frames": (examples.clauses, "frame"), "roles": (examples.arguments, "role")}
+        for name, (table, answer) in tasks.items():
+            train, dev = (
+                (blank._choices(name, part), ids_of(part[answer].tolist(), blank._ids[name], device))
+                for part in parts(table)
             )
-            models[name] = MaxEnt.fit(first, second, settings, seed=seed, on_epoch=partial(on_epoch, name))
+            models[name] = MaxEnt.fit(train, dev, settings, seed=seed, on_epoch=partial(on_epoch, name))
         return replace(blank, models=models)
 
     def tag(self, clauses: Sequence[tuple[Clause, str]]) -> list[Tagged]:
-        """Each clause comes with the text that its offsets refer to."""
+        """Each clause's frame and roles. A clause comes with the text that its offsets refer to."""
         frames = self.choose("frames", pd.DataFrame([clause_row(*pair) for pair in clauses]))
         rows = [
             row | {"frame": frame or ""}
@@ -123,12 +119,12 @@ class Tagger:
 
     @cached_property
     def _labels(self) -> dict[str, list[str]]:
-        roles = {role for own in self.roles_of.values() for role in own}
+        roles = {role for frame_roles in self.roles_of.values() for role in frame_roles}
         return {"frames": ["", *sorted(self.roles_of)], "roles": [NO_ROLE, *sorted(roles)]}
 
     @cached_property
     def _ids(self) -> dict[str, dict[str, int]]:
-        return {name: {label: i for i, label in enumerate(own)} for name, own in self._labels.items()}
+        return {name: {label: i for i, label in enumerate(labels)} for name, labels in self._labels.items()}
 
     def _choices(self, name: str, table: pd.DataFrame) -> Choices:
         codes, keys = pd.factorize(table["unit" if name == "frames" else "frame"])

@@ -10,7 +10,9 @@ import scipy.sparse
 def incidence(sets: Sequence[Collection[Hashable]]) -> scipy.sparse.csr_array:
     """A row of ones for each set, and a column for each member."""
     columns: dict[Hashable, int] = {}
-    indices = [columns.setdefault(member, len(columns)) for own in sets for member in sorted(own, key=str)]
+    indices = [
+        columns.setdefault(member, len(columns)) for members in sets for member in sorted(members, key=str)
+    ]
     starts = np.cumsum([0, *map(len, sets)])
     return scipy.sparse.csr_array((np.ones(len(indices)), indices, starts), shape=(len(sets), len(columns)))
 
@@ -30,7 +32,10 @@ def average_link(vectors: scipy.sparse.csr_array, threshold: float, *, floor: fl
         ):
             sums[start + row][column] = value
     heap = [
-        (-value, a, b) for a, own in sums.items() for b, value in own.items() if a < b and value > threshold
+        (-value, a, b)
+        for a, row_sums in sums.items()
+        for b, value in row_sums.items()
+        if a < b and value > threshold
     ]
     heapq.heapify(heap)
     merged = len(members)

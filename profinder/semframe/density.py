@@ -8,10 +8,9 @@ from profinder.semframe.dictionary import Sense
 from profinder.semframe.wordnet import Synset, WordNet
 from profinder.semframe.words import content_words, gloss
 
-_LINKED, _IN_GLOSS, _IN_DICTIONARY = 4.0, 2.0, 0.5
-_ROOTS = frozenset(
-    {"abstraction", "act", "event", "phenomenon", "psychological feature", "state"}
-)  # A frame is no physical thing.
+_LINKED, _IN_GLOSS, _IN_DICTIONARY = 4.0, 2.0, 0.5  # The weight of a noun, by where it was found.
+# A name must lie under one of these, as a frame is not a physical thing.
+_ROOTS = {"abstraction", "act", "event", "phenomenon", "psychological feature", "state"}
 
 
 class Namer:
@@ -24,8 +23,10 @@ class Namer:
         self._noun_senses = functools.cache(self._senses_as_noun)
 
     def name(self, senses: Sequence[Sense], synsets: Sequence[Synset]) -> Synset | None:
-        """A noun's density is the sum, over it and the nouns below it, of their evidence times their trees'
-        sizes, divided by its own tree's size. None is no evidence at all."""
+        """The densest noun, or None if the senses point to none.
+
+        Density is the sum of evidence times subtree size, over a noun and those below it, over its size.
+        """
         density: dict[str, float] = defaultdict(float)
         for key, weight in self._evidence(senses, synsets):
             for above in self._eligible.intersection((key, *self._wordnet.ancestors(key))):
@@ -37,8 +38,8 @@ class Namer:
         context = frozenset[str]().union(*map(gloss, (*senses, *synsets)))
 
         def fit(key: str) -> float:
-            own = gloss(self._wordnet.synsets[key])
-            return len(own & context) / max(len(own), 1)
+            noun_gloss = gloss(self._wordnet.synsets[key])
+            return len(noun_gloss & context) / max(len(noun_gloss), 1)
 
         for synset in synsets:
             for key in synset.linked("derivation", "domain"):
@@ -53,7 +54,7 @@ class Namer:
                 yield key, _IN_DICTIONARY / rank / total
 
     def _senses_as_noun(self, word: str) -> Sequence[str]:
-        """No senses, for a word that is more often something else."""
+        """The word's noun senses, or none if it is more often another part of speech."""
         senses, counts = self._wordnet.senses, self._wordnet.counts
         for base in (word, word.removesuffix("s"), word.removesuffix("es")):
             if (base, "n") in senses:

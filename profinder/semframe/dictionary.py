@@ -39,7 +39,7 @@ class Sense:
 
 
 def read_dictionary(path: Path | None) -> list[Sense]:
-    """None is GCIDE, from `PROFINDER_DATA`."""
+    """The file's verb senses. Without a path, GCIDE's are read from `PROFINDER_DATA`."""
     if path is None:
         try:
             path = locate(_GCIDE) / "gcide.dict"
@@ -85,7 +85,7 @@ def _json_lines(path: Path) -> Iterator[Sense]:
 
 
 def _gcide(path: Path) -> Iterator[Sense]:
-    """One-word verbs, without the senses that are marked obsolete."""
+    """The senses of one-word verbs that are not marked obsolete."""
     try:
         content = gzip.decompress(path.read_bytes()) if path.suffix.lower() == ".dz" else path.read_bytes()
     except (gzip.BadGzipFile, EOFError) as error:
@@ -101,7 +101,7 @@ def _gcide(path: Path) -> Iterator[Sense]:
 
 
 def _entry_senses(verb: str, heading: str, paragraphs: list[str]) -> Iterator[Sense]:
-    """An entry's list of synonyms goes to its first sense."""
+    """The senses of one entry. Its list of synonyms goes to the first."""
     listed = (re.match(r"\s*Syn:\s*(?:To\s)?([^.]*)", paragraph) for paragraph in paragraphs)
     synonyms = [word.strip("{} \n") for match in listed if match for word in re.split("[;,]", match[1])]
     for at, paragraph in enumerate(paragraphs):

@@ -26,14 +26,14 @@ STRENGTH = {
 def supported(pairs: Mapping[str, Collection[Pair]], settings: InductionSettings) -> dict[Pair, list[str]]:
     """The pairs that have enough sources or enough strength, with their sources."""
     sources = defaultdict(list)
-    for name, own in pairs.items():
-        for pair in own:
+    for name, source_pairs in pairs.items():
+        for pair in source_pairs:
             sources[pair].append(name)
     return {
-        pair: own
-        for pair, own in sources.items()
-        if len(own) >= settings.min_sources
-        or round(sum(STRENGTH[name] for name in own), 6) >= settings.min_strength
+        pair: names
+        for pair, names in sources.items()
+        if len(names) >= settings.min_sources
+        or round(sum(STRENGTH[name] for name in names), 6) >= settings.min_strength
     }
 
 
@@ -44,4 +44,6 @@ def framesets(
     groups = sorted(map(sorted, networkx.find_cliques(networkx.Graph(sorted(pairs)))))
     clusters = average_link(incidence(groups), overlap - 1e-9)
     merged = {tuple(sorted({at for group in cluster for at in groups[group]})) for cluster in clusters}
-    return [list(own) for own in sorted(merged) if len({senses[at].verb for at in own}) >= min_verbs]
+    return [
+        list(members) for members in sorted(merged) if len({senses[at].verb for at in members}) >= min_verbs
+    ]

@@ -18,22 +18,24 @@ def by_verb(senses: Sequence[Sense]) -> Senses:
     return dict(found)
 
 
-def map_synsets(senses: Sequence[Sense], wordnet: WordNet, least: float) -> Senses:
-    """A synset and a sense are mapped if each is the other's best match among the verb's, with a similarity
-    of at least `least`. A verb with one sense on each side needs no match."""
+def map_synsets(senses: Sequence[Sense], wordnet: WordNet, min_similarity: float) -> Senses:
+    """The dictionary senses of each synset. A verb's are matched one to one, the most similar first.
+
+    A verb with one sense on each side is mapped whatever the similarity.
+    """
     described = {
         synset.key: gloss(synset)
         | stems(word for key in synset.linked(*DIRECT) for word in wordnet.synsets[key].words)
         for synset in wordnet.verbs
     }
     mapped = defaultdict(list)
-    for verb, own in by_verb(senses).items():
+    for verb, positions in by_verb(senses).items():
         keys, itself = wordnet.senses.get((verb, "v"), ()), {stem(verb)}
-        words = {at: (gloss(senses[at]) | stems(senses[at].references)) - itself for at in own}
-        scored = [(overlap(described[key] - itself, words[at]), key, at) for key in keys for at in own]
+        words = {at: (gloss(senses[at]) | stems(senses[at].references)) - itself for at in positions}
+        scored = [(overlap(described[key] - itself, words[at]), key, at) for key in keys for at in positions]
         taken: set[str | int] = set()
         for similarity, key, at in sorted(scored, key=lambda triple: -triple[0]):
-            if len(scored) == 1 or (similarity >= least and similarity and not {key, at} & taken):
+            if len(scored) == 1 or (similarity >= min_similarity and similarity and not {key, at} & taken):
                 mapped[key].append(at)
                 taken |= {key, at}
     return dict(mapped)

@@ -20,13 +20,14 @@ Pair = tuple[int, int]
 _DEFINING = re.compile(r"(?:^(?:to )?|[;:,] (?:or |and )?to )([a-z]+)(?:,? or (?!to )([a-z]+))?")
 _STANDALONE = re.compile(r"(?:^|[;:] )to ([a-z]+)(?=[;:.]|$)")
 _PREFIX = re.compile(r"^(?:un|re|dis|mis|over|under|out|pre|de|en|em|be)-?")
+_MAX_DEFINED = 40  # A verb that defines more senses than this is too general to pair them.
 _LONE_WORD = 0.01  # The paper's weight for a stem that only one definition has.
 
 
 def all_pairs(
     senses: Sequence[Sense], wordnet: WordNet, mapped: Senses, settings: InductionSettings
 ) -> dict[str, set[Pair]]:
-    """By source. In each pair the lower position comes first."""
+    """The pairs of positions in `senses` that each source gives, the lower position first."""
 
     def through_mapping(pairs: Iterable[tuple[str, str]]) -> Iterator[Pair]:
         return (pair for a, b in pairs for pair in product(mapped.get(a, ()), mapped.get(b, ())))
@@ -37,21 +38,25 @@ def all_pairs(
         "gloss_cluster": through_mapping(
             (verbs[a].key, verbs[b].key) for a, b in clustered(verbs, similarity)
         ),
-        "defining_verb": same_defining_verb(senses, settings.defining_group),
+        "defining_verb": same_defining_verb(senses, _MAX_DEFINED),
         "stem": same_stem(senses),
         "cross_reference": cross_references(senses),
         "subject_field": _sharing(sense.fields for sense in senses),
         "wordnet_direct": through_mapping(directly_related(wordnet)),
         "wordnet_extended": through_mapping(distantly_related(wordnet)),
-        "same_synset": (pair for own in mapped.values() for pair in combinations(own, 2)),
+        "same_synset": (pair for positions in mapped.values() for pair in combinations(positions, 2)),
     }
     return {
-        name: {(min(pair), max(pair)) for pair in own if pair[0] != pair[1]} for name, own in sources.items()
+        name: {(min(pair), max(pair)) for pair in pairs if pair[0] != pair[1]}
+        for name, pairs in sources.items()
     }
 
 
 def clustered(entries: Sequence[Sense | Synset], threshold: float) -> Iterator[Pair]:
-    """The paper's Figure 2: a stem weighs one over the number of entries that have it."""
+    """Pairs of entries whose glosses fall in one cluster (the paper's Figure 2).
+
+    A stem weighs one over the number of entries that have it.
+    """
     terms = incidence([gloss(entry) for entry in entries])
     frequency = terms.sum(0)
     vectors = terms @ scipy.sparse.diags_array(np.where(frequency > 1, 1 / frequency, _LONE_WORD))
@@ -60,15 +65,17 @@ def clustered(entries: Sequence[Sense | Synset], threshold: float) -> Iterator[P
         yield from combinations(cluster, 2)
 
 
-def same_defining_verb(senses: Sequence[Sense], most: int) -> Iterator[Pair]:
-    """Each part of a definition such as "To deck or dress with ornaments; to embellish" has its own."""
+def same_defining_verb(senses: Sequence[Sense], max_senses: int) -> Iterator[Pair]:
+    """Pairs of senses that one verb defines. "To deck or dress; to embellish" has three defining verbs."""
     verbs = by_verb(senses)
     found = (_DEFINING.findall(sense.definition.lower().strip()) for sense in senses)
-    return _sharing(([word for both in own for word in both if word in verbs] for own in found), most)
+    return _sharing(
+        ([word for both in matches for word in both if word in verbs] for matches in found), max_senses
+    )
 
 
 def same_stem(senses: Sequence[Sense]) -> Iterator[Pair]:
-    """ "Unload" and "overload" have the stem of "load", as do that verb's own senses."""
+    """Pairs of senses whose verbs have one stem, prefixes aside, as "unload", "overload" and "load" do."""
     verbs = by_verb(senses)
     bases = (_PREFIX.sub("", sense.verb) for sense in senses)
     return _sharing(
@@ -78,13 +85,15 @@ def same_stem(senses: Sequence[Sense]) -> Iterator[Pair]:
 
 
 def cross_references(senses: Sequence[Sense]) -> Iterator[Pair]:
-    """To the verbs that an entry points to, or that define it standing alone, as in "; to slay". Of such a
-    verb's several senses, the one whose gloss overlaps most is meant."""
+    """Pairs of a sense and a verb that it refers to, or that defines it alone, as in "; to slay".
+
+    Of that verb's senses, the one whose gloss overlaps most is taken.
+    """
     verbs = by_verb(senses)
     for at, sense in enumerate(senses):
         for word in {*sense.references, *_STANDALONE.findall(sense.definition.lower())} - {sense.verb}:
-            others, own = verbs.get(word, []), gloss(sense) - {stem(word)}
-            scores = [overlap(own, gloss(senses[other])) for other in others]
+            others, words = verbs.get(word, []), gloss(sense) - {stem(word)}
+            scores = [overlap(words, gloss(senses[other])) for other in others]
             if len(others) == 1 or any(scores):
                 yield at, others[scores.index(max(scores))]
 
@@ -96,15 +105,15 @@ def directly_related(wordnet: WordNet) -> Iterator[tuple[str, str]]:
 
 
 def distantly_related(wordnet: WordNet) -> Iterator[tuple[str, str]]:
-    """Two or more levels apart in a hyponymy tree."""
+    """Pairs of synsets that are two or more levels apart in a hyponymy tree."""
     for synset in wordnet.verbs:
         for other in wordnet.ancestors(synset.key) - {*synset.linked("hypernym")}:
             yield synset.key, other
 
 
-def _sharing(labels: Iterable[Iterable[str]], most: float = float("inf")) -> Iterator[Pair]:
+def _sharing(labels: Iterable[Iterable[str]], max_size: float = float("inf")) -> Iterator[Pair]:
     groups = defaultdict(list)
-    for at, own in enumerate(labels):
-        for label in set(own):
+    for at, sense_labels in enumerate(labels):
+        for label in set(sense_labels):
             groups[label].append(at)
-    return (pair for group in groups.values() if len(group) <= most for pair in combinations(group, 2))
+    return (pair for group in groups.values() if len(group) <= max_size for pair in combinations(group, 2))

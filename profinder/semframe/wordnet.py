@@ -27,7 +27,7 @@ _CATEGORIES = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
 
 @dataclass(frozen=True)
 class Synset:
-    """`key` is the sense key of its first word. Offsets differ between copies of WordNet, and keys don't.
+    """A synset, known by the sense `key` of its first word, as offsets differ between copies of WordNet.
 
     `links` holds the name of a relation, and the key of the synset at its other end. `names` are those of
     its words that have a capital, and `frames` the numbers of a verb's sentence frames.
@@ -51,7 +51,8 @@ class Synset:
 
 @dataclass(frozen=True, eq=False)
 class WordNet:
-    """
+    """The synsets by key, and each word's senses.
+
     Attributes:
         senses: The keys of each word's synsets, by word and category ("n" or "v"), commonest first.
         counts: How often each word was tagged in each category, adjectives ("a") and adverbs ("r") too.
@@ -120,11 +121,11 @@ def _read(folder: Path) -> WordNet:
         frames = tuple(map(int, fields[4 * int(size) + 2 :: 3]))
         synsets[key] = Synset(key, words, definition, tuple(examples), tuple(links), names, frames)
     senses = {
-        (word, category): [records[category, offset][0] for _, offset, _ in sorted(own)]
-        for (word, category), own in ranked.items()
+        (word, category): [records[category, offset][0] for _, offset, _ in sorted(ranking)]
+        for (word, category), ranking in ranked.items()
         if category in "nv"
     }
-    uses = {entry: [count for *_, count in sorted(own)] for entry, own in ranked.items()}
+    uses = {entry: [count for *_, count in sorted(ranking)] for entry, ranking in ranked.items()}
     return WordNet(synsets, senses, counts, uses)
 
 

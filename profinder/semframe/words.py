@@ -31,8 +31,8 @@ def stems(texts: Iterable[str]) -> frozenset[str]:
 @functools.lru_cache(maxsize=200_000)
 def gloss(entry: Sense | Synset) -> frozenset[str]:
     """The stems of its definition and examples, and of the words that it defines."""
-    own = (entry.verb,) if isinstance(entry, Sense) else entry.words
-    return stems([entry.definition, *entry.examples, *own])
+    defined = (entry.verb,) if isinstance(entry, Sense) else entry.words
+    return stems([entry.definition, *entry.examples, *defined])
 
 
 def overlap(first: frozenset[str], second: frozenset[str]) -> float:

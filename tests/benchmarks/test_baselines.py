@@ -12,8 +12,8 @@ def test_event_words_cluster_with_those_in_nearby_sentences():
     clauses = pl.DataFrame(
         {"document": n, "whole_start": i, "lemma": word if len(word) > 1 else f"{word}{n}"}
         for n in range(5)
-        for i, own in enumerate(sentences)
-        for word in own
+        for i, sentence in enumerate(sentences)
+        for word in sentence
     )
     found = cluster_events(clauses, BaselineSettings(min_count=5, cluster_size=2))
     assert found["burn"] == found["rescue"] != found["vote"] == found["elect"]

@@ -132,8 +132,8 @@ def toy_muc(tmp_path, monkeypatch):
         ("tst1/tst1-muc3", "tst1/key-tst1.v7", "TST1-MUC3", texts[115:145]),
         ("tst3/tst3-muc4", "tst3/key-tst3.v2", "TST3-MUC4", texts[145:]),
     ]
-    for stories, keys, prefix, own in splits:
-        ids = {f"{prefix}-{i:04}": text for i, text in enumerate(own)}
+    for stories, keys, prefix, split_documents in splits:
+        ids = {f"{prefix}-{i:04}": text for i, text in enumerate(split_documents)}
         write(
             tmp_path,
             stories,

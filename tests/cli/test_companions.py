@@ -2,21 +2,22 @@
 
 import copy
 import json
-import os
 
 import pandas as pd
 import pytest
 import torch
 
 from profinder import ProFinder, ProFinderError, VerbClasses, sample_texts
+from profinder.cli import main
 from profinder.features.verb_classes import Member, VerbClass
+from profinder.framenet.examples import load_examples
 from profinder.framenet.tagger import Tagger
 from profinder.text.tabulation import clauses_of
 from profinder.trained.description import Vote, describe
 from profinder.trained.naming import Ballots, elect
 
 import lexicons
-from samples import ROOT, command, job, json_lines, parse, report_data, train, wandb_records
+from samples import ROOT, job, json_lines, parse, report_data, train, wandb_records
 
 
 @pytest.fixture(scope="module")
@@ -26,9 +27,11 @@ def runs(tmp_path_factory, own_cache):
     lexicons.write_wordnet(folder / "wordnet")
     lexicons.write_verb_lists(folder)
     lexicons.write_dictionary(folder / "my verbs.jsonl")
-    environment = os.environ | {"PROFINDER_DATA": str(folder)}
-    for name, *more in (["framenet"], ["semframe", "dictionary=my verbs.jsonl", "wandb.mode=disabled"]):
-        command(name, f"+experiment={name}", f"hydra.run.dir={name}", *more, cwd=folder, env=environment)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PROFINDER_DATA", str(folder))
+        job("framenet", folder / "framenet", "+experiment=framenet", "device=cpu")
+        dictionary = f"dictionary='{folder / 'my verbs.jsonl'}'"
+        job("semframe", folder / "semframe", "+experiment=semframe", dictionary, "wandb.mode=disabled")
     return folder
 
 
@@ -70,6 +73,16 @@ def test_raw_text_is_scored_against_every_element(runs):
     )
 
 
+def test_shards_give_the_tables_that_the_whole_gives(runs, tmp_path, monkeypatch):
+    whole = load_examples(runs / "framenet_v17", "en_core_web_md")
+    monkeypatch.setenv("PROFINDER_CACHE", str(tmp_path))
+    monkeypatch.setattr("profinder.framenet.examples._SHARD", 100)
+    sharded = load_examples(runs / "framenet_v17", "en_core_web_md", n_jobs=1)
+    assert len(whole.clauses) > 200
+    for table, expected in zip(sharded, whole, strict=True):
+        pd.testing.assert_frame_equal(table, expected)
+
+
 def tagged(folder, text, device="cpu"):
     return Tagger.load(folder, torch.device(device)).tag(list(clauses_of(parse(text))))
 
@@ -91,8 +104,16 @@ def test_semframes_tables(runs):
     assert list(metrics["baselines"]) == ["levin", "verbnet", "wordnet", "shuffled"]
     assert (metrics["dev"]["f1"], metrics["test"]["frames"], metrics["test"]["recall"]) == (100, 2, 50)
     assert "| shuffled control | 2 |" in (runs / "semframe" / "tables.md").read_text()
-    assert command("verb", "semframe", "hoard", cwd=runs).stdout == "V2  storage: hoard, save, store\n"
-    assert "is in no class" in command("verb", "semframe", "hoarded", cwd=runs, check=False).stderr
+
+
+def test_a_verb_is_looked_up(runs, monkeypatch, capsys):
+    monkeypatch.setattr("sys.argv", ["profinder", "verb", str(runs / "semframe"), "hoard"])
+    main()
+    assert capsys.readouterr().out == "V2  storage: hoard, save, store\n"
+    monkeypatch.setattr("sys.argv", ["profinder", "verb", str(runs / "semframe"), "hoarded"])
+    with pytest.raises(SystemExit) as stopped:
+        main()
+    assert "is in no class" in f"{stopped.value} {capsys.readouterr().err}"
 
 
 def test_classes_of_format_1_still_open():

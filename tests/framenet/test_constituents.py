@@ -2,7 +2,7 @@ import pytest
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from profinder.framenet.constituents import element_rows
+from experiments.framenet.constituents import element_rows
 from profinder.framenet.release import Annotation, Element
 
 

@@ -6,11 +6,11 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from experiments.framenet.reranker import Reranker
+from experiments.framenet.sequences import Ranked, best_sequences, search, with_gold_history
+from experiments.framenet.task import Split
 from profinder.framenet.features import LABEL_BITS, Attributes
 from profinder.framenet.maxent import Choices, MaxEnt
-from profinder.framenet.reranker import Reranker
-from profinder.framenet.sequences import Ranked, best_sequences, search, with_gold_history
-from profinder.framenet.task import Split
 from profinder.settings.companions import MaxEntSettings
 
 quick = settings(max_examples=25, derandomize=True, deadline=None)
@@ -34,10 +34,10 @@ def test_scores_are_the_sums_of_the_weights_on_the_menu(seed, labels):
     weights = dict(zip(keys.tolist(), model.weights.tolist(), strict=True))
     expected = [
         [
-            sum(weights.get(f + label, 0) for f in own) if label >= 0 else -torch.inf
+            sum(weights.get(f + label, 0) for f in hashes) if label >= 0 else -torch.inf
             for label in menus[menu].tolist()
         ]
-        for own, menu in zip(choices.features.tolist(), choices.menu, strict=True)
+        for hashes, menu in zip(choices.features.tolist(), choices.menu, strict=True)
     ]
     torch.testing.assert_close(model.log_probabilities(choices), torch.tensor(expected).log_softmax(1))
 
@@ -56,9 +56,8 @@ def test_training_reaches_the_mode_under_the_gaussian_prior(sd, device, monkeypa
         lambda self: (step(self), last.append(self.param_groups[0]["params"][0].detach().clone())),
     )
     monkeypatch.setattr("profinder.framenet.maxent._PATIENCE", 99)
-    model = MaxEnt.fit(
-        (choices, labels), (choices, labels), MaxEntSettings(prior_sd=sd, max_epochs=60), seed=0
-    )
+    monkeypatch.setattr("profinder.framenet.maxent._MAX_EPOCHS", 60)
+    model = MaxEnt.fit((choices, labels), (choices, labels), MaxEntSettings(prior_sd=sd), seed=0)
     expected = 12 * last[-1].softmax(0)
     torch.testing.assert_close(last[-1], sd**2 * (labels.bincount() - expected), atol=1e-3, rtol=0)
     assert torch.equal(model.weights, last[0])  # No later epoch was better on development.
@@ -72,7 +71,7 @@ def test_training_stops_when_development_does():
         (choices, labels),
         MaxEntSettings(),
         seed=0,
-        on_epoch=lambda *own: epochs.append(own),
+        on_epoch=lambda *epoch: epochs.append(epoch),
     )
     assert epochs == [(1, 100), (2, 100), (3, 100)]
 
@@ -89,12 +88,12 @@ def test_hashes_never_change_and_a_bag_ignores_its_order():
 def test_the_k_best_are_those_of_enumeration(length, kept, k, seed):
     steps = torch.randn(2, length, kept, kept, kept, generator=torch.Generator().manual_seed(seed))
     scores, paths = best_sequences(steps, k)
-    for own, found, chosen in zip(steps.tolist(), scores, paths, strict=True):
+    for chain, found, chosen in zip(steps.tolist(), scores, paths, strict=True):
         ranked = sorted(
             (
                 (
                     sum(
-                        own[t][a][b][c]
+                        chain[t][a][b][c]
                         for t, (a, b, c) in enumerate(zip((0, 0, *path), (0, *path), path, strict=False))
                     ),
                     path,
@@ -110,14 +109,14 @@ def test_the_k_best_are_those_of_enumeration(length, kept, k, seed):
 
 
 def split_of(sequences, marks, device="cpu"):
-    roles = torch.tensor([role for own in sequences for role in own])
+    roles = torch.tensor([role for sequence in sequences for role in sequence])
     same = torch.ones(len(roles), 1).long()
     choices = (
-        features([[mark] for own in marks for mark in own]),
+        features([[mark] for sequence_marks in marks for mark in sequence_marks]),
         same[:, 0] - 1,
         torch.tensor([[0, 1, 2, 3]]),
     )
-    rest = (roles, torch.tensor([len(own) for own in sequences]), same, same)
+    rest = (roles, torch.tensor([len(sequence) for sequence in sequences]), same, same)
     return Split(Choices(*(t.to(device) for t in choices)), *(t.to(device) for t in rest))
 
 

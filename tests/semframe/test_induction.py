@@ -32,7 +32,8 @@ def lexicon(tmp_path_factory):
 def test_a_synset_maps_to_the_sense_that_shares_its_words(lexicon):
     senses, wordnet = lexicon
     mapped = {
-        key: sorted(senses[at].id for at in own) for key, own in map_synsets(senses, wordnet, 0.1).items()
+        key: sorted(senses[at].id for at in positions)
+        for key, positions in map_synsets(senses, wordnet, 0.1).items()
     }
     assert mapped["rescue%2:30:01::"] == ["free.1", "rescue.1", "save.1"]
     assert mapped["store%2:30:01::"] == ["hoard.1", "save.2", "store.1"]
@@ -70,8 +71,8 @@ def test_a_defining_verb_pairs_senses_unless_it_defines_too_many():
         "?",
     ]
     senses = [
-        Sense("", verb, own)
-        for verb, own in zip(["make", "cut", "carve", "mark", "a", "b"], definitions, strict=True)
+        Sense("", verb, definition)
+        for verb, definition in zip(["make", "cut", "carve", "mark", "a", "b"], definitions, strict=True)
     ]
     assert set(pairs.same_defining_verb(senses, 40)) == {(0, 4), (1, 4), (1, 2), (1, 3)}
     assert not set(pairs.same_defining_verb(senses * 21, 40))

@@ -3,10 +3,11 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from experiments.semframe import comparison, verb_lists
+from experiments.semframe.scoring import Matcher, Matches, b_cubed, shuffled
+from experiments.semframe.verb_lists import VerbList
 from profinder.framenet.release import FrameEntry
-from profinder.semframe import comparison, verb_lists, wordnet
-from profinder.semframe.scoring import Matcher, Matches, b_cubed, shuffled
-from profinder.semframe.verb_lists import VerbList
+from profinder.semframe import wordnet
 from profinder.store.datasets import locate
 
 from lexicons import write_verb_lists, write_wordnet
@@ -92,7 +93,7 @@ def test_the_threshold_trades_recall_for_precision():
 )  # fmt: skip
 def test_b_cubed_punishes_both_lumping_and_repeating(classes, recall, precision):
     scores = b_cubed(
-        [listed("", own + " other") for own in classes],
+        [listed("", verbs + " other") for verbs in classes],
         [listed("", "a b"), listed("", "b c")],
         {"a", "b", "c"},
     )
@@ -102,9 +103,11 @@ def test_b_cubed_punishes_both_lumping_and_repeating(classes, recall, precision)
 def test_the_control_keeps_names_sizes_and_each_verbs_number_of_classes():
     classes = [*ADORNING, *APPLY_HEAT, *ABUNDANCE]
     control = shuffled(classes, 0)
-    assert [(own.name, len(own.verbs)) for own in control] == [(own.name, len(own.verbs)) for own in classes]
-    assert Counter(v for own in control for v in own.verbs) == Counter(
-        v for own in classes for v in own.verbs
+    assert [(group.name, len(group.verbs)) for group in control] == [
+        (group.name, len(group.verbs)) for group in classes
+    ]
+    assert Counter(v for group in control for v in group.verbs) == Counter(
+        v for group in classes for v in group.verbs
     )
     assert len(control[3].verbs & classes[3].verbs) < 15
     assert control == shuffled(classes, 0) != shuffled(classes, 1)

@@ -37,8 +37,10 @@ class Position(NamedTuple):
 def _positions(items: Items) -> Iterator[Position]:
     kind = pl.col("type")
     animate = kind.is_in(ANIMATE) | ((kind == "unknown") & pl.col("is_name"))
-    own = pl.when(kind.is_in(["object", "place", "time", "number"])).then(kind).otherwise(pl.lit("other"))
-    broad = pl.when(animate).then(pl.lit("animate")).otherwise(own)
+    inanimate = (
+        pl.when(kind.is_in(["object", "place", "time", "number"])).then(kind).otherwise(pl.lit("other"))
+    )
+    broad = pl.when(animate).then(pl.lit("animate")).otherwise(inanimate)
     return map(Position._make, items.arguments.select("verb", "relation", kind=broad).iter_rows())
 
 
@@ -78,8 +80,8 @@ def cluster_events(clauses: pl.DataFrame, settings: BaselineSettings) -> dict[st
         return dict.fromkeys(words, 0)
     together = np.zeros((len(words), len(words)))
     numbered = clauses.select("document", pl.col("whole_start").rle_id().over("document"), "lemma")
-    for own in numbered.rows_by_key("document").values():
-        events = [(sentence, words[word]) for sentence, word in own if word in words]
+    for in_document in numbered.rows_by_key("document").values():
+        events = [(sentence, words[word]) for sentence, word in in_document if word in words]
         for at, (sentence, word) in enumerate(events):
             for later, other in events[at + 1 :]:
                 if later - sentence + 1 >= _REACH:
@@ -120,7 +122,8 @@ def cluster_positions(
             distance[i, j] = distance[j, i] = _APART
     labels = hierarchy.fcluster(hierarchy.average(_condensed(distance)), 1 - threshold, criterion="distance")
     return [
-        [p for p, own in zip(positions, labels, strict=True) if own == label] for label in np.unique(labels)
+        [p for p, cluster in zip(positions, labels, strict=True) if cluster == label]
+        for label in np.unique(labels)
     ]
 
 
@@ -133,9 +136,9 @@ def _evidence(items: Items) -> tuple[dict[Position, Counter[str]], dict[Position
     for position, (document, lemma, symbol) in zip(_positions(items), rows, strict=True):
         heads[position][symbol] += 1
         entities[document, lemma].add(position)
-    for own in entities.values():
-        for position, other in [*permutations(own, 2), *zip(own, own, strict=True)]:
-            partners[position][f"{other.event}>{other.relation}"] += position != other or len(own) > 1
+    for positions in entities.values():
+        for position, other in [*permutations(positions, 2), *zip(positions, positions, strict=True)]:
+            partners[position][f"{other.event}>{other.relation}"] += position != other or len(positions) > 1
     return heads, partners
 
 

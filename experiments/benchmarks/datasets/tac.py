@@ -32,8 +32,8 @@ class Tac(NamedTuple):
 def read_tac(folder: Path) -> Tac:
     """`folder` holds NIST's archives, packed or not, and the topics file. An `aspects.json` there
     replaces our table of aspects. The folds are the even and the odd topics."""
-    own = folder / "aspects.json"
-    aspects = json.loads((own if own.exists() else _ASPECTS).read_bytes())
+    custom = folder / "aspects.json"
+    aspects = json.loads((custom if custom.exists() else _ASPECTS).read_bytes())
     sources, pyramids, models, categories = {}, {}, set(), dict[str, str]()
     for path, content in _files(folder):
         if "topics" in path.name and ".xml" in path.name:

@@ -6,9 +6,9 @@ import torch
 from jaxtyping import Float, Int
 from torch import Tensor
 
+from experiments.framenet.sequences import Ranked
+from experiments.framenet.task import Split
 from profinder.framenet.features import mix
-from profinder.framenet.sequences import Ranked
-from profinder.framenet.task import Split
 from profinder.model.device import reproducible
 
 _UNSEEN = 0.5  # The count added to every sequence.

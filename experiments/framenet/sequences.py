@@ -8,9 +8,9 @@ from jaxtyping import Float, Int
 from torch import Tensor
 from torch.nn.functional import pad
 
+from experiments.framenet.task import Split
 from profinder.framenet.features import as_feature, mix
 from profinder.framenet.maxent import Choices, MaxEnt
-from profinder.framenet.task import Split
 from profinder.model.chain.reference import IMPOSSIBLE, best_paths
 
 _START = -1
@@ -43,14 +43,14 @@ def _history(
 def search(tagger: MaxEnt, split: Split, likeliest: Int[Tensor, "element kept"], sequences: int) -> Ranked:
     """The best sequences in which each element takes one of its `likeliest` options. With 1, this is
     Viterbi. Probabilities are still normalised over whole menus."""
-    own_scores = tagger.log_probabilities(split.choices)
+    local_scores = tagger.log_probabilities(split.choices)
     labels = split.choices.menus[split.choices.menu[:, None], likeliest]
     found = Ranked(
-        labels.new_empty(len(labels), sequences), own_scores.new_empty(len(split.lengths), sequences)
+        labels.new_empty(len(labels), sequences), local_scores.new_empty(len(split.lengths), sequences)
     )
     for annotations, elements in _by_length(split.lengths, likeliest.shape[1], sequences):
         steps = [
-            _step(tagger, split, own_scores, likeliest, labels, elements[:, : t + 1])
+            _step(tagger, split, local_scores, likeliest, labels, elements[:, : t + 1])
             for t in range(elements.shape[1])
         ]
         scores, kept = best_sequences(torch.stack(steps, 1), sequences)
@@ -72,7 +72,7 @@ def _by_length(
 def _step(
     tagger: MaxEnt,
     split: Split,
-    own_scores: Float[Tensor, "element option"],
+    local_scores: Float[Tensor, "element option"],
     likeliest: Int[Tensor, "element kept"],
     labels: Int[Tensor, "element kept"],
     so_far: Int[Tensor, "some time"],
@@ -88,8 +88,8 @@ def _step(
     menu = split.choices.menu[this, None, None].expand(shape)
     added = tagger.log_probabilities(Choices(history.flatten(0, 2), menu.flatten(), split.choices.menus))
     width = added.shape[1]
-    scores = (added.view(*shape, width) + own_scores[this, None, None, :width]).log_softmax(3)
-    scores = pad(scores, (0, own_scores.shape[1] - width), value=-torch.inf)
+    scores = (added.view(*shape, width) + local_scores[this, None, None, :width]).log_softmax(3)
+    scores = pad(scores, (0, local_scores.shape[1] - width), value=-torch.inf)
     return scores.gather(3, likeliest[this, None, None].expand(*shape, kept)).expand(-1, kept, kept, kept)
 
 

@@ -9,12 +9,12 @@ import torch
 from jaxtyping import Bool, Int
 from torch import Tensor
 
+from experiments.framenet.reranker import Reranker
+from experiments.framenet.sequences import search, with_gold_history
+from experiments.framenet.task import Condition, Split, Task
 from profinder.framenet.maxent import MaxEnt
 from profinder.framenet.release import FrameEntry
-from profinder.framenet.reranker import Reranker
-from profinder.framenet.sequences import search, with_gold_history
-from profinder.framenet.task import Condition, Split, Task
-from profinder.settings.companions import MaxEntSettings, SearchSettings
+from profinder.settings.companions import FrameNetConfig
 
 SYNTAX = ("annotated", "parsed")
 MODELS = {
@@ -25,6 +25,7 @@ MODELS = {
 }
 _HELD_OUT = ("dev", "test")
 _PRUNING = (1, 2, 4, 8)
+_RERANKED = 10  # The re-ranker chooses among this many of the tagger's best sequences.
 
 OnEpoch = Callable[[str, int, float], None]
 """Takes a model's name, the epoch and the development accuracy."""
@@ -33,10 +34,7 @@ OnEpoch = Callable[[str, int, float], None]
 def run(
     elements: pd.DataFrame,
     frames: Sequence[FrameEntry],
-    maxent: MaxEntSettings,
-    searching: SearchSettings,
-    *,
-    seed: int,
+    config: FrameNetConfig,
     device: torch.device,
     on_epoch: OnEpoch,
 ) -> dict[str, Any]:
@@ -53,11 +51,15 @@ def run(
             for row, extended in ((syntax, False), (f"{syntax}_extended", True)):
                 splits, models = task.splits(extended=extended), []
                 for model, view in (("maxent", lambda split: split.choices), ("tagger", with_gold_history)):
-                    first, second = ((view(splits[part]), splits[part].roles) for part in ("train", "dev"))
+                    training, development = (
+                        (view(splits[part]), splits[part].roles) for part in ("train", "dev")
+                    )
                     report = partial(on_epoch, f"{given}/{row}/{model}")
-                    models.append(MaxEnt.fit(first, second, maxent, seed=seed, on_epoch=report))
+                    models.append(
+                        MaxEnt.fit(training, development, config.maxent, seed=config.seed, on_epoch=report)
+                    )
                 classifier, tagger = models
-                for part, scores in _scores(classifier, tagger, splits, searching).items():
+                for part, scores in _scores(classifier, tagger, splits, config.search.roles).items():
                     results[part][given][row] = {"most_frequent": baseline[part]} | scores
                 if row == "parsed":
                     results["pruning"][given] = _pruning(classifier, tagger, splits["dev"])
@@ -70,10 +72,10 @@ def run(
 
 
 def _scores(
-    classifier: MaxEnt, tagger: MaxEnt, splits: dict[str, Split], searching: SearchSettings
+    classifier: MaxEnt, tagger: MaxEnt, splits: dict[str, Split], n_roles: int
 ) -> dict[str, dict[str, float]]:
-    likeliest = {part: _likeliest(classifier, splits[part], searching.roles) for part in _HELD_OUT}
-    ranked = {part: search(tagger, splits[part], likeliest[part], searching.sequences) for part in _HELD_OUT}
+    likeliest = {part: _likeliest(classifier, splits[part], n_roles) for part in _HELD_OUT}
+    ranked = {part: search(tagger, splits[part], likeliest[part], _RERANKED) for part in _HELD_OUT}
     reranker = Reranker.fit(splits["train"], splits["dev"], ranked["dev"])
     return {
         part: {

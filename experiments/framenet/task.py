@@ -66,11 +66,11 @@ class Task:
             for frame in frames:
                 for unit in frame.units:
                     evoked[unit].append(frame.name)
-            table["frame"] = table["target"].map({unit: "|".join(own) for unit, own in evoked.items()})
+            table["frame"] = table["target"].map({unit: "|".join(names) for unit, names in evoked.items()})
         role_ids = {role: i for i, role in enumerate(sorted({r for frame in frames for r in frame.roles}))}
         roles_of = {frame.name: {role_ids[role] for role in frame.roles} for frame in frames}
         codes, lists = pd.factorize(table["frame"])
-        menus = [sorted({role for name in own.split("|") for role in roles_of[name]}) for own in lists]
+        menus = [sorted({role for name in joined.split("|") for role in roles_of[name]}) for joined in lists]
         self._menu, self._menus = torch.from_numpy(codes).to(device), padded(menus, device)
         self._roles = ids_of(table["role"].tolist(), role_ids, device)
         self._annotation = torch.tensor(table["annotation"].to_numpy(), device=device)
@@ -81,24 +81,32 @@ class Task:
         self._attributes = Attributes(table.assign(none=""), device)
 
     def splits(self, *, extended: bool) -> dict[str, Split]:
-        """With the frame given, the paper's combinations are joined to it. Those that don't name the target
-        also stand alone, so that frames share what they learn of roles such as Time."""
+        """Each part's features. With the frame given, the paper's combinations are joined to it.
+
+        Those that don't name the target also stand alone, so that frames share what they learn of roles
+        such as Time.
+        """
         knows_frames = self._condition.frame_given or extended
         templates = [t for t in _PAPER if "target" not in t or not knows_frames]
-        templates += [f"{t} frame" for t in _PAPER] * knows_frames + [*_EXTENDED] * extended
-        contexts = ["none", *["frame"] * knows_frames, *["frame shape"] * extended]
-        patterns = ["pattern target" + " frame" * knows_frames, "pattern" + " frame" * knows_frames]
-        patterns += ["shapes target frame", "shapes frame", "target frame", "frame"] * extended
+        contexts, patterns = ["none"], ["pattern target", "pattern"]
+        if knows_frames:
+            templates += [f"{template} frame" for template in _PAPER]
+            contexts += ["frame"]
+            patterns = [f"{pattern} frame" for pattern in patterns]
+        if extended:
+            templates += _EXTENDED
+            contexts += ["frame shape"]
+            patterns += ["shapes target frame", "shapes frame", "target frame", "frame"]
         features, by_context, by_pattern = map(self._attributes.features, (templates, contexts, patterns))
         return {
             part: Split(
-                Choices(features[own], self._menu[own], self._menus),
-                self._roles[own],
-                self._annotation[own].unique_consecutive(return_counts=True)[1],
-                by_context[own],
-                by_pattern[own],
+                Choices(features[is_in_part], self._menu[is_in_part], self._menus),
+                self._roles[is_in_part],
+                self._annotation[is_in_part].unique_consecutive(return_counts=True)[1],
+                by_context[is_in_part],
+                by_pattern[is_in_part],
             )
-            for part, own in self._parts.items()
+            for part, is_in_part in self._parts.items()
         }
 
     def most_frequent_role(self) -> dict[str, float]:
@@ -114,18 +122,18 @@ class Task:
 
 
 def _in_context(elements: pd.DataFrame, syntax: str) -> pd.DataFrame:
-    """Add what each element's siblings tell. A pattern reads like "NP-Ext target NP-Obj"."""
+    """Add the attributes that an element's siblings give. A pattern reads like "NP-Ext target NP-Obj"."""
     table = elements.rename(columns={f"{syntax}_pt": "pt", f"{syntax}_gf": "gf"})
     kinds = table["pt"] + "-" + table["gf"]
     table["shape"] = kinds + "-" + table["marker"]
     items = iter(zip(kinds.tolist(), table["shape"].tolist(), table["position"].tolist(), strict=True))
     rows = []
     for _, members in groupby(table["annotation"].tolist()):
-        own, shapes, positions = zip(*islice(items, len(list(members))), strict=True)
-        at = len(own) - positions.count("after")
-        pattern, marked = (" ".join([*words[:at], "target", *words[at:]]) for words in (own, shapes))
+        phrases, shapes, positions = zip(*islice(items, len(list(members))), strict=True)
+        at = len(phrases) - positions.count("after")
+        pattern, marked = (" ".join([*words[:at], "target", *words[at:]]) for words in (phrases, shapes))
         core = " ".join(function for function in ("Ext", "Obj") if f"-{function}" in pattern)
         edged = ("", *shapes, "")
-        rows += [(pattern, marked, core, str(i), edged[i], edged[i + 2]) for i in range(len(own))]
+        rows += [(pattern, marked, core, str(i), edged[i], edged[i + 2]) for i in range(len(phrases))]
     names = ["pattern", "shapes", "core", "order", "previous", "following"]
     return table.join(pd.DataFrame(rows, columns=names, index=table.index))

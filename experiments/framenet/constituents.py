@@ -1,18 +1,28 @@
-"""What is known of each gold element: from FrameNet's own labels, and from a dependency parse."""
+"""The attributes of each gold element, from FrameNet's labels and from a dependency parse."""
 
 from collections.abc import Iterator, Sequence
 
 from spacy.tokens import Doc, Token
 
-from profinder.framenet.release import Annotation
+from profinder.framenet.examples import Row
+from profinder.framenet.release import Annotation, Sentence
 from profinder.text.clause import Span
 from profinder.text.english.narrow.entity_types import entity_type, lemma, noun_classes
 from profinder.text.english.narrow.rules import is_passive
 from profinder.text.english.narrow.syntax import NOMINAL, children, label
+from profinder.text.normalise import CleanText
 
 _VERBAL = ("VERB", "AUX")
 _SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
 _LONGEST_PATH = 5
+
+
+def exemplar_rows(sentence: Sentence, clean: CleanText, doc: Doc) -> Iterator[Row]:
+    """The sentence's rows of the table "elements". The paper uses exemplars only, and no documents."""
+    if sentence.genre == "exemplar" and len(doc):
+        offsets = [clean.original_span(token.idx, token.idx + len(token)) for token in doc]
+        for at, annotation in enumerate(sentence.annotations):
+            yield from (("elements", at, row) for row in element_rows(doc, offsets, annotation))
 
 
 def element_rows(doc: Doc, offsets: Sequence[Span], annotation: Annotation) -> Iterator[dict[str, str]]:
@@ -64,7 +74,7 @@ def element_rows(doc: Doc, offsets: Sequence[Span], annotation: Annotation) -> I
 
 
 def head_of(words: Sequence[Token]) -> Token:
-    """Where the words are not one subtree, the head of the largest subtree among them."""
+    """The words' syntactic head. If they are not one subtree, it is the head of the largest."""
     inside = {word.i for word in words}
     roots = [word for word in words if word.head.i not in inside or word.head == word]
     return max(roots, key=lambda root: (not root.is_punct, sum(w.i in inside for w in root.subtree)))
@@ -75,12 +85,12 @@ def phrase_type(head: Token, words: Sequence[Token]) -> str:
     if head.pos_ in ("ADP", "SCONJ") or label(head) in ("prep", "agent"):
         return "PPing" if any(word.tag_ == "VBG" for word in children(head, "pcomp")) else "PP"
     if head.pos_ in _VERBAL:
-        own = [child for child in head.children if child in words]
+        dependents = [child for child in head.children if child in words]
         if words[0].tag_ in ("WDT", "WP", "WRB") or words[0].lower_ in ("if", "whether"):
             return "Sinterrog"
-        if any(label(child) in _SUBJECTS for child in own):
+        if any(label(child) in _SUBJECTS for child in dependents):
             return "Sfin"
-        if any(child.tag_ == "TO" for child in own):
+        if any(child.tag_ == "TO" for child in dependents):
             return "VPto"
         return {"VBG": "VPing", "VBN": "VPed", "VB": "VPbrst"}.get(head.tag_, "VPfin")
     if head.pos_ in (*NOMINAL, "DET"):

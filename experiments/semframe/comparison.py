@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
+from experiments.semframe.scoring import THRESHOLDS, Matcher, b_cubed
+from experiments.semframe.verb_lists import VerbList
 from profinder.features.verb_classes import VerbClass
 from profinder.framenet.release import FrameEntry
-from profinder.semframe.scoring import THRESHOLDS, Matcher, b_cubed
-from profinder.semframe.verb_lists import VerbList
 from profinder.semframe.wordnet import WordNet
 
 SYSTEMS = {
@@ -17,8 +17,8 @@ SYSTEMS = {
 
 
 def as_lists(classes: Iterable[VerbClass]) -> list[VerbList]:
-    """FrameNet lists words and not senses, so the comparison is of words."""
-    return [VerbList(own.name, frozenset(own.verbs)) for own in classes]
+    """The classes as lists of verbs, since FrameNet lists words and not senses."""
+    return [VerbList(verb_class.name, frozenset(verb_class.verbs)) for verb_class in classes]
 
 
 def trees(wordnet: WordNet) -> list[VerbList]:
@@ -44,11 +44,13 @@ def halves(frames: Sequence[FrameEntry], known: Collection[str]) -> dict[str, li
 def compare(
     systems: Mapping[str, Sequence[VerbList]], gold: Mapping[str, Sequence[VerbList]], matcher: Matcher
 ) -> dict[str, dict[str, Any]]:
-    """By system, and then by half. Each system gets the precision threshold that suits it on development.
+    """Scores by system and half. Each system gets the precision threshold that suits it on development.
 
     B-cubed is over the verbs that every system and that half have.
     """
-    vocabularies = [{verb for own in classes for verb in own.verbs} for classes in systems.values()]
+    vocabularies = [
+        {verb for verb_class in classes for verb in verb_class.verbs} for classes in systems.values()
+    ]
     shared = {
         half: {v for f in frames for v in f.verbs}.intersection(*vocabularies)
         for half, frames in gold.items()
@@ -56,14 +58,14 @@ def compare(
     results: dict[str, dict[str, Any]] = {}
     for name, classes in systems.items():
         matches = {half: matcher.match(classes, frames) for half, frames in gold.items()}
-        threshold = max(THRESHOLDS, key=lambda own: matches["dev"].at(own)["f1"])
+        threshold = max(THRESHOLDS, key=lambda level: matches["dev"].at(level)["f1"])
         results[name] = {
             half: matches[half].at(threshold)
             | {
                 "classes": len(classes),
                 "frames": len(frames),
                 "b_cubed": b_cubed(classes, frames, shared[half]) | {"verbs": len(shared[half])},
-                "curve": [matches[half].at(own) for own in THRESHOLDS],
+                "curve": [matches[half].at(level) for level in THRESHOLDS],
             }
             for half, frames in gold.items()
         }

@@ -9,9 +9,9 @@ import numpy as np
 import scipy.sparse
 from jaxtyping import Bool, Float
 
+from experiments.semframe.verb_lists import VerbList
 from profinder.scores import Score
 from profinder.semframe.clustering import incidence
-from profinder.semframe.verb_lists import VerbList
 from profinder.semframe.wordnet import DIRECT, WordNet
 from profinder.semframe.words import content_words, stem
 
@@ -56,7 +56,7 @@ class Matcher:
         self._wordnet, self._variants, self._loose = wordnet, variants, loose
 
     def match(self, classes: Sequence[VerbList], frames: Sequence[VerbList]) -> Matches:
-        verbs = sorted({verb for own in (*classes, *frames) for verb in own.verbs})
+        verbs = sorted({verb for group in (*classes, *frames) for verb in group.verbs})
         position = {verb: at for at, verb in enumerate(verbs)}
         # A verb stands for itself too, so that one which WordNet lacks still matches itself.
         relations = DIRECT if self._loose else _LATERAL
@@ -66,14 +66,16 @@ class Matcher:
         in_frame, near_frame = members.toarray() > 0, (related @ members).toarray() > 0
 
         shared, precision = np.zeros((2, len(classes), len(frames)))
-        for at, own in enumerate(classes):
-            rows = [position[verb] for verb in own.verbs]
+        for at, verb_class in enumerate(classes):
+            rows = [position[verb] for verb in verb_class.verbs]
             direct = near_frame[rows]
             shared[at] = in_frame[rows].sum(0)
             precision[at] = (related[rows][:, rows] @ direct).mean(0)  # One step further, within the class.
 
-        class_size, frame_size = (np.array([len(own.verbs) for own in side]) for side in (classes, frames))
-        names = incidence([self._named(own.name) for own in (*classes, *frames)])
+        class_size, frame_size = (
+            np.array([len(group.verbs) for group in side]) for side in (classes, frames)
+        )
+        names = incidence([self._named(group.name) for group in (*classes, *frames)])
         named = (names[: len(classes)] @ names[len(classes) :].T).toarray() > 0
         minimal = shared >= np.where(frame_size <= _SMALL_FRAME, 1, 2)
         return Matches(
@@ -92,8 +94,8 @@ class Matcher:
 
     def _around(self, words: Iterable[str], categories: str, relations: Sequence[str]) -> set[str]:
         senses = self._wordnet.senses
-        own = {key for word in words for category in categories for key in senses.get((word, category), ())}
-        return own.union(*(self._wordnet.synsets[key].linked(*relations) for key in own))
+        keys = {key for word in words for category in categories for key in senses.get((word, category), ())}
+        return keys.union(*(self._wordnet.synsets[key].linked(*relations) for key in keys))
 
 
 def b_cubed(
@@ -103,27 +105,30 @@ def b_cubed(
     should share as many classes as they share frames."""
 
     def together(lists: Sequence[VerbList]) -> Float[np.ndarray, "verb verb"]:
-        sets = [[verb] for verb in sorted(verbs)] + [own.verbs.intersection(verbs) for own in lists]
+        sets = [[verb] for verb in sorted(verbs)] + [group.verbs.intersection(verbs) for group in lists]
         members: scipy.sparse.csr_array = incidence(sets)[len(verbs) :]
         return np.asarray((members.T @ members).toarray())
 
     found, gold = together(classes), together(frames)
     precision, recall = (
-        float(((np.minimum(found, gold) / np.maximum(own, 1)).sum(1) / (own > 0).sum(1)).mean())
+        float(((np.minimum(found, gold) / np.maximum(counts, 1)).sum(1) / (counts > 0).sum(1)).mean())
         if verbs
         else 0.0
-        for own in (found, gold)
+        for counts in (found, gold)
     )
     return Score.of(right=precision, found=recall)._asdict()
 
 
 def shuffled(classes: Sequence[VerbList], seed: int) -> list[VerbList]:
     """The control: the same names and sizes, and each verb in as many classes, but at random."""
-    generator, members = random.Random(seed), [sorted(own.verbs) for own in classes]
-    places = [(own, at) for own in members for at in range(len(own))]
+    generator, members = random.Random(seed), [sorted(verb_class.verbs) for verb_class in classes]
+    places = [(verbs, at) for verbs in members for at in range(len(verbs))]
     for _ in range(10):
         for first, i in places:
             second, j = generator.choice(places)
             if first[i] not in second and second[j] not in first:
                 first[i], second[j] = second[j], first[i]
-    return [VerbList(own.name, frozenset(verbs)) for own, verbs in zip(classes, members, strict=True)]
+    return [
+        VerbList(verb_class.name, frozenset(verbs))
+        for verb_class, verbs in zip(classes, members, strict=True)
+    ]
