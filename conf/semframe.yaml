@@ -1,7 +1,6 @@
 # The settings and their defaults are in profinder/settings/.
 defaults:
   - semframe_settings
-  - wandb: default
   - _self_
   - override hydra/job_logging: plain
 

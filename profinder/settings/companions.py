@@ -13,9 +13,6 @@ class MaxEntSettings(Section):
     prefix = "maxent."
 
     prior_sd: float = setting(2.0, "The standard deviation of the Gaussian prior on each weight", gt=0)
-    learning_rate: float = setting(0.5, "AdaGrad's first step", gt=0)
-    damping: float = setting(1.0, "Where its sums of squares start; it shortens rare features' steps", gt=0)
-    max_epochs: int = setting(12, "The most passes over the examples", ge=1)
 
 
 @section
@@ -23,7 +20,6 @@ class SearchSettings(Section):
     prefix = "search."
 
     roles: int = setting(4, "How many of an element's likeliest roles the tagger searches", ge=1, le=8)
-    sequences: int = setting(10, "How many of its best sequences are re-ranked", ge=1, le=100)
 
 
 @section
@@ -44,7 +40,6 @@ class InductionSettings(Section):
 
     definition_similarity: float = setting(0.5, "The mean cosine at which definitions cluster", gt=0, le=1)
     mapping_similarity: float = setting(0.0, "The least at which a synset maps to a sense", ge=0, le=1)
-    defining_group: int = setting(40, "The most senses that a defining verb may have and pair", ge=2)
     min_sources: int = setting(2, "A pair of senses with this many sources is kept", ge=2)
     min_strength: float = setting(0.6, "So is one with this much support", gt=0)
     overlap: float = setting(2.0, "Groups merge while they share this many senses, on average", gt=0)

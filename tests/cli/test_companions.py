@@ -29,9 +29,9 @@ def runs(tmp_path_factory, own_cache):
     lexicons.write_dictionary(folder / "my verbs.jsonl")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PROFINDER_DATA", str(folder))
-        job("framenet", folder / "framenet", "+experiment=framenet", "device=cpu")
+        job("framenet", folder / "framenet", "+experiment=framenet", "device=cpu", "wandb.mode=offline")
         dictionary = f"dictionary='{folder / 'my verbs.jsonl'}'"
-        job("semframe", folder / "semframe", "+experiment=semframe", dictionary, "wandb.mode=disabled")
+        job("semframe", folder / "semframe", "+experiment=semframe", dictionary)
     return folder
 
 
