@@ -70,12 +70,12 @@ def rezipped(content, change):
 def open_document(rows, row_attributes="", cell_attributes=""):
     cell = f'<table:table-cell office:value-type="string" {cell_attributes}><text:p>{{}}</text:p></table:table-cell>'
     body = "".join(
-        f"<table:table-row {row_attributes}>{''.join(cell.format(escape(str(own))) for own in row)}</table:table-row>"
+        f"<table:table-row {row_attributes}>{''.join(cell.format(escape(str(value))) for value in row)}</table:table-row>"
         for row in rows
     )
     spaces = " ".join(
-        f'xmlns:{own}="urn:oasis:names:tc:opendocument:xmlns:{own}:1.0"'
-        for own in ("office", "table", "text")
+        f'xmlns:{prefix}="urn:oasis:names:tc:opendocument:xmlns:{prefix}:1.0"'
+        for prefix in ("office", "table", "text")
     )
     return zipped({
         "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
@@ -85,7 +85,7 @@ def open_document(rows, row_attributes="", cell_attributes=""):
 
 
 def word(paragraphs):
-    body = "".join(f"<w:p><w:r><w:t>{escape(own)}</w:t></w:r></w:p>" for own in paragraphs)
+    body = "".join(f"<w:p><w:r><w:t>{escape(paragraph)}</w:t></w:r></w:p>" for paragraph in paragraphs)
     space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
     return zipped(
         {"word/document.xml": f'<w:document xmlns:w="{space}"><w:body>{body}</w:body></w:document>'}
@@ -102,7 +102,7 @@ def pdf(pages):
     ]
     for page in pages:
         if not isinstance(page, bytes):
-            page = f"BT /F1 11 Tf 14 TL 72 740 Td {' '.join(f'({own}) Tj T*' for own in page)} ET".encode(
+            page = f"BT /F1 11 Tf 14 TL 72 740 Td {' '.join(f'({line}) Tj T*' for line in page)} ET".encode(
                 "cp1252"
             )
         packed = zlib.compress(page)
@@ -111,9 +111,9 @@ def pdf(pages):
             b"<< /Filter /FlateDecode /Length %d >>\nstream\n%s\nendstream" % (len(packed), packed),
         ]  # fmt: skip
     content, index = b"%PDF-1.4\n", b"0000000000 65535 f \n"
-    for number, own in enumerate(objects, 1):
+    for number, body in enumerate(objects, 1):
         index += b"%010d 00000 n \n" % len(content)
-        content += b"%d 0 obj\n%s\nendobj\n" % (number, own)
+        content += b"%d 0 obj\n%s\nendobj\n" % (number, body)
     size = len(objects) + 1
     ending = b"xref\n0 %d\n%strailer\n<< /Size %d /Root 1 0 R >>\nstartxref\n%d\n%%%%EOF\n"
     return content + ending % (size, index, size, len(content))

@@ -10,16 +10,16 @@ from profinder.readers.table import Record, Table, fold, is_blank, is_empty, nes
 from profinder.settings.jobs import DataSettings
 
 _PROSE_WORDS = 5
-# A body is the plain candidate beside a caption; a narrative beside a summary is not.
-_DOMINANCE = 8
-_SAMPLE = 1000
+# A column whose texts are this many times shorter than another's, such as captions, is not the text.
+_LENGTH_RATIO = 8
+_SAMPLE_ROWS = 1000
 _TITLES = ("title", "headline", "webtitle")
-_EXACT = 1e15  # Spreadsheets keep fifteen digits.
+_MAX_EXACT = 1e15  # Spreadsheets keep fifteen digits.
 
 
 @dataclass(frozen=True)
 class Columns:
-    """Each is the spellings that a column has in the table's rows."""
+    """A table with its text, id and title columns, each as all the spellings that its rows use."""
 
     table: Table
     source: object
@@ -47,22 +47,22 @@ class Columns:
         )
 
     @property
-    def found(self) -> tuple[str, ...]:
+    def choices(self) -> tuple[str, ...]:
         roles = {"text": self.texts, "titles": self.titles, "ids": self.ids}
-        chosen = [f"{role} from {own[0]!r:.70}" for role, own in roles.items() if own]
-        return (*self.table.found, *chosen, *["ids by row number"] * (not self.ids))
+        chosen = [f"{role} from {names[0]!r:.70}" for role, names in roles.items() if names]
+        return (*self.table.choices, *chosen, *([] if self.ids else ["ids by row number"]))
 
     def documents(self) -> Iterator[Document]:
-        """A document a row. In a table without ids they have empty ones, for the caller to number."""
+        """Yields a document for each row. In a table without ids, the caller numbers them."""
         has_ids = bool(self.ids) and any(self._id(dict(nested(row)), 0) for row in _rows(self.table))
-        above = ""
+        id_above = ""
         for number, row in enumerate(_rows(self.table), start=1):
             fields = dict(nested(row))
-            text, title = (self._text(fields, own, number) for own in (self.texts, self.titles))
+            text, title = (self._text(fields, names, number) for names in (self.texts, self.titles))
             if doc_id := self._id(fields, number):
-                above = doc_id if self.table.is_grid else ""
+                id_above = doc_id if self.table.is_grid else ""
             elif has_ids:  # Its bare number could be another row's id.
-                doc_id = above or f"row {number}"
+                doc_id = id_above or f"row {number}"
             is_headed = title.strip() and not text.lstrip().startswith(title.strip())
             metadata = _without(row, [*self.texts, *self.ids])
             yield Document(doc_id, f"{title.strip()}\n\n{text}" if is_headed else text, metadata)
@@ -72,19 +72,15 @@ class Columns:
         if isinstance(text, list) and all(isinstance(paragraph, str) for paragraph in text):
             return "\n\n".join(text)
         if isinstance(text, list | dict):
-            within = "".join(
-                f" Name a field in it, as in {names[0]}.{key}."
-                for key in list(text)[:1]
-                if isinstance(text, dict)
-            )
-            raise ProFinderError(
-                f"{self.source}: {names[0]} in record {number} is nested data, not text.{within}"
-            )
+            problem = f"{self.source}: {names[0]} in record {number} is nested data, not text."
+            if isinstance(text, dict) and text:
+                problem += f" Name a field in it, as in {names[0]}.{next(iter(text))}."
+            raise ProFinderError(problem)
         return str(text)
 
     def _id(self, fields: Record, number: int) -> str:
         doc_id = _first(fields, self.ids)
-        if isinstance(doc_id, float) and abs(doc_id) >= _EXACT and number:
+        if isinstance(doc_id, float) and abs(doc_id) >= _MAX_EXACT and number:
             raise ProFinderError(
                 f"{self.source}: the id in record {number} is stored as a number, {doc_id:.14e}, and has"
                 " lost its last digits. Store the ids as text, or choose a column with data.id_column=NAME."
@@ -94,7 +90,7 @@ class Columns:
 
 def _rows(table: Table) -> Iterator[Record]:
     return (
-        {name: plain(value) for name, value in own.items()} for own in table.records() if not is_empty(own)
+        {name: plain(value) for name, value in row.items()} for row in table.records() if not is_empty(row)
     )
 
 
@@ -118,7 +114,7 @@ def _survey(rows: Iterable[Record]) -> tuple[list[str], list[Record]]:
         names |= dict.fromkeys(row)
         if number % stride == 0:
             sample.append(row)
-        if len(sample) == 2 * _SAMPLE:
+        if len(sample) == 2 * _SAMPLE_ROWS:
             sample, stride = sample[::2], 2 * stride
     return list(names), sample
 
@@ -135,9 +131,9 @@ def _named(wanted: str, names: Sequence[str], source: object) -> list[str]:
 
 def _text_columns(sample: Sequence[Record], names: Sequence[str], source: object) -> list[str]:
     if candidates := _spellings("text", names):
-        if twins := [name for name in names if name.casefold() == "text (2)"]:
+        if twice := [name for name in names if name.casefold() == "text (2)"]:
             raise ProFinderError(
-                f"{source} has two columns named text. Choose with data.text_column=text or \"'{twins[0]}'\"."
+                f"{source} has two columns named text. Choose with data.text_column=text or \"'{twice[0]}'\"."
             )
         return candidates
     columns: dict[str, list[str]] = {name: [] for name in names}
@@ -149,9 +145,9 @@ def _text_columns(sample: Sequence[Record], names: Sequence[str], source: object
         for name, cells in columns.items()
         if len(set(cells)) > min(20, len(cells) / 10)  # A category with long names repeats itself.
     }
-    least = max(_PROSE_WORDS, max(words.values(), default=0) / _DOMINANCE)
+    least = max(_PROSE_WORDS, max(words.values(), default=0) / _LENGTH_RATIO)
     candidates = list(names) if len(names) == 1 else [name for name in words if words[name] >= least]
-    candidates = [own for own in candidates if fold(own.rpartition(".")[2]) not in _TITLES] or candidates
+    candidates = [name for name in candidates if fold(name.rpartition(".")[2]) not in _TITLES] or candidates
     if len(candidates) != 1:
         problem = (
             f"several columns of text ({_listed(candidates)})" if candidates else "no column of sentences"

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from profinder.errors import ProFinderError
 from profinder.readers import grid
-from profinder.readers.decoding import MARK, open_text
+from profinder.readers.decoding import BOM, open_text
 from profinder.readers.grid import Row
 from profinder.readers.limits import MAX_CHARACTERS, check_characters
 from profinder.readers.table import Table, is_blank, is_prose
@@ -50,7 +50,7 @@ def read_delimited(path: Path, options: DataSettings) -> Table:
             cause = "a quotation mark is unpaired"
             if "expected after" in str(error):
                 cause = "a space or more text follows a closing quotation mark, or an inner one is single"
-            raise _Misquoted(f"{path}, line {line}: {cause}.") from error
+            raise _QuotingError(f"{path}, line {line}: {cause}.") from error
 
     def unquoted() -> Iterator[tuple[int, Row]]:
         return enumerate((row.rstrip("\r\n").split(separator) for row in _lines(path)), 1)
@@ -59,23 +59,23 @@ def read_delimited(path: Path, options: DataSettings) -> Table:
     is_plain = separator in ("\t", _NO_SEPARATOR)
     try:
         has_swallowed = any([_swallows_rows(row, separator) for _, row in quoted()])  # noqa: C419  (All are checked.)
-    except _Misquoted:
+    except _QuotingError:
         if not is_plain:
             raise
         has_swallowed = True
     return grid.table(unquoted if has_swallowed else quoted, path, options, ragged_is_error=True)
 
 
-class _Misquoted(ProFinderError):
+class _QuotingError(ProFinderError):
     pass
 
 
 def _lines(path: Path) -> Iterator[str]:
-    """Files that were joined have a byte-order mark where each began."""
+    """Yields the file's lines, without the byte-order marks that joining files leaves within it."""
     with open_text(path) as file:
         for line in iter(partial(file.readline, _LONGEST_LINE), ""):
             check_characters(f"A line of {path}", len(line) // 2 + 1)
-            yield line.removeprefix(MARK)
+            yield line.removeprefix(BOM)
 
 
 def _swallows_rows(row: Row, separator: str) -> bool:
@@ -89,14 +89,14 @@ def _swallows_rows(row: Row, separator: str) -> bool:
 
 
 def _separator(text: str) -> str:
-    """The one that cuts a row of short names, and most rows under it, into equally many cells."""
+    """The separator that cuts a row of short names, and most rows under it, into equally many cells."""
 
     def fit(separator: str) -> tuple[float, int]:
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
         rows = [row for row in islice(reader, grid.FIRST_ROWS) if not all(map(is_blank, row))]
         widths = Counter(len(row) for row in rows)
         names = [len(row) for row in rows[: grid.TITLE_ROWS] if not any(map(is_prose, row))]
-        is_sure = separator == "\t"  # Prose has none of its own.
+        is_tab = separator == "\t"  # Prose has no tabs.
         shares = [
             (widths[w] / len(rows), w)
             for w in widths
@@ -105,7 +105,7 @@ def _separator(text: str) -> str:
                 w in names
                 or widths[w] == len(rows)
                 or _has_keys(rows, w)
-                or (is_sure and 2 * widths[w] > len(rows))
+                or (is_tab and 2 * widths[w] > len(rows))
             )
         ]
         return max(shares, default=(0, 0))
@@ -116,7 +116,7 @@ def _separator(text: str) -> str:
 
 def _has_keys(rows: list[list[str]], width: int) -> bool:
     """Whether most rows have this width, and one column of single words, as ids are."""
-    own = [row for row in rows if len(row) == width]
-    return 2 * len(own) > len(rows) and any(
-        all(len(cell.split()) < 2 for cell in cells) for cells in zip(*own[1:], strict=True)
+    fitting = [row for row in rows if len(row) == width]
+    return 2 * len(fitting) > len(rows) and any(
+        all(len(cell.split()) < 2 for cell in cells) for cells in zip(*fitting[1:], strict=True)
     )

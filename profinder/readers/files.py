@@ -13,29 +13,29 @@ from typing import NamedTuple
 
 from profinder.errors import ProFinderError, ProFinderWarning, warn_about
 from profinder.readers import archives, delimited, records, texts, workbooks
-from profinder.readers.account import Account
 from profinder.readers.columns import Columns
-from profinder.readers.dating import dated
 from profinder.readers.document import Document
+from profinder.readers.document_dates import with_dates
 from profinder.readers.limits import check_bytes
+from profinder.readers.read_report import with_report
 from profinder.readers.table import Table
 from profinder.settings.jobs import SPLITS, DataSettings
 from profinder.store.cache import cache_folder
-from profinder.store.ownership import not_a_corpus
+from profinder.store.ownership import left_by_runs
 
 SAMPLE = Path(__file__).parent / "data" / "sample.jsonl"
 SAMPLE_SHEET = SAMPLE.with_name("accidents.csv")
 
 _TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".json", ".jsonl", ".ndjson", ".parquet")
 _DATA = (*texts.PLAIN, *_TABLES, ".conllu", ".spacy")
-_OFFICE = (*texts.FORMATTED, ".xls", ".ods", *archives.SUFFIXES)
+_SKIPPABLE = (*texts.FORMATTED, ".xls", ".ods", *archives.SUFFIXES)
 """A folder may have such files beside its corpus, so there one that can't be read is only a warning."""
-_NOT_TEXTS = (".", "~$", "__MACOSX", "_SUCCESS", "_committed_", "_started_", "_metadata", "_common_metadata")
-_DEEPEST = 2  # Archives within archives.
+_IGNORED = (".", "~$", "__MACOSX", "_SUCCESS", "_committed_", "_started_", "_metadata", "_common_metadata")
+_MAX_NESTED_ARCHIVES = 2
 
 
 class _File(NamedTuple):
-    """`name` is its place in the corpus, and `path` where it lies, perhaps unpacked."""
+    """A file of the corpus. `name` is its place in the corpus, and `path` where it lies, perhaps unpacked."""
 
     name: Path
     path: Path
@@ -44,29 +44,30 @@ class _File(NamedTuple):
 
 def read_corpus(path: Path, options: DataSettings | None = None) -> Iterator[Document]:
     options = options or DataSettings()
-    with _reading(path, options) as reading:
-        yield from reading.account.told(dated(reading.documents, options.date_column, options.date_order))
+    with _open_corpus(path, options) as reader:
+        dated = with_dates(reader.documents, options.date_column, options.date_order)
+        yield from with_report(dated, path.expanduser(), reader.choices)
 
 
 @contextmanager
 def only_table(path: Path, options: DataSettings) -> Iterator[Table | None]:
-    """None, unless it is a file of rows, or a folder or an archive with just that to read."""
-    with _reading(path, options) as reading:
+    """The table in a file of rows, or in a folder or an archive with just one such file. Otherwise None."""
+    with _open_corpus(path, options) as reader:
         with warnings.catch_warnings(action="ignore", category=ProFinderWarning):  # `read_corpus` warns.
-            files = reading.listed()
+            files = reader.list_files()
         yield _table(files[0].path, options) if len(files) == 1 else None
 
 
 @contextmanager
-def _reading(path: Path, options: DataSettings) -> Iterator["_Reading"]:
+def _open_corpus(path: Path, options: DataSettings) -> Iterator["_CorpusReader"]:
     if not (path := path.expanduser()).exists():
         raise ProFinderError(f"There is no file or folder {path}.")
     with ExitStack() as stack:
-        reading = _Reading(path, options, stack)
+        reader = _CorpusReader(path, options, stack)
         try:
-            yield reading
+            yield reader
         except ProFinderError as error:
-            raise ProFinderError(reading.as_given(error)) from error
+            raise ProFinderError(reader.name_archives(error)) from error
 
 
 def _table(path: Path, options: DataSettings) -> Table | None:
@@ -82,11 +83,12 @@ def _table(path: Path, options: DataSettings) -> Table | None:
     return None
 
 
-class _Reading:
-    """Archives stay unpacked until `stack` closes."""
+class _CorpusReader:
+    """Lists and reads the files under a path. Archives stay unpacked until `stack` closes."""
 
     def __init__(self, path: Path, options: DataSettings, stack: ExitStack) -> None:
-        self._path, self._options, self._stack, self.account = path, options, stack, Account(path)
+        self._path, self._options, self._stack = path, options, stack
+        self.choices: dict[str, tuple[str, ...]] = {}
         self._files: list[_File] | None = None
         self._unpacked: dict[str, str] = {}
         self._unread: list[str] = []
@@ -97,7 +99,7 @@ class _Reading:
             with warnings.catch_warnings(action="ignore", category=ProFinderWarning):
                 yield from self._documents(self._files)
             return
-        top, self._files, count = self._path, self.listed(), 0
+        top, self._files, count = self._path, self.list_files(), 0
         for document in self._documents(self._files):
             count += 1
             yield document
@@ -105,15 +107,17 @@ class _Reading:
             raise ProFinderError(" ".join([f"{top} holds no documents.", *self._unread[:1]]))
         if self._options.split not in SPLITS and count == len(self._files):
             raise ProFinderError(f"data.split={self._options.split} cuts no file of {top} into parts.")
-        warn_about([self.as_given(own).rstrip(".") for own in self._unread], "files could not be read")
+        warn_about(
+            [self.name_archives(problem).rstrip(".") for problem in self._unread], "files could not be read"
+        )
 
-    def listed(self) -> list[_File]:
+    def list_files(self) -> list[_File]:
         if (top := self._path).is_dir():
-            return list(self._under(top, Path(), 0))
-        return list(self._opened(_File(Path(top.name), top, False), 0))
+            return list(self._walk(top, Path(), 0))
+        return list(self._unpack(_File(Path(top.name), top, False), 0))
 
-    def as_given(self, message: object) -> str:
-        """With the archives' names for the folders that they were unpacked in."""
+    def name_archives(self, message: object) -> str:
+        """The message, with each archive's path in place of the folder that it was unpacked in."""
         for folder, archive in reversed(self._unpacked.items()):
             message = str(message).replace(folder, archive)
         return str(message)
@@ -124,38 +128,39 @@ class _Reading:
                 found = iter(self._read(file))
                 first = list(islice(found, 2))
             except ProFinderError as error:
-                self._pass_over(file, error)
+                self._skip_or_raise(file, error)
                 continue
             name = file.name.with_suffix("").as_posix()
             for number, document in enumerate(chain(first, found), start=1):
-                own_id = name if len(first) == 1 else f"{name}:{number}" if len(files) > 1 else str(number)
-                yield document if document.id else replace(document, id=own_id)
+                default_id = (
+                    name if len(first) == 1 else f"{name}:{number}" if len(files) > 1 else str(number)
+                )
+                yield document if document.id else replace(document, id=default_id)
 
-    def _pass_over(self, file: _File, error: ProFinderError) -> None:
-        if not file.is_one_of_many or file.path.suffix.lower() not in _OFFICE:
+    def _skip_or_raise(self, file: _File, error: ProFinderError) -> None:
+        if not file.is_one_of_many or file.path.suffix.lower() not in _SKIPPABLE:
             raise error
         self._unread.append(str(error))
 
     def _read(self, file: _File) -> Iterable[Document]:
-        path, suffix, found = file.path, file.path.suffix.lower(), tuple[str, ...]()
+        path, suffix, choices = file.path, file.path.suffix.lower(), tuple[str, ...]()
         documents: Iterable[Document]
         if table := _table(path, self._options):
             columns = Columns.of(table, path, self._options)
-            documents, found = columns.documents(), columns.found
+            documents, choices = columns.documents(), columns.choices
         elif suffix in (".conllu", ".spacy"):
             from profinder.readers import parsed  # It imports spaCy, which takes seconds.
 
             documents = (parsed.read_conllu if suffix == ".conllu" else parsed.read_docbin)(path)
         elif suffix in (*texts.PLAIN, *texts.FORMATTED):
-            documents, found = texts.read_texts(path, self._options)
+            documents, choices = texts.read_texts(path, self._options)
         else:
-            raise ProFinderError(
-                f"Can't read {suffix} files, such as {path}. Use one of: {' '.join((*_DATA[1:], *_OFFICE))}."
-            )
-        self.account.files[str(file.name)] = found
+            known = " ".join((*_DATA[1:], *_SKIPPABLE))
+            raise ProFinderError(f"Can't read {suffix} files, such as {path}. Use one of: {known}.")
+        self.choices[str(file.name)] = choices
         return documents
 
-    def _opened(self, file: _File, depth: int) -> Iterator[_File]:
+    def _unpack(self, file: _File, depth: int) -> Iterator[_File]:
         """The file, or those that are packed in it."""
         if file.path.suffix.lower() not in archives.SUFFIXES:
             self._size += file.path.stat().st_size
@@ -166,43 +171,43 @@ class _Reading:
         folder = Path(self._stack.enter_context(TemporaryDirectory(dir=scratch)))
         self._unpacked[str(folder)] = str(file.path)
         try:
-            if depth >= _DEEPEST:
-                raise ProFinderError(f"{file.path} is inside {_DEEPEST} other archives. Unpack those first.")
+            if depth >= _MAX_NESTED_ARCHIVES:
+                raise ProFinderError(f"{file.path} is inside {depth} other archives. Unpack those first.")
             archives.unpack(file.path, folder)
         except ProFinderError as error:
-            self._pass_over(file, error)
+            self._skip_or_raise(file, error)
             return
         is_one_file = file.path.suffix.lower() == ".gz" and (folder / file.path.stem).is_file()
         if is_one_file:
-            yield from self._opened(
+            yield from self._unpack(
                 file._replace(name=file.name.with_suffix(""), path=folder / file.path.stem), depth + 1
             )
         else:
-            yield from self._under(
+            yield from self._walk(
                 folder, file.name.with_suffix("") if file.is_one_of_many else Path(), depth + 1
             )
 
-    def _under(self, top: Path, name: Path, depth: int) -> Iterator[_File]:
+    def _walk(self, top: Path, name: Path, depth: int) -> Iterator[_File]:
         found = _files_under(top)
-        known = [file for file in found if file.suffix.lower() in (*_DATA, *_OFFICE)]
+        known = [file for file in found if file.suffix.lower() in (*_DATA, *_SKIPPABLE)]
         warn_about(
-            [own.name for own in sorted({*found} - {*known})], "files are of other kinds, and are not read"
+            [file.name for file in sorted({*found} - {*known})], "files are of other kinds, and are not read"
         )
         for file in known:
-            yield from self._opened(_File(name / file.relative_to(top), file, True), depth)
+            yield from self._unpack(_File(name / file.relative_to(top), file, True), depth)
 
 
 def _files_under(top: Path) -> list[Path]:
-    """Hidden files, other programs' markers, and what our own runs wrote are no part of a corpus."""
+    """The files in a folder, without hidden ones, other programs' markers, and what our own runs wrote."""
     visible, left_out, seen = [], set[Path](), set[Path]()
     for place, folders, files in os.walk(top, followlinks=True):
         if (real := Path(place).resolve()) in seen:  # Through a link.
             folders.clear()
             continue
         seen.add(real)
-        left_out |= not_a_corpus(Path(place))
+        left_out |= left_by_runs(Path(place))
         for names in (folders, files):
-            names[:] = [n for n in names if not n.startswith(_NOT_TEXTS) and Path(place, n) not in left_out]
-        folders.sort(key=lambda own: (Path(place, own).is_symlink(), own))
+            names[:] = [n for n in names if not n.startswith(_IGNORED) and Path(place, n) not in left_out]
+        folders.sort(key=lambda folder: (Path(place, folder).is_symlink(), folder))
         visible += [Path(place, name) for name in files]
     return sorted(file for file in visible if file not in left_out and file.is_file())

@@ -15,8 +15,8 @@ Lines = Callable[[], Iterable[tuple[int, Row]]]
 """Rows with their numbers in the file, read afresh at each call."""
 
 TITLE_ROWS, FIRST_ROWS = 30, 500
-_NOTES = 3  # The most sentences that are taken for notes above a header, where nothing else tells.
-_LABELS = (
+_MAX_NOTES = 3  # The most sentences that are taken for notes above a header, where nothing else tells.
+_TEXT_NAMES = (
     "text|narrative|description|comments?|summary|body|content|report|responses?|answers?|details|story|notes?"
     "|message|article|abstract|sentence|review|tweet|post|remarks"
 )
@@ -26,15 +26,19 @@ _QUESTION = re.compile(
 
 
 def table(lines: Lines, source: object, options: DataSettings, *, ragged_is_error: bool = False) -> Table:
+    """The records under the header, without empty rows and columns."""
+
     def filled() -> Iterator[tuple[int, Row]]:
         return ((line, row) for line, row in lines() if not all(map(is_blank, row)))
 
     top = list(islice(filled(), FIRST_ROWS))
-    at, first = _chosen(top, source, options)
+    at, first = _find_header(top, source, options)
     header: Row = top[at][1] if at >= 0 else ()
 
     def body() -> Iterator[tuple[int, Row]]:
-        return (own for own in islice(filled(), first, None) if own[1] != header)  # Pasted parts repeat it.
+        return (
+            numbered for numbered in islice(filled(), first, None) if numbered[1] != header
+        )  # Pasted parts repeat it.
 
     used: set[int] = set()
     for line, row in chain([(0, header)], body()):
@@ -44,20 +48,23 @@ def table(lines: Lines, source: object, options: DataSettings, *, ragged_is_erro
                 " Put quotation marks around any text that contains the separator."
             )
         used.update(column for column, cell in enumerate(row) if not is_blank(cell))
-    above = top[at - 1][1] if at > 0 and _filled(top[at - 1][1]) > 1 else ()
+    above = top[at - 1][1] if at > 0 and _count_filled(top[at - 1][1]) > 1 else ()
     spelled = _names(
-        [_cell(above, c) if is_blank(own) else own for c, own in enumerate(header)], max(used, default=0) + 1
+        [_cell(above, c) if is_blank(cell) else cell for c, cell in enumerate(header)],
+        max(used, default=0) + 1,
     )
     names = {c: name for c, name in enumerate(spelled) if c in used}
-    found = [f"header in row {top[at][0]}" if at >= 0 else "no header"]
-    found += [f"data from row {top[first][0]}"] if at + 1 < first < len(top) else []
+    choices = [f"header in row {top[at][0]}" if at >= 0 else "no header"]
+    choices += [f"data from row {top[first][0]}"] if at + 1 < first < len(top) else []
     return Table(
-        lambda: ({name: _cell(row, c) for c, name in names.items()} for _, row in body()), tuple(found), True
+        lambda: ({name: _cell(row, c) for c, name in names.items()} for _, row in body()),
+        tuple(choices),
+        True,
     )
 
 
-def _chosen(top: Sequence[tuple[int, Row]], source: object, options: DataSettings) -> tuple[int, int]:
-    """The places among these rows of the header, or -1, and of the first row of data."""
+def _find_header(top: Sequence[tuple[int, Row]], source: object, options: DataSettings) -> tuple[int, int]:
+    """The indices in `top` of the header (-1 for none) and of the first row of data."""
     if options.header == 0 or not top:
         return -1, 0
     if options.header is not None:
@@ -65,56 +72,62 @@ def _chosen(top: Sequence[tuple[int, Row]], source: object, options: DataSetting
             raise ProFinderError(f"data.header is {options.header}, but that row of {source} is empty.")
         return numbers.index(options.header), numbers.index(options.header) + 1
     rows = [row for _, row in top]
-    if (judge := _Judge.of(rows, options)) is None:
-        widths = [_filled(row) for row in rows[:TITLE_ROWS]]
+    if (finder := _HeaderFinder.of(rows, options)) is None:
+        widths = [_count_filled(row) for row in rows[:TITLE_ROWS]]
         return widths.index(max(widths)), widths.index(max(widths)) + 1
-    if (at := judge.header()) is None:
-        line, row = top[judge.wide[0]]
+    if (at := finder.header()) is None:
+        line, row = top[finder.wide_rows[0]]
         raise ProFinderError(
-            f"{source}: row {line} ({str(row[judge.column])!r:.60}) could be the header, or the first text."
+            f"{source}: row {line} ({str(row[finder.column])!r:.60}) could be the header, or the first text."
             f" Set data.header={line} if it is the header, or data.header=0 if there is none."
         )
     first = at + 1
-    while at >= 0 and first < len(rows) and judge.goes_on(rows[at], rows[first]):
+    while at >= 0 and first < len(rows) and finder.continues_header(rows[at], rows[first]):
         first += 1
     return at, first
 
 
-class _Judge(NamedTuple):
+class _HeaderFinder(NamedTuple):
     """Tells names from data, by what the rows that have a sentence hold in their other columns.
 
     Attributes:
-        column: That of the text.
-        wide: The first rows that could be a header, as they have more than a title does.
+        column: The index of the text column.
+        wide_rows: The first rows that could be a header, as they have more than a title does.
         shapes: For each column that mostly has digits, how its cells are written.
-        categories: For each column that repeats its words, those.
-        names: What a header may be known by.
+        categories: For each column that repeats its values, their counts.
+        names: The column names that only a header has.
     """
 
     rows: Sequence[Row]
     column: int
-    wide: list[int]
+    wide_rows: list[int]
     shapes: dict[int, Counter[str]]
     categories: dict[int, Counter[str]]
     names: set[str]
 
     @classmethod
-    def of(cls, rows: Sequence[Row], options: DataSettings) -> "_Judge | None":
-        """None if no column stands out as the text."""
+    def of(cls, rows: Sequence[Row], options: DataSettings) -> "_HeaderFinder | None":
+        """The finder for these rows, or None if no column stands out as the text."""
         top, wanted = rows[:TITLE_ROWS], fold(options.text_column or "text")
-        least = min(2, max(map(_filled, top)))
+        least = min(2, max(map(_count_filled, top)))
         named = [
-            c for row in top if _filled(row) >= least for c, own in enumerate(row) if fold(own) == wanted
+            c
+            for row in top
+            if _count_filled(row) >= least
+            for c, cell in enumerate(row)
+            if fold(cell) == wanted
         ]
         prose = Counter(
-            c for row in rows if _filled(row) >= least for c, own in enumerate(row) if is_prose(own)
+            c for row in rows if _count_filled(row) >= least for c, cell in enumerate(row) if is_prose(cell)
         )
         columns = [c for c, _ in prose.most_common(1)]
         if not (columns := named + columns if options.text_column else columns + named):
             return None
         column = columns[0]
         wide = [
-            at for at, row in enumerate(top) if _filled(row) >= least and not is_blank(_cell(row, column))
+            at
+            for at, row in enumerate(top)
+            if _count_filled(row) >= least and not is_blank(_cell(row, column))
         ]
         texts = [row for row in rows if not is_blank(_cell(row, column))]
         body = [
@@ -122,8 +135,8 @@ class _Judge(NamedTuple):
         ] or texts[1:]
         shapes, categories = {}, {}
         for c in set(range(max(map(len, body), default=0))) - {column}:
-            cells = [str(own) for row in body if not is_blank(own := _cell(row, c))]
-            if cells and 2 * len(numbers := [own for own in cells if re.search(r"\d", own)]) >= len(cells):
+            cells = [str(_cell(row, c)) for row in body if not is_blank(_cell(row, c))]
+            if cells and 2 * len(numbers := [cell for cell in cells if re.search(r"\d", cell)]) >= len(cells):
                 shapes[c] = Counter(map(_shape, numbers))
             elif len(set(cells)) < len(cells):
                 categories[c] = Counter(cells)
@@ -131,15 +144,15 @@ class _Judge(NamedTuple):
         return cls(rows, column, wide, shapes, categories, names) if wide else None
 
     def header(self) -> int | None:
-        """-1 where the data starts at once, and None where that can't be told."""
+        """The header's index: -1 where the data starts at once, and None where that can't be told."""
         candidates: list[int] = []
         sentences = 0
-        for at in self.wide:
+        for at in self.wide_rows:
             row, text = self.rows[at], str(self.rows[at][self.column]).strip()
             like, unlike = self._likeness(row)
             if self._is_named(row) and not (like and sentences):
                 return at
-            if (like and (like >= unlike or _is_sentence(text))) or sentences >= _NOTES:
+            if (like and (like >= unlike or _is_sentence(text))) or sentences >= _MAX_NOTES:
                 break
             is_first = not (sentences or candidates)
             if _QUESTION.match(text) and (unlike or (is_first and self._questions_are_rare())):
@@ -153,8 +166,8 @@ class _Judge(NamedTuple):
         # A header is all words, and titles above it are narrower.
         return max(reversed(candidates), key=lambda at: sum(map(_is_name, self.rows[at])), default=-1)
 
-    def goes_on(self, header: Row, row: Row) -> bool:
-        """Whether it is a further row of the header, with units or with a survey's questions."""
+    def continues_header(self, header: Row, row: Row) -> bool:
+        """Whether `row` is a further row of the header, with units or with a survey's questions."""
         like, unlike = self._likeness(row)
         text = str(_cell(row, self.column) or "").strip()
         echoes = any(fold(a) == fold(b) for a, b in zip(header, row, strict=False) if not is_blank(a))
@@ -166,21 +179,21 @@ class _Judge(NamedTuple):
 
     def _is_named(self, row: Row) -> bool:
         text = row[self.column]
-        is_plain = re.fullmatch(_LABELS, fold(text)) and all(
-            _is_name(own) for own in row if not is_blank(own)
+        is_plain = re.fullmatch(_TEXT_NAMES, fold(text)) and all(
+            _is_name(cell) for cell in row if not is_blank(cell)
         )
         return (
             fold(text) in self.names
             or bool(is_plain)
-            or any(fold(own) in self.names - {"text"} for own in row)
+            or any(fold(cell) in self.names - {"text"} for cell in row)
         )
 
     def _likeness(self, row: Row) -> tuple[int, int]:
-        """How many of its other cells are like the data's, and how many are words where it has numbers."""
-        cells = {c: str(own) for c, own in enumerate(row) if not is_blank(own)}
+        """How many of the row's cells, its text aside, are like the data's, and how many are unlike it."""
+        cells = {c: str(cell) for c, cell in enumerate(row) if not is_blank(cell)}
         itself = int(_is_sentence(_cell(row, self.column)))  # It may be among those that were counted.
-        numbers = [self.shapes[c][_shape(own)] for c, own in cells.items() if c in self.shapes]
-        words = [self.categories[c][own] > itself for c, own in cells.items() if c in self.categories]
+        numbers = [self.shapes[c][_shape(cell)] for c, cell in cells.items() if c in self.shapes]
+        words = [self.categories[c][cell] > itself for c, cell in cells.items() if c in self.categories]
         return sum(map(bool, numbers)) + sum(words), numbers.count(0) + (
             not numbers and bool(words) and not any(words) and not itself
         )
@@ -192,16 +205,16 @@ class _Judge(NamedTuple):
 
 
 def _shape(cell: str) -> str:
-    """A short code keeps its letters, so that the name Q1 is not like the id r1."""
+    """The cell's pattern of digits and words. A short code keeps its letters, so that Q1 is not like r1."""
     spelled = re.sub(r"\d[\d.,]*", "9", cell.strip().lstrip("-"))
-    return spelled if len(spelled) < 4 else re.sub(r"\w+", "a", spelled) + "9" * ("9" in spelled)
+    return spelled if len(spelled) < 4 else re.sub(r"\w+", "a", spelled) + ("9" if "9" in spelled else "")
 
 
 def _cell(row: Row, column: int) -> object:
     return row[column] if column < len(row) else None
 
 
-def _filled(row: Row) -> int:
+def _count_filled(row: Row) -> int:
     return sum(not is_blank(cell) for cell in row)
 
 
@@ -212,7 +225,7 @@ def _is_sentence(cell: object) -> bool:
 
 
 def _is_label(text: str) -> bool:
-    return len(text.split()) <= 2 or bool(re.search(rf"(?i)\b({_LABELS})\b|^(what|how|why)\b", text))
+    return len(text.split()) <= 2 or bool(re.search(rf"(?i)\b({_TEXT_NAMES})\b|^(what|how|why)\b", text))
 
 
 def _is_name(cell: object) -> bool:

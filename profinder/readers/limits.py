@@ -6,15 +6,15 @@ from pathlib import Path
 from profinder.errors import ProFinderError
 
 MAX_BYTES = 4 * 2**30
-"""Of all the files together, and of an archive, a workbook or a Parquet file once unpacked."""
+"""The size of all the files together, and of an archive, a workbook or a Parquet file once unpacked."""
 MAX_DOCUMENTS = 5_000_000
 MAX_CHARACTERS = 10_000_000
-"""Of one document."""
+"""The length of one document."""
 MAX_MARKUP = 50 * 2**20
-"""Of a web page, a Word file's text, or a PDF's pages, which take many times their size to read."""
+"""The size of a web page, a Word file's text, or a PDF's pages, which take many times that to read."""
 MAX_CELLS = 50_000_000
 
-_MOST_PACKED, _SMALL = 200, 64 * 2**20  # Real tables and texts pack by a factor of 3 to 30.
+_MAX_RATIO, _ALWAYS_ALLOWED = 200, 64 * 2**20  # Real tables and texts pack by a factor of 3 to 30.
 
 
 def check_bytes(what: object, size: int, limit: int | None = None) -> None:
@@ -27,15 +27,17 @@ def check_bytes(what: object, size: int, limit: int | None = None) -> None:
 
 def check_unpacked(path: Path, size: int) -> None:
     check_bytes(path, size)
-    if size > max(_SMALL, _MOST_PACKED * path.stat().st_size):
+    if size > max(_ALWAYS_ALLOWED, _MAX_RATIO * path.stat().st_size):
         raise ProFinderError(
-            f"{path} unpacks to too much: the limit is {_MOST_PACKED} times its size. Unpack it yourself."
+            f"{path} unpacks to too much: the limit is {_MAX_RATIO} times its size. Unpack it yourself."
         )
 
 
-def check_zip(path: Path, archive: zipfile.ZipFile) -> None:
-    """Reading a member stops at the size that it declares."""
+def open_zip(path: Path) -> zipfile.ZipFile:
+    """The archive, if its members' sizes are within the limit. Reading one stops at its declared size."""
+    archive = zipfile.ZipFile(path)
     check_unpacked(path, sum(member.file_size for member in archive.infolist()))
+    return archive
 
 
 def check_cells(path: Path, count: int) -> None:

@@ -2,13 +2,13 @@
 
 import re
 import warnings
-import zipfile
 from pathlib import Path
+from xml.parsers.expat import ExpatError
 
 from profinder.errors import ProFinderError
 from profinder.readers.decoding import read_text
-from profinder.readers.guarding import guarded
-from profinder.readers.limits import MAX_MARKUP, check_bytes
+from profinder.readers.errors import ZIP_ERRORS, refusing_damage
+from profinder.readers.limits import MAX_MARKUP, check_bytes, open_zip
 
 _FRONT_MATTER = re.compile(r"(?s)\A---\r?\n\w[\w -]*:.*?\n---\s*\n")
 _AROUND = ["//nav", "//aside", "//footer", "//*[@role='navigation']", "//figcaption"]
@@ -18,10 +18,10 @@ def read_word(path: Path) -> str:
     """Tables and text boxes too, with tracked changes accepted. Page headers and footers are left out."""
     import mammoth
 
-    with guarded(path), path.open("rb") as file:
-        with zipfile.ZipFile(path) as archive:
-            parts = [own for own in archive.infolist() if own.filename.endswith((".xml", ".rels"))]
-            check_bytes(path, sum(own.file_size for own in parts), MAX_MARKUP)
+    with refusing_damage(path, *ZIP_ERRORS, ExpatError, KeyError, ValueError), path.open("rb") as file:
+        with open_zip(path) as archive:
+            parts = [part for part in archive.infolist() if part.filename.endswith((".xml", ".rels"))]
+            check_bytes(path, sum(part.file_size for part in parts), MAX_MARKUP)
         return re.sub(r"\n{3,}", "\n\n", str(mammoth.extract_raw_text(file).value)).strip()
 
 
@@ -52,11 +52,12 @@ def read_markdown(path: Path) -> str:
     blocks = MarkdownIt().enable(["table", "strikethrough"]).parse(text)
     paragraphs = (
         "".join(
-            "\n" if own.type.endswith("break") else own.content * (own.type in ("text", "code_inline"))
-            for own in block.children or ()
+            token.content or "\n"
+            for token in block.children or ()
+            if token.type.endswith("break") or (token.type in ("text", "code_inline") and token.content)
         )
         if block.type != "html_block"
         else re.sub(r"(?s)<(script|style)\b.*?</\1>|<!--.*?-->|<[^<>]*>", "", block.content)
         for block in blocks
     )
-    return "\n\n".join(own.strip() for own in paragraphs if own.strip())
+    return "\n\n".join(paragraph.strip() for paragraph in paragraphs if paragraph.strip())

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from profinder.readers.document import Document
 
-_OPENS = r"(?:\d+ of \d+ DOCUMENTS?|Document \d+ of \d+)"
-_CLOSES = r"(?:End of Document|Document (?=[A-Za-z]*\d)[A-Za-z0-9]{20,30})"
-BOUNDARY = re.compile(rf"(?m)(?:^|(?<=\r))[^\S\r\n]*(?:({_OPENS})|{_CLOSES})[^\S\r\n]*(?=[\r\n]|\Z)")
+_OPENING = r"(?:\d+ of \d+ DOCUMENTS?|Document \d+ of \d+)"
+_CLOSING = r"(?:End of Document|Document (?=[A-Za-z]*\d)[A-Za-z0-9]{20,30})"
+BOUNDARY = re.compile(rf"(?m)(?:^|(?<=\r))[^\S\r\n]*(?:({_OPENING})|{_CLOSING})[^\S\r\n]*(?=[\r\n]|\Z)")
 _LABELS = (
     "byline|section|length|dateline|load-date|language|publication-type|document-type|journal-code|graphic"
     "|highlight|subject|geographic|organization|company|person|industry|ticker|country|state|city|source|url"
@@ -18,47 +18,47 @@ _LABELS = (
 )
 _FIELD = re.compile(rf"(?i)({_LABELS}): *(.*)")
 _BODY = re.compile(r"(?i)body:?$|full text:\s*")
-_RIGHTS = re.compile(
+_COPYRIGHT = re.compile(
     r"(?i)(copyright (\(c\) |\u00a9 ?)?\d{4}|\u00a9|\(c\) (copyright )?\d{4})|.{0,80}all rights reserved\W*$"
 )
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
 _DATE = re.compile(rf"(?:\w+day,? )?({_MONTH} \d\d?, \d{{4}}|\d\d? {_MONTH} \d{{4}})(?!.*[a-z]\.$).{{0,60}}$")
-_WORDS = re.compile(r"[\d,]+ words$")
+_WORD_COUNT = re.compile(r"[\d,]+ words$")
 _RULE = re.compile(r"[_=-]{10,}$|Classification$")
 _SENTENCE_END = re.compile(r"[a-z\d][.!]\W*$")
-_LONGEST_HEAD, _WRAPPED = 12, 70
+_MAX_HEAD_LINES, _WRAPPED_LENGTH = 12, 70
 
 
 def articles(text: str) -> Iterator[Document]:
-    """Before the first article of a numbered export stands only a cover page."""
+    """Yields the export's articles. What stands before the first numbered one is a cover page."""
     start, is_numbered = 0, False
     for boundary in BOUNDARY.finditer(text):
         if (is_numbered or not boundary[1]) and text[start : boundary.start()].strip():
-            yield _article(text[start : boundary.start()], ends_with_id=boundary[0].strip())
+            yield _article(text[start : boundary.start()], last_line=boundary[0].strip())
         start, is_numbered = boundary.end(), bool(boundary[1])
     if is_numbered or _SENTENCE_END.search(text[start:][-200:].strip()):
         yield _article(text[start:])
 
 
-def _article(text: str, ends_with_id: str = "") -> Document:
-    """Its labelled lines become metadata, and so do the lines above its text: publication, date and title."""
+def _article(text: str, last_line: str = "") -> Document:
+    """An article, with its labelled lines and those above its text (publication, date, title) as metadata."""
     metadata: dict[str, str] = {}
     head: list[str] = []
     body: list[str] = []
-    going_on, is_head = "", True
+    open_field, is_head = "", True
 
     def note(key: str, value: str) -> None:
         metadata[key] = f"{metadata[key]} {value}".strip() if key in metadata else value
 
-    for line in (own.strip() for own in text.splitlines()):
-        if line and going_on:
-            note(going_on, line)
+    for line in map(str.strip, text.splitlines()):
+        if line and open_field:
+            note(open_field, line)
         elif field := _FIELD.match(line):
-            note(going_on := field[1].lower(), field[2])
-        elif _RIGHTS.match(line):
+            note(open_field := field[1].lower(), field[2])
+        elif _COPYRIGHT.match(line):
             note("copyright", line)
-        elif is_head and (_DATE.match(line) or _WORDS.match(line)):
-            note("length" if _WORDS.match(line) else "date", (_DATE.match(line) or [line, line])[1])
+        elif is_head and (_DATE.match(line) or _WORD_COUNT.match(line)):
+            note("length" if _WORD_COUNT.match(line) else "date", (_DATE.match(line) or [line, line])[1])
         elif opening := _BODY.match(line):
             head, body, is_head = [*head, *filter(None, body)], [line[opening.end() :]], False
         elif not _RULE.match(line):
@@ -70,10 +70,10 @@ def _article(text: str, ends_with_id: str = "") -> Document:
             and metadata
             and body
             and body[-1] != line
-            and len(head) + sum(map(bool, body)) <= _LONGEST_HEAD
+            and len(head) + sum(map(bool, body)) <= _MAX_HEAD_LINES
         ):
             head, body = [*head, *filter(None, body)], []
-        going_on = going_on if len(line) >= _WRAPPED or line.endswith(";") else ""
+        open_field = open_field if len(line) >= _WRAPPED_LENGTH or line.endswith(";") else ""
     if not any(body):
         head, body = [], head
     if head:
@@ -81,6 +81,6 @@ def _article(text: str, ends_with_id: str = "") -> Document:
         is_lexis = bool(re.search(r"(?m)^\s*(LENGTH|LOAD-DATE):", text)) and len(head) > 1
         title, *others = [head[-1], *head[:-1]] if is_lexis else head
         metadata = {"title": title, **({"publication": "; ".join(others)} if others else {})} | metadata
-    if ends_with_id.startswith("Document ") and " of " not in ends_with_id:
-        metadata["accession"] = ends_with_id.split()[1]
+    if last_line.startswith("Document ") and " of " not in last_line:
+        metadata["accession"] = last_line.split()[1]
     return Document("", re.sub(r"\n{3,}", "\n\n", "\n".join(body)).strip(), metadata)

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from spacy.lang.en import English
 from spacy.parts_of_speech import IDS as PARTS_OF_SPEECH
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
@@ -10,6 +11,7 @@ from spacy.vocab import Vocab
 from profinder.errors import ProFinderError
 from profinder.readers.decoding import read_text
 from profinder.readers.document import Document
+from profinder.readers.errors import refusing_damage
 from profinder.readers.table import plain
 
 Sentence = list[list[str]]
@@ -17,13 +19,15 @@ Sentence = list[list[str]]
 
 
 def from_doc(doc: Doc, doc_id: str = "") -> Document:
-    """A `Doc` without tags and dependencies is only its text, and will be parsed."""
+    """The `Doc` as a document. Without tags and dependencies only its text is kept, to be parsed."""
     metadata = {key: plain(value) for key, value in doc.user_data.items() if isinstance(key, str)}
-    own_id = metadata.pop("id", None)
+    given_id = metadata.pop("id", None)
     parsed = all(doc.has_annotation(layer) for layer in ("DEP", "POS"))
     if parsed:
         check_lemmas(doc)
-    return Document(doc_id if own_id is None else str(own_id), doc.text, metadata, doc if parsed else None)
+    return Document(
+        doc_id if given_id is None else str(given_id), doc.text, metadata, doc if parsed else None
+    )
 
 
 def check_lemmas(doc: Doc) -> None:
@@ -34,12 +38,9 @@ def check_lemmas(doc: Doc) -> None:
 
 
 def read_docbin(path: Path) -> list[Document]:
-    try:
-        return [from_doc(doc) for doc in DocBin(store_user_data=True).from_disk(path).get_docs(_vocab())]
-    except ProFinderError:
-        raise
-    except (ValueError, KeyError, TypeError, IndexError, AttributeError) as error:
-        raise ProFinderError(f"{path} is damaged, or is not a spaCy DocBin.") from error
+    with refusing_damage(path, ValueError, LookupError, TypeError, AttributeError):
+        docs = list(DocBin(store_user_data=True).from_disk(path).get_docs(English().vocab))
+    return [from_doc(doc) for doc in docs]
 
 
 def read_conllu(path: Path) -> list[Document]:
@@ -62,7 +63,7 @@ def read_conllu(path: Path) -> list[Document]:
             sentences[-1].append(fields)
     if not any(documents[0][2]):
         del documents[0]
-    vocab, found = _vocab(), []
+    vocab, found = English().vocab, []
     for doc_id, metadata, sentences in documents:
         doc = _build_doc(sentences, vocab, path)
         doc.user_data.update(metadata)
@@ -70,29 +71,23 @@ def read_conllu(path: Path) -> list[Document]:
     return found
 
 
-def _vocab() -> Vocab:
-    from spacy.lang.en import English
-
-    return English().vocab
-
-
 def _build_doc(sentences: list[Sentence], vocab: Vocab, path: Path) -> Doc:
     words: Sentence = []
     heads: list[int] = []
     spaces: list[bool] = []
     for sentence in sentences:
-        own = [fields for fields in sentence if fields[0].isdigit()]
-        gaps = ["SpaceAfter=No" not in fields[9] for fields in own]
+        tokens = [fields for fields in sentence if fields[0].isdigit()]
+        gaps = ["SpaceAfter=No" not in fields[9] for fields in tokens]
         for fields in sentence:
             if "-" in fields[0]:  # A multiword token, such as "don't", has no space inside.
                 first, last = map(int, fields[0].split("-"))
                 gaps[first - 1 : last] = [*[False] * (last - first), "SpaceAfter=No" not in fields[9]]
-        parents = [int(fields[6]) if fields[6].isdigit() else 0 for fields in own]
-        if len(gaps) != len(own) or not _is_forest(parents):
-            opening = " ".join(fields[1] for fields in own[:8])
+        parents = [int(fields[6]) if fields[6].isdigit() else 0 for fields in tokens]
+        if len(gaps) != len(tokens) or not _is_forest(parents):
+            opening = " ".join(fields[1] for fields in tokens[:8])
             raise ProFinderError(f"{path}: the words of the sentence {opening!r} don't form a tree.")
         heads += [len(words) + (parent - 1 if parent else i) for i, parent in enumerate(parents)]
-        words += own
+        words += tokens
         spaces += gaps
     parsed = any(fields[7] != "_" for fields in words)
     return Doc(

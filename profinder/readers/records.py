@@ -10,6 +10,7 @@ from typing import Any, TextIO
 from profinder.errors import ProFinderError
 from profinder.readers import decoding
 from profinder.readers.decoding import open_text
+from profinder.readers.errors import refusing_damage
 from profinder.readers.limits import check_bytes
 from profinder.readers.table import Record, fold, is_prose, nested, plain
 
@@ -18,9 +19,9 @@ _ROWS_AT_ONCE = 1000
 
 
 def read_json(path: Path, text_column: str | None) -> Iterator[Record]:
-    """One JSON value or many in a row, whatever the file's suffix."""
+    """The records in a file of one JSON value, or of many in a row, whatever its suffix."""
     with open_text(path) as file:
-        values = _Values(file, path)
+        values = _JsonValues(file, path)
         first = list(islice(values, 2))
         is_wrapped = len(first) == 1 and not values.is_list
         items = _unwrap(plain(first[0]), text_column) if is_wrapped else chain(first, values)
@@ -34,19 +35,17 @@ def read_parquet(path: Path) -> Iterator[Record]:
     import pyarrow
     import pyarrow.parquet
 
-    try:
-        with pyarrow.parquet.ParquetFile(path, buffer_size=decoding.BLOCK, pre_buffer=False) as file:
-            groups = map(file.metadata.row_group, range(file.num_row_groups))
-            check_bytes(path, sum(group.total_byte_size for group in groups))
-            for batch in file.iter_batches(_ROWS_AT_ONCE):
-                yield from batch.to_pylist()
-    except ProFinderError:
-        raise
-    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
-        raise ProFinderError(f"{path} is damaged, or is not a Parquet file.") from error
+    with (
+        refusing_damage(path, pyarrow.ArrowException, OSError, ValueError, OverflowError),
+        pyarrow.parquet.ParquetFile(path, buffer_size=decoding.BLOCK, pre_buffer=False) as file,
+    ):
+        groups = map(file.metadata.row_group, range(file.num_row_groups))
+        check_bytes(path, sum(group.total_byte_size for group in groups))
+        for batch in file.iter_batches(_ROWS_AT_ONCE):
+            yield from batch.to_pylist()
 
 
-class _Values(Iterator[object]):
+class _JsonValues(Iterator[object]):
     """The values that stand in a row in a file, or in the one list that it holds, read a block at a time."""
 
     def __init__(self, file: TextIO, path: Path) -> None:
@@ -108,7 +107,7 @@ def _unwrap(value: object, text_column: str | None) -> list[object]:
     if (
         len(value) > 2
         and all(isinstance(item, str) for item in value.values())
-        and _share(value.values()) > 0.8
+        and _prose_share(value.values()) > 0.8
     ):
         return [{"id": key, "text": item} for key, item in value.items()]
     found = of_records or list(lists.values())
@@ -121,32 +120,38 @@ def _from_columns(value: dict[str, Any], wanted: str) -> list[object]:
     if isinstance(names, list) and isinstance(data, list) and all(isinstance(row, list) for row in data):
         return [dict(zip(map(str, names), row, strict=False)) for row in data]
     columns = list(value.values())
-    if len(columns) > 1 and all(isinstance(own, list) and len(own) == len(columns[0]) for own in columns):
-        is_table = any(any(map(is_prose, own)) for own in columns) or wanted in map(fold, value)
+    if len(columns) > 1 and all(
+        isinstance(column, list) and len(column) == len(columns[0]) for column in columns
+    ):
+        is_table = any(any(map(is_prose, column)) for column in columns) or wanted in map(fold, value)
         return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)] if is_table else []
-    if not columns or not all(isinstance(own, dict) and own.keys() == columns[0].keys() for own in columns):
+    if not columns or not all(
+        isinstance(column, dict) and column.keys() == columns[0].keys() for column in columns
+    ):
         return []
-    # Or else these are records under their ids. A column of texts has one in every row.
+    # An object of objects is either columns or records under their ids. A text column has prose in every row.
     labels = list(columns[0])
     is_numbered = all(label.isdigit() for label in labels)
-    by_label = max((_share([own[label] for own in columns]) for label in labels), default=1.0)
+    by_label = max((_prose_share([column[label] for column in columns]) for label in labels), default=1.0)
     if not (
-        is_numbered or wanted in map(fold, value) or max(_share(own.values()) for own in columns) > by_label
+        is_numbered
+        or wanted in map(fold, value)
+        or max(_prose_share(column.values()) for column in columns) > by_label
     ):
         return []
     has_ids = is_numbered or "id" in map(fold, value)
     return [
-        ({} if has_ids else {"id": label}) | {name: own[label] for name, own in value.items()}
+        ({} if has_ids else {"id": label}) | {name: column[label] for name, column in value.items()}
         for label in labels
     ]
 
 
-def _share(cells: Collection[object]) -> float:
+def _prose_share(cells: Collection[object]) -> float:
     return sum(map(is_prose, cells)) / max(len(cells), 1)
 
 
 def _holds_prose(items: list[object]) -> bool:
     return any(
-        any(is_prose(own) for _, own in nested(item)) if isinstance(item, dict) else is_prose(item)
+        any(is_prose(field) for _, field in nested(item)) if isinstance(item, dict) else is_prose(item)
         for item in items
     )

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from profinder.errors import ProFinderError
-from profinder.readers.account import Account
 from profinder.readers.columns import Columns
-from profinder.readers.dating import dated
 from profinder.readers.document import Document
+from profinder.readers.document_dates import with_dates
 from profinder.readers.files import only_table, read_corpus
+from profinder.readers.read_report import with_report
 from profinder.readers.table import Record, Table, fold, is_empty
 from profinder.settings.jobs import DataSettings
 
@@ -22,12 +22,12 @@ class Sheet:
 
     @classmethod
     def read(cls, path: Path, options: DataSettings, wanted: Sequence[str]) -> "Sheet":
-        """None of the `wanted` columns is taken for the text. Texts that are no table become one."""
+        """The file's table, or a table of its texts. No `wanted` column is taken for the text column."""
         with only_table(path, options) as table:
             if table is not None:
                 return cls.of(table, path, options, wanted)
         documents = list(read_corpus(path, options))
-        rows: list[Record] = [{"id": own.id, "text": own.text, **own.metadata} for own in documents]
+        rows: list[Record] = [{"id": doc.id, "text": doc.text, **doc.metadata} for doc in documents]
         return cls(_names(rows), rows, documents)
 
     @classmethod
@@ -36,17 +36,14 @@ class Sheet:
             raise ProFinderError(f"{source} has no rows.")
         columns = Columns.of(table._replace(records=lambda: rows), source, options, not_text=wanted)
         numbered = [
-            own if own.id else replace(own, id=str(at)) for at, own in enumerate(columns.documents(), start=1)
+            document if document.id else replace(document, id=str(at))
+            for at, document in enumerate(columns.documents(), start=1)
         ]
-        account = Account(source, {str(source): columns.found})
-        return cls(
-            _names(rows),
-            rows,
-            list(account.told(dated(lambda: numbered, options.date_column, options.date_order))),
-        )
+        dated = with_dates(lambda: numbered, options.date_column, options.date_order)
+        return cls(_names(rows), rows, list(with_report(dated, source, {str(source): columns.choices})))
 
     def named(self, wanted: str) -> str | None:
-        """The column, as the sheet spells it."""
+        """The sheet's spelling of this column's name, or None if it has no such column."""
         return (
             wanted if wanted in self.names else next((n for n in self.names if fold(n) == fold(wanted)), None)
         )

@@ -8,24 +8,25 @@ from typing import NamedTuple
 from profinder.errors import ProFinderError
 
 Record = Mapping[str, object]
-_PROSE_WORDS, _DEEPEST = 5, 50
+_PROSE_WORDS, _MAX_DEPTH = 5, 50
 
 
 class Table(NamedTuple):
-    """
+    """The rows of a file, as records.
+
     Attributes:
         records: Reads the rows afresh at each call, so that they need not fit in memory.
-        found: What was chosen in the file, such as its sheet, to tell the user.
+        choices: What was chosen in the file, such as its sheet, to tell the user.
         is_grid: Whether it is laid out by hand, where an empty id goes on from the row above.
     """
 
     records: Callable[[], Iterable[Record]]
-    found: tuple[str, ...] = ()
+    choices: tuple[str, ...] = ()
     is_grid: bool = False
 
 
 def fold(name: object) -> str:
-    """Column names match whatever their case and spacing."""
+    """The form in which column names are compared: without case, spaces or underscores."""
     return "".join(str(name).replace("_", " ").casefold().split())
 
 
@@ -43,8 +44,10 @@ def is_prose(value: object) -> bool:
 
 def plain(value: object, depth: int = 0) -> object:
     """The value in JSON's types."""
-    if depth > _DEEPEST:
-        raise ProFinderError(f"A record is nested over {_DEEPEST} levels deep, too deeply to be a document.")
+    if depth > _MAX_DEPTH:
+        raise ProFinderError(
+            f"A record is nested over {_MAX_DEPTH} levels deep, too deeply to be a document."
+        )
     match value:
         case float() if not math.isfinite(value):
             return None

@@ -17,11 +17,11 @@ from profinder.store.tables import DOCUMENTS, Partition
 
 # Half an emoji, as a cut-off JSON string leaves, can't be parsed or written out.
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_LEAST_SIZE = 100  # What a row costs in memory, counted in characters, however short its text.
+_MIN_ROW_SIZE = 100  # What a row costs in memory, counted in characters, however short its text.
 
 
 def tabulate(documents: Iterable[Document], size: int, analyse: Callable[[Any], bytes]) -> Corpus:
-    """Repeated ids and empty texts each get one warning.
+    """The documents as a corpus. Repeated ids and empty texts each get one warning.
 
     Args:
         size: A partition ends as soon as it has this many characters.
@@ -29,7 +29,7 @@ def tabulate(documents: Iterable[Document], size: int, analyse: Callable[[Any], 
     """
     partitions, index, digests = Partitions(), [], bytearray()
     columns: dict[str, int] = {}
-    for run in runs(_checked(documents), lambda own: max(len(own[1].text), _LEAST_SIZE), size):
+    for run in runs(_checked(documents), lambda pair: max(len(pair[1].text), _MIN_ROW_SIZE), size):
         rows = []
         for number, document in run:
             for key, value in document.metadata.items():

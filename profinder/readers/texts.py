@@ -35,15 +35,17 @@ def read_texts(path: Path, options: DataSettings) -> tuple[Iterable[Document], t
         if not reader and len(text) > MAX_CHARACTERS and (is_export or options.split != "none"):
             text = decoding.read_text(path)
         if is_export:
-            return (_titled(own, options) for own in news.articles(text)), ("a news database's export",)
+            return (_with_title(article, options) for article in news.articles(text)), (
+                "a news database's export",
+            )
         if options.split == "none":
             check_characters(path, len(text))
             return [Document("", text)], ()
         parts = _cut(text, _BOUNDARIES.get(options.split, options.split))
-    return (Document("", part.removeprefix(decoding.MARK)) for part in parts if part.strip()), ()
+    return (Document("", part.removeprefix(decoding.BOM)) for part in parts if part.strip()), ()
 
 
-def _titled(article: Document, options: DataSettings) -> Document:
+def _with_title(article: Document, options: DataSettings) -> Document:
     title = {fold(key): value for key, value in article.metadata.items()}.get(fold(options.title_column))
     return replace(article, text=f"{title}\n\n{article.text}") if title else article
 
@@ -57,7 +59,7 @@ def _cut(text: str, pattern: str) -> Iterator[str]:
 
 
 def _streamed(path: Path, boundary: str) -> Iterator[str]:
-    """White space at the end of a block is held back, as a boundary may go on in the next."""
+    """Yields the file's parts. White space at a block's end is held back, as a boundary may go on."""
     rest = ""
     with decoding.open_text(path) as file:
         while block := file.read(max(decoding.BLOCK, len(rest))):

@@ -1,39 +1,48 @@
-"""Picks the sheets of a workbook that hold the texts."""
+"""Reads a workbook, and picks the sheets that hold the texts."""
 
-import re
+import io
 import zipfile
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
+from xml.etree.ElementTree import ParseError
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from profinder.errors import ProFinderError, warn_about
-from profinder.readers import grid
-from profinder.readers.guarding import damaged, guarded
-from profinder.readers.limits import check_cells, check_unpacked
+from profinder.readers import grid, xlsx
+from profinder.readers.errors import ZIP_ERRORS, damaged, refusing_damage
+from profinder.readers.limits import MAX_CELLS, check_cells, open_zip
 from profinder.readers.table import Record, Table, fold, is_blank, is_prose
-from profinder.readers.xlsx import Tab, read_xlsx, unmerged
 from profinder.settings.jobs import DataSettings
 
 SHEET = "sheet"
 """The column that says where each row is from, when several sheets are read."""
-_ELEMENT = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)([\s/][^>]*|)>")
-_CELL_BYTES = 32
+
+
+class Tab(NamedTuple):
+    """One sheet. `uncomputed` has the row and the column, from 0, of each formula without a saved value."""
+
+    title: str
+    is_visible: bool
+    rows: list[list[object]]
+    uncomputed: Sequence[tuple[int, int]]
 
 
 def read_workbook(path: Path, options: DataSettings) -> Table:
-    tabs = read_xlsx(path) if path.suffix.lower() in (".xlsx", ".xlsm") else _read_other(path)
-    if not tabs:
-        raise damaged(path)
+    if not (tabs := _read_tabs(path)):
+        raise damaged(path, "it has no sheet")
     choice = f"Choose with data.sheet=NAME from: {', '.join(tab.title for tab in tabs)}."
     if options.sheet is not None:
         chosen = [tab for tab in tabs if fold(tab.title) == fold(options.sheet)][:1]
         if not chosen:
             raise ProFinderError(f"{path} has no sheet {options.sheet!r}. {choice}")
-    elif not (chosen := _with_texts(tabs, path, options)):
+    elif not (chosen := _choose_tabs(tabs, path, options)):
         raise ProFinderError(f"{path} has several sheets of text, or only hidden ones. {choice}")
     tables = {tab.title: _table(tab, path, options) for tab in chosen}
     [first, *_] = tables.values()
-    found = (f"sheet{'s' * (len(tables) > 1)} {', '.join(map(repr, tables))}", *first.found)
+    choices = (f"sheet{'s' if len(tables) > 1 else ''} {', '.join(map(repr, tables))}", *first.choices)
 
     def records() -> Iterator[Record]:
         spelling = {fold(name): name for name in next(iter(first.records()), ())}
@@ -43,7 +52,7 @@ def read_workbook(path: Path, options: DataSettings) -> Table:
                     SHEET: row.get(SHEET, title)
                 }
 
-    return Table(records if len(tables) > 1 else first.records, found, True)
+    return Table(records if len(tables) > 1 else first.records, choices, True)
 
 
 def _table(tab: Tab, path: Path, options: DataSettings) -> Table:
@@ -78,22 +87,21 @@ class _Contents(NamedTuple):
         return cls(count, frozenset(name for name in names if not name.startswith("column")))
 
 
-def _with_texts(tabs: Sequence[Tab], path: Path, options: DataSettings) -> list[Tab]:
-    """The visible sheet with the most, and any with its columns of text. None, if another could be meant."""
+def _choose_tabs(tabs: Sequence[Tab], path: Path, options: DataSettings) -> list[Tab]:
+    """The visible sheet with the most texts, and any with the same text columns. None, if unclear."""
     contents = {tab.title: _Contents.of(tab, path, options) for tab in tabs}
     visible = [
-        tab for tab in tabs if tab.is_visible and any(not is_blank(own) for row in tab.rows for own in row)
+        tab for tab in tabs if tab.is_visible and any(not is_blank(cell) for row in tab.rows for cell in row)
     ]
     if not any(contents[tab.title].texts for tab in visible):
-        is_hidden = any(own.texts for own in contents.values())
+        is_hidden = any(counted.texts for counted in contents.values())
         return [] if is_hidden or len(visible) > 1 else visible or list(tabs[:1])
-    most = max((contents[tab.title] for tab in visible), key=lambda own: own.texts)
-    chosen = [
-        tab
-        for tab in visible
-        if (own := contents[tab.title]) is most or (own.names and own.names == most.names)
+    most = max((contents[tab.title] for tab in visible), key=lambda counted: counted.texts)
+    alike = [
+        title for title, held in contents.items() if held is most or (held.names and held.names == most.names)
     ]
-    others = [tab for tab in visible if contents[tab.title].texts and all(tab is not own for own in chosen)]
+    chosen = [tab for tab in visible if tab.title in alike]
+    others = [tab for tab in visible if contents[tab.title].texts and tab.title not in alike]
     # A cover sheet or a page of notes has a few sentences; the data has many more.
     if any(4 * contents[tab.title].texts >= most.texts for tab in others):
         return []
@@ -101,44 +109,53 @@ def _with_texts(tabs: Sequence[Tab], path: Path, options: DataSettings) -> list[
     return chosen
 
 
-def _read_other(path: Path) -> list[Tab]:
-    """Excel's old format, and OpenDocument."""
-    from python_calamine import CalamineWorkbook, SheetVisibleEnum
-
+def _read_tabs(path: Path) -> list[Tab]:
     tabs, cells = [], 0
-    with guarded(path):
-        check_unpacked(path, _CELL_BYTES * _repeated_cells(path))
-    with guarded(path), path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-        for own in book.sheets_metadata:
-            sheet = book.get_sheet_by_name(own.name)
-            last_row, last_column = sheet.end or (0, 0)
-            check_cells(path, cells := cells + last_row * last_column)
-            rows = [list(map(_whole, row)) for row in sheet.to_python(skip_empty_area=False)]
-            merged = [(*first, *last) for first, last in sheet.merged_cell_ranges or ()]
-            tabs.append(Tab(own.name, own.visible == SheetVisibleEnum.Visible, unmerged(rows, merged)))
+    with refusing_damage(path, CalamineError, ParseError, LookupError, ValueError, *ZIP_ERRORS):
+        details = {}
+        if zipfile.is_zipfile(path):
+            with open_zip(path) as archive:
+                details = xlsx.read_details(archive)
+        # From bytes, calamine goes by the content: many programs name any workbook .xls.
+        source = io.BytesIO(path.read_bytes()) if path.suffix.lower() == ".xls" else path
+        with _cell_limit(path), CalamineWorkbook.from_object(source) as book:
+            for listed in book.sheets_metadata:
+                if listed.typ != SheetTypeEnum.WorkSheet:
+                    continue
+                sheet = book.get_sheet_by_name(listed.name)
+                last_row, last_column = sheet.end or (0, 0)
+                check_cells(path, cells := cells + last_row * last_column)
+                rows = [list(map(_cell_value, row)) for row in sheet.to_python(skip_empty_area=False)]
+                shown, uncomputed = details.get(listed.name, ({}, []))
+                for (row, column), value in shown.items():
+                    rows[row][column] = value
+                for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+                    _fill_down(rows[top : bottom + 1], left)
+                tabs.append(Tab(listed.name, listed.visible == SheetVisibleEnum.Visible, rows, uncomputed))
     return tabs
 
 
-def _repeated_cells(path: Path) -> int:
-    """An OpenDocument row or cell says how often it repeats, and all up to the last value are made."""
-    if not zipfile.is_zipfile(path):
-        return 0
-    with zipfile.ZipFile(path) as archive:
-        content = archive.read("content.xml") if "content.xml" in archive.namelist() else b""
-    cells = rows = columns = height = width = 0
-    for kind, attributes in (own.groups() for own in _ELEMENT.finditer(content)):
-        times = int(own[1]) if (own := re.search(rb'-repeated="(\d+)', attributes)) else 1
-        if not kind:
-            cells, rows, height, width = cells + height * width, 0, 0, 0
-        elif kind == b"-row":
-            rows, columns = rows + times, 0
-        elif (columns := columns + times) and b"value-type" in attributes:
-            height, width = rows, max(width, columns)
-    return cells + height * width
+@contextmanager
+def _cell_limit(path: Path) -> Iterator[None]:
+    """Calamine has a higher limit of its own. A workbook that reaches it is too large, and not damaged."""
+    try:
+        yield
+    except CalamineError as error:
+        if "Cell limit" in str(error):
+            check_cells(path, MAX_CELLS + 1)
+        raise
 
 
-def _whole(cell: object) -> object:
-    """These formats have only fractions, and empty text for an empty cell."""
+def _fill_down(rows: list[list[object]], column: int) -> None:
+    """Copies a merged cell's value to each of its rows that isn't empty. A text stays one document."""
+    if rows and column < len(rows[0]) and not is_prose(value := rows[0][column]):
+        for row in rows[1:]:
+            if any(cell is not None for cell in row):
+                row[column] = value
+
+
+def _cell_value(cell: object) -> object:
+    """Whole numbers as ints, and empty cells as None. Calamine gives floats and empty text."""
     if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15:
         return int(cell)
     return None if cell == "" else cell

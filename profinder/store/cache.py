@@ -19,7 +19,7 @@ def cache_folder() -> Path:
 
 
 def digest(*parts: object) -> str:
-    """A path stands for its file's content."""
+    """The SHA-256 of the parts, in hexadecimal. A path stands for its file's content."""
     hashed = hashlib.sha256()
     for part in parts:
         content = part.read_bytes() if isinstance(part, Path) else str(part).encode()
@@ -47,7 +47,7 @@ class Cache:
         write_bytes(self.path(key), zlib.compress(value, self._level))
 
     def get(self, key: str, make: Callable[[], bytes]) -> bytes:
-        """An entry that is missing, or fails its checksum, is made and kept."""
+        """The value under `key`. One that is missing, or fails its checksum, is made and kept."""
         try:
             return zlib.decompress(self.path(key).read_bytes())
         except (FileNotFoundError, zlib.error):
@@ -55,6 +55,6 @@ class Cache:
             return value
 
     def lock(self, work: str) -> FileLock:
-        """Hold it while filling the cache, so that the jobs of a sweep don't repeat each other's `work`."""
+        """A lock to hold while filling the cache, so that parallel jobs don't repeat each other's `work`."""
         self._folder.mkdir(parents=True, exist_ok=True)
         return FileLock(self._folder / f"{digest(work)[:3]}.lock")

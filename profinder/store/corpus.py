@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 class Partitions(Sequence[Partition]):
-    """The first stays in memory, so a small corpus never touches the disk."""
+    """A list of partitions on disk. The first stays in memory, so a small corpus never touches the disk."""
 
     def __init__(self, partitions: Iterable[Partition] = ()) -> None:
         self._kept: list[Partition | Callable[[], bytes]] = []
@@ -41,7 +41,7 @@ class Corpus:
     Attributes:
         index: For every document, its unique `doc_id`, its `characters`, and whether it `is_blank`.
         columns: The user's other columns, each with the length of its longest value.
-        digests: Of each document's text, end to end.
+        digests: The SHA-256 of each document's text, end to end.
     """
 
     partitions: Partitions
@@ -50,7 +50,7 @@ class Corpus:
     digests: bytes = field(repr=False)
 
     def documents(self, numbers: Iterable[int] | None = None) -> Iterator[pl.DataFrame]:
-        """Those of the partitions with these numbers, or of all."""
+        """The documents' table of each partition with one of these numbers, or of every partition."""
         for number in range(len(self.partitions)) if numbers is None else numbers:
             table = self.partitions[number].documents
             yield table.with_columns(self.index["doc_id"].gather(table["document"]))

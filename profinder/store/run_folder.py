@@ -25,26 +25,26 @@ log = logging.getLogger(__name__)
 
 PENDING_HYDRA = f"{PRIVATE}/hydra"
 """Where Hydra records a job's config, which becomes `.hydra` only along with the job's results."""
-_LAST = "metrics.json"
+_METRICS = "metrics.json"
 
 
 class RunFolder:
-    """Use `claimed`."""
+    """The folder that a job writes its results to. `RunFolder.claimed` opens one."""
 
     def __init__(self, path: Path, inputs: Iterable[str | Path | None] = ()) -> None:
         self.path, self.staging = path, path / PRIVATE / "staging"
-        self._inputs = [Path(own).expanduser().resolve() for own in inputs if own]
+        self._inputs = [Path(given).expanduser().resolve() for given in inputs if given]
         self._journal = path / PRIVATE / "moves.json"
 
     @property
     def checkpoint(self) -> Path:
-        """`checkpoint`, unless the user has something of that name."""
+        """The checkpoint's folder: `checkpoint`, unless the user has something of that name."""
         usual, other = self.path / "checkpoint", self.path / PRIVATE / "checkpoint"
         is_free = not os.path.lexists(usual) or checkpoint_files(usual)
         return usual if is_free and not other.exists() else other
 
     @property
-    def way_on(self) -> str:
+    def next_step(self) -> str:
         """What to do about a job that has stopped."""
         if checkpoint_files(self.checkpoint):
             return f'continue with: profinder train resume="{self.path}"'
@@ -60,7 +60,7 @@ class RunFolder:
             folder.rmdir()
 
     def start_checkpoint(self, config: object) -> None:
-        """The folder appears with its config in it, which is what marks it as ours."""
+        """Make an empty checkpoint. Its folder appears with the config in it, which marks it as ours."""
         self.clear_checkpoint()
         write_json(self.staging / "checkpoint" / "config.json", config)
         (self.staging / "checkpoint").rename(self.checkpoint)
@@ -72,12 +72,14 @@ class RunFolder:
             target = self.path / name
             if target.resolve() in self._inputs:
                 raise self.refusal(f"{target} is this job's input, and its results would replace it")
-            blockers = [own for own in target.parents if own.exists() and not own.is_dir()]
-            if blockers := blockers or [target] * (os.path.lexists(target) and name not in ours):
+            blockers = [parent for parent in target.parents if parent.exists() and not parent.is_dir()]
+            if os.path.lexists(target) and name not in ours:
+                blockers.append(target)
+            if blockers:
                 raise self.refusal(f"{blockers[0]} was not written by ProFinder, and would be replaced")
 
     def _files(self, names: Iterable[str]) -> Iterator[str]:
-        """A name that ends in a slash is a folder of parts, in which any stray file would count as one."""
+        """The names, with the files in each that ends in a slash: any of those would be read as a part."""
         for name in names:
             if name.endswith("/") and (self.path / name).is_dir():
                 yield from (name + file.name for file in (self.path / name).glob("[!.]*"))
@@ -93,9 +95,9 @@ class RunFolder:
         if (self.path / PENDING_HYDRA).is_dir():
             shutil.copytree(self.path / PENDING_HYDRA, self.staging / ".hydra")
         staged = (file for file in self.staging.rglob("*") if file.is_file())
-        new = sorted((file.relative_to(self.staging).as_posix() for file in staged), key=_LAST.__eq__)
+        new = sorted((file.relative_to(self.staging).as_posix() for file in staged), key=_METRICS.__eq__)
         self.check(new)
-        old = sorted(results_in(self.path), key=_LAST.__ne__)
+        old = sorted(results_in(self.path), key=_METRICS.__ne__)
         # An earlier run's model stays where it is if this job has made none, and so does this job's input.
         has_model = any(name.startswith("model/") for name in new)
         kept = [
@@ -130,7 +132,7 @@ class RunFolder:
         self._prune(source for source, _ in moves)
 
     def _undo(self) -> None:
-        """A move was made if its source is gone. Going backwards frees each source before it is tested."""
+        """Undo the journal's moves whose source is gone. Going backwards frees each before it is tested."""
         if not self._journal.exists():
             return
         moves = json.loads(self._journal.read_bytes())
@@ -142,7 +144,7 @@ class RunFolder:
 
     def _prune(self, names: Iterable[str]) -> None:
         """Remove the folders that these files have left empty."""
-        for folder in sorted({own for name in names for own in Path(name).parents[:-1]}, reverse=True):
+        for folder in sorted({parent for name in names for parent in Path(name).parents[:-1]}, reverse=True):
             with suppress(OSError):
                 (self.path / folder).rmdir()
 
@@ -164,17 +166,18 @@ class RunFolder:
             raise ProFinderError(f"Another job is writing to {path}. Choose another folder.") from None
         with lock:
             run._tidy()
-            run.check([*names, _LAST, *[".hydra/config.yaml"] * (path / PENDING_HYDRA).is_dir()])
+            config = [".hydra/config.yaml"] if (path / PENDING_HYDRA).is_dir() else []
+            run.check([*names, _METRICS, *config])
             write_json(path / RECORD, results_in(path))
             try:
                 yield run
             except OSError as error:
                 error.add_note(
-                    f"Any earlier results in {path} are whole. Once that is put right, {run.way_on}"
+                    f"Any earlier results in {path} are whole. Once that is put right, {run.next_step}"
                 )
                 raise
             except KeyboardInterrupt as interrupt:
-                interrupt.add_note(run.way_on[0].upper() + run.way_on[1:])
+                interrupt.add_note(run.next_step[0].upper() + run.next_step[1:])
                 raise
             finally:
                 run._tidy()

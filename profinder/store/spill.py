@@ -18,7 +18,7 @@ class Spill:
         weakref.finalize(self, self._file.close)
 
     def put(self, content: bytes) -> Callable[[], bytes]:
-        """Returns the function that reads them back."""
+        """Writes the bytes, and returns a function that reads them back."""
         with naming(self._folder):
             start, size = self._file.seek(0, 2), self._file.write(content)
             self._file.flush()

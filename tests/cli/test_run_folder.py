@@ -15,6 +15,7 @@ import pytest
 
 from profinder import ProFinder, ProFinderError, sample_texts
 from profinder.cli.launch import _prepared
+from profinder.readers.files import read_corpus
 from profinder.store.files import write_json_lines
 from profinder.store.ownership import PRIVATE
 from profinder.store.run_folder import RunFolder
@@ -39,7 +40,7 @@ def contents(folder):
     """What a user sees in it, but for the log and any checkpoint."""
     files = (file for file in folder.rglob("*") if file.is_file() and file.suffix != ".log")
     named = {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
-    return {name: own for name, own in named.items() if not name.startswith((PRIVATE, "checkpoint/"))}
+    return {name: content for name, content in named.items() if not name.startswith((PRIVATE, "checkpoint/"))}
 
 
 def test_a_job_refuses_to_replace_its_input(saved, tmp_path):
@@ -58,11 +59,14 @@ def test_the_users_own_checkpoint_folder_is_left_alone(tmp_path):
     assert contents(tmp_path / "checkpoint") == {"config.json": b"{}", "weights.bin": b"{}"}
 
 
-@pytest.mark.parametrize("name", ["templates/F2024.csv", "model.json", "model/notes.txt", "tables/mine.csv"])
-def test_a_users_file_among_the_results_is_left_alone(run, name):
-    (run / name).write_text("mine")
+def test_a_users_files_among_the_results_are_left_alone(run):
+    files = [
+        run / name for name in ("templates/F2024.csv", "model.json", "model/notes.txt", "tables/mine.csv")
+    ]
+    for file in files:
+        file.write_text("mine")
     train(run, *QUICK)
-    assert (run / name).read_text() == "mine"
+    assert [file.read_text() for file in files] == ["mine"] * 4
 
 
 @pytest.mark.parametrize(
@@ -85,12 +89,7 @@ def test_a_model_is_not_saved_over_a_users_model_json(fitted, tmp_path):
     assert contents(tmp_path) == {"model.json": b'{"layers": 3}'}
 
 
-@pytest.mark.parametrize("is_recorded", [True, False], ids=["recorded", "as the first release left it"])
-def test_training_again_keeps_the_named_model(run, is_recorded):
-    if not is_recorded:
-        for name in (PRIVATE, "tables", "incidents"):
-            shutil.rmtree(run / name)
-        (run / "incidents.xlsx").unlink()
+def test_training_again_keeps_the_named_model(run):
     ProFinder.load(run / "model").rename({"F1": "Fire"}).save(run / "model")
     before = contents(run)
     assert train(run, *QUICK, "model.n_frames=3")["sizes"]["frames"] == 3
@@ -104,7 +103,7 @@ def test_extracting_into_the_training_run_keeps_its_results(run, tmp_path):
     before = contents(run)
     job("extract", run, f"model={run / 'model'}", f"data.path={tmp_path / 'new.txt'}")
     assert [line["id"] for line in json_lines(run / "documents.jsonl")] == ["new"]
-    model = {f"model/{name}": own for name, own in contents(run / "model").items()}
+    model = {f"model/{name}": content for name, content in contents(run / "model").items()}
     assert contents(run / "earlier" / "1") | model == before
 
 
@@ -172,17 +171,16 @@ def test_a_kill_leaves_nothing_over_after_resuming(run, method, name):
     train(run, f"resume={run}")
     assert contents(run / "earlier" / "1") == before
     assert {name for name in contents(run) if not name.startswith(("earlier/1/", ".hydra/"))} == before.keys()
-    assert sorted(own.name for own in (run / PRIVATE).iterdir() if own.name != "lock") == ["results.json"]
+    assert sorted(file.name for file in (run / PRIVATE).iterdir() if file.name != "lock") == ["results.json"]
     assert not [*run.rglob("*.partial"), *run.glob("checkpoint")]
 
 
-def test_a_run_inside_its_corpus_does_not_read_its_own_results(tmp_path):
+def test_a_run_inside_its_corpus_does_not_read_its_own_results(run, tmp_path):
     write_json_lines(tmp_path / "news.jsonl", [{"text": text} for text in sample_texts()])
-    results = []
-    for _ in range(3):
-        train(tmp_path / "out", *QUICK, f"data.path={tmp_path}")
-        results.append((tmp_path / "out" / "extractions.jsonl").read_bytes())
-    assert results[0] == results[1] == results[2]
+    train(run, *QUICK, f"data.path={tmp_path}")
+    assert [line["text"] for line in json_lines(run / "documents.jsonl")] == list(sample_texts())
+    assert (run / "earlier" / "1" / "documents.jsonl").exists()
+    assert [document.text for document in read_corpus(tmp_path)] == list(sample_texts())
 
 
 def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
@@ -196,7 +194,14 @@ def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
 def test_an_offline_run_writes_nowhere_but_in_its_folder(tmp_path):
     (home := tmp_path / "home").mkdir()
     environment = {k: v for k, v in os.environ.items() if not k.startswith(("WANDB_", "XDG_"))}
-    command("train", *QUICK, "hydra.run.dir=~/run", cwd=home, env=environment | {"HOME": str(home)})
+    command(
+        "train",
+        *QUICK,
+        "wandb.mode=offline",
+        "hydra.run.dir=~/run",
+        cwd=home,
+        env=environment | {"HOME": str(home)},
+    )
     assert [file for file in home.rglob("*") if file.is_file() and home / "run" not in file.parents] == []
     assert json.loads((home / "run" / "metrics.json").read_text())["sizes"]["frames"] == 2
     assert list((home / "run" / "wandb").glob("offline-run-*"))

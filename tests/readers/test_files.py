@@ -60,13 +60,13 @@ FILES = {
     "wrapped.json": json.dumps({"version": 2, "reports": RECORDS}),
     "keyed.json": json.dumps({doc_id: {"Narrative": text, "Town": town} for doc_id, text, town in ROWS}),
     "table.parquet": pd.DataFrame(RECORDS).to_parquet(),
-    "binary.parquet": pd.DataFrame(RECORDS).assign(Narrative=[own.encode() for own in TEXTS]).to_parquet(),
+    "binary.parquet": pd.DataFrame(RECORDS).assign(Narrative=[text.encode() for text in TEXTS]).to_parquet(),
     "columns.json": json.dumps(pd.DataFrame(RECORDS).to_dict("list")),
     "pandas.json": pd.DataFrame(RECORDS).to_json(),
     "split.json": pd.DataFrame(RECORDS).to_json(orient="split"),
     "joined.csv": delimited([HEADER, ROWS[0]], encoding="utf-8-sig")
     + delimited([HEADER, *ROWS[1:]], encoding="utf-8-sig"),
-    "joined.jsonl": b"".join((json.dumps(own) + "\n").encode("utf-8-sig") for own in RECORDS),
+    "joined.jsonl": b"".join((json.dumps(record) + "\n").encode("utf-8-sig") for record in RECORDS),
     "unmarked.csv": delimited([HEADER, *ROWS], encoding="utf-16-le"),
     "old.xls": old_workbook(TITLED),
     "open.ods": open_document(TITLED),
@@ -133,7 +133,7 @@ def test_a_folder_may_have_links_and_other_programs_markers(tmp_path):
     (tmp_path / "elsewhere" / "_SUCCESS").touch()
     (tmp_path / "elsewhere" / "back").symlink_to(tmp_path / "corpus")
     (tmp_path / "corpus" / "may").symlink_to(tmp_path / "elsewhere")
-    assert [own.text for own in read_corpus(tmp_path / "corpus")] == TEXTS
+    assert [d.text for d in read_corpus(tmp_path / "corpus")] == TEXTS
 
 
 def test_what_was_read_is_told(tmp_path, caplog):
@@ -148,12 +148,12 @@ def test_what_was_read_is_told(tmp_path, caplog):
 def test_nested_fields_are_found_and_a_title_can_head_the_text(tmp_path):
     records = json.dumps(
         [
-            {"title": f"What the paper said on day {at}", "fields": {"body": own}}
-            for at, own in enumerate(TEXTS)
+            {"title": f"What the paper said on day {at}", "fields": {"body": text}}
+            for at, text in enumerate(TEXTS)
         ]
     )
     for options in ({}, {"text_column": "fields.body"}):
-        assert [own.text for own in read(tmp_path, "a.json", records, **options)] == TEXTS
+        assert [d.text for d in read(tmp_path, "a.json", records, **options)] == TEXTS
     assert (
         read(tmp_path, "a.json", records, title_column="Title")[0].text
         == f"What the paper said on day 0\n\n{TEXTS[0]}"
@@ -172,7 +172,13 @@ def test_empty_and_repeated_documents_are_kept_and_counted(tmp_path):
     rows = [["id", "text"], ["a", TEXTS[0]], ["b", ""], ["a", TEXTS[1]], ["a#2", TEXTS[2]], ["c", " "]]
     with pytest.warns(ProFinderWarning) as caught:
         corpus = tabulated(read(tmp_path, "a.csv", delimited(rows)))
-    assert [own for table in corpus.documents() for own in table["doc_id"]] == ["a", "b", "a#3", "a#2", "c"]
+    assert [doc_id for table in corpus.documents() for doc_id in table["doc_id"]] == [
+        "a",
+        "b",
+        "a#3",
+        "a#2",
+        "c",
+    ]
     assert [str(warning.message)[:31] for warning in caught] == [
         "1 of the documents repeat an ea",
         "2 of the documents are empty, a",
@@ -195,9 +201,9 @@ TWO_TEXTS = delimited([["Summary", "Narrative"], *([text, text] for text in TEXT
         ("a.jsonl", '{"text": "Rain fell."}\n{"text": oops}\n', {}, "line 2: not valid JSON"),
         ("a.json", "[1, 2]", {}, "record 1"),
         ("a.xlsx", b"not a zip", {}, "not an .xlsx"),
-        ("a.xlsx", workbook(May=[HEADER, *ROWS], June=[["Story"], *([own] for own in TEXTS)]), {}, "several sheets .* May, June"),
-        ("a.parquet", b"PAR1", {}, "not a Parquet"),
-        ("a.spacy", b"junk", {}, "not a spaCy DocBin"),
+        ("a.xlsx", workbook(May=[HEADER, *ROWS], June=[["Story"], *([text] for text in TEXTS)]), {}, "several sheets .* May, June"),
+        ("a.parquet", b"PAR1", {}, "not a .parquet file .*4 bytes"),
+        ("a.spacy", b"junk", {}, "not a .spacy file .*DocBin"),
         ("a.conllu", "1\tRain\n", {}, "line 1"),
         ("a.conllu", "1\ta\ta\tX\t_\t_\t2\tdep\t_\t_\n2\tb\tb\tX\t_\t_\t1\tdep\t_\t_\n", {}, "don't form a tree"),
         ("a.docx", b"PK", {}, "not a .docx"),
@@ -273,10 +279,10 @@ def test_docbin_keeps_its_parse_and_user_data(tmp_path):
 
 
 def dates_of(tmp_path, spellings, **settings):
-    rows = [["Text", "Published"], *([TEXTS[0], own] for own in spellings)]
+    rows = [["Text", "Published"], *([TEXTS[0], spelling] for spelling in spellings)]
     (tmp_path / "news.csv").write_bytes(delimited(rows))
     found = read_corpus(tmp_path / "news.csv", DataSettings(**{"date_column": "published"} | settings))
-    return [own.date for own in found]
+    return [d.date for d in found]
 
 
 @pytest.mark.parametrize(

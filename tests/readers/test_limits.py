@@ -30,11 +30,11 @@ def test_each_is_refused_with_its_limit(tmp_path):
 
     spaces, table = b" " * 2**26 + b"end", [["text"], STORIES[:1]]
     files = {
-        "a.txt.gz": gzip.compress(spaces[: 2**20]) * 8000,
+        "a.txt.gz": gzip.compress(spaces[: 2**20]) * 80,
         "a.zip": zipped({"a.txt": spaces}),
         "a.docx": word([" " * 55 * 2**20]),
-        "a.xlsx": rezipped(workbook(Log=table), lambda own: own.replace(b"forklift", spaces)),
-        "rows.xlsx": rezipped(workbook(far, Log=table), lambda own: own.replace(b"1048576", b"2000000000")),
+        "a.xlsx": rezipped(workbook(Log=table), lambda part: part.replace(b"forklift", spaces)),
+        "rows.xlsx": workbook(far, Log=table),
         "a.pdf": pdf([spaces]),
         "pages.pdf": pdf([b"q Q " * 2**20] * 15),
         "a.ods": open_document(

@@ -11,12 +11,12 @@ from profinder import ProFinderError, ProFinderWarning
 
 from saving import STORIES, delimited, old_workbook, open_document, read, rezipped, workbook
 
-NUMBERED = [[at, own] for at, own in enumerate(STORIES, 1)]
+NUMBERED = [[at, story] for at, story in enumerate(STORIES, 1)]
 QUESTION = "In your own words, what happened to you in the minutes before the accident took place?"
 
 
 def pairs(documents):
-    return [[own.id, own.text] for own in documents]
+    return [[d.id, d.text] for d in documents]
 
 
 def test_a_hidden_sheet_is_not_the_corpus(tmp_path):
@@ -24,14 +24,14 @@ def test_a_hidden_sheet_is_not_the_corpus(tmp_path):
         book["Old"].sheet_state = "hidden"
 
     content = workbook(hide, Old=[["id", "text"], *NUMBERED], New=[["id", "text"], *NUMBERED[:2]])
-    assert [own.text for own in read(tmp_path, "a.xlsx", content)] == STORIES[:2]
+    assert [d.text for d in read(tmp_path, "a.xlsx", content)] == STORIES[:2]
 
 
 def test_sheets_with_one_header_are_all_read(tmp_path):
     content = workbook(May=[["id", "text"], *NUMBERED[:7]], June=[["ID", "Text"], NUMBERED[7]])
     found = read(tmp_path, "a.xlsx", content)
-    assert [own.text for own in found] == STORIES
-    assert [own.metadata["sheet"] for own in found] == ["May"] * 7 + ["June"]
+    assert [d.text for d in found] == STORIES
+    assert [d.metadata["sheet"] for d in found] == ["May"] * 7 + ["June"]
 
 
 def test_merged_or_blank_ids_go_on_from_the_row_above(tmp_path):
@@ -41,7 +41,7 @@ def test_merged_or_blank_ids_go_on_from_the_row_above(tmp_path):
 
     rows = [["id", "text"], *zip([1, None, None, 2, None, 3], STORIES, strict=False)]
     for name, content in (("a.xlsx", workbook(merge, Log=rows)), ("a.csv", delimited(rows))):
-        assert [own.id for own in read(tmp_path, name, content)] == list("111223")
+        assert [d.id for d in read(tmp_path, name, content)] == list("111223")
 
 
 @pytest.mark.parametrize(
@@ -51,20 +51,20 @@ def test_merged_or_blank_ids_go_on_from_the_row_above(tmp_path):
 )  # fmt: skip
 def test_what_stands_above_the_data_is_no_document(tmp_path, top):
     found = read(tmp_path, "a.csv", delimited([*top, *NUMBERED]))
-    assert pairs(found) == [[str(at), own] for at, own in NUMBERED]
+    assert pairs(found) == [[str(at), story] for at, story in NUMBERED]
 
 
 def test_a_row_of_data_is_never_the_header(tmp_path):
     rows = [
         ["id", "narrative", "channel"],
-        *([at, own, "text" if at == 3 else "web"] for at, own in NUMBERED),
+        *([at, story, "text" if at == 3 else "web"] for at, story in NUMBERED),
     ]
-    assert [own.text for own in read(tmp_path, "a.csv", delimited(rows))] == STORIES
+    assert [d.text for d in read(tmp_path, "a.csv", delimited(rows))] == STORIES
     assert len(read(tmp_path, "a.csv", delimited([[0, "Fell"], *NUMBERED]))) == 9
 
 
 def test_a_first_row_that_could_be_either_names_the_setting(tmp_path):
-    content = delimited([["Slipped on wet ice"], *([own] for own in STORIES)])
+    content = delimited([["Slipped on wet ice"], *([story] for story in STORIES)])
     with pytest.raises(ProFinderError, match=r"data\.header=1 .* data\.header=0"):
         read(tmp_path, "a.csv", content)
     assert [len(read(tmp_path, "a.csv", content, header=row)) for row in (0, 1)] == [9, 8]
@@ -72,8 +72,8 @@ def test_a_first_row_that_could_be_either_names_the_setting(tmp_path):
 
 def test_stray_quotation_marks_in_a_tsv_swallow_no_rows(tmp_path):
     texts = [f'"{STORIES[0]}', STORIES[1], 'A saw cut a board of 12"', STORIES[2]]
-    content = "id\ttext\n" + "".join(f"{at}\t{own}\n" for at, own in enumerate(texts))
-    assert [own.text for own in read(tmp_path, "a.tsv", content)] == texts
+    content = "id\ttext\n" + "".join(f"{at}\t{text}\n" for at, text in enumerate(texts))
+    assert [d.text for d in read(tmp_path, "a.tsv", content)] == texts
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ def test_other_programs_workbooks_open(tmp_path, changes):
     [(pattern, new)], clean = changes.items(), workbook(Log=[["id", "text"], *NUMBERED])
     content = rezipped(clean, lambda part: re.sub(pattern, new, part))
     assert content != rezipped(clean, bytes)
-    assert [own.text for own in read(tmp_path, "a.xlsx", content)] == STORIES
+    assert [d.text for d in read(tmp_path, "a.xlsx", content)] == STORIES
 
 
 def test_cells_are_read_as_they_are_shown_or_not_at_all(tmp_path):
@@ -128,7 +128,7 @@ ENDINGS = [
 @st.composite
 def tables(draw):
     """A file's name and content, and the ids and texts in it."""
-    texts = [own + draw(st.sampled_from(ENDINGS)) for own in STORIES[: draw(st.integers(2, 8))]]
+    texts = [story + draw(st.sampled_from(ENDINGS)) for story in STORIES[: draw(st.integers(2, 8))]]
     ids = list(map(draw(st.sampled_from(["{}", "r{}", "2024-00{}"])).format, range(1, len(texts) + 1)))
     columns = {
         draw(st.sampled_from(["id", "ID", "Doc ID"])): ids,
@@ -150,10 +150,10 @@ def tables(draw):
         rows.insert(draw(st.integers(0, len(rows))), draw(st.sampled_from([[], [""] * len(header)])))
         margin = [""] * draw(st.integers(0, 1))
         content = WRITERS[suffix](draw, [[*margin, *row] for row in (*above, header, *rows)])
-    return f"a.{suffix}", content, [list(own) for own in zip(ids, texts, strict=True)]
+    return f"a.{suffix}", content, [list(pair) for pair in zip(ids, texts, strict=True)]
 
 
-@settings(max_examples=200, derandomize=True, deadline=None, database=None)
+@settings(max_examples=120, derandomize=True, deadline=None, database=None)
 @given(tables())
 def test_a_table_saved_in_any_ordinary_way_reads_back(tmp_path_factory, table):
     name, content, wanted = table

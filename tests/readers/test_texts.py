@@ -18,7 +18,7 @@ PAGE = """<!doctype html><html><head><title>The Courier</title><script>track("Vi
 <footer><p>We use cookies to improve this site.</p></footer></body></html>"""
 FORMS = {
     "a.docx": word(TEXTS),
-    "a.html": PAGE.format("".join(f"<p>{own}</p>" for own in TEXTS).replace("jury", "<a href='/j'>jury</a>")),
+    "a.html": PAGE.format("".join(f"<p>{text}</p>" for text in TEXTS).replace("jury", "<a href='/j'>jury</a>")),
     "a.md": "---\ntitle: Notes\n---\n" + "\n\n```\ncode()\n```\n\n".join(TEXTS).replace("jury", "[**jury**](http://x.example)"),
     "a.txt.gz": gzip.compress("\n\n".join(TEXTS).encode()),
     "a.txt": "\n\n".join(TEXTS).encode("utf-16-be"),
@@ -27,8 +27,8 @@ FORMS = {
 
 @pytest.mark.parametrize("name", FORMS)
 def test_each_form_gives_its_paragraphs_alone(tmp_path, name):
-    assert [(own.id, own.text) for own in read(tmp_path, name, FORMS[name])] == [("a", "\n\n".join(TEXTS))]
-    assert [own.text for own in read(tmp_path, name, FORMS[name], split="paragraphs")] == TEXTS
+    assert [(d.id, d.text) for d in read(tmp_path, name, FORMS[name])] == [("a", "\n\n".join(TEXTS))]
+    assert [d.text for d in read(tmp_path, name, FORMS[name], split="paragraphs")] == TEXTS
 
 
 def test_a_short_text_in_utf_16_needs_no_mark(tmp_path):
@@ -42,7 +42,7 @@ def test_a_pdf_loses_its_headers_footers_and_hyphenation(tmp_path):
         ["old driver, who said that the brakes on his truck had failed."],
         [STORIES[0]],
     ]  # fmt: skip
-    pages = [["Quarterly Safety Review", *own, f"Page {at} of 3"] for at, own in enumerate(bodies, 1)]
+    pages = [["Quarterly Safety Review", *body, f"Page {at} of 3"] for at, body in enumerate(bodies, 1)]
     assert " ".join(read(tmp_path, "a.pdf", pdf(pages))[0].text.split()) == (
         "A forklift struck a 34-year-old clerk near the dock, and the supervisor called an ambulance. The police"
         f" questioned a 52-year-old driver, who said that the brakes on his truck had failed. {STORIES[0]}"
@@ -54,7 +54,7 @@ def test_a_scan_is_named_and_does_not_stop_its_folder(tmp_path):
         read(tmp_path, "scan.pdf", pdf([b"0 0 100 100 re f"]))
     (tmp_path / "note.docx").write_bytes(word(TEXTS))
     with pytest.warns(ProFinderWarning, match=r"1 of the files could not be read: .*scan\.pdf has no text"):
-        assert [own.id for own in read_corpus(tmp_path)] == ["note"]
+        assert [d.id for d in read_corpus(tmp_path)] == ["note"]
 
 
 def test_an_archive_is_a_folder_and_writes_nothing_outside_itself(tmp_path):
@@ -90,9 +90,9 @@ EXPORTS = {
 @pytest.mark.parametrize("database", EXPORTS)
 def test_an_export_is_its_articles_with_their_fields(tmp_path, database):
     content = EXPORTS[database].format(1, TEXTS[0], 2, TEXTS[1])
-    for name, own in (("a.txt", content.replace("\n", "\r\n")), ("a.docx", word(content.splitlines()))):
-        found = read(tmp_path, name, own)
-        assert [own.text for own in found] == TEXTS[:2]
+    for name, saved in (("a.txt", content.replace("\n", "\r\n")), ("a.docx", word(content.splitlines()))):
+        found = read(tmp_path, name, saved)
+        assert [d.text for d in found] == TEXTS[:2]
         assert {(d.metadata["title"], d.metadata["length"]) for d in found} == {
             ("Clerk hurt at depot", "12 words")
         }

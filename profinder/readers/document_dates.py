@@ -15,12 +15,12 @@ _IN_DIGITS = re.compile(r"(\d{1,2})[/. -](\d{1,2})[/. -](?:\d{4}|\d\d)\b")
 _EXCEL_EPOCH = datetime.date(1899, 12, 30)
 
 
-def dated(
+def with_dates(
     documents: Callable[[], Iterable[Document]], column: str | None, order: str | None
 ) -> Iterator[Document]:
-    """The documents are read twice, since it takes the whole column to tell days from months."""
+    """Yields the documents with their dates. It takes a first pass to tell days from months."""
     if column is None:
-        yield from (replace(own, date_order=order) for own in documents()) if order else documents()
+        yield from (replace(document, date_order=order) for document in documents()) if order else documents()
         return
     names, spellings = dict[str, None](), set[str]()
     for document in documents():
@@ -30,13 +30,16 @@ def dated(
         raise ProFinderError(
             f"There is no column {column!r} for dates. The other columns are: {', '.join(names) or 'none'}."
         )
-    order = order or _order(spellings, column)
-    dates = {text: _date(text, order) for text in spellings - {""}}
+    order = order or _infer_order(spellings, column)
+    dates = {text: _parse_date(text, order) for text in spellings - {""}}
     unread = sorted(text for text, date in dates.items() if date is None)
     if len(unread) == len(dates):
         raise ProFinderError(f"The column {column!r} has no date with a day, a month and a year.")
     warn_about(unread, f"values of {column} are not whole dates, and are not used")
-    yield from (replace(own, date=dates.get(_cell(own, column)), date_order=order) for own in documents())
+    yield from (
+        replace(document, date=dates.get(_cell(document, column)), date_order=order)
+        for document in documents()
+    )
 
 
 def _cell(document: Document, column: str) -> str:
@@ -48,7 +51,7 @@ def _cell(document: Document, column: str) -> str:
     return str(next(found, "")).strip()
 
 
-def _order(spellings: Set[str], column: str) -> str | None:
+def _infer_order(spellings: Set[str], column: str) -> str | None:
     pairs = {
         text: (int(found[1]), int(found[2]))
         for text in sorted(spellings)
@@ -57,18 +60,18 @@ def _order(spellings: Set[str], column: str) -> str | None:
     orders = {
         "DMY" if first > 12 else "MDY" for first, second in pairs.values() if (first > 12) != (second > 12)
     }
-    doubtful = [
+    ambiguous = [
         text for text, (first, second) in pairs.items() if first != second and max(first, second) <= 12
     ]
-    if len(orders) != 1 and doubtful:
+    if len(orders) != 1 and ambiguous:
         raise ProFinderError(
-            f"In the column {column!r}, {doubtful[0]} could have its day or its month first."
+            f"In the column {column!r}, {ambiguous[0]} could have its day or its month first."
             " Set data.date_order=DMY or MDY."
         )
     return orders.pop() if len(orders) == 1 else None
 
 
-def _date(text: str, order: str | None) -> datetime.date | None:
+def _parse_date(text: str, order: str | None) -> datetime.date | None:
     if re.fullmatch(r"\d{5}(\.\d+)?", text):  # A spreadsheet's date that has lost its format.
         return _EXCEL_EPOCH + datetime.timedelta(int(float(text)))
     with suppress(ValueError):
