@@ -1,0 +1,90 @@
+"""A text in the form that the patterns match, and the words around a place in it."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable
+
+from profinder.text.english.lexicon import entry, stem, words
+
+_PLAIN_MARKS = str.maketrans(
+    "\u2010\u2011\u2012\u2013\u2212\u2018\u2019\u2032\u201c\u201d\u2033\u2044\u00ba\u02da\u00d7\u03bc\u0130",
+    "-----'''\"\"\"/\u00b0\u00b0x\u00b5I",
+)
+_ODD_SPACE = re.compile(r"\s{2,}|[^\S ]")
+_LAST_WORD = re.compile(r"([a-z]+)\.?[ -]?$")
+_NEXT_WORD = re.compile(r" ([a-z]+)")
+_SENTENCE_END = re.compile(r"[.!?;] (?!\d)|\n")
+_IRREGULAR_PLURALS = words("people men women children police staff personnel crew cattle sheep aircraft")
+_NOT_PLURALS = words("as is was has his its this does plus thus us gas vs says towards perhaps always bus")
+
+
+def any_of(phrases: Iterable[str]) -> str:
+    """A pattern for any of the phrases, which prefers the longest."""
+    return "(?:{})".format("|".join(map(re.escape, sorted(phrases, key=lambda text: (-len(text), text)))))
+
+
+class Passage:
+    """A text with plain dashes and quotes, and one character for each run of white space.
+
+    That character is a newline between paragraphs, a tab between two columns of figures, and else a space.
+
+    Attributes:
+        cased: That text.
+        text: The same in lower case.
+    """
+
+    def __init__(self, original: str) -> None:
+        self._places: list[int] = []
+        self._removed = [0]
+        self.cased = _ODD_SPACE.sub(self._shorten, original.translate(_PLAIN_MARKS))
+        self.text = self.cased.lower()
+
+    def _shorten(self, space: re.Match[str]) -> str:
+        start, end = space.span()
+        self._places.append(start - self._removed[-1])
+        self._removed.append(self._removed[-1] + end - start - 1)
+        if space[0].count("\n") > 1:
+            return "\n"
+        is_between_digits = (space.string[start - 1 : start] + space.string[end : end + 1]).isdigit()
+        return "\t" if is_between_digits and ("\t" in space[0] or "  " in space[0]) else " "
+
+    def original_offset(self, at: int) -> int:
+        return at + self._removed[bisect_left(self._places, at)]
+
+    def before(self, at: int, pattern: str) -> bool:
+        """Whether the pattern matches, from the start of a word, just before this place."""
+        return bool(re.compile(rf"(?<![a-z])(?:{pattern})\Z").search(self.text, max(at - 40, 0), at))
+
+    def after(self, at: int, pattern: str) -> re.Match[str] | None:
+        """The pattern's match at this place, unless it ends inside a word."""
+        return re.compile(rf"(?:{pattern})(?!(?<=[a-z])[a-z])").match(self.text, at)
+
+    def last_word(self, at: int) -> str:
+        found = _LAST_WORD.search(self.text, max(at - 20, 0), at)
+        return found[1] if found else ""
+
+    def next_word(self, at: int) -> str:
+        found = _NEXT_WORD.match(self.text, at)
+        return found[1] if found else ""
+
+    def is_caseless(self, at: int) -> bool:
+        """Whether the text here is all in capitals or all in lower case, so that case tells nothing."""
+        near = self.cased[max(at - 40, 0) : at + 40]
+        return near.isupper() or near.islower()
+
+    def nearest(self, start: int, end: int, cues: frozenset[str]) -> str:
+        """The cue word that is nearest to a span in its sentence, or ""."""
+        earlier = re.findall("[a-z]+", _SENTENCE_END.split(self.text[max(start - 100, 0) : start])[-1])
+        later = re.findall("[a-z]+", _SENTENCE_END.split(self.text[end : end + 40])[0])
+        ranked = sorted([*enumerate(reversed(earlier)), *enumerate(later)])
+        return next((word for _, word in ranked if word in cues), "")
+
+
+def is_plural(word: str) -> bool:
+    looks_plural = word.endswith("s") and not word.endswith(("ss", "ous")) and word not in _NOT_PLURALS
+    return word in _IRREGULAR_PLURALS or (looks_plural and len(word) > 2)
+
+
+def noun_class(word: str) -> str:
+    """WordNet's class for a singular or plural noun, such as "person", or ""."""
+    return "person" if word in _IRREGULAR_PLURALS else entry(stem(word, "noun") or word)[1]
