@@ -27,6 +27,7 @@ def analyse(
     tables = {
         "clauses": [
             {"clause": number, "lemma": c.lemma, "negated": c.negated, "modality": c.modality, "form": c.form}
+            | {"model_lemma": c.lemma, "model_negated": c.negated}
             | _offsets(c.trigger)
             | _offsets(c.sentence, "sentence_")
             for number, c in enumerate(clauses)
@@ -38,6 +39,7 @@ def analyse(
         ],
         "entities": [
             {"entity": number, "type": entity.type, "mentions": entity.mentions, "age": entity.age}
+            | {"model_mentions": entity.mentions}
             | _offsets(entity.name)
             | _offsets(entity.head, "head_")
             for number, entity in enumerate(reading.entities)
@@ -55,6 +57,8 @@ def _argument_row(clause: int, argument: Argument) -> Row:
         "is_name": argument.is_name, "link": argument.link, "determiner": argument.determiner,
         "position": argument.position, "modifiers": "\t".join(argument.modifiers),
         "value_number": value.number, "value_unit": value.unit, "value_date": value.date,
+        "value_time": None, "corrected_type": None, "model_lemma": argument.lemma,
+        "model_referent": argument.referent or argument.lemma, "model_entity": argument.entity,
         **_offsets(argument.head, "head_"), **_offsets(argument.phrase),
     }  # fmt: skip
 

@@ -72,17 +72,20 @@ def _shorten_sentences(clauses: dict[str, Any]) -> None:
 
 
 def clauses_of(partition: Partition) -> Iterator[tuple[Clause, str]]:
-    """Each clause, with the text that its offsets refer to."""
+    """Each clause as models see it, with the text that its offsets refer to."""
     texts = dict(partition.documents.select("document", "text").iter_rows())
-    arguments = partition.arguments.rows_by_key(CLAUSE, named=True)
+    arguments = partition.arguments.drop_nulls("model_lemma").rows_by_key(CLAUSE, named=True)
     for c in partition.clauses.iter_rows(named=True):
         its_arguments = tuple(
             Argument(
-                a["lemma"], a["relation"], a["word_type"], a["is_name"], a["link"],
+                a["model_lemma"], a["relation"], a["word_type"], a["is_name"], a["link"],
                 tuple(filter(None, a["modifiers"].split("\t"))), a["determiner"], a["position"],
                 (a["head_start"], a["head_end"]), (a["start"], a["end"]),
             )
             for a in arguments.get((c["document"], c["clause"]), ())
         )  # fmt: skip
         spans = (c["start"], c["end"]), (c["whole_start"], c["whole_end"])
-        yield Clause(c["lemma"], c["negated"], c["form"], *spans, its_arguments), texts[c["document"]]
+        yield (
+            Clause(c["model_lemma"], c["model_negated"], c["form"], *spans, its_arguments),
+            texts[c["document"]],
+        )
