@@ -19,7 +19,6 @@ from experiments.benchmarks.running import Trial
 from experiments.trials import SEEDS, configured
 from profinder import pipeline
 from profinder.filling.filler import Filler
-from profinder.filling.page import Page
 from profinder.model.device import resolve_device
 from profinder.report.markdown import markdown_table
 from profinder.store.datasets import locate
@@ -29,14 +28,13 @@ from profinder.training import TrainOptions
 SIZES = (10, 50, 200, 1300)
 
 
-def looked_up(benchmark: Muc4, pages: Mapping[str, Page], split: muc4.Split) -> float:
+def lookup_f1(benchmark: Muc4, texts: Mapping[str, str], split: muc4.Split) -> float:
     """The plain baseline's F1: every string of a role's keys has that role wherever it stands."""
-    typed = {(entity.role, own.lower()) for entity in benchmark.keys("train") for own in entity.mentions}
+    typed = {(entity.role, text.lower()) for entity in benchmark.keys("train") for text in entity.mentions}
     guesses = {role: set[Guess]() for role in muc4.ROLES}
     for doc_id in benchmark.ids[split]:
-        text = f" {' '.join(token.text.lower() for token in pages[doc_id].tokens)} "
         for role, mention in typed:
-            if f" {mention} " in text:
+            if f" {mention} " in texts[doc_id]:
                 guesses[role].add((doc_id, last_word(mention)))
     return described(guesses, benchmark.keys(split))["f1"]
 
@@ -47,22 +45,23 @@ def main(arguments: Sequence[str]) -> None:
     trial = Trial(config)
     parsed = pipeline.parse(trial.benchmark.training, Parser(config.clauses))
     filler = Filler(pipeline.train(parsed, TrainOptions(config, 0, resolve_device(config.device))).trained)
-    pages, table = muc4_filling.pages_of(trial.benchmark, filler, trial.scored), []
-    for size in [int(own) for own in arguments if own.isdecimal()] or SIZES:
+    documents, table = muc4_filling.featurise(trial.benchmark, filler, trial.scored), []
+    texts = {key: f" {' '.join(t.text.lower() for t in doc.tokens)} " for key, doc in documents.items()}
+    for size in [int(word) for word in arguments if word.isdecimal()] or SIZES:
         settings = replace(config.evaluation, labelled_documents=size)
         seeds = SEEDS[:1] if size == len(trial.benchmark.training) else SEEDS
         draws = [Muc4(locate(muc4.SOURCE), settings, seed) for seed in seeds]
-        found = [muc4_filling.scores(draw, filler, pages) for draw in draws]
+        found = [muc4_filling.scores(draw, filler, documents, splits) for draw in draws]
         table.append(row := [f"{size:,}"])
         for split in splits:
             row += [
-                f"{statistics.mean(own[split][key] for own in found):.1f}" for key in ("precision", "recall")
+                f"{statistics.mean(run[split][key] for run in found):.1f}" for key in ("precision", "recall")
             ]
-            f1 = [own[split]["f1"] for own in found]
+            f1 = [run[split]["f1"] for run in found]
             row.append(f"{statistics.mean(f1):.1f}" + (f" ± {statistics.stdev(f1):.1f}" if f1[1:] else ""))
-            row.append(f"{statistics.mean(looked_up(draw, pages, split) for draw in draws):.1f}")
+            row.append(f"{statistics.mean(lookup_f1(draw, texts, split) for draw in draws):.1f}")
         print(*row, file=sys.stderr, flush=True)
-    header = [own for split in splits for own in ("P", "R", f"{split} F1", "baseline")]
+    header = [title for split in splits for title in ("P", "R", f"{split} F1", "baseline")]
     print(markdown_table(["keys", *header], table))
 
 

@@ -140,28 +140,23 @@ class ProFinder(BaseEstimator):
 
         The model keeps what it learns, so later tables need no typed rows. An unfitted one is fitted first.
         """
-        names = [
-            str(own)
-            for own in ([columns] if isinstance(columns, str) else () if columns is None else columns)
-        ]
-        saved = Filler(self._trained).saved if self.__sklearn_is_fitted__() else {}
+        given = [columns] if isinstance(columns, str) else () if columns is None else columns
+        names, is_fitted = [str(name) for name in given], self.__sklearn_is_fitted__()
+        saved = Filler(self._trained).saved_columns if is_fitted else {}
         sheet = data_frames.sheet(data_frame, names or list(saved), text_column)
         plan, settings = Plan.of(sheet, names, saved), self._settings()
-        clauses = self._trained.featuriser.settings if self.__sklearn_is_fitted__() else settings.clauses
+        clauses = self._trained.featuriser.settings if is_fitted else settings.clauses
         parsed = pipeline.parse(sheet.documents, Parser(clauses, self.n_jobs))
-        if not self.__sklearn_is_fitted__():
-            self._trained = pipeline.frames_to_fill(
-                parsed, settings, int(self.seed), resolve_device(self.device)
-            )
-        filling = fill(Filler(self._trained), sheet, plan, parsed)
-        warn_about(
-            [f"{own.column} ({own.note})" for own in filling.estimates if not own.kind], "columns failed"
-        )
-        self._trained = filling.trained
+        if not is_fitted:
+            device = resolve_device(self.device)
+            self._trained = pipeline.frames_to_fill(parsed, settings, int(self.seed), device)
+        result = fill(Filler(self._trained), sheet, plan, parsed)
+        warn_about([f"{e.column} ({e.note})" for e in result.estimates if not e.kind], "columns failed")
+        self._trained = result.trained
         self.filling_ = {
-            name: pd.DataFrame(own, columns=list(header)) for name, (header, own) in filling.tables.items()
+            name: pd.DataFrame(table, columns=list(header)) for name, (header, table) in result.tables.items()
         }
-        return data_frames.filled(data_frame, filling.cells)
+        return data_frames.filled(data_frame, result.cells)
 
     def edit(self, edits: Edits) -> Self:
         """Apply a list such as `[{"merge": ["F1", "F3"]}]`, or a YAML file of one; or "undo" the last."""

@@ -6,38 +6,46 @@ from typing import Any
 from experiments.benchmarks.datasets.muc4 import ROLES, Split
 from experiments.benchmarks.muc4_benchmark import Muc4
 from experiments.benchmarks.muc4_scorer import Guess, described, last_word
+from profinder.filling.documents import DocumentFeatures
 from profinder.filling.filler import Filler
-from profinder.filling.page import Page
 from profinder.text.parsed import Parsed
 
 HELD_OUT: tuple[Split, ...] = ("dev", "test")
 
 
-def pages_of(benchmark: Muc4, filler: Filler, parsed: Parsed) -> dict[str, Page]:
-    """Of the labelled and the held-out documents, by id."""
+def featurise(benchmark: Muc4, filler: Filler, parsed: Parsed) -> dict[str, DocumentFeatures]:
+    """The features of the labelled and the held-out documents, by id."""
     wanted = set[str]().union(*benchmark.ids.values())
     numbers = [at for at, doc_id in enumerate(parsed.corpus.index["doc_id"]) if doc_id in wanted]
-    return {page.doc_id: page for own in filler.pages(parsed.partitions, numbers) for page in own}
+    return {document.doc_id: document for document in filler.featurise(parsed.partitions, numbers)}
 
 
-def scores(benchmark: Muc4, filler: Filler, pages: Mapping[str, Page]) -> dict[str, Any]:
-    """By split, and the test set's `predictions`. A guess is the last word of a filled value."""
-    of_split = {split: [pages[own] for own in sorted(ids)] for split, ids in benchmark.ids.items()}
-    typed = {role: {page.number: list[list[str]]() for page in of_split["train"]} for role in ROLES}
+pages_of = featurise
+
+
+def scores(
+    benchmark: Muc4,
+    filler: Filler,
+    documents: Mapping[str, DocumentFeatures],
+    splits: tuple[Split, ...] = HELD_OUT,
+) -> dict[str, Any]:
+    """Each split's scores, and the test set's `predictions`. A guess is the last word of a filled value."""
+    of_split = {split: [documents[doc_id] for doc_id in sorted(ids)] for split, ids in benchmark.ids.items()}
+    typed = {role: {document.number: list[list[str]]() for document in of_split["train"]} for role in ROLES}
     for entity in benchmark.keys("train"):
-        typed[entity.role][pages[entity.doc_id].number].append(sorted(entity.mentions))
-    columns = filler.learn_from(of_split["train"], typed).columns
-    guesses = {split: {role: set[Guess]() for role in ROLES} for split in HELD_OUT}
-    for split, found in guesses.items():
-        for page, by_role in zip(of_split[split], filler.guesses(of_split[split], columns), strict=True):
-            for role, own in by_role.items():
-                kept = (guess for guess in own if guess.probability >= columns[role].bar)
-                found[role].update((page.doc_id, last_word(guess.value)) for guess in kept)
+        typed[entity.role][documents[entity.doc_id].number].append(sorted(entity.mentions))
+    columns = filler.learn(of_split["train"], typed).columns
+    filled = {split: {role: set[Guess]() for role in ROLES} for split in splits}
+    for split in splits:
+        for document, guesses in filler.predict(of_split[split], columns):
+            for role, column in columns.items():
+                kept = (guess for guess in guesses[role] if guess.probability >= column.threshold)
+                filled[split][role].update((document.doc_id, last_word(guess.value)) for guess in kept)
     predictions = [
         {"doc_id": doc_id, "role": role, "head": head}
-        for role, own in guesses["test"].items()
-        for doc_id, head in sorted(own)
+        for role, heads in filled.get("test", {}).items()
+        for doc_id, head in sorted(heads)
     ]
     return {"predictions": predictions} | {
-        split: described(own, benchmark.keys(split)) for split, own in guesses.items()
+        split: described(filled[split], benchmark.keys(split)) for split in splits
     }

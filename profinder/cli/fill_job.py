@@ -21,7 +21,7 @@ from profinder.store.files import write_json
 from profinder.text.parsed import Parsed
 from profinder.text.parsing import Parser
 from profinder.trained.model import TrainedModel
-from profinder.writers.filled import FILES, SURE, summary, write_filling
+from profinder.writers.filled import FILES, SHADED_BELOW, summary, write_filled
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 def run(job: Job, config: FillConfig) -> None:
     device, settings = resolve_device(config.device), Settings(encoder=config.encoder)
     trained = TrainedModel.load(Path(config.model).expanduser()).to(device) if config.model else None
-    saved = Filler(trained).saved if trained else {}
+    saved = Filler(trained).saved_columns if trained else {}
     if not config.data.path:
         log.info("No data.path was given, so this run fills the model-written sample sheet.")
     source = Path(config.data.path or SAMPLE_SHEET).expanduser()
@@ -38,21 +38,20 @@ def run(job: Job, config: FillConfig) -> None:
     with job.claimed([*FILES, "model/model.json"]) as folder:
         parser = Parser(trained.featuriser.settings if trained else settings.clauses, config.n_jobs)
         parsed = pipeline.parse(sheet.documents, parser, config.data.partition_size)
-        filling = fill(Filler(trained or _frames(parsed, settings, config.seed, device)), sheet, plan, parsed)
-        write_filling(folder.staging, sheet, filling)
-        filling.trained.save(folder.staging / "model")
-        sizes = {"rows": len(sheet.rows), "examples": len(plan.examples), "values": len(filling.evidence)}
-        write_json(
-            folder.staging / "metrics.json",
-            {"sizes": sizes, "columns": [own._asdict() for own in filling.estimates]},
-        )
+        trained = trained or _cached_frames(parsed, settings, config.seed, device)
+        result = fill(Filler(trained), sheet, plan, parsed)
+        write_filled(folder.staging, sheet, result)
+        result.trained.save(folder.staging / "model")
+        sizes = {"rows": len(sheet.rows), "examples": len(plan.examples), "values": len(result.evidence)}
+        columns = [estimate._asdict() for estimate in result.estimates]
+        write_json(folder.staging / "metrics.json", {"sizes": sizes, "columns": columns})
         folder.commit()
-    print(summary(filling), end="\n\n")
-    print(f"Open {job.folder / 'filled.xlsx'}\nCells under a probability of {SURE} are shaded.")
+    print(summary(result), end="\n\n")
+    print(f"Open {job.folder / 'filled.xlsx'}\nCells under a probability of {SHADED_BELOW} are shaded.")
 
 
-def _frames(parsed: Parsed, settings: Settings, seed: int, device: torch.device) -> TrainedModel:
-    """Typing more rows changes no text, so the next run finds the frames in the cache."""
+def _cached_frames(parsed: Parsed, settings: Settings, seed: int, device: torch.device) -> TrainedModel:
+    """A model of the sheet's texts. Typing more rows changes no text, so the next run finds it cached."""
     folder = Cache("models", __version__, settings, seed, device).path(parsed.corpus.digests.hex())
     with suppress(ProFinderError):
         return TrainedModel.load(folder).to(device)

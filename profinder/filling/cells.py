@@ -1,11 +1,11 @@
-"""A sheet's cells as text for the learner, and its text as cells of the kind that the user has."""
+"""A sheet's cells as text for the learner, and its text as cells of the types that the user has."""
 
 import datetime
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
-from profinder.filling.typed import Form
+from profinder.filling.cell_format import CellFormat
 from profinder.readers.table import is_blank, plain
 
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?")
@@ -20,21 +20,23 @@ def as_text(cell: object) -> str:
     return "" if is_blank(value) else str(value).strip()
 
 
-class Like:
-    """Gives filled cells the types of a column's typed ones. With none, numbers and ISO dates are such."""
+class CellConverter:
+    """Gives filled cells the types of a column's typed ones. With none, numbers and ISO dates become such."""
 
-    def __init__(self, typed: Sequence[object], form: Form) -> None:
-        given = [cell for cell in typed if as_text(cell)]
-        self._form, self._same = form, {as_text(cell): cell for cell in given}
-        self._are_lists = any(isinstance(cell, list | tuple) for cell in given)
-        self._are_text = bool(given) and all(isinstance(cell, str) for cell in given)
+    def __init__(self, cells: Iterable[object], format: CellFormat) -> None:
+        typed = [cell for cell in cells if as_text(cell)]
+        self._format, self._by_text = format, {as_text(cell): cell for cell in typed}
+        self._are_lists = any(isinstance(cell, list | tuple) for cell in typed)
+        self._are_text = bool(typed) and all(isinstance(cell, str) for cell in typed)
 
-    def cell(self, values: Sequence[str]) -> object:
+    def convert(self, values: Sequence[str]) -> object:
         if self._are_lists:
             return list(values)
-        text = (self._form.separator or "").join(values)
-        if self._are_text or text in self._same or not self._form.style:
-            return text if self._are_text else self._same.get(text, text)
+        text = (self._format.separator or "").join(values)
+        if self._are_text:
+            return text
+        if text in self._by_text or not self._format.style:
+            return self._by_text.get(text, text)
         if _NUMBER.fullmatch(text):
             return float(text) if "." in text else int(text)
         with suppress(ValueError):

@@ -1,115 +1,113 @@
-"""Pages from an assigned partition. A saved column's weights depend on what each feature means."""
+"""The features of documents' words. Saved columns have weights for these strings, so keep their meanings."""
 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 import torch
+from jaxtyping import Float
 
 from profinder.features.contextual import word_vectors
-from profinder.filling.linear import Rows
-from profinder.filling.page import Page, Token, overlapping, sentences_of, shape, tokens_of
+from profinder.filling.documents import DocumentFeatures
+from profinder.filling.matrices import FeatureRows
 from profinder.settings.model import EncoderSettings
 from profinder.store.tables import Partition
-from profinder.text.clause import CIRCUMSTANCE
+from profinder.text.clause import CIRCUMSTANCE, Span
+from profinder.text.english.tokens import ZERO_WORDS, Token, overlapping, shape, tokenise
 
 Row = dict[str, Any]
 _WINDOW = 4
-_ZERO = ("no", "nobody", "none")
 _NO_TOKEN = Token(0, 0, "", "", None)
 
 
-def pages_of(
-    partition: Partition, encoder: EncoderSettings, device: torch.device, *, induced: bool = True
-) -> Iterator[Page]:
-    """Without `induced`, frames, events and slots are not among the features."""
+def featurise_partition(
+    partition: Partition, encoder: EncoderSettings, device: torch.device, *, induced: bool
+) -> Iterator[DocumentFeatures]:
+    """Each assigned document's features. Without `induced`, they leave out frames, events and slots."""
     clauses, arguments, entities = (
         defaultdict(list, table.rows_by_key("document", named=True))
         for table in (partition.clauses, partition.arguments, partition.entities)
     )
-    documents = [
-        _Document(own, clauses[(at := own["document"])], arguments[at], entities[at], induced)
-        for own in partition.documents.iter_rows(named=True)
+    extractors = [
+        _FeatureExtractor(row, clauses[(at := row["document"])], arguments[at], entities[at], induced)
+        for row in partition.documents.iter_rows(named=True)
     ]
-    wanted = [(own.row["text"], own.in_sentences()) for own in documents]
-    for document, vectors in zip(documents, word_vectors(wanted, encoder, device), strict=True):
-        yield document.page(vectors)
+    wanted = [(extractor.row["text"], extractor.sentence_spans()) for extractor in extractors]
+    return map(_FeatureExtractor.features, extractors, word_vectors(wanted, encoder, device))
 
 
-class _Document:
+class _FeatureExtractor:
+    """Makes one document's features from its rows in a partition's tables."""
+
     def __init__(
-        self,
-        row: Row,
-        clauses: Sequence[Row],
-        arguments: Sequence[Row],
-        entities: Sequence[Row],
-        induced: bool,
+        self, row: Row, clauses: list[Row], arguments: list[Row], entities: list[Row], induced: bool
     ) -> None:
-        self.row, self._induced, self.tokens = row, induced, tokens_of(row["text"])
-        self._clauses, self._entities = clauses, entities
-        self._arguments = [own for own in arguments if own["link"] != CIRCUMSTANCE]
-        self._sentences = sentences_of(self.tokens, ((c["whole_start"], c["whole_end"]) for c in clauses))
-        self._candidates = [
-            at for at, token in enumerate(self.tokens) if token.is_content or token.text.lower() in _ZERO
-        ]
+        self.row, self._clauses, self._entities, self._induced = row, clauses, entities, induced
+        self._arguments = [argument for argument in arguments if argument["link"] != CIRCUMSTANCE]
+        self._tokens = tokens = tokenise(row["text"])
+        self._candidates = [at for at, t in enumerate(tokens) if t.is_content or t.text.lower() in ZERO_WORDS]
+        # What lies between the sentences that have clauses is a sentence too.
+        parsed = (self._tokens_of(clause, "whole_") for clause in clauses)
+        cuts = sorted({0, len(tokens), *(cut for run in parsed for cut in (run.start, run.stop))})
+        self._sentences = [range(*pair) for pair in pairwise(cuts) for _ in range(*pair)]
 
-    def in_sentences(self) -> dict[tuple[int, int], tuple[int, int]]:
+    def sentence_spans(self) -> dict[Span, Span]:
         """Each candidate's span, with its sentence's."""
-        tokens, sentences = self.tokens, self._sentences
+        tokens, sentences = self._tokens, self._sentences
         return {
             tokens[at][:2]: (tokens[sentences[at][0]].start, tokens[sentences[at][-1]].end)
             for at in self._candidates
         }
 
-    def page(self, vectors: torch.Tensor) -> Page:
+    def features(self, vectors: Float[torch.Tensor, "candidate hidden"]) -> DocumentFeatures:
+        tokens, candidates, row = self._tokens, self._candidates, self.row
         phrases, enclosing = self._phrases()
-        parts, topics = self._parts(enclosing)
-        uses = Counter(self.tokens[at].stem for at in self._candidates)
-        first = {self.tokens[at].stem: at for at in reversed(self._candidates)}
-        numbers = {own: number for number, own in enumerate(dict.fromkeys(self._sentences))}
+        of_clauses, topics = self._clause_features(enclosing)
+        uses = Counter(tokens[at].stem for at in candidates)
+        first = {tokens[at].stem: at for at in reversed(candidates)}
+        sentence_numbers = {sentence: n for n, sentence in enumerate(dict.fromkeys(self._sentences))}
         words = [
             [
-                *self._spelling(at),
-                *self._context(at),
-                *parts[at],
-                f"uses {min(uses[self.tokens[at].stem], 4)}",
-                f"first {first[self.tokens[at].stem] == at}",
-                f"sentence {int(math.log2(1 + numbers[self._sentences[at]]))}",
-                f"place {5 * at // len(self.tokens)}",
+                *self._spelling_features(at),
+                *self._context_features(at),
+                *of_clauses[at],
+                f"uses {min(uses[tokens[at].stem], 4)}",
+                f"first {first[tokens[at].stem] == at}",
+                f"sentence {int(math.log2(1 + sentence_numbers[self._sentences[at]]))}",
+                f"place {5 * at // len(tokens)}",
             ]
-            for at in self._candidates
+            for at in candidates
         ]
-        return Page(
-            self.row["document"],
-            self.row["doc_id"],
-            self.row["text"],
-            self.row["date"],
-            self.row["date_order"],
-            self.tokens,
-            self._sentences,
-            self._candidates,
-            {at: own["entity"] for own in self._arguments for at in self._head(own)},
-            phrases,
-            self._counts(),
-            Rows.of(words, vectors),
-            Rows.of([[self.tokens[at].stem, *topics[at]] for at in self._candidates], vectors),
+        return DocumentFeatures(
+            number=row["document"],
+            **{key: row[key] for key in ("doc_id", "text", "date", "date_order")},
+            tokens=tokens,
+            sentences=self._sentences,
+            candidates=candidates,
+            entities={at: a["entity"] for a in self._arguments for at in self._tokens_of(a, "head_")},
+            phrases=phrases,
+            counts=self._implied_counts(),
+            words=FeatureRows.of(words, vectors),
+            topics=FeatureRows.of([[tokens[at].stem, *topics[at]] for at in candidates], vectors),
         )
 
-    def _head(self, argument: Row) -> range:
-        return overlapping(self.tokens, argument["head_start"], argument["head_end"])
+    def _tokens_of(self, row: Row, part: str = "") -> range:
+        """The tokens of a clause's trigger or an argument, or of its `part`: "head_" or "whole_"."""
+        return overlapping(self._tokens, row[f"{part}start"], row[f"{part}end"])
 
     def _phrases(self) -> tuple[dict[int, range], dict[int, Row]]:
         """For each token, the smallest phrase that it is in, and the smallest that it is not the head of."""
         phrases, enclosing = dict[int, range](), dict[int, Row]()
-        for argument in sorted(self._arguments, key=lambda own: own["start"] - own["end"]):
-            phrase, head = overlapping(self.tokens, argument["start"], argument["end"]), self._head(argument)
+        for argument in sorted(self._arguments, key=lambda row: row["start"] - row["end"]):
+            phrase, head = self._tokens_of(argument), self._tokens_of(argument, "head_")
             phrases |= dict.fromkeys(phrase, phrase)
             enclosing |= {at: argument for at in phrase if at not in head}
         return phrases, enclosing
 
-    def _spelling(self, at: int) -> Iterator[str]:
-        token = self.tokens[at]
+    def _spelling_features(self, at: int) -> Iterator[str]:
+        token = self._tokens[at]
         word = token.text.lower()
         yield from (f"word {word}", f"stem {token.stem}", f"shape {shape(token.text)}")
         if token.number is None:
@@ -117,68 +115,71 @@ class _Document:
         else:
             yield from ("number", f"size {int(math.log2(1 + min(token.number, 1e12)))}")
 
-    def _context(self, at: int) -> Iterator[str]:
-        sentence = self._sentences[at]
+    def _context_features(self, at: int) -> Iterator[str]:
         for side in (-1, 1):
             places = range(at + side, at + side * (_WINDOW + 1), side)
-            near = [self.tokens[own] if own in sentence else _NO_TOKEN for own in places]
-            one, two = (own.stem if own.number is None else "0" for own in near[:2])
+            near = [self._tokens[place] if place in self._sentences[at] else _NO_TOKEN for place in places]
+            one, two = (token.stem if token.number is None else "0" for token in near[:2])
             yield from (f"{side} {one}", f"{2 * side} {two}", f"{side} {one} {two}")
             yield f"{side} shape {shape(near[0].text)}"
-            yield from (f"{side} near {own.stem}" for own in near if own.text and own.is_content)
+            yield from (f"{side} near {token.stem}" for token in near if token.text and token.is_content)
 
-    def _role(self, argument: Row) -> list[str]:
+    def _role_features(self, argument: Row) -> list[str]:
         """What an argument does in its clause, which also says something of its other mentions."""
         clause = self._clauses[argument["clause"]]
-        found = [f"verb {clause['lemma']}", f"{clause['lemma']}>{argument['relation']}"]
+        names = [f"verb {clause['lemma']}", f"{clause['lemma']}>{argument['relation']}"]
         if self._induced:
-            found += [f"slot {argument['slot']}", f"{clause['event']}>{argument['relation']}"]
-        return found
+            names += [f"slot {argument['slot']}", f"{clause['event']}>{argument['relation']}"]
+        return names
 
-    def _nature(self, argument: Row) -> list[str]:
+    def _mention_features(self, argument: Row) -> list[str]:
+        """What holds of this mention alone."""
         clause = self._clauses[argument["clause"]]
-        found = [f"{key} {argument[key]}" for key in ("relation", "type", "noun_class", "determiner", "link")]
-        found += [f"name {argument['is_name']} {argument['type']}", f"unit {argument['value_unit']}"]
-        found += [f"{clause['modality']} {clause['negated']}"]
-        return found + [f"{key} {clause[key]}" for key in ("frame", "event") if self._induced]
+        names = [f"{key} {argument[key]}" for key in ("relation", "type", "noun_class", "determiner", "link")]
+        names += [f"name {argument['is_name']} {argument['type']}", f"unit {argument['value_unit']}"]
+        names += [f"{clause['modality']} {clause['negated']}"]
+        return names + [f"{key} {clause[key]}" for key in ("frame", "event") if self._induced]
 
-    def _parts(self, enclosing: dict[int, Row]) -> tuple[dict[int, list[str]], dict[int, list[str]]]:
+    def _clause_features(self, enclosing: dict[int, Row]) -> Sequence[dict[int, list[str]]]:
         """Each token's features from the clauses, and those of them that are topics."""
-        parts, topics = (defaultdict[int, list[str]](list) for _ in range(2))
+        features, topics = (defaultdict[int, list[str]](list) for _ in range(2))
         by_entity, by_stem, by_sentence = (defaultdict[Any, set[str]](set) for _ in range(3))
+        keys = ("lemma", "frame", "event") if self._induced else ("lemma",)
         for clause in self._clauses:
-            names = [f"{key} {clause[key]}" for key in ("lemma", *["frame", "event"] * self._induced)]
-            for at in overlapping(self.tokens, clause["start"], clause["end"]):
-                parts[at] += [f"trigger {own}" for own in (*names, clause["form"])]
-                topics[at] += [f"{own} {clause['negated']}" for own in names]
-                by_sentence[self._sentences[at]].update(f"beside {own}" for own in names)
+            names = [f"{key} {clause[key]}" for key in keys]
+            for at in self._tokens_of(clause):
+                features[at] += [f"trigger {name}" for name in (*names, clause["form"])]
+                topics[at] += [f"{name} {clause['negated']}" for name in names]
+                by_sentence[self._sentences[at]].update(f"beside {name}" for name in names)
         for argument in self._arguments:
-            role = self._role(argument)
-            by_entity[argument["entity"]].update(f"entity {own}" for own in role)
-            for at in self._head(argument):
-                parts[at] += [*role, *self._nature(argument)]
+            role = self._role_features(argument)
+            by_entity[argument["entity"]].update(f"entity {name}" for name in role)
+            for at in self._tokens_of(argument, "head_"):
+                features[at] += [*role, *self._mention_features(argument)]
                 topics[at] += role[1:3]
-                by_stem[self.tokens[at].stem].update(f"elsewhere {own}" for own in role)
+                by_stem[self._tokens[at].stem].update(f"elsewhere {name}" for name in role)
         for argument in self._arguments:
             entity = self._entities[argument["entity"]]
-            is_best = entity["head_start"] == argument["head_start"]
-            for at in self._head(argument):
-                parts[at] += [*by_entity[argument["entity"]], f"best {is_best} {min(entity['mentions'], 3)}"]
+            best = f"best {entity['head_start'] == argument['head_start']} {min(entity['mentions'], 3)}"
+            for at in self._tokens_of(argument, "head_"):
+                features[at] += [*by_entity[argument["entity"]], best]
         for at in self._candidates:
-            parts[at] += [*by_stem[self.tokens[at].stem], *by_sentence[self._sentences[at]]]
+            features[at] += [*by_stem[self._tokens[at].stem], *by_sentence[self._sentences[at]]]
             if outer := enclosing.get(at):
-                names = [*self._role(outer), *self._nature(outer)[:3], outer["referent"]]
-                parts[at] += [f"in {own}" for own in names]
-        return parts, topics
+                names = [*self._role_features(outer), *self._mention_features(outer)[:3], outer["referent"]]
+                features[at] += [f"in {name}" for name in names]
+        return features, topics
 
-    def _counts(self) -> dict[int, float]:
+    def _implied_counts(self) -> dict[int, float]:
+        """How many people a token stands for without a number. See `DocumentFeatures.counts`."""
         counts, groups = dict[int, float](), defaultdict(list)
-        for argument in (own for own in self._arguments if own["type"] == "person" and not own["link"]):
-            is_one = argument["value_number"] is None and not argument["determiner"].endswith("S")
-            counts |= dict.fromkeys(self._head(argument)[-1:] if is_one else (), 1.0)
-            if count := is_one or argument["value_number"]:
-                groups[argument["clause"], argument["relation"]].append(float(count))
-        for (number, _), members in groups.items():
-            trigger = overlapping(self.tokens, self._clauses[number]["start"], self._clauses[number]["end"])
-            counts |= dict.fromkeys(trigger[:1] if members[1:] else (), sum(members))
-        return counts | {at: 0.0 for at in self._candidates if self.tokens[at].text.lower() in _ZERO}
+        for person in (row for row in self._arguments if row["type"] == "person" and not row["link"]):
+            is_one = person["value_number"] is None and not person["determiner"].endswith("S")
+            if is_one:
+                counts |= dict.fromkeys(self._tokens_of(person, "head_")[-1:], 1.0)
+            if count := 1.0 if is_one else person["value_number"]:
+                groups[person["clause"], person["relation"]].append(count)
+        for (clause, _), members in groups.items():
+            if len(members) > 1:
+                counts |= dict.fromkeys(self._tokens_of(self._clauses[clause])[:1], sum(members))
+        return counts | {at: 0.0 for at in self._candidates if self._tokens[at].text.lower() in ZERO_WORDS}

@@ -6,60 +6,62 @@ from typing import Any
 
 from torch import Tensor
 
-from profinder.filling import styles
-from profinder.filling.choice import Choice, Spaces
-from profinder.filling.column import Column, Quality
-from profinder.filling.extent import Extent
-from profinder.filling.linear import Space
-from profinder.filling.typed import Form
+from profinder.filling.cell_format import CellFormat
+from profinder.filling.documents import Indexes
+from profinder.filling.learner import Quality
+from profinder.filling.log_linear import LogLinearColumn
+from profinder.filling.matrices import FeatureIndex
+from profinder.filling.options import OptionScorer
+from profinder.filling.spans import SpanModel
+from profinder.filling.styles import STYLES
 from profinder.model.batch import with_prefix
 from profinder.model.file import Stored
 
 
-def stored(columns: Mapping[str, Column]) -> Stored:
-    """Columns that were learned together share their spaces."""
-    shared = list(dict.fromkeys(column.spaces for column in columns.values()))
+def store_columns(columns: Mapping[str, LogLinearColumn]) -> Stored:
+    # Columns that were learned together share their indexes, which are stored once.
+    shared = list(dict.fromkeys(column.indexes for column in columns.values()))
     groups: dict[str, Mapping[str, Tensor]] = {
-        f"spaces.{at}.{kind}": vars(space)
-        for at, spaces in enumerate(shared)
-        for kind, space in spaces._asdict().items()
+        f"spaces.{at}.{kind}": vars(index)
+        for at, indexes in enumerate(shared)
+        for kind, index in indexes._asdict().items()
     }
     header = {}
     for at, (name, column) in enumerate(columns.items()):
-        style = column.form.style and styles.described(column.form.style)
+        described = (style := column.format.style) and {"kind": type(style).__name__, **asdict(style)}
         header[name] = {
             "number": at,
-            "spaces": shared.index(column.spaces),
-            "form": asdict(column.form) | {"style": style},
-            "bar": column.bar,
+            "spaces": shared.index(column.indexes),
+            "form": asdict(column.format) | {"style": described},
+            "bar": column.threshold,
             "quality": column.quality._asdict(),
         }
-        groups |= {f"{at}.choice": vars(column.choice), f"{at}": {"calibration": column.calibration}}
-        if column.extent:
-            groups[f"{at}.extent"] = {"weights": column.extent.weights, **vars(column.extent.space)}
-    return Stored(header, {f"{group}.{key}": t for group, own in groups.items() for key, t in own.items()})
+        groups |= {f"{at}.choice": vars(column.scorer), f"{at}": {"calibration": column.calibration}}
+        if column.spans:
+            groups[f"{at}.extent"] = {"weights": column.spans.weights, **vars(column.spans.index)}
+    return Stored(header, {f"{name}.{key}": t for name, group in groups.items() for key, t in group.items()})
 
 
-def columns_from(stored: Stored) -> dict[str, Column]:
+def load_columns(stored: Stored) -> dict[str, LogLinearColumn]:
     header, tensors = stored
     shared = {
-        at: Spaces(*(Space(**with_prefix(tensors, f"spaces.{at}.{kind}.")) for kind in Spaces._fields))
-        for at in {own["spaces"] for own in header.values()}
+        at: Indexes(*(FeatureIndex(**with_prefix(tensors, f"spaces.{at}.{k}.")) for k in Indexes._fields))
+        for at in {entry["spaces"] for entry in header.values()}
     }
     return {
-        name: _column(own, with_prefix(tensors, f"{own['number']}."), shared[own["spaces"]])
-        for name, own in header.items()
+        name: _load_column(entry, with_prefix(tensors, f"{entry['number']}."), shared[entry["spaces"]])
+        for name, entry in header.items()
     }
 
 
-def _column(header: Mapping[str, Any], tensors: Mapping[str, Tensor], spaces: Spaces) -> Column:
-    style, extent = header["form"]["style"], with_prefix(tensors, "extent.")
-    return Column(
-        Form(**header["form"] | {"style": style and styles.from_description(style)}),
-        spaces,
-        Choice(**with_prefix(tensors, "choice.")),
-        Extent(Space(extent["features"], extent["centre"]), extent["weights"]) if extent else None,
+def _load_column(entry: Mapping[str, Any], tensors: dict[str, Tensor], indexes: Indexes) -> LogLinearColumn:
+    style, spans = dict(entry["form"]["style"] or {}), with_prefix(tensors, "extent.")
+    return LogLinearColumn(
+        CellFormat(**entry["form"] | {"style": STYLES[style.pop("kind")](**style) if style else None}),
+        indexes,
+        OptionScorer(**with_prefix(tensors, "choice.")),
+        SpanModel(FeatureIndex(spans["features"], spans["centre"]), spans["weights"]) if spans else None,
         tensors["calibration"],
-        header["bar"],
-        Quality(**header["quality"]),
+        entry["bar"],
+        Quality(**entry["quality"]),
     )

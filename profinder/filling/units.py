@@ -1,24 +1,25 @@
-"""The unit of a number in a page, and the same amount in another."""
+"""The unit of a number in a document, and the same amount in another."""
 
 import functools
 import re
 from typing import Any
 
-from profinder.filling.page import Page, overlapping
+from profinder.filling.documents import DocumentFeatures
 from profinder.text.english import numbers
+from profinder.text.english.tokens import overlapping
 
 _AFTER = re.compile(r"[ -]?(%|per ?cent\b|\u00b0[CF]\b|[^\W\d]+(?:/[^\W\d]+)*\b)")
 _BEFORE = re.compile(rf"({numbers.CURRENCY}) ?$")
 
 
-def unit_of(page: Page, at: int) -> tuple[str, range]:
+def unit_of(document: DocumentFeatures, at: int) -> tuple[str, range]:
     """Its symbol or nothing, and the tokens of the number with it."""
-    start, end = page.tokens[at][:2]
-    if sign := _BEFORE.search(page.text, max(start - 4, 0), start):
-        return numbers.money(sign[1], "1", "")[1], overlapping(page.tokens, sign.start(), end)
-    word = _AFTER.match(page.text, end)
+    start, end = document.tokens[at][:2]
+    if sign := _BEFORE.search(document.text, max(start - 4, 0), start):
+        return numbers.money(sign[1], "1", "")[1], overlapping(document.tokens, sign.start(), end)
+    word = _AFTER.match(document.text, end)
     if word and (symbol := numbers.currency(word[1]) or (numbers.unit(word[1]) or ("",))[0]):
-        return symbol, overlapping(page.tokens, start, word.end())
+        return symbol, overlapping(document.tokens, start, word.end())
     return "", range(at, at + 1)
 
 

@@ -21,12 +21,10 @@ def learn_columns(
     `collect` joins what is found in `partitions` with what is found in the rest of the corpus.
     """
     filler, cells, entries = Filler(trained), examples.cells(), []
-    pages = collect(page for pages in filler.pages(partitions, examples.labelled) for page in pages)
-    columns, refused, *_ = filler.learn_from(pages, cells)
+    columns, refused, _ = filler.learn(collect(filler.featurise(partitions, examples.labelled)), cells)
     for role, typed in cells.items():
         is_learned = role in columns
         note = f"F1 {columns[role].quality.f1:.0f} by cross-validation" if is_learned else refused[role]
-        entries.append(
-            Entry("column", "", role, "", "", is_learned, len(typed), len(typed) * is_learned, note)
-        )
-    return filler.keeping(columns), entries
+        n_used = len(typed) if is_learned else 0
+        entries.append(Entry("column", "", role, "", "", is_learned, len(typed), n_used, note))
+    return filler.with_columns(columns), entries

@@ -1,9 +1,8 @@
 """What `profinder fill` writes and prints."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
-from profinder.filling.job import Filling
+from profinder.filling.job import FillResult
 from profinder.readers.sheet import Sheet
 from profinder.report.terminal import printable
 from profinder.store.files import write_bytes
@@ -11,47 +10,38 @@ from profinder.writers import formats
 from profinder.writers.workbook import Workbook
 
 FILES = ("filled.csv", "filled.xlsx", "evidence.csv", "quality.csv", "not_found.csv", "type_next.csv")
-SURE = 0.8
-_SHOWN = 10
+SHADED_BELOW = 0.8
+_HEADER = ("column", "kind", "examples", "filled", "precision", "recall", "F1", "commonest value's F1", "")
 
 
-def write_filling(folder: Path, sheet: Sheet, filling: Filling) -> None:
-    names = list(dict.fromkeys([*sheet.names, *filling.cells]))
-    rows = [
-        [filling.cells.get(name, {}).get(at, row.get(name)) for name in names]
+def write_filled(folder: Path, sheet: Sheet, result: FillResult) -> None:
+    names = list(dict.fromkeys([*sheet.names, *result.cells]))
+    filled = [
+        [result.cells.get(name, {}).get(at, row.get(name)) for name in names]
         for at, row in enumerate(sheet.rows)
     ]
-    doubtful = {(own.row - 1, names.index(own.column)) for own in filling.evidence if own.probability < SURE}
-    for name, (header, own) in {"filled": (names, rows), **filling.tables}.items():
-        write_bytes(folder / f"{name}.csv", formats.csv_header(header) + formats.csv_values(own))
+    for name, (header, rows) in {"filled": (names, filled), **result.tables}.items():
+        write_bytes(folder / f"{name}.csv", formats.csv_header(header) + formats.csv_values(rows))
+    doubtful = {(e.row - 1, names.index(e.column)) for e in result.evidence if e.probability < SHADED_BELOW}
     with Workbook(folder / "filled.xlsx") as book:  # One sheet, so that it can be read as a corpus again.
-        book.add("filled", names, rows, doubtful)
+        book.add("filled", names, filled, doubtful)
 
 
-def summary(filling: Filling) -> str:
-    table = [
-        ["column", "kind", "examples", "filled", "precision", "recall", "F1", "commonest value's F1", ""]
-    ]
-    table += [
-        ["" if cell is None else f"{cell:.0f}" if isinstance(cell, float) else str(cell) for cell in own]
-        for own in filling.estimates
+def summary(result: FillResult) -> str:
+    """The columns' scores, the typed values that were not found, and the rows to type next."""
+    table = [list(_HEADER)] + [
+        ["" if cell is None else f"{cell:.0f}" if isinstance(cell, float) else str(cell) for cell in estimate]
+        for estimate in result.estimates
     ]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
-    lines.append("The scores are percentages, by cross-validation on the typed rows.")
-    if filling.absent:
-        found = _some(f"{own.column} {own.value!r} in {own.doc_id}" for own in filling.absent[:4])
-        lines += ["", f"{len(filling.absent)} typed values are not in their texts (not_found.csv): {found}"]
-    if filling.suggestions:
-        found = _some(own.doc_id for own in filling.suggestions[:_SHOWN])
-        lines += [
-            "",
-            f"To do better, type these rows in your own sheet, and run again (type_next.csv): {found}",
-        ]
+    lines += ["The scores are percentages, by cross-validation on the typed rows.", ""]
+    if result.missing:
+        some = ", ".join(f"{m.column} {m.value!r} in {m.doc_id}"[:70] for m in result.missing[:4])
+        lines += [f"{len(result.missing)} typed values are not in their texts (not_found.csv): {some}", ""]
+    if result.suggestions:
+        some = ", ".join(suggestion.doc_id[:70] for suggestion in result.suggestions[:10])
+        lines += [f"To do better, type these rows in your own sheet, and run again (type_next.csv): {some}"]
     else:
-        lines += ["", "No row was left to fill."]
+        lines += ["No row was left to fill."]
     return printable("\n".join(lines))
-
-
-def _some(items: Iterable[str]) -> str:
-    return ", ".join(own[:70] for own in items)

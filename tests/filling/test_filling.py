@@ -45,10 +45,10 @@ def test_every_filled_cell_has_its_evidence(taught, sheet):
     evidence = model.filling_["evidence"]
     assert len(evidence) == filled.loc[30:, COLUMNS].notna().sum().sum()
     assert evidence.probability.between(0, 1).all()
-    for own in evidence.itertuples():
-        words = sheet.Report[int(own.doc_id)][own.start : own.end]
-        assert words and words in own.sentence
-        assert words.startswith(own.value) or own.column in ("Injured", "Cause")
+    for row in evidence.itertuples():
+        words = sheet.Report[int(row.doc_id)][row.start : row.end]
+        assert words and words in row.sentence
+        assert words.startswith(row.value) or row.column in ("Injured", "Cause")
 
 
 def test_it_says_how_good_the_columns_are_and_what_to_type_next(taught):
@@ -96,18 +96,14 @@ def varied(cell, size=60, typed=30):
     ids=["digits", "words", "feet", "metres", "dmy", "mdy", "timestamp", "upper", "commas", "list", "flag"],
 )
 def test_cells_are_filled_in_the_users_own_way(model, cell):
-    def plain(own):
-        return (
-            sorted(own)
-            if isinstance(own, list)
-            else ", ".join(sorted(own.split(", ")))
-            if isinstance(own, str)
-            else own
-        )
+    def in_order(value):
+        if isinstance(value, str):
+            return ", ".join(sorted(value.split(", ")))
+        return sorted(value) if isinstance(value, list) else value
 
     table, wanted = varied(cell)
     found = model.fill(table, "it").it[30:]
-    assert sum(plain(own) == right for own, right in zip(found, wanted, strict=True)) >= 24
+    assert sum(in_order(value) == right for value, right in zip(found, wanted, strict=True)) >= 24
 
 
 def test_a_count_is_read_from_a_man_and_from_nobody(model):
@@ -118,7 +114,10 @@ def test_a_count_is_read_from_a_man_and_from_nobody(model):
         ("A man and a woman were", 2),
         ("No one was", 0),
     ]
-    rows = [(f"A van crashed on route {20 + at}. {own} injured.", n) for at, (own, n) in enumerate(who * 6)]
+    rows = [
+        (f"A van crashed on route {20 + at}. {subject} injured.", n)
+        for at, (subject, n) in enumerate(who * 6)
+    ]
     table = pd.DataFrame(rows, columns=["text", "hurt"])
     assert model.fill(table.assign(hurt=table.hurt[:25]), "hurt").hurt[25:].tolist() == [1, 0, 3, 2, 0]
 
@@ -139,17 +138,21 @@ def test_a_column_that_cannot_be_learned_is_left_while_the_others_are_filled(mod
 @pytest.mark.parametrize(
     ("change", "columns", "message"),
     [
-        (lambda own: own, ["Twon"], "no column 'Twon'. Did you mean Town"),
-        (lambda own: own, None, "Name the columns"),
-        (lambda own: own[27:], ["Age"], "Too few examples: 3 "),
+        (lambda table: table, ["Twon"], "no column 'Twon'. Did you mean Town"),
+        (lambda table: table, None, "Name the columns"),
+        (lambda table: table[27:], ["Age"], "Too few examples: 3 "),
         (
-            lambda own: own.assign(Code=own.Age.map("x{}q".format, na_action="ignore")),
+            lambda table: table.assign(Code=table.Age.map("x{}q".format, na_action="ignore")),
             ["Code"],
             "not in the texts",
         ),
-        (lambda own: own.rename(columns={"Report": "text"})[["text"]], ["text"], "no column of sentences"),
-        (lambda own: own[:0], ["Age"], "has no rows"),
-        (lambda own: own.Report, ["Age"], "takes a pandas DataFrame"),
+        (
+            lambda table: table.rename(columns={"Report": "text"})[["text"]],
+            ["text"],
+            "no column of sentences",
+        ),
+        (lambda table: table[:0], ["Age"], "has no rows"),
+        (lambda table: table.Report, ["Age"], "takes a pandas DataFrame"),
     ],
 )
 def test_mistakes_get_clear_messages(model, sheet, change, columns, message):
@@ -169,6 +172,6 @@ def test_a_count_that_is_mostly_zero_is_still_read(model):
 
 def test_a_column_of_hours_reads_clock_times(model):
     hours = [number % 11 + 1 for number in range(40)]
-    texts = [f"A {TOOLS[at % 7]} hit {at + 20} shelves at {own} pm." for at, own in enumerate(hours)]
+    texts = [f"A {TOOLS[at % 7]} hit {at + 20} shelves at {hour} pm." for at, hour in enumerate(hours)]
     filled = model.fill(pd.DataFrame({"text": texts, "hour": hours[:20] + [None] * 20}), "hour")
     assert filled.hour.tolist() == hours

@@ -1,0 +1,162 @@
+"""What a column's typed cells hold, and where each value stands in its text."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from profinder.filling.documents import DocumentFeatures
+from profinder.filling.styles import Dates, Mention, Numbers, Style, commonest
+from profinder.text.english.tokens import LOOSE_SEPARATORS, tokenise
+
+Cell = str | Sequence[Sequence[str]]
+"""A cell as it was typed; or its values, each with the ways in which the text spells it."""
+
+_CASES: dict[str, Callable[[str], str]] = {
+    "as written": str,
+    "lower": str.lower,
+    "upper": str.upper,
+    "title": str.title,
+}
+_SEPARATORS = r"\s*[;|\n]\s*"
+_MAX_CATEGORIES = 20
+
+
+class TypedValue(NamedTuple):
+    """One value of a typed cell, and the runs of tokens that state it."""
+
+    text: str
+    places: list[range]
+
+
+@dataclass(frozen=True)
+class CellFormat:
+    """How a column's cells are written.
+
+    Attributes:
+        style: None for text.
+        separator: What stands between the values of a list, or None where a cell has one value.
+        stock: Values that are chosen for a document as a whole, as the texts don't spell them out.
+        is_closed: Whether the column has only stock values.
+        spellings: How the user has typed a text, by its lower case.
+    """
+
+    style: Style | None
+    separator: str | None
+    stock: list[str]
+    is_closed: bool
+    case: str
+    spellings: dict[str, str]
+
+    @property
+    def kind(self) -> str:
+        if self.is_closed:
+            return "category"
+        if isinstance(self.style, Numbers):
+            return "measure" if any(self.style.forms) else "number"
+        return "date" if self.style else "list" if self.separator else "text"
+
+    def spell(self, text: str) -> str:
+        return self.spellings.get(text.lower()) or _CASES[self.case](text)
+
+    def mentions(self, document: DocumentFeatures) -> dict[int, Mention]:
+        """The document's numbers or dates, by the tokens that lead to them. Other columns have none."""
+        return self.style.mentions(document) if self.style else {}
+
+    def options_of(self, document: DocumentFeatures, value: TypedValue) -> list[int]:
+        """The options that give a typed value, numbered as the candidates and then the stock values."""
+        places = () if self.is_closed else value.places
+        words = {document.rows[at] for place in places for at in place if at in document.rows}
+        stock = [len(document.candidates) + at for at, text in enumerate(self.stock) if text == value.text]
+        return [*sorted(words), *stock]
+
+
+def read_cells(
+    documents: Sequence[DocumentFeatures], cells: Sequence[Cell]
+) -> tuple[CellFormat, list[list[TypedValue]]]:
+    """The column's format, and each cell's values."""
+    separator, split = _split_cells(documents, cells)
+    rows = list(zip(documents, split, strict=True))
+    is_typed = all(isinstance(cell, str) for cell in cells)
+    style = _infer_style([(doc, value[0]) for doc, cell in rows for value in cell]) if is_typed else None
+    located = [[_locate(document, value, style) for value in cell] for document, cell in rows]
+    variants = defaultdict(list)
+    for text, _ in (value for cell in located for value in cell):
+        variants[text.lower()].append(text)
+    spellings = {key: commonest(texts) for key, texts in variants.items()}
+    located = [[TypedValue(spellings[text.lower()], places) for text, places in cell] for cell in located]
+
+    values = [(doc, value) for doc, cell in zip(documents, located, strict=True) for value in cell]
+    uses, absent = Counter(v.text for _, v in values), Counter(v.text for _, v in values if not v.places)
+    are_few = len(uses) <= _MAX_CATEGORIES and 4 * sum(n == 1 for n in uses.values()) <= len(values)
+    is_closed = not style and are_few and 5 * absent.total() > len(values)
+    stock = list(uses) if is_closed else [text for text, n in absent.items() if n >= max(2, len(cells) / 50)]
+    quotes = [(value.text, document.quote(value.places[0])) for document, value in values if value.places]
+    case = max(_CASES, key=lambda name: sum(_CASES[name](quote) == text for text, quote in quotes))
+    return CellFormat(style, separator, stock[:_MAX_CATEGORIES], is_closed, case, spellings), located
+
+
+def _split_cells(
+    documents: Sequence[DocumentFeatures], cells: Sequence[Cell]
+) -> tuple[str | None, list[list[Sequence[str]]]]:
+    """The column's separator, and each cell's values with their spellings.
+
+    A comma or an "and" separates only where the whole is not in the text, and the parts are; or where each
+    part is typed elsewhere on its own.
+    """
+    separators, split = list[str](), list[list[Sequence[str]]]()
+    whole_cells = {cell.strip().lower() for cell in cells if isinstance(cell, str)}
+    for document, cell in zip(documents, cells, strict=True):
+        if not isinstance(cell, str):
+            separators.append("; ")
+            split.append(list(cell))
+            continue
+        pattern, parts = _SEPARATORS, re.split(LOOSE_SEPARATORS, cell.strip())
+        if parts[1:] and not re.search(rf"{pattern}|^[^a-zA-Z]*$|\d, \d{{4}}", cell.strip()):
+            is_list = all(part.lower() in whole_cells for part in parts) or (
+                not find_text(document, cell, partly=False) and all(find_text(document, p) for p in parts)
+            )
+            pattern = LOOSE_SEPARATORS if is_list else pattern
+        split.append([[" ".join(part.split())] for part in re.split(pattern, cell) if part.strip()])
+        separators += re.findall(pattern, cell.strip())[: len(split[-1]) - 1]
+    return commonest(separators) if separators else None, split
+
+
+def _infer_style(typed: Sequence[tuple[DocumentFeatures, str]]) -> Style | None:
+    """The style of a column of numbers or dates. Measures that are copied in all their variety are text."""
+    if not (style := Dates.of(typed) or Numbers.of(typed)):
+        return None
+    copied = sum(value.lower() in " ".join(document.text.lower().split()) for document, value in typed)
+    is_uniform = all(style.canonical(value) == value and re.search(r"\d", value) for _, value in typed)
+    has_words = 2 * sum(bool(re.search(r"\d.*[^\W\d]", value)) for _, value in typed) > len(typed)
+    return None if has_words and copied >= 0.9 * len(typed) and not is_uniform else style
+
+
+def _locate(document: DocumentFeatures, spellings: Sequence[str], style: Style | None) -> TypedValue:
+    if style is None:
+        return TypedValue(spellings[0], [place for text in spellings for place in find_text(document, text)])
+    text, mentions = style.canonical(spellings[0]), style.mentions(document)
+    return TypedValue(text, [range(at, at + 1) for at in mentions if mentions[at].value == text])
+
+
+def find_text(document: DocumentFeatures, text: str, *, partly: bool = True) -> list[range]:
+    """The runs of tokens with the text's words, whatever their case, their endings and the punctuation.
+
+    Failing that, and if `partly`, those with the longest run of at least half its content words.
+    """
+    wanted = [token for token in tokenise(text) if token.is_word]
+    words = [at for at, token in enumerate(document.tokens) if token.is_word]
+    stems, least = [document.tokens[at].stem for at in words], max(sum(t.is_content for t in wanted), 1) / 2
+    for size in range(len(wanted), 0 if partly else max(len(wanted) - 1, 0), -1):
+        runs = (wanted[first : first + size] for first in range(len(wanted) - size + 1))
+        keys = [[t.stem for t in run] for run in runs if sum(t.is_content for t in run) >= least]
+        places = [
+            range(words[at], words[at + size - 1] + 1)
+            for key in keys
+            for at, stem in enumerate(stems)
+            if stem == key[0] and stems[at : at + size] == key
+        ]
+        if places := [place for place in places if any(at in document.rows for at in place)]:
+            return places
+    return []
