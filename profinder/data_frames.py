@@ -11,8 +11,7 @@ from profinder.errors import ProFinderError
 from profinder.readers.sheet import Sheet
 from profinder.readers.table import Table
 from profinder.settings.jobs import DataSettings
-from profinder.table.incidents import AFTER, BEFORE, Incident, Quantity
-from profinder.trained.description import Frame
+from profinder.table.incidents import AFTER, BEFORE, IncidentTable, Quantity
 
 _LABEL = "(index)"
 
@@ -25,36 +24,31 @@ def joined(parts: Iterable[pl.DataFrame], columns: Sequence[str]) -> pd.DataFram
     return pd.DataFrame({name: whole[name].to_numpy(writable=True) for name in columns}, copy=False)
 
 
-def of_incidents(
-    incidents: Iterable[Incident],
-    headers: Mapping[str, Sequence[str]],
-    frames: Sequence[Frame],
-    *,
-    prefixed: bool,
-) -> pd.DataFrame:
-    """If `prefixed`, a slot's column starts with its frame's id."""
-    names, fixed = {frame.id: frame.name for frame in frames}, (*BEFORE, *AFTER)
+def of_incidents(table: IncidentTable, *, prefixed: bool) -> pd.DataFrame:
+    """The rows of all the frames. If `prefixed`, the title of a slot's column starts with its frame's id."""
+    names, fixed = {frame.id: frame.name for frame in table.frames}, (*BEFORE, *AFTER)
     titles = {
-        frame: [f"{frame}: {own}" if prefixed and own not in fixed else own for own in header]
-        for frame, header in headers.items()
+        frame: [f"{frame}: {title}" if prefixed and title not in fixed else title for title in header]
+        for frame, header in table.headers.items()
     }
     rows = [
         {"frame": frame, "frame_name": names[frame]}
         | {
-            key: str(own) if isinstance(own, Quantity) else own
-            for key, own in zip(titles[frame], cells, strict=True)
+            key: str(cell) if isinstance(cell, Quantity) else cell
+            for key, cell in zip(titles[frame], cells, strict=True)
         }
+        for _, incidents in table
         for _, frame, cells, _ in incidents
     ]
-    slots = dict.fromkeys(own for header in titles.values() for own in header if own not in fixed)
+    slots = dict.fromkeys(title for header in titles.values() for title in header if title not in fixed)
     return pd.DataFrame(rows, columns=[BEFORE[0], "frame", "frame_name", *BEFORE[1:], *slots, *AFTER])
 
 
 def sheet(table: pd.DataFrame, wanted: Sequence[str], text_column: str | None) -> Sheet:
-    """A row's `doc_id` is its label in the index."""
+    """A data frame as a sheet, in which a row's `doc_id` is its label in the index."""
     if not isinstance(table, pd.DataFrame):
         raise ProFinderError(f"fill takes a pandas DataFrame; got a {type(table).__name__}.")
-    names = [str(own) for own in table.columns]
+    names = [str(label) for label in table.columns]
     if twins := [name for name in names if names.count(name) > 1]:
         raise ProFinderError(f"The data frame has two columns named {twins[0]}.")
     rows = [
@@ -73,11 +67,11 @@ def _plain(cell: Any) -> object:
 
 
 def filled(table: pd.DataFrame, cells: Mapping[str, Mapping[int, object]]) -> pd.DataFrame:
-    """A column keeps its type, if the new cells fit it."""
-    result, labels = table.copy(), {str(own): own for own in table.columns}
+    """A copy of the table with the new cells. A column keeps its type, if they fit it."""
+    result, labels = table.copy(), {str(label): label for label in table.columns}
     for name, new in cells.items():
         old = table[labels[name]] if name in labels else pd.Series(None, table.index, dtype=object)
-        values = pd.Series([new.get(at, own) for at, own in enumerate(old)], table.index, dtype=object)
+        values = pd.Series([new.get(at, cell) for at, cell in enumerate(old)], table.index, dtype=object)
         result[labels.get(name, name)] = _like(values, old) if new else old
     return result
 

@@ -28,10 +28,10 @@ from profinder.settings.jobs import NameSettings, OutputSettings, TrainConfig
 from profinder.settings.model import Settings
 from profinder.store.tables import DOCUMENTS, Partition
 from profinder.table import rows, templates
-from profinder.table.incidents import Incidents
+from profinder.table.incidents import IncidentTable
 from profinder.teaching.audit import Entry
-from profinder.teaching.editing import Edits, edited
 from profinder.teaching.guidance import Guidance
+from profinder.teaching.relabelling import Edits, edited
 from profinder.text.parsed import Parsed
 from profinder.text.parsing import Parser
 from profinder.trained.description import Frame
@@ -89,12 +89,13 @@ class ProFinder(BaseEstimator):
         earlier = self._trained if self.warm_start and self.__sklearn_is_fitted__() else None
         if earlier and not guidance:
             raise ProFinderError("warm_start corrects a model by guidance. For more texts, use partial_fit.")
-        training = TrainOptions(settings, int(self.seed), resolve_device(self.device), guidance, earlier)
-        parsed = pipeline.parse(_documents(texts), Parser(training.clauses, self.n_jobs), shared=True)
-        fit = pipeline.train(parsed, training)
+        options = TrainOptions(settings, int(self.seed), resolve_device(self.device), guidance, earlier)
+        parsed = pipeline.parse(_documents(texts), Parser(options.clauses, self.n_jobs), shared=True)
+        fit = pipeline.train(parsed, options)
         self._trained: TrainedModel = fit.trained
         self.guidance_ = pd.DataFrame(fit.audit, columns=Entry._fields)
-        marks = fit.dirt.marks.with_columns(parsed.corpus.index["doc_id"].gather(fit.dirt.marks["document"]))
+        marks = fit.exclusions.marks
+        marks = marks.with_columns(parsed.corpus.index["doc_id"].gather(marks["document"]))
         self.left_out_ = marks.select("doc_id", "duplicate_of", "language").to_pandas()
         return self
 
@@ -103,14 +104,18 @@ class ProFinder(BaseEstimator):
         if not self.__sklearn_is_fitted__():
             return self.fit(texts)
         settings, parsed, known = self._settings(), self._parsed(texts), self._trained.featuriser.repeats
-        clean = Exclusions.of(parsed.corpus, settings.cleaning).removed(parsed)
-        self._trained = update(self._trained, self._batches(map(known.removed, clean.partitions)), settings)
+        clean = Exclusions.find(parsed.corpus, settings.cleaning).remove_from(parsed)
+        self._trained = update(
+            self._trained, self._batches(map(known.without_repeats, clean.partitions)), settings
+        )
         return self
 
     def transform(self, texts: Texts, *, background: bool = False) -> pd.DataFrame:
         """A row for each argument, with its frame, event and slot. `background` keeps generic clauses too."""
         labels = self._fitted().labels
-        found = (rows.extractions(own, labels, background=background) for own in self._assigned(texts))
+        found = (
+            rows.extractions(partition, labels, background=background) for partition in self._assigned(texts)
+        )
         return data_frames.joined(found, rows.EXTRACTION_COLUMNS)
 
     def fit_transform(self, texts: Texts, y: None = None) -> pd.DataFrame:
@@ -120,15 +125,14 @@ class ProFinder(BaseEstimator):
     def templates(self, texts: Texts, *, frame: str | None = None) -> pd.DataFrame:
         """A row for each frame in each document, with slots as columns. `frame` keeps one, by id or name."""
         chosen = self._frames(frame)
-        found = (templates.templates(own, chosen) for own in self._assigned(texts))
+        found = (templates.templates(partition, chosen) for partition in self._assigned(texts))
         return data_frames.joined(found, templates.columns_of(chosen))
 
     def incidents(self, texts: Texts, frame: str | None = None, *, unasserted: bool = False) -> pd.DataFrame:
         """A row for each incident. `unasserted` keeps what was negated or didn't happen, and marks it."""
         chosen = self._frames(frame)
-        finder = Incidents(chosen, self._fitted().names, unasserted=unasserted)
-        found = [incident for own in self._assigned(texts) for incident in finder.of(own)]
-        return data_frames.of_incidents(found, finder.headers, chosen, prefixed=frame is None)
+        table = IncidentTable(self._assigned(texts), chosen, self._fitted().names, unasserted=unasserted)
+        return data_frames.of_incidents(table, prefixed=frame is None)
 
     def fill(
         self,
@@ -200,12 +204,14 @@ class ProFinder(BaseEstimator):
 
     def predict(self, texts: Texts) -> list[str | None]:
         """Each text's kind. A model of format 1 has none."""
-        return [kind for own in self._assigned(texts) for kind in own.documents["kind"]]
+        return [kind for partition in self._assigned(texts) for kind in partition.documents["kind"]]
 
     def score(self, texts: Texts, y: None = None) -> float:
         """The mean log-likelihood of a clause, to compare models of one corpus with the same emissions."""
         trained, total, n_clauses = self._fitted(), 0.0, 0
-        for batch in self._batches(map(trained.featuriser.repeats.muted, self._parsed(texts).partitions)):
+        for batch in self._batches(
+            map(trained.featuriser.repeats.without_boilerplate, self._parsed(texts).partitions)
+        ):
             total += float(
                 log_likelihood(trained.model, batch.to(trained.model.device), self._backend()).sum()
             )
@@ -239,16 +245,18 @@ class ProFinder(BaseEstimator):
             raise ProFinderError("Give a tagger as framenet=, verb classes as semframe=, or both.")
         tagger, classes = (None if path is None else os.fspath(path) for path in (framenet, semframe))
         namer = Namer(NameSettings(tagger, classes, min_share), self._fitted().model.device)
-        self._trained = namer.named(self._fitted(), self._assigned(texts))
+        self._trained = pipeline.name(self._fitted(), self._assigned(texts), namer)
         return self
 
     def report(self, texts: Texts, path: str | os.PathLike[str]) -> None:
         """Write the HTML report on these texts."""
         trained, parsed = self._fitted(), self._parsed(texts)
         partitions = parsed.partitions or [Partition(DOCUMENTS.to_frame())]
-        report = Report(trained, parsed.corpus, OutputSettings())
-        for partition in pipeline.assign(trained, partitions, self._backend()):
-            report.add(partition, list(report.incidents.of(partition)))
+        output = OutputSettings()
+        table = pipeline.tabulate(trained, pipeline.assign(trained, partitions, self._backend()), output)
+        report = Report(trained, table, parsed.corpus, output)
+        for partition, incidents in table:
+            report.add(partition, incidents)
         report.write(Path(path), "these texts")
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -286,8 +294,8 @@ class ProFinder(BaseEstimator):
             )
         if not isinstance(self.n_frames, Real | str | None):
             raise ProFinderError("The first argument is the number of frames. Give the texts to fit.")
-        own = {} if self.n_frames is None else {"model.n_frames": self.n_frames}
-        values = {**(self.settings or {}), **own}
+        given = {} if self.n_frames is None else {"model.n_frames": self.n_frames}
+        values = {**(self.settings or {}), **given}
         # Searches over parameters hand out NumPy's scalars, which JSON won't take.
         return Settings.from_dotted({key: v.item() if hasattr(v, "item") else v for key, v in values.items()})
 
@@ -295,12 +303,10 @@ class ProFinder(BaseEstimator):
         return self._settings().model.backend
 
     def _frames(self, wanted: str | None = None) -> list[Frame]:
-        frames = [frame for frame in self._fitted().frames if not frame.is_background]
-        if not (
-            chosen := [
-                f for f in frames if wanted is None or f.id in self._fitted().find(wanted) or f.name == wanted
-            ]
-        ):
+        frames = self._fitted().content_frames
+        if wanted is None:
+            return frames
+        if not (chosen := [f for f in frames if f.id in self._fitted().find(wanted) or f.name == wanted]):
             listed = ", ".join(f.id for f in frames)
             raise ProFinderError(f"The model has no frame {wanted!r}. Its frames are {listed}.")
         return chosen
@@ -311,12 +317,12 @@ class ProFinder(BaseEstimator):
             warnings.warn(
                 "No texts were given. A generator can be read only once.", ProFinderWarning, stacklevel=3
             )
-        parsed.warn()
+        parsed.warn_if_unread()
         return parsed
 
     def _batches(self, partitions: Iterable[Partition]) -> Iterator[ClauseBatch]:
         featuriser, device = self._fitted().featuriser, self._fitted().model.device
-        return (featuriser.encode(own, device).batch for own in partitions)
+        return (featuriser.encode(partition, device).batch for partition in partitions)
 
     def _assigned(self, texts: Texts) -> Iterator[Partition]:
         return pipeline.assign(self._fitted(), self._parsed(texts).partitions, self._backend())
@@ -336,9 +342,7 @@ def _documents(texts: Texts) -> Iterator[Document]:
             yield from_doc(text, str(key))
         elif isinstance(text, str):
             yield Document(str(key), text)
-        elif (
-            text is None or text is pd.NA or (isinstance(text, float) and math.isnan(text))
-        ):  # An empty cell.
+        elif text is None or text is pd.NA or (isinstance(text, float) and math.isnan(text)):
             yield Document(str(key), "")
         else:
             raise ProFinderError(f"Text {key} is a {type(text).__name__}, not a string or a spaCy Doc.")

@@ -1,46 +1,63 @@
 """The stages of a run, in order. The commands, the class and the experiments all go through these.
 
-    documents -> parse -> train (on the clean part) -> assign -> write
+    documents -> parse -> train -> assign -> name -> tabulate -> write
 
-Each stage reads the partitions once, and adds to their tables. Under `torchrun` each rank has its own.
+Under `torchrun` each rank takes its own partitions through every stage, and this module joins their results.
 """
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+import numpy as np
 import torch
 
+from profinder import training
 from profinder.cleaning.cleaner import Exclusions
-from profinder.errors import ProFinderWarning
+from profinder.errors import NO_CLAUSES, ProFinderError, ProFinderWarning
 from profinder.learning import ranks
 from profinder.learning.checkpoint import Step
 from profinder.model.batch import ClauseBatch
 from profinder.progress import Stopwatch, tracked
 from profinder.readers.document import Document
+from profinder.readers.tabulation import tabulate as tabulate_documents
 from profinder.report.html import Report
 from profinder.settings.jobs import DataSettings, OutputSettings
 from profinder.settings.model import Settings
+from profinder.settings.section import Tree
+from profinder.store.corpus import Partitions
 from profinder.store.tables import Partition
+from profinder.table.incidents import IncidentTable
 from profinder.teaching.audit import Entry
+from profinder.teaching.examples import Examples
+from profinder.teaching.teacher import teach
 from profinder.text.parsed import Parsed
 from profinder.text.parsing import Parser
-from profinder.trained.assignments import assign_encoded
+from profinder.trained import assignments
 from profinder.trained.model import TrainedModel
-from profinder.training import TrainOptions
+from profinder.trained.naming import Namer
+from profinder.training import Features, TrainOptions
 from profinder.writers.excel import warn_about_csv
 from profinder.writers.writer import TableWriter
 
+T = TypeVar("T")
+
 
 class Fit(NamedTuple):
-    """`log_likelihood` is per clause. `batches` are this rank's partitions' tensors, if it had no `dirt`."""
+    """A trained model, with what training found on the way.
+
+    Attributes:
+        log_likelihood: Per clause.
+        batches: The tensors of this rank's partitions, for `assign`. Empty if cleaning changed them.
+        audit: What became of each part of the guidance.
+    """
 
     trained: TrainedModel
     log_likelihood: float
     batches: Sequence[ClauseBatch]
     audit: Sequence[Entry]
-    dirt: Exclusions
+    exclusions: Exclusions
 
 
 def parse(
@@ -50,33 +67,80 @@ def parse(
     *,
     shared: bool = False,
 ) -> Parsed:
-    return Parsed.of(documents, parser, size, shared=shared)
+    """The documents' clauses, arguments and entities, in partitions of about `size` characters.
+
+    If the corpus is `shared`, each rank keeps only its share of the partitions. All ranks help to parse each
+    partition, as there may be fewer partitions than ranks.
+    """
+    corpus = tabulate_documents(documents, size, parser.analyse)
+    share, collect = (ranks.my_share, _collect) if shared else (lambda items: items, list)
+    n_documents = len(share(range(len(corpus.index))))
+    parser.fill_cache(lambda: map(share, corpus.documents()), n_documents)
+    collect([])  # Waits until every rank has filled its part of the cache.
+    partitions, lengths = Partitions(), [np.zeros(0, np.int64)]
+    for table in corpus.documents(share(range(len(corpus.partitions)))):
+        partitions.append(partition := parser.tables(table))
+        lengths.append(partition.count(partition.clauses))
+    return Parsed(corpus, parser, partitions, np.concatenate(collect(lengths)))
 
 
 def train(
     parsed: Parsed,
-    training: TrainOptions,
+    options: TrainOptions,
     *,
-    checkpoints: Path | None = None,
+    checkpoints: tuple[Path, Tree] | None = None,
     on_step: Callable[[Step], None] = lambda step: None,
     clock: Stopwatch | None = None,
 ) -> Fit:
+    """A model of the corpus, or the earlier model of `options` corrected by the guidance.
+
+    `checkpoints` is the folder to keep one in, with the job's config that it belongs to.
+    """
     clock = clock or Stopwatch()
     with clock("features"):
-        features = training.features(parsed)
+        features = featurise(parsed, options)
     with clock("learn"):
-        checkpoint = training.checkpoint(checkpoints, parsed, features) if checkpoints else None
-        trained, log_likelihood = training.learn(features, checkpoint, on_step)
-        trained, audit = training.taught(trained, features)
-        return Fit(
-            trained, log_likelihood, features.shards if features.dirt.is_none else (), audit, features.dirt
-        )
+        checkpoint = training.checkpoint(*checkpoints, features, options) if checkpoints else None
+        trained, log_likelihood = training.learn(features, options, checkpoint, on_step)
+        audit: list[Entry] = []
+        if options.guidance:
+            trained, audit = teach(
+                trained,
+                options.guidance,
+                features.clean,
+                features.shards,
+                backend=options.settings.model.backend,
+                is_correction=options.earlier is not None,
+                collect=_collect,
+            )
+    batches = features.shards if features.exclusions.is_empty else ()
+    return Fit(trained, log_likelihood, batches, audit, features.exclusions)
+
+
+def featurise(parsed: Parsed, options: TrainOptions) -> Features:
+    """The vocabularies and the tensors of the part of the corpus that cleaning leaves."""
+    if not parsed.lengths.any():
+        raise ProFinderError(NO_CLAUSES)
+    exclusions = ranks.from_leader(lambda: Exclusions.find(parsed.corpus, options.cleaning))
+    in_guidance = Examples(options.guidance, parsed.corpus).documents if options.guidance else ()
+    clean = exclusions.remove_from(parsed, keep=in_guidance)
+    featuriser, seeds = ranks.from_leader(lambda: training.fit_featuriser(clean, exclusions.repeats, options))
+    parsed.warn_if_unread()
+    training.warn_if_tiny(parsed)
+    return Features(featuriser, seeds, training.encode(clean, featuriser, seeds, options), clean, exclusions)
 
 
 def frames_to_fill(parsed: Parsed, settings: Settings, seed: int, device: torch.device) -> TrainedModel:
-    """The frames are only features here, so their warnings would puzzle."""
+    """A model for `fill`. Its frames are only features there, so warnings about them would puzzle."""
     with warnings.catch_warnings(action="ignore", category=ProFinderWarning):
         return train(parsed, TrainOptions(settings, seed, device)).trained
+
+
+def mark(trained: TrainedModel, parsed: Parsed) -> Parsed:
+    """New texts, with `duplicate_of` and `language` among their columns as they are after training."""
+    repeats = trained.featuriser.repeats
+    exclusions = ranks.from_leader(lambda: Exclusions.in_new_texts(parsed.corpus, trained.cleaning, repeats))
+    return exclusions.mark(parsed)
 
 
 def assign(
@@ -85,35 +149,48 @@ def assign(
     backend: str = "auto",
     batches: Sequence[ClauseBatch] = (),
 ) -> Iterator[Partition]:
-    """`batches` are the partitions' tensors, where training has made them already."""
+    """Each partition with its frames, events and slots. `batches` are its tensors, if training made them."""
     featuriser = trained.featuriser
-    for at, whole in enumerate(partitions):
-        partition = featuriser.repeats.muted(whole)
+    for number, partition in enumerate(partitions):
         if batches:
-            yield assign_encoded(trained, featuriser.select(partition), batches[at], backend)
+            yield assignments.assign_encoded(trained, featuriser.select(partition), batches[number], backend)
         else:
-            yield assign_encoded(trained, *featuriser.encode(partition, trained.model.device), backend)
+            yield assignments.assign(trained, featuriser.repeats.without_boilerplate(partition), backend)
+
+
+def name(trained: TrainedModel, assigned: Iterable[Partition], namer: Namer) -> TrainedModel:
+    """The model with the names that a FrameNet tagger or verb classes give its events and slots."""
+    return namer.name(trained, _collect(namer.tally(assigned)))
+
+
+def tabulate(trained: TrainedModel, assigned: Iterable[Partition], output: OutputSettings) -> IncidentTable:
+    """The incidents of the assigned partitions."""
+    return IncidentTable(assigned, trained.content_frames, trained.names, unasserted=output.unasserted)
 
 
 def write(
     folder: Path,
     trained: TrainedModel,
     parsed: Parsed,
-    assigned: Sequence[Partition],
+    table: IncidentTable,
     title: str,
     output: OutputSettings,
 ) -> dict[str, int]:
-    """This rank's tables, and the report on every rank's. Returns the sizes of the whole."""
-    report = Report(trained, parsed.corpus, output)
-    writer = TableWriter(folder, trained, report.incidents, parsed.corpus.columns, output)
-    for partition in tracked(assigned, "Writing"):
-        incidents = list(report.incidents.of(partition))
+    """Write the tables and the report into `folder`, and return the sizes of the whole corpus."""
+    report = Report(trained, table, parsed.corpus, output)
+    writer = TableWriter(folder, trained, table, parsed.corpus.columns, output, part=ranks.rank())
+    for partition, incidents in tracked(table, len(parsed.partitions), "Writing"):
         writer.write(partition, incidents)
         report.add(partition, incidents)
-    extractions = writer.close()
-    reports = ranks.gather(report.digest)
+    counts, digests = ranks.gather(writer.n_extractions), ranks.gather(report.digest)
     if ranks.rank() == 0:
-        report.write(folder / "report.html", title, later=reports[1:])
+        writer.finish(n_parts=len(counts))
+        report.write(folder / "report.html", title, later=digests[1:])
         if not output.excel:
-            warn_about_csv(parsed.corpus.index["doc_id"], extractions)
-    return parsed.sizes | {"extractions": extractions}
+            warn_about_csv(parsed.corpus.index["doc_id"], sum(counts))
+    return parsed.sizes | {"extractions": sum(counts)}
+
+
+def _collect(items: Iterable[T]) -> list[T]:
+    """Every rank's items, in the order of the corpus."""
+    return [item for part in ranks.gather(list(items)) for item in part]

@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -27,8 +27,8 @@ def progress(description: str, total: int) -> Iterator[Callable[[int], None]]:
         yield lambda steps: bar.advance(task, steps)
 
 
-def tracked(items: Sequence[T], description: str) -> Iterator[T]:
-    with progress(description, len(items)) as advance:
+def tracked(items: Iterable[T], total: int, description: str) -> Iterator[T]:
+    with progress(description, total) as advance:
         for item in items:
             yield item
             advance(1)

@@ -58,7 +58,10 @@ def test_a_checkpoint_of_format_2_resumes_to_the_same_model(tmp_path):
     shutil.copytree(RELEASED / "checkpoint_format_2", tmp_path / "checkpoint")
     train(tmp_path, f"resume={tmp_path}")
     history = json.loads((tmp_path / "model" / "model.json").read_text())["history"]
-    assert history == [pytest.approx(step, rel=1e-4) for step in EXPECTED["resumed"]]
+    for step, (*counters, log_likelihood, n_events, n_slots) in zip(
+        history, EXPECTED["resumed"], strict=True
+    ):
+        assert step == [*counters, pytest.approx(log_likelihood, rel=1e-4), n_events, n_slots]
 
 
 def test_a_model_of_format_1_still_opens():

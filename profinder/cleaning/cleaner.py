@@ -19,12 +19,13 @@ from profinder.store.tables import Partition
 from profinder.text.parsed import Parsed
 
 MARKS = pl.Schema({"document": pl.Int64(), "duplicate_of": pl.String(), "language": pl.String()})
-_NEARLY_ALL = 0.9
+_FOREIGN_CORPUS = 0.9  # With this share of its texts in other languages, all of a corpus is learned from.
 
 
 @dataclass(frozen=True, eq=False)
 class Exclusions:
-    """
+    """The documents and the sentences that are left out of learning.
+
     Attributes:
         marks: A row for each document that is left out of learning: the id of the one that it is a
             `duplicate_of`, or its `language`, or neither if it has nothing but repeated sentences.
@@ -34,11 +35,12 @@ class Exclusions:
     repeats: Repeats
 
     @classmethod
-    def of(cls, corpus: Corpus, settings: CleaningSettings) -> "Exclusions":
+    def find(cls, corpus: Corpus, settings: CleaningSettings) -> "Exclusions":
+        """The exclusions of a training corpus, with a warning for each sort."""
         repeats = Repeats.find(lambda: _texts(corpus)) if settings.repeated_sentences else Repeats()
         marks, n_texts = _marks(corpus, settings, repeats), len(corpus.index.filter(is_blank=False))
-        if repeats.keys and len(marks) == n_texts:  # They are all that it says.
-            return cls.of(corpus, replace(settings, repeated_sentences=False))
+        if repeats.keys and len(marks) == n_texts:  # Nothing would be left to learn from.
+            return cls.find(corpus, replace(settings, repeated_sentences=False))
         ids = corpus.index["doc_id"]
         copies, others = (marks.drop_nulls(column) for column in ("duplicate_of", "language"))
         warn_about(
@@ -48,7 +50,7 @@ class Exclusions:
         )
         _warn_about_repeats(corpus, repeats)
         named = [f"{ids[number]} ({language})" for number, _, language in others.iter_rows()]
-        if len(others) >= _NEARLY_ALL * n_texts:
+        if len(others) >= _FOREIGN_CORPUS * n_texts:
             warn_about(named, "documents are not in English, which ProFinder needs. Its frames will be poor")
             return cls(marks.filter(pl.col("language").is_null()), repeats)
         warn_about(
@@ -59,31 +61,37 @@ class Exclusions:
         return cls(marks, repeats)
 
     @classmethod
-    def marks_alone(cls, corpus: Corpus, settings: CleaningSettings, repeats: Repeats) -> "Exclusions":
-        """For texts that a model is only applied to, given the sentences that it knows to be repeated."""
+    def in_new_texts(cls, corpus: Corpus, settings: CleaningSettings, repeats: Repeats) -> "Exclusions":
+        """The marks of texts that a model is only applied to, given the sentences that it knows as repeated."""
         return cls(_marks(corpus, settings, repeats), repeats)
 
     @property
-    def is_none(self) -> bool:
+    def is_empty(self) -> bool:
         return self.marks.is_empty() and not self.repeats.keys
 
-    def removed(self, parsed: Parsed, but: Collection[int] = ()) -> Parsed:
-        """What is learned from. The documents numbered in `but` stay whole."""
-        if self.is_none:
+    def remove_from(self, parsed: Parsed, keep: Collection[int] = ()) -> Parsed:
+        """The part of the corpus that is learned from. The documents numbered in `keep` stay whole."""
+        if self.is_empty:
             return parsed
-        whole = set(but)
+        whole = set(keep)
         left_out = self.marks.filter(~pl.col("document").is_in(list(whole)))["document"].implode()
 
         def clean(partition: Partition) -> Partition:
             numbers = partition.documents["document"]
-            return self.repeats.removed(partition.within(numbers.filter(~numbers.is_in(left_out))), whole)
+            return self.repeats.without_repeats(
+                partition.within(numbers.filter(~numbers.is_in(left_out))), whole
+            )
 
         return parsed.through(clean)
 
-    def marked(self, parsed: Parsed) -> Parsed:
-        """With the marks among the user's own columns, which every table carries."""
+    def mark(self, parsed: Parsed) -> Parsed:
+        """The corpus with the marks among the user's own columns, which every table carries."""
         corpus, found = parsed.corpus, self.marks.drop("document")
-        names = {own: own + "_found" * (own in corpus.columns) for own in found.columns if found[own].count()}
+        names = {
+            column: f"{column}_found" if column in corpus.columns else column
+            for column in found.columns
+            if found[column].count()
+        }
         if not names:
             return parsed
         of_document = (
@@ -92,37 +100,37 @@ class Exclusions:
             .rows_by_key("document", named=True, unique=True)
         )
 
-        def mark(partition: Partition) -> Partition:
+        def marked(partition: Partition) -> Partition:
             metadata = [
-                json.dumps(json.loads(own) | of_document.get(number, dict.fromkeys(names.values())))
-                for number, own in partition.documents.select("document", "metadata").iter_rows()
+                json.dumps(json.loads(encoded) | of_document.get(number, dict.fromkeys(names.values())))
+                for number, encoded in partition.documents.select("document", "metadata").iter_rows()
             ]
             return replace(
                 partition, documents=partition.documents.with_columns(metadata=pl.Series(metadata))
             )
 
         columns = corpus.columns | {
-            name: max(map(len, found[own].drop_nulls())) for own, name in names.items()
+            name: max(map(len, found[column].drop_nulls())) for column, name in names.items()
         }
-        corpus = replace(corpus, partitions=Partitions(map(mark, corpus.partitions)), columns=columns)
-        return replace(parsed, corpus=corpus, partitions=Partitions(map(mark, parsed.partitions)))
+        corpus = replace(corpus, partitions=Partitions(map(marked, corpus.partitions)), columns=columns)
+        return replace(parsed, corpus=corpus, partitions=Partitions(map(marked, parsed.partitions)))
 
 
 def _texts(corpus: Corpus) -> Iterator[pl.Series]:
-    return (own["text"] for own in corpus.documents())
+    return (table["text"] for table in corpus.documents())
 
 
 def _marks(corpus: Corpus, settings: CleaningSettings, repeats: Repeats) -> pl.DataFrame:
-    """Texts are compared, and their languages told, by what they say besides the repeated sentences."""
+    """The table of `MARKS`. Duplicates and languages go by what a text says besides its repeated sentences."""
     if not len(corpus.index):
         return MARKS.to_frame()
     signatures, languages, is_stock = [], list[str | None](), []
     for texts in _texts(corpus):
-        own = repeats.blanked(texts)
-        is_stock.append(has_nothing := ~own.str.contains(r"\w"))
-        languages += foreign(own) if settings.other_languages else [None] * len(own)
+        remainders = repeats.blanked(texts)
+        is_stock.append(has_nothing := ~remainders.str.contains(r"\w"))
+        languages += foreign(remainders) if settings.other_languages else [None] * len(remainders)
         if settings.duplicates:
-            signatures.append(duplicates.signatures(texts.zip_with(has_nothing, own)))
+            signatures.append(duplicates.signatures(texts.zip_with(has_nothing, remainders)))
     numbers = np.arange(len(corpus.index))
     first = duplicates.originals(np.concatenate(signatures)) if signatures else numbers
     table = pl.DataFrame({
@@ -138,7 +146,7 @@ def _marks(corpus: Corpus, settings: CleaningSettings, repeats: Repeats) -> pl.D
 def _warn_about_repeats(corpus: Corpus, repeats: Repeats) -> None:
     uses, n_documents = Counter[str](), 0
     for text in (text for texts in _texts(corpus) for text in texts) if repeats.keys else ():
-        uses.update(found := sorted(repeats.keys.intersection(own.key for own in sentences(text))))
+        uses.update(found := sorted(repeats.keys.intersection(sentence.key for sentence in sentences(text))))
         n_documents += bool(found)
     if uses:
         examples = ", ".join(f"{key[:60]!r} ({count:,} times)" for key, count in uses.most_common(3))

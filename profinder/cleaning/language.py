@@ -24,7 +24,8 @@ def foreign(texts: pl.Series) -> list[str | None]:
     words = openings.str.extract_all(r"\p{L}{2,}")
     share = words.list.eval(pl.element().str.contains(_ONLY_ENGLISH)).list.mean().fill_null(1)
     return [
-        _language(text) if own < _PLAINLY_ENGLISH else None for text, own in zip(openings, share, strict=True)
+        _language(text) if english_share < _PLAINLY_ENGLISH else None
+        for text, english_share in zip(openings, share, strict=True)
     ]
 
 

@@ -15,11 +15,11 @@ from profinder.store.tables import CLAUSE, Partition, join
 
 LEAST_DOCUMENTS, LEAST_SHARE = 12, 0.005
 """A sentence is repeated if it is in this many different documents, and in this share of them."""
-OWN = 0.25
+LEAST_ORIGINAL = 0.25
 """A document with less text of its own is a copy or a form, and not a text with a footer."""
 _EVERYWHERE = 0.3  # In this share of the documents, a sentence is repeated however little else they say.
 _STOCK_CHARACTERS, _BLOCK_CHARACTERS = 60, 40
-_AS_A_RULE = 0.8
+_USUALLY = 0.8
 
 # The parser's sentences won't do: where it cuts a footer depends on the text before it.
 _BREAK = re.compile(
@@ -33,7 +33,7 @@ _EDGES = " .!?\"'()[]*-\u201c\u201d\u2018\u2019"
 
 
 class Sentence(NamedTuple):
-    """`key` is its text, without what varies from copy to copy."""
+    """A sentence's offsets, and its `key`: its text without the case, spacing and marks that copies vary."""
 
     key: str
     start: int
@@ -42,9 +42,9 @@ class Sentence(NamedTuple):
 
 def sentences(text: str) -> Iterator[Sentence]:
     ends = (
-        own.end()
-        for own in _BREAK.finditer(text)
-        if not own["line"] or own.start() - text.rfind("\n", 0, own.start()) not in _WRAPPED
+        match.end()
+        for match in _BREAK.finditer(text)
+        if not match["line"] or match.start() - text.rfind("\n", 0, match.start()) not in _WRAPPED
     )
     for start, end in pairwise([0, *ends, len(text)]):
         if key := " ".join(text[start:end].lower().split()).strip(_EDGES):
@@ -53,7 +53,8 @@ def sentences(text: str) -> Iterator[Sentence]:
 
 @dataclass(frozen=True)
 class Repeats:
-    """
+    """The sentences that a corpus repeats, by their keys.
+
     Attributes:
         keys: The repeated sentences. They play no part in learning, or in a document's kind.
         boilerplate: Those that stand apart from the texts around them, and so give no rows either. The
@@ -65,18 +66,23 @@ class Repeats:
 
     @classmethod
     def find(cls, texts: Callable[[], Iterable[pl.Series]]) -> "Repeats":
-        """Only a hash of each sentence is held, so `texts` are read again for the few that are wanted."""
+        """The repeats of a corpus. Only a hash of each sentence is held, so `texts` is called more than once."""
         table = _table(texts())
         if table.is_empty():
             return cls()
         repeated = _repeated(table, originals(np.concatenate([signatures(part) for part in texts()])))
         hashes, apart = set(repeated), set(_boilerplate(table, repeated))
-        keys = (own.key for part in (texts() if hashes else ()) for text in part for own in sentences(text))
+        keys = (
+            sentence.key
+            for part in (texts() if hashes else ())
+            for text in part
+            for sentence in sentences(text)
+        )
         found = frozenset(key for key in keys if hash(key) in hashes)
         return cls(found, frozenset(key for key in found if hash(key) in apart))
 
     def blanked(self, texts: pl.Series) -> pl.Series:
-        """With spaces in their place, so that offsets hold."""
+        """The texts with spaces in place of the repeated sentences, so that offsets hold."""
 
         def blank(text: str) -> str:
             edges = [0, *(at for _, *span in _among(text, self.keys) for at in span), len(text)]
@@ -85,24 +91,28 @@ class Repeats:
 
         return pl.Series(texts.name, list(map(blank, texts)), pl.String) if self.keys else texts
 
-    def removed(self, partition: Partition, but: Container[int] = ()) -> Partition:
-        """Without their clauses, `but` in the documents of these numbers."""
+    def without_repeats(self, partition: Partition, keep: Container[int] = ()) -> Partition:
+        """The partition without the repeated sentences' clauses, except in the documents to `keep`."""
         if not self.keys:
             return partition
-        return _without(partition, lambda number, text: [] if number in but else _among(text, self.keys))
+        return _without(partition, lambda number, text: [] if number in keep else _among(text, self.keys))
 
-    def muted(self, partition: Partition) -> Partition:
-        """Without the boilerplate's clauses, wherever it is not most of a document."""
+    def without_boilerplate(self, partition: Partition) -> Partition:
+        """The partition without the boilerplate's clauses, wherever that is not most of a document."""
 
         def found(_: int, text: str) -> list[Sentence]:
-            own = _among(text, self.boilerplate)
-            return own if sum(end - start for _, start, end in own) <= (1 - OWN) * len(text) else []
+            boilerplate = _among(text, self.boilerplate)
+            return (
+                boilerplate
+                if sum(end - start for _, start, end in boilerplate) <= (1 - LEAST_ORIGINAL) * len(text)
+                else []
+            )
 
         return _without(partition, found) if self.boilerplate else partition
 
 
 def _among(text: str, keys: Container[str]) -> list[Sentence]:
-    return [own for own in sentences(text) if own.key in keys]
+    return [sentence for sentence in sentences(text) if sentence.key in keys]
 
 
 def _table(texts: Iterable[pl.Series]) -> pl.DataFrame:
@@ -115,7 +125,7 @@ def _table(texts: Iterable[pl.Series]) -> pl.DataFrame:
         rows = []
         for text in part:
             found, number = list(sentences(text)), number + 1
-            whole = hash(tuple(own.key for own in found))
+            whole = hash(tuple(sentence.key for sentence in found))
             for key, start, end in found:
                 tail = text[start + len(text[start:end].rstrip()) : end]
                 ends_line = end == len(text) or "\n" in tail
@@ -127,19 +137,22 @@ def _table(texts: Iterable[pl.Series]) -> pl.DataFrame:
 
 
 def _repeated(table: pl.DataFrame, first: Int[np.ndarray, " document"]) -> pl.Series:
-    """`first` is each document's first near duplicate. A story that is often reprinted repeats nothing."""
+    """The hashes of the repeated sentences.
+
+    `first` is each document's first near duplicate, so that a story that is often reprinted counts once.
+    """
     document, size, n_documents = pl.col("document"), pl.col("size"), table["document"].n_unique()
     least = max(LEAST_DOCUMENTS, LEAST_SHARE * n_documents)
     table = table.with_columns(
         is_rare=document.n_unique().over("key") < least, first=first[table["document"]]
     )
     table = table.with_columns(
-        own=((size * pl.col("is_rare")).sum() / size.sum()).over("document"),
+        original=((size * pl.col("is_rare")).sum() / size.sum()).over("document"),
         is_stock=(pl.len().over("document") == 1) & (size <= _STOCK_CHARACTERS) & (pl.col("copies") >= least),
     )
     is_repeated = (
-        (pl.col("first").filter(pl.col("own") >= OWN).n_unique() >= least)
-        | (document.filter(pl.col("own") > 0).n_unique() >= max(least, _EVERYWHERE * n_documents))
+        (pl.col("first").filter(pl.col("original") >= LEAST_ORIGINAL).n_unique() >= least)
+        | (document.filter(pl.col("original") > 0).n_unique() >= max(least, _EVERYWHERE * n_documents))
         | pl.col("is_stock").any()
     )
     return (
@@ -151,7 +164,7 @@ def _repeated(table: pl.DataFrame, first: Int[np.ndarray, " document"]) -> pl.Se
 
 
 def _boilerplate(table: pl.DataFrame, repeated: pl.Series) -> pl.Series:
-    """As a rule, such a sentence has a line to itself, or the same repeated sentence beside it."""
+    """The repeated sentences that usually have a line to themselves, or the same one beside them."""
     key, size = pl.when(pl.col("key").is_in(repeated.implode())).then("key"), pl.col("size")
     table = table.with_columns(
         is_apart=pl.col("ends_line")
@@ -164,11 +177,11 @@ def _boilerplate(table: pl.DataFrame, repeated: pl.Series) -> pl.Series:
         (pl.col(side).is_not_null() * pl.len().over("key", side)).max().over("key") / pl.len().over("key")
         for side in ("before", "after")
     )
-    return table.filter(pl.max_horizontal(pl.col("is_apart").mean().over("key"), *usual) >= _AS_A_RULE)["key"]
+    return table.filter(pl.max_horizontal(pl.col("is_apart").mean().over("key"), *usual) >= _USUALLY)["key"]
 
 
 def _without(partition: Partition, found: Callable[[int, str], list[Sentence]]) -> Partition:
-    """The clauses whose heads are elsewhere, numbered afresh."""
+    """The partition without the clauses of the sentences that are `found`. The rest are numbered afresh."""
     clauses, documents = partition.clauses, partition.documents
     heads, is_kept = clauses["start"].to_numpy(), np.ones(len(clauses), bool)
     runs = pairwise([0, *partition.count(clauses).cumsum()])
@@ -177,5 +190,5 @@ def _without(partition: Partition, found: Callable[[int, str], list[Sentence]]) 
             is_kept[first:stop] = np.searchsorted(edges, heads[first:stop], side="right") % 2 == 0
     kept = clauses.filter(is_kept).with_columns(new=pl.int_range(pl.len()).over("document"))
     arguments = join(partition.arguments, kept.select(*CLAUSE, "new"), CLAUSE, "inner")
-    clauses, arguments = (own.with_columns(clause="new").drop("new") for own in (kept, arguments))
+    clauses, arguments = (table.with_columns(clause="new").drop("new") for table in (kept, arguments))
     return replace(partition, clauses=clauses, arguments=arguments)

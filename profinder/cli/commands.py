@@ -76,7 +76,7 @@ def _rename(arguments: list[str]) -> None:
 def _edit(arguments: list[str]) -> None:
     from profinder.cli.messages import plain_errors
     from profinder.report.terminal import printable
-    from profinder.teaching.editing import edited
+    from profinder.teaching.relabelling import edited
     from profinder.trained.model import TrainedModel
 
     with plain_errors():

@@ -39,8 +39,8 @@ from profinder.text.english.light import LIGHT
 
 UNKNOWN = "<unknown>"
 """Symbol 0 of every vocabulary."""
-_OFTEN = 30
-_FIRM = 0.01  # The smoothing of a feature that an event should seldom be in two minds about.
+_LEAST_USES = 30  # A lemma that the corpus never writes in this many uses is shown by its commonest form.
+_LOW_SMOOTHING = 0.01  # For the features that should nearly always have one value within an event.
 
 
 class Encoded(NamedTuple):
@@ -52,7 +52,8 @@ class Encoded(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Featuriser:
-    """
+    """What turns a parsed partition into tensors.
+
     Attributes:
         types: Each lemma's most frequent entity type, which evens out the recogniser's slips.
         spellings: How to show a lemma that the corpus never writes, such as "datum".
@@ -112,9 +113,9 @@ class Featuriser:
         return replace(featuriser, lexicon=lexicon, projections=projections, kinds=kinds, repeats=repeats)
 
     def with_verb_classes(self, classes: VerbClasses) -> "Featuriser":
-        """Like the unknown word, a class has no vector."""
+        """The featuriser with a symbol for each class of verbs. Like the unknown word, it has no vector."""
         classes_of = class_symbols(classes, self.vocabularies[EVENT_HEAD])
-        symbols = sorted({symbol for own in classes_of.values() for symbol in own})
+        symbols = sorted({symbol for of_verb in classes_of.values() for symbol in of_verb})
         return replace(
             self,
             vocabularies={**self.vocabularies, EVENT_HEAD: [*self.vocabularies[EVENT_HEAD], *symbols]},
@@ -150,15 +151,15 @@ class Featuriser:
             owner, concentration = contextual.emissions(self.encoder)[name]
             emissions.append(Direction(name, owner, len(projection) - 1, concentration))
         if settings.lightness:
-            emissions.append(Categorical(LIGHTNESS, "event", 2, _FIRM, settings.lightness))
+            emissions.append(Categorical(LIGHTNESS, "event", 2, _LOW_SMOOTHING, settings.lightness))
         if settings.position:
             emissions.append(Direction(POSITION, "event", 2, settings.position))
         if settings.kind and self.kinds and self.kinds.are_scenarios:
-            emissions.append(Categorical(KIND, "event", len(self.kinds), _FIRM, settings.kind))
+            emissions.append(Categorical(KIND, "event", len(self.kinds), _LOW_SMOOTHING, settings.kind))
         return tuple(emissions)
 
     def select(self, partition: Partition) -> Partition:
-        """With the arguments that are `modelled`, and each document's `kind`, as a number."""
+        """The partition with its `modelled` arguments marked, and the number of each document's `kind`."""
         texts = self.repeats.blanked(partition.documents["text"])
         kind = pl.Series("kind", self.kinds.of(texts) if self.kinds else [None] * len(texts), pl.Int64)
         return selected(
@@ -203,9 +204,11 @@ class Featuriser:
 
     @cached_property
     def _encodings(self) -> dict[str, dict[str, int]]:
-        """An unknown verb backs off to its first class."""
+        """Each feature's ids, in which an unknown verb has that of its first class."""
         heads = self.ids[EVENT_HEAD]
-        return self.ids | {EVENT_HEAD: {v: heads[own[0]] for v, own in self.verb_classes.items()} | heads}
+        return self.ids | {
+            EVENT_HEAD: {v: heads[symbols[0]] for v, symbols in self.verb_classes.items()} | heads
+        }
 
 
 def _of_clauses(partition: Partition) -> dict[str, Tensor]:
@@ -223,16 +226,16 @@ def _spellings(sample: Partition) -> dict[str, str]:
         table.select(*CLAUSE, "lemma", form=pl.col(column).str.to_lowercase())
         for table, column in ((sample.clauses, "text"), (sample.arguments, "head"))
     )
-    is_unwritten = (pl.len() >= _OFTEN) & (pl.col("form") != pl.col("lemma")).all()
+    is_unwritten = (pl.len() >= _LEAST_USES) & (pl.col("form") != pl.col("lemma")).all()
     forms = pl.concat(heads).filter(is_unwritten.over("lemma")).sort(CLAUSE, maintain_order=True)
     return {word: form for word, form in commonest(forms, "lemma", "form").items() if word.isalpha()}
 
 
 def _vocabulary(columns: Sequence[pl.Series], min_count: int) -> list[str]:
-    """Most frequent first, and among equals in reading order."""
+    """The symbols with `min_count` uses, the most frequent first, and among equals in reading order."""
     placed = pl.concat(
-        own.to_frame("symbol").with_columns(place=pl.int_range(pl.len()) * len(columns) + at)
-        for at, own in enumerate(columns)
+        column.to_frame("symbol").with_columns(place=pl.int_range(pl.len()) * len(columns) + at)
+        for at, column in enumerate(columns)
     )
     counts = placed.group_by("symbol").agg(pl.len(), pl.col("place").min())
     kept = counts.filter(pl.col("len") >= min_count, pl.col("symbol") != UNKNOWN)

@@ -14,7 +14,7 @@ from profinder.trained.description import Frame
 
 # Multiples of the golden ratio spread evenly, so any bound on this keeps an even sample through the corpus.
 _LOT = (pl.col("document") + 1) * 0.6180339887498949 % 1
-_LEAST_BYTES = 1.1  # That a character takes in the page, with its rows. The page's own size is checked later.
+_LEAST_BYTES = 1.1  # A character takes at least this much of the page, with its rows.
 _LEAST_CHARACTERS = 50
 
 
@@ -35,14 +35,14 @@ class Digest(NamedTuple):
 
 
 class Digester:
-    """Every rank makes the same one. `size` is the most bytes that the page may take."""
+    """Makes each partition's digest, for a page of at most `size` bytes."""
 
     def __init__(self, corpus: Corpus, frames: Sequence[Frame], size: int) -> None:
         self.frames, self.size, self.facets = frames, size, facets.choose(corpus)
         self.longest = size // 4
         sizes = corpus.index["characters"]
         characters = int(sizes.filter(sizes <= self.longest).clip(_LEAST_CHARACTERS).sum())
-        characters += sum(int(own["metadata"].str.len_bytes().sum()) for own in corpus.documents()) // 4
+        characters += sum(int(table["metadata"].str.len_bytes().sum()) for table in corpus.documents()) // 4
         self._rate = min(1.0, size / max(_LEAST_BYTES * characters, 1))
         self.too_long: list[str] = corpus.index["doc_id"].filter(sizes > self.longest).to_list()
 

@@ -15,7 +15,7 @@ from profinder.store.corpus import Corpus
 WRITTEN = "Date written"
 _SAMPLE, _MOST_FACETS = 10_000, 60
 _MOST_VALUES, _MOST_PERIODS, _RANGES, _LONGEST_VALUE = 200, 24, 8, 120
-_MOSTLY = 0.9
+_TYPED_SHARE = 0.9  # A column is of dates, or of numbers, if this share of its cells is.
 _DATES = ("%Y-%m-%d", "%Y/%m/%d", "%d %B %Y", "%B %d, %Y", "%d-%b-%Y", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y")
 _PERIODS = {"1d": "%Y-%m-%d", "1w": "week of %Y-%m-%d", "1mo": "%Y-%m", "1q": "%Y Q%q", "1y": "%Y"}
 
@@ -44,8 +44,8 @@ class Facet:
         last = len(self.labels) - 1
         if not self.edges:
             known = {label: at for at, label in enumerate(self.labels[:-2])}
-            own = _numbers(cells).map_elements(_spelled, pl.String) if self.type == "number" else cells
-            found = own.replace_strict(known, default=last - 1, return_dtype=pl.Int32)
+            spelled = _numbers(cells).map_elements(_spelled, pl.String) if self.type == "number" else cells
+            found = spelled.replace_strict(known, default=last - 1, return_dtype=pl.Int32)
             return found.set(cells.is_null(), last)
         values = _numbers(cells) if self.type == "number" else _dates(cells, self.form).cast(pl.Int32)
         found = pl.Series(np.searchsorted(self.edges, values.to_numpy(), "right"), dtype=pl.Int32)
@@ -53,40 +53,40 @@ class Facet:
 
 
 def choose(corpus: Corpus) -> list[Facet]:
-    """From an even sample. A column of ids or of prose divides nothing."""
-    tables = [own["metadata", "date"] for own in corpus.every(1 + len(corpus.index) // _SAMPLE)]
+    """The facets of an even sample of the corpus. A column of ids or of prose gives none."""
+    tables = [table["metadata", "date"] for table in corpus.every(1 + len(corpus.index) // _SAMPLE)]
     if not tables:
         return []
     columns: list[str | None] = [None, *corpus.columns]
     cells = dict(zip(columns, _cells(pl.concat(tables), columns), strict=True))
-    found = [facet for column, own in cells.items() if (facet := _facet(column, own))]
+    found = [facet for column, values in cells.items() if (facet := _facet(column, values))]
     if found and found[0].column is None:  # The column that the dates came from is the better name for them.
         dates = found[0].codes(cells[None])
-        same = [own for own in found[1:] if own.type == "date" and own.codes(cells[own.column]).equals(dates)]
-        found = [*same[:1], *(own for own in found[1:] if own not in same[:1])] if same else found
+        same = [
+            facet
+            for facet in found[1:]
+            if facet.type == "date" and facet.codes(cells[facet.column]).equals(dates)
+        ]
+        found = [*same[:1], *(facet for facet in found[1:] if facet not in same[:1])] if same else found
     return found[:_MOST_FACETS]
 
 
 def codes(facets: Sequence[Facet], documents: pl.DataFrame) -> list[pl.Series]:
     cells = _cells(documents, [facet.column for facet in facets])
-    return [facet.codes(own) for facet, own in zip(facets, cells, strict=True)]
+    return [facet.codes(values) for facet, values in zip(facets, cells, strict=True)]
 
 
 def shown(value: object) -> str:
     """One of the user's cells as text."""
     if isinstance(value, list):
         return ", ".join(map(shown, value))
-    return (
-        ""
-        if value is None
-        else writable(
-            json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else str(value)
-        ).strip()
-    )
+    if value is None:
+        return ""
+    return writable(json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else str(value)).strip()
 
 
 def _cells(documents: pl.DataFrame, columns: Sequence[str | None]) -> Iterator[pl.Series]:
-    rows = [json.loads(own) for own in documents["metadata"]] if any(columns) else []
+    rows = [json.loads(encoded) for encoded in documents["metadata"]] if any(columns) else []
     for column in columns:
         if column is None:
             yield documents["date"].cast(pl.String)
@@ -98,13 +98,13 @@ def _facet(column: str | None, cells: pl.Series) -> Facet | None:
     filled = cells.drop_nulls()
     if cells.n_unique() < 2:
         return None
-    forms = [form for form in _DATES if _dates(filled, form).count() >= _MOSTLY * len(filled)]
+    forms = [form for form in _DATES if _dates(filled, form).count() >= _TYPED_SHARE * len(filled)]
     if forms:
         read = sorted((_dates(filled, form).count(), form) for form in forms)
         if len(read) == 1 or read[-1][0] > read[-2][0]:  # Or else days can't be told from months.
             return _periods(column, _dates(filled, read[-1][1]).drop_nulls(), read[-1][1])
     numbers = _numbers(filled).drop_nulls()
-    if len(numbers) >= _MOSTLY * len(filled) and not filled.str.contains(r"^0\d").any():
+    if len(numbers) >= _TYPED_SHARE * len(filled) and not filled.str.contains(r"^0\d").any():
         return _ranges(column, numbers)
     counts = filled.alias("value").value_counts().sort("count", "value", descending=[True, False])
     common = counts.filter(pl.col("value").str.len_chars() <= _LONGEST_VALUE).head(_MOST_VALUES)

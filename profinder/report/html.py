@@ -17,7 +17,7 @@ from profinder.settings.jobs import OutputSettings
 from profinder.store.corpus import Corpus
 from profinder.store.files import write_bytes
 from profinder.store.tables import Partition
-from profinder.table.incidents import Incident, Incidents
+from profinder.table.incidents import Incident, IncidentTable
 from profinder.trained.description import Event, Frame, Slot
 from profinder.trained.model import TrainedModel
 
@@ -26,20 +26,20 @@ _BYTES_A_COUNT = 60  # So that the counts of what is left out take about a tenth
 
 
 class Report:
-    """Takes the partitions in order. `digest` is what it has kept of them."""
+    """Builds the page from the partitions, which are added in order. `digest` is what it keeps of them."""
 
-    def __init__(self, trained: TrainedModel, corpus: Corpus, output: OutputSettings) -> None:
-        self._trained = trained
+    def __init__(
+        self, trained: TrainedModel, table: IncidentTable, corpus: Corpus, output: OutputSettings
+    ) -> None:
+        self._trained, self._columns = trained, table.columns
         self._digester = Digester(corpus, trained.frames, int(output.report_mb * 1e6))
-        content = [frame for frame in trained.frames if not frame.is_background]
-        self.incidents = Incidents(content, trained.names, unasserted=output.unasserted)
         self.digest: Digest | None = None
 
     def add(self, partition: Partition, incidents: Sequence[Incident]) -> None:
         self._extend([self._digester.of(partition, incidents)])
 
     def write(self, path: Path, title: str, later: Iterable[Digest | None] = ()) -> None:
-        """`later` are the other ranks' digests."""
+        """Write the page. `later` are the digests of the rest of the corpus, which other processes made."""
         self._extend(later)
         digest, size = self.digest, self._digester.size
         assert digest
@@ -63,7 +63,9 @@ class Report:
             },
             "frames": [self._frame(frame) for frame in trained.frames],
             "kinds": [{"id": kind.id, "name": kind.name, "words": kind.words} for kind in trained.kinds],
-            "facets": [{"name": own.name, "type": own.type, "labels": own.labels} for own in digester.facets],
+            "facets": [
+                {"name": facet.name, "type": facet.type, "labels": facet.labels} for facet in digester.facets
+            ],
             "history": [
                 [step.phase, round(step.log_likelihood, 3), step.n_events, step.n_slots]
                 for step in trained.history
@@ -76,23 +78,23 @@ class Report:
         )
         page = environment.get_template("report.html").render(
             title=title,
-            frames=[frame for frame in trained.frames if not frame.is_background],
-            styles=[own.name for own in sorted(PAGE.glob("*.css"))],
-            licences=[own.read_text(encoding="utf-8") for own in sorted(PAGE.glob("vendor/*.LICENSE"))],
+            frames=trained.content_frames,
+            styles=[file.name for file in sorted(PAGE.glob("*.css"))],
+            licences=[file.read_text(encoding="utf-8") for file in sorted(PAGE.glob("vendor/*.LICENSE"))],
             modules=_modules(),
             data=base64.b64encode(gzip.compress(encoded, 5, mtime=0)).decode(),
         )
         return page.encode(errors="replace")
 
     def _frame(self, frame: Frame) -> dict[str, Any]:
-        def member(own: Event | Slot) -> dict[str, Any]:
-            is_voted = own.vote and own.vote.name == own.name
+        def member(part: Event | Slot) -> dict[str, Any]:
+            is_voted = part.vote and part.vote.name == part.name
             return {
-                "id": own.id,
-                "name": own.name,
-                "isNamed": own.id in self._trained.chosen_names,
-                "vote": [own.vote.source, own.vote.share] if own.vote and is_voted else None,
-                "lineage": own.lineage,
+                "id": part.id,
+                "name": part.name,
+                "isNamed": part.id in self._trained.chosen_names,
+                "vote": [part.vote.source, part.vote.share] if part.vote and is_voted else None,
+                "lineage": part.lineage,
             }
 
         return {
@@ -101,8 +103,8 @@ class Report:
             "script": frame.script,
             "outline": frame.outline,
             "events": list(map(member, frame.events)),
-            "slots": [member(own) | {"seeds": list(own.caseframes)} for own in frame.slots],
-            "columns": list(self.incidents.columns.get(frame.id, {}).items()),
+            "slots": [member(slot) | {"seeds": list(slot.caseframes)} for slot in frame.slots],
+            "columns": list(self._columns.get(frame.id, {}).items()),
         }
 
 

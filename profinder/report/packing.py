@@ -34,12 +34,12 @@ def packed(digest: Digest, frames: Sequence[Frame], most_counts: int) -> dict[st
     alike = {"after": "frame", "first": "event", "then": "event"}
 
     def columns(table: pl.DataFrame) -> dict[str, list[Any]]:
-        def coded(own: pl.Series) -> pl.Series:
-            if (listed := lists.get(alike.get(own.name, own.name))) is None:
-                return own.cast(pl.Int8) if own.dtype == pl.Boolean else own
-            return own.cast(pl.Enum(listed)).to_physical().cast(int).fill_null(-1)
+        def coded(column: pl.Series) -> pl.Series:
+            if (listed := lists.get(alike.get(column.name, column.name))) is None:
+                return column.cast(pl.Int8) if column.dtype == pl.Boolean else column
+            return column.cast(pl.Enum(listed)).to_physical().cast(int).fill_null(-1)
 
-        return {own.name: coded(own).to_list() for own in table}
+        return {column.name: coded(column).to_list() for column in table}
 
     def place(table: pl.DataFrame) -> pl.Expr:
         return _step(pl.lit(documents["document"].search_sorted(table["document"])))
@@ -48,7 +48,7 @@ def packed(digest: Digest, frames: Sequence[Frame], most_counts: int) -> dict[st
     clause = row_numbers(clauses, arguments, "clause")
     counts = rest._replace(arguments=other_arguments)
     return {
-        "words": {name: own for name, own in lists.items() if name not in ("frame", "event", "slot")},
+        "words": {name: words for name, words in lists.items() if name not in ("frame", "event", "slot")},
         "digits": digits,
         "documents": {
             "id": documents["doc_id"].to_list(),
@@ -67,7 +67,7 @@ def packed(digest: Digest, frames: Sequence[Frame], most_counts: int) -> dict[st
             before=head - start, beyond=end - pl.col("head_end"),
         )) | {"number": arguments["number"].drop_nulls().to_list()},
         "incidents": columns(incidents.select("frame", "cells", "sentences", document=place(incidents))),
-        "rest": {name: columns(own.sort(pl.all())) for name, own in counts._asdict().items()},
+        "rest": {name: columns(counted.sort(pl.all())) for name, counted in counts._asdict().items()},
     }  # fmt: skip
 
 
@@ -76,15 +76,15 @@ def _step(values: pl.Expr) -> pl.Expr:
 
 
 def _vocabulary(name: str, *tables: pl.DataFrame) -> list[str]:
-    counts = pl.concat([own[name] for own in tables]).drop_nulls().value_counts()
+    counts = pl.concat([table[name] for table in tables]).drop_nulls().value_counts()
     return counts.sort("count", name, descending=[True, False])[name].to_list()
 
 
 def _metadata(encoded: pl.Series) -> dict[str, Any]:
-    rows = [json.loads(own) for own in encoded]
+    rows = [json.loads(metadata) for metadata in encoded]
     names = list(dict.fromkeys(name for row in rows for name in row))
     places = {name: at for at, name in enumerate(names)}
-    cells = [[[places[key], text] for key, own in row.items() if (text := shown(own))] for row in rows]
+    cells = [[[places[key], text] for key, value in row.items() if (text := shown(value))] for row in rows]
     return {"columns": list(map(shown, names)), "cells": cells}
 
 

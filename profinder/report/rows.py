@@ -8,23 +8,23 @@ import polars as pl
 
 from profinder.report.facets import Facet, codes
 from profinder.store.tables import CLAUSE, Partition, join, row_numbers
-from profinder.table.incidents import Incident, written
+from profinder.table.incidents import Incident
 from profinder.table.rows import SETTING
 from profinder.text.clause import CIRCUMSTANCE
+from profinder.text.english.titles import SPEAKERS
 from profinder.trained.description import SPELLINGS, Frame
 from profinder.trained.ids import BACKGROUND
 
 MONTH, AGE = "(month)", "(age)"
 """The units of a date, which is a count of months, and of a person's age."""
 
-_SPEAKERS = dict.fromkeys(("me", "my", "myself"), "I") | dict.fromkeys(("us", "our", "ourselves"), "we")
 _INCIDENTS = pl.Schema({
     "document": pl.Int64(), "frame": pl.String(), "cells": pl.List(pl.String), "sentences": pl.List(pl.Int64),
 })  # fmt: skip
 
 
 class Rows(NamedTuple):
-    """Each is in the order of its `document`. A document's `facets` are its kind's number, and its codes."""
+    """Tables in the order of their `document`. A document's `facets` are its kind's number and its codes."""
 
     documents: pl.DataFrame
     clauses: pl.DataFrame
@@ -37,8 +37,13 @@ class Rows(NamedTuple):
         kind = pl.col("kind").str.slice(1).cast(pl.Int32).fill_null(1) - 1
         of_content = pl.when(pl.col("frame") != BACKGROUND).then("frame")
         found = [
-            (own.document, own.frame, [written(cell) for cell in own.cells[1:-1]], own.sentences)
-            for own in incidents
+            (
+                incident.document,
+                incident.frame,
+                ["" if cell is None else str(cell) for cell in incident.cells[1:-1]],
+                incident.sentences,
+            )
+            for incident in incidents
         ]
         return cls(
             documents.select(
@@ -59,20 +64,22 @@ class Rows(NamedTuple):
         return cls(*map(pl.concat, zip(*parts, strict=True)))
 
     def split(self, numbers: pl.Series) -> tuple["Rows", "Rows"]:
-        """Those of these documents, and the others."""
+        """The rows of the documents with these numbers, and the rows of the others."""
         is_chosen = pl.col("document").is_in(numbers.implode())
-        return Rows(*(own.filter(is_chosen) for own in self)), Rows(*(own.remove(is_chosen) for own in self))
+        return Rows(*(table.filter(is_chosen) for table in self)), Rows(
+            *(table.remove(is_chosen) for table in self)
+        )
 
 
 def _arguments(partition: Partition) -> pl.DataFrame:
-    """One that is in no slot is still shown in its document."""
+    """The arguments to show. One that is in no slot is still shown in its document."""
     arguments = partition.arguments.filter(pl.col("modelled") | pl.col("link").is_in(["", CIRCUMSTANCE]))
     entities = partition.entities[row_numbers(partition.entities, arguments, "entity")]
     name = pl.lit(entities["name"].str.replace_all(r"\s+", " "))
     is_elsewhere = pl.col("head_start") != pl.lit(entities["head_start"])
-    year, month = (pl.col("value_date").str.extract(r"^(\d{4})-(\d\d)", own).cast(int) for own in (1, 2))
+    year, month = (pl.col("value_date").str.extract(r"^(\d{4})-(\d\d)", group).cast(int) for group in (1, 2))
     values = {MONTH: 12 * year + month - 1, AGE: pl.lit(entities["age"])}
-    word = pl.col("referent").replace(SPELLINGS | _SPEAKERS).str.replace_all("_", " ", literal=True)
+    word = pl.col("referent").replace(SPELLINGS | SPEAKERS).str.replace_all("_", " ", literal=True)
     return arguments.select(
         *CLAUSE, "start", "end", "head_start", "head_end", "relation", "slot",
         event=partition.clauses["event"].gather(row_numbers(partition.clauses, arguments, "clause")),
@@ -82,13 +89,13 @@ def _arguments(partition: Partition) -> pl.DataFrame:
         number=pl.coalesce("value_number", *values.values()),
         unit=pl.coalesce(
             pl.when(pl.col("value_number").is_not_null()).then(pl.col("value_unit").fill_null("")),
-            *(pl.when(own.is_not_null()).then(pl.lit(unit)) for unit, own in values.items()),
+            *(pl.when(value.is_not_null()).then(pl.lit(unit)) for unit, value in values.items()),
         ),
     )  # fmt: skip
 
 
 class Counts(NamedTuple):
-    """Each has a `count` of the rows that agree in its other columns.
+    """Tables with a `count` of the rows that agree in its other columns.
 
     Attributes:
         documents: By `facet`, `value` and `frame`, where null is any. A document has a frame if one of its
@@ -123,7 +130,7 @@ class Counts(NamedTuple):
 
     @classmethod
     def total(cls, parts: Iterable["Counts"]) -> Self:
-        return cls(*(summed(pl.concat(own)) for own in zip(*parts, strict=True)))
+        return cls(*(summed(pl.concat(tables)) for tables in zip(*parts, strict=True)))
 
 
 def summed(table: pl.DataFrame) -> pl.DataFrame:
@@ -135,7 +142,7 @@ def _counted(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def _orders(clauses: pl.DataFrame, frames: Sequence[Frame]) -> pl.DataFrame:
-    steps = {pair for frame in frames for own in (frame.script, frame.outline) for pair in pairwise(own)}
+    steps = {pair for frame in frames for order in (frame.script, frame.outline) for pair in pairwise(order)}
     both = sorted(steps | {(then, first) for first, then in steps})
     pairs = pl.DataFrame(both, {"first": pl.String, "then": pl.String}, orient="row")
     mentions = clauses.group_by("document", "event").agg(pl.col("clause").min())

@@ -12,7 +12,7 @@ _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 def summary(frames: Sequence[Frame], kinds: Sequence[Kind]) -> str:
     """Each frame's outline, in order, and its commonest slots."""
     lines = []
-    for frame in sorted((f for f in frames if not f.is_background), key=lambda frame: -frame.share):
+    for frame in sorted(frames, key=lambda frame: -frame.share):
         lines += ["", f"{frame.id}  {frame.name}  ({frame.share:.0%} of clauses)"]
         for event in map({event.id: event for event in frame.events}.__getitem__, frame.outline):
             if event.words:
@@ -28,7 +28,7 @@ def summary(frames: Sequence[Frame], kinds: Sequence[Kind]) -> str:
 
 
 def printable(text: str) -> str:
-    """The user's words may hold escapes."""
+    """The text without the control characters that a user's words may hold."""
     return _CONTROL.sub("\ufffd", text)
 
 

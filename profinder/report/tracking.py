@@ -18,7 +18,7 @@ from profinder.trained.description import Frame
 
 
 class Tracker:
-    """With no run, it does nothing."""
+    """Logs to a W&B run. With no run, it does nothing."""
 
     def __init__(self, run: Any = None) -> None:
         self._run = run
@@ -54,7 +54,7 @@ class Tracker:
             self._run.log({"cycle": step.cycle, "size/events": step.n_events, "size/slots": step.n_slots})
         rows = [
             {"frame": f.id, "name": f.name, "share": f.share}
-            | {kind: "; ".join(own.name for own in getattr(f, kind)) for kind in ("events", "slots")}
+            | {kind: "; ".join(member.name for member in getattr(f, kind)) for kind in ("events", "slots")}
             for f in sorted(frames, key=lambda frame: -frame.share)
         ]
         self.table("final/frames", rows)
@@ -67,10 +67,8 @@ class Tracker:
         """Headline values are logged, so that they get panels. The finer ones go to the summary alone."""
         if not self._run:
             return
-        final = {key: value for key, value in metrics.items() if not isinstance(value, dict)} | metrics[
-            "sizes"
-        ]
-        sections = {"final": final} | {
+        final = {key: value for key, value in metrics.items() if not isinstance(value, dict)}
+        sections = {"final": final | metrics["sizes"]} | {
             name: metrics[name]
             for name in ("dev", "test", "baselines", "pruning", "seconds")
             if name in metrics

@@ -1,16 +1,15 @@
 """A row for each incident: a frame's clauses in one document, as far as their dates and places agree."""
 
 import datetime
-import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import polars as pl
 
 from profinder.store.tables import Partition, look_up, row_numbers
-from profinder.table.incident_columns import slot_titles
+from profinder.table.incident_columns import choose_columns
 from profinder.table.rows import PHRASE, SETTING
 from profinder.table.templates import MARK
 from profinder.trained.assignments import IS_CONTENT
@@ -22,6 +21,8 @@ _MOST_VALUES, _MOST_EVIDENCE = 6, 1500
 
 
 class Quantity(NamedTuple):
+    """A number with its unit, which a workbook shows in the cell's format."""
+
     number: float
     unit: str
 
@@ -30,7 +31,7 @@ class Quantity(NamedTuple):
 
 
 class Incident(NamedTuple):
-    """`cells` are in the order of its frame's header. `sentences` are the starts of its evidence's."""
+    """A row. `cells` follow its frame's header, and `sentences` are the offsets of its evidence."""
 
     document: int
     frame: str
@@ -39,7 +40,7 @@ class Incident(NamedTuple):
 
 
 @dataclass
-class _Telling:
+class _Passage:
     """What one sentence, or a run of them, says under one frame."""
 
     sentences: list[tuple[int, str]] = field(default_factory=list)
@@ -49,16 +50,19 @@ class _Telling:
     times: list[tuple[str | None, str]] = field(default_factory=list)
     places: list[tuple[bool, str]] = field(default_factory=list)
 
-    def add(self, other: "_Telling") -> None:
-        for name, own in vars(self).items():
-            (own.update if isinstance(own, set) else own.extend)(getattr(other, name))
+    def add(self, other: "_Passage") -> None:
+        for name, items in vars(self).items():
+            (items.update if isinstance(items, set) else items.extend)(getattr(other, name))
 
-    def agrees(self, other: "_Telling") -> bool:
-        """Another date alone may be the next day's arrest, and another place the hospital. So a new incident
-        has other people too, and tells of an event that this one has had."""
-        dates, theirs = ({iso or text.lower() for iso, text in own.times} for own in (self, other))
-        names, others = ({text.lower() for is_name, text in own.places if is_name} for own in (self, other))
-        differs = _differ(dates, theirs) or _differ(names, others)
+    def agrees(self, other: "_Passage") -> bool:
+        """Whether both may be of one incident.
+
+        Another date alone may be the next day's arrest, and another place the hospital. So a new incident
+        also has other people, and repeats an event of this one.
+        """
+        dates = ({iso or text.lower() for iso, text in passage.times} for passage in (self, other))
+        names = ({text.lower() for is_name, text in passage.places if is_name} for passage in (self, other))
+        differs = _differ(*dates) or _differ(*names)
         return not differs or bool(self.entities & other.entities) or not set(self.events) & set(other.events)
 
 
@@ -66,46 +70,56 @@ def _differ(some: set[str], others: set[str]) -> bool:
     return bool(some and others) and not any(a in b or b in a for a in some for b in others)
 
 
-class Incidents:
-    """Without `unasserted`, what was negated or didn't happen is left out. With it, it is marked."""
+class IncidentTable:
+    """The incidents of an assigned corpus. Iterating gives each partition with its rows.
+
+    What was negated or didn't happen is left out, or with `unasserted` is kept and marked.
+
+    Attributes:
+        columns: For each frame, the slots under each title.
+        headers: For each frame, the titles of all its columns.
+    """
 
     def __init__(
-        self, frames: Sequence[Frame], names: Mapping[str, str], *, unasserted: bool = False
+        self,
+        assigned: Iterable[Partition],
+        frames: Sequence[Frame],
+        names: Mapping[str, str],
+        *,
+        unasserted: bool = False,
     ) -> None:
-        titles = {frame.id: slot_titles(frame, names, (*BEFORE, *AFTER)) for frame in frames}
-        self._titles = {slot: title for own in titles.values() for slot, title in own.items()}
-        self._slots = {frame: list(dict.fromkeys(own.values())) for frame, own in titles.items()}
-        self._named, self._unasserted = (
-            {self._titles[own] for own in names if own in self._titles},
-            unasserted,
-        )
-        self.columns = {
-            frame: {title: [slot for slot in own if own[slot] == title] for title in self._slots[frame]}
-            for frame, own in titles.items()
+        self._assigned, self.frames, self._unasserted = assigned, frames, unasserted
+        self.columns = {frame.id: choose_columns(frame, names, (*BEFORE, *AFTER)) for frame in frames}
+        self.headers = {frame: [*BEFORE, *columns, *AFTER] for frame, columns in self.columns.items()}
+        self._titles = {
+            slot: title for columns in self.columns.values() for title in columns for slot in columns[title]
         }
-        self.headers = {frame: [*BEFORE, *own, *AFTER] for frame, own in self._slots.items()}
+        self._named = {self._titles[slot] for slot in names if slot in self._titles}
 
-    def of(self, partition: Partition) -> Iterator[Incident]:
+    def __iter__(self) -> Iterator[tuple[Partition, list[Incident]]]:
+        return ((partition, list(self._incidents(partition))) for partition in self._assigned)
+
+    def _incidents(self, partition: Partition) -> Iterator[Incident]:
         doc_ids = dict(partition.documents.select("document", "doc_id").iter_rows())
-        for (document, frame), sentences in self._tellings(partition).items():
-            found = [own for own in _grouped(list(sentences.values())) if self._is_enough(own, frame)]
-            for number, own in enumerate(found, start=1):
-                cells = [doc_ids[document], number, *self._cells(own, frame)]
-                yield Incident(document, frame, cells, [start for start, _ in own.sentences])
+        for (document, frame), sentences in self._passages(partition).items():
+            passages = (p for p in _grouped(list(sentences.values())) if self._is_enough(p, frame))
+            for number, passage in enumerate(passages, start=1):
+                cells = [doc_ids[document], number, *self._cells(passage, frame)]
+                yield Incident(document, frame, cells, [start for start, _ in passage.sentences])
 
-    def _is_enough(self, telling: _Telling, frame: str) -> bool:
-        titles = {title for title, _ in telling.cells}
-        return len(titles) >= min(_LEAST_CELLS, len(self._slots[frame]) or 1) or bool(titles & self._named)
+    def _is_enough(self, passage: _Passage, frame: str) -> bool:
+        titles = {title for title, _ in passage.cells}
+        return len(titles) >= min(_LEAST_CELLS, len(self.columns[frame]) or 1) or bool(titles & self._named)
 
-    def _tellings(self, partition: Partition) -> dict[tuple[int, str], dict[int, _Telling]]:
-        """By document and frame, and then by sentence."""
+    def _passages(self, partition: Partition) -> dict[tuple[int, str], dict[int, _Passage]]:
+        """For each document and frame, a passage for each sentence, by the sentence's start."""
         clauses = partition.clauses.with_columns(mark=MARK)
         is_kept = (
             IS_CONTENT
-            & pl.col("frame").is_in(list(self._slots))
+            & pl.col("frame").is_in(list(self.columns))
             & ((pl.col("mark") == "") | self._unasserted)
         )
-        found: dict[tuple[int, str], dict[int, _Telling]] = defaultdict(dict)
+        found: dict[tuple[int, str], dict[int, _Passage]] = defaultdict(dict)
         of_clause = {}
         verb = pl.col("lemma").str.replace_all("_", " ", literal=True) + pl.col("mark")
         columns = "index", "document", "frame", "whole_start", "sentence_start", "sentence_text", verb, "mark"
@@ -113,23 +127,26 @@ class Incidents:
             clauses.with_row_index().filter(is_kept).select(columns).iter_rows()
         ):
             if start not in (sentences := found[document, frame]):
-                sentences[start] = _Telling([(shown_from, text)])
+                sentences[start] = _Passage([(shown_from, text)])
             sentences[start].events.append(event)
             of_clause[item] = sentences[start], mark
         for row in self._arguments(partition, list(of_clause)).iter_rows(named=True):
-            telling, mark = of_clause[row["item"]]
+            passage, mark = of_clause[row["item"]]
             if row["title"]:
-                telling.cells.append((row["title"], f"{_value(row)}{mark}" if mark else _value(row)))
+                passage.cells.append((row["title"], f"{_value(row)}{mark}" if mark else _value(row)))
             if not row["is_setting"]:
-                telling.entities.update([row["entity"]] * (row["type"] == "person"))
+                passage.entities.update([row["entity"]] * (row["type"] == "person"))
             elif row["type"] == "place":
-                telling.places.append((row["is_name"], row["phrase"]))
+                passage.places.append((row["is_name"], row["phrase"]))
             elif row["value_date"] or row["value_number"] is None:  # And not how long it took.
-                telling.times.append((row["value_date"], row["phrase"]))
+                passage.times.append((row["value_date"], row["phrase"]))
         return found
 
     def _arguments(self, partition: Partition, items: Sequence[int]) -> pl.DataFrame:
-        """A time, or a part of another argument that is no number, fills only a column with a name."""
+        """The arguments of the clauses at `items`, each with the `title` of the column that it fills.
+
+        A time, or a part of another argument that is no number, fills only a column that the user named.
+        """
         arguments, is_number = partition.arguments, pl.col("value_number").is_not_null()
         title = pl.lit(look_up(arguments["slot"], self._titles))
         is_minor = (
@@ -148,30 +165,29 @@ class Incidents:
         is_wanted = pl.col("title").is_not_null() | pl.col("is_setting") | (pl.col("type") == "person")
         return arguments.filter(pl.col("item").is_in(items), is_wanted)
 
-    def _cells(self, telling: _Telling, frame: str) -> Iterator[object]:
-        for title in self._slots[frame]:
-            yield _cell([value for own, value in telling.cells if own == title])
-        dates = [_date(iso) if iso[0] != "-" else text for iso, text in telling.times if iso]
-        yield next(iter(dates or [text for _, text in telling.times]), None)
+    def _cells(self, passage: _Passage, frame: str) -> Iterator[object]:
+        for title in self.columns[frame]:
+            yield _cell([value for column, value in passage.cells if column == title])
+        dates = [_date(iso) if iso[0] != "-" else text for iso, text in passage.times if iso]
+        yield next(iter(dates or [text for _, text in passage.times]), None)
         yield _cell(
-            [text for is_name, text in telling.places if is_name] or [t for _, t in telling.places[:1]]
+            [text for is_name, text in passage.places if is_name] or [t for _, t in passage.places[:1]]
         )
-        yield "; ".join(dict.fromkeys(telling.events))
-        evidence = " ".join(" ".join(text for _, text in telling.sentences).split())
+        yield "; ".join(dict.fromkeys(passage.events))
+        evidence = " ".join(" ".join(text for _, text in passage.sentences).split())
         yield evidence if len(evidence) <= _MOST_EVIDENCE else evidence[:_MOST_EVIDENCE] + "\u2026"
 
 
-def _grouped(sentences: Sequence[_Telling]) -> list[_Telling]:
+def _grouped(sentences: Sequence[_Passage]) -> list[_Passage]:
     """A sentence goes to the latest incident that has one of its people, or else stays with the last."""
     incidents = [current := sentences[0]]
-    for own in sentences[1:]:
-        current = next(
-            (known for known in (current, *incidents[::-1]) if known.entities & own.entities), current
-        )
-        if current.agrees(own):
-            current.add(own)
+    for sentence in sentences[1:]:
+        sharing = (known for known in (current, *incidents[::-1]) if known.entities & sentence.entities)
+        current = next(sharing, current)
+        if current.agrees(sentence):
+            current.add(sentence)
         else:
-            incidents.append(current := own)
+            incidents.append(current := sentence)
     return incidents
 
 
@@ -192,34 +208,8 @@ def _cell(values: Sequence[object]) -> object:
     """Each value once, and none that is part of another."""
     if len(values) < 2:
         return next(iter(values), None)
-    distinct = {f" {str(own).lower()} ": own for own in values}
-    kept = [own for key, own in distinct.items() if not any(key in other != key for other in distinct)]
-    return (
-        kept[0]
-        if len(kept) == 1
-        else "; ".join(map(str, kept[:_MOST_VALUES])) + "; \u2026" * bool(kept[_MOST_VALUES:])
-    )
-
-
-def written(cell: object) -> str:
-    return "" if cell is None else str(cell)
-
-
-def packed(cells: Sequence[object]) -> bytes:
-    """A line of JSON that keeps quantities and dates apart from text."""
-
-    def tagged(cell: object) -> object:
-        if isinstance(cell, datetime.date):
-            return {"date": cell.isoformat()}
-        return {"value": cell} if isinstance(cell, dict | list) else cell
-
-    return json.dumps(list(map(tagged, cells))).encode() + b"\n"
-
-
-def unpacked(line: bytes) -> list[object]:
-    def untagged(cell: Any) -> object:
-        if isinstance(cell, dict):
-            return _date(cell["date"]) if "date" in cell else cell["value"]
-        return Quantity(*cell) if isinstance(cell, list) else cell
-
-    return list(map(untagged, json.loads(line)))
+    distinct = {f" {str(value).lower()} ": value for value in values}
+    kept = [value for key, value in distinct.items() if not any(key in other != key for other in distinct)]
+    if len(kept) == 1:
+        return kept[0]
+    return "; ".join([*map(str, kept[:_MOST_VALUES]), *(["\u2026"] if kept[_MOST_VALUES:] else [])])

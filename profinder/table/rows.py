@@ -40,12 +40,12 @@ def events(partition: Partition, labels: Mapping[str, str]) -> pl.DataFrame:
 
 def circumstances(arguments: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
     """The times, the places and the first date (`time_iso`) under each key."""
-    own = arguments.filter(SETTING)
-    cells = listed(own, [*keys, "type"], PHRASE).group_by(keys)
+    settings = arguments.filter(SETTING)
+    cells = listed(settings, [*keys, "type"], PHRASE).group_by(keys)
     found = cells.agg(
         pl.col("cell").filter(pl.col("type") == kind).first().alias(kind) for kind in CIRCUMSTANCES
     )
-    return join(found, own.group_by(keys).agg(time_iso=pl.col("value_date").drop_nulls().first()), keys)
+    return join(found, settings.group_by(keys).agg(time_iso=pl.col("value_date").drop_nulls().first()), keys)
 
 
 def listed(table: pl.DataFrame, keys: Sequence[str], phrase: pl.Expr) -> pl.DataFrame:
@@ -88,4 +88,4 @@ def nested() -> list[pl.Expr]:
             columns.setdefault(group, []).append(pl.col(name).alias(field))
         else:
             columns[name] = pl.col(name)
-    return [pl.struct(own).alias(name) if name in _NESTED else own for name, own in columns.items()]
+    return [pl.struct(fields).alias(name) if name in _NESTED else fields for name, fields in columns.items()]

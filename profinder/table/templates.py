@@ -24,7 +24,7 @@ def slot_columns(frame: Frame) -> dict[str, str]:
 def columns_of(frames: Sequence[Frame]) -> list[str]:
     return [
         *TEMPLATE_COLUMNS,
-        *dict.fromkeys(own for frame in frames for own in slot_columns(frame).values()),
+        *dict.fromkeys(column for frame in frames for column in slot_columns(frame).values()),
     ]
 
 

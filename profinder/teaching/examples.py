@@ -14,25 +14,28 @@ from profinder.teaching.guidance import Example, Guidance
 from profinder.text.clause import Span
 
 
-class Place(NamedTuple):
-    """Wherever an example's text stands in its document, whatever the case and the line breaks."""
+class LocatedExample(NamedTuple):
+    """An example, and each span of its document that has its text, whatever the case and the line breaks."""
 
     example: Example
     spans: list[Span]
 
 
 class Examples:
-    """Documents are known by their places in the corpus.
+    """The guidance's examples, found in the corpus. A document is known by its number there.
 
     Attributes:
-        right, wrong: By document.
+        right, wrong: The examples and the mistakes of each document.
         complete: The documents in which nothing but their examples has a role.
         labelled: Those, and the others that have right examples.
         documents: All that the guidance names.
     """
 
     def __init__(self, guidance: Guidance, corpus: Corpus) -> None:
-        wanted = {*(own.document for own in (*guidance.examples, *guidance.wrong)), *guidance.complete}
+        wanted = {
+            *(example.document for example in (*guidance.examples, *guidance.wrong)),
+            *guidance.complete,
+        }
         found = {
             doc_id: (number, text)
             for table in (corpus.documents() if wanted else ())
@@ -42,15 +45,15 @@ class Examples:
             raise ProFinderError(
                 f"The guidance names the document {missing[0]}, and the corpus has no such id."
             )
-        self.right, self.wrong = _places(guidance.examples, found), _places(guidance.wrong, found)
+        self.right, self.wrong = _locate(guidance.examples, found), _locate(guidance.wrong, found)
         self.complete = [found[doc_id][0] for doc_id in guidance.complete]
         self.labelled = sorted({*self.right, *self.complete})
         self.documents = [number for number, _ in found.values()]
         spans = [
-            (number, *span, place.example.role)
-            for number, places in self.right.items()
-            for place in places
-            for span in place.spans
+            (number, *span, located.example.role)
+            for number, of_document in self.right.items()
+            for located in of_document
+            for span in located.spans
         ]
         self._spans = pl.DataFrame(
             spans, {"document": int, "start": int, "end": int, "label": str}, orient="row"
@@ -64,20 +67,22 @@ class Examples:
         return join(heads, found, "index")["label"]
 
     def cells(self) -> dict[str, dict[int, str]]:
-        """As the typed cells of a sheet with a column for each role."""
+        """The examples as the typed cells of a sheet: by role, and then by document."""
         cells: dict[str, dict[int, str]] = defaultdict(lambda: dict.fromkeys(self.complete, ""))
-        for number, places in self.right.items():
-            for _, role, text in (place.example for place in places):
+        for number, of_document in self.right.items():
+            for _, role, text in (located.example for located in of_document):
                 cells[role][number] = "; ".join(filter(None, [cells[role].get(number), text]))
         return dict(cells)
 
 
-def _places(examples: Iterable[Example], found: Mapping[str, tuple[int, str]]) -> dict[int, list[Place]]:
-    places = defaultdict(list)
+def _locate(
+    examples: Iterable[Example], found: Mapping[str, tuple[int, str]]
+) -> dict[int, list[LocatedExample]]:
+    of_document = defaultdict(list)
     for example in dict.fromkeys(examples):
         number, text = found[example.document]
         pattern = r"(?<!\w)" + r"\s+".join(map(re.escape, example.text.split())) + r"(?!\w)"
-        places[number].append(
-            Place(example, [own.span() for own in re.finditer(pattern, text, re.IGNORECASE)])
+        of_document[number].append(
+            LocatedExample(example, [match.span() for match in re.finditer(pattern, text, re.IGNORECASE)])
         )
-    return dict(places)
+    return dict(of_document)

@@ -17,8 +17,10 @@ _SLOT_KEYS = ("seeds", "always", "type")
 
 
 class NamedFrame(NamedTuple):
-    """Seeds are lemmas, or caseframes such as `rescue>dobj`. What it `needs` is among its events too, and
-    what a slot `always` has is among that slot's seeds."""
+    """A frame that the user describes. Its seeds are lemmas, or caseframes such as `rescue>dobj`.
+
+    What it `needs` is among its events too, and what a slot `always` has is among that slot's seeds.
+    """
 
     name: str
     events: list[str]
@@ -28,13 +30,11 @@ class NamedFrame(NamedTuple):
     types: dict[str, list[str]]
 
     def respelled(self, lemmas: Mapping[str, str]) -> "NamedFrame":
-        def own(seeds: list[str]) -> list[str]:
+        def respell(seeds: list[str]) -> list[str]:
             return [lemmas.get(seed, seed) for seed in seeds]
 
-        slots, always = (
-            {role: own(seeds) for role, seeds in part.items()} for part in (self.slots, self.always)
-        )
-        return NamedFrame(self.name, own(self.events), slots, own(self.needs), always, self.types)
+        slots, always = ({role: respell(part[role]) for role in part} for part in (self.slots, self.always))
+        return NamedFrame(self.name, respell(self.events), slots, respell(self.needs), always, self.types)
 
     def as_dict(self) -> dict[str, Any]:
         slots = {
@@ -56,7 +56,9 @@ class Example(NamedTuple):
 
 @dataclass(frozen=True)
 class Guidance:
-    """`complete` lists documents in which nothing but their examples has any of the named roles.
+    """The content of a guidance file.
+
+    `complete` lists documents in which nothing but their examples has any of the named roles.
 
     In `wrong`, a role may be any slot or frame, by its name or its id.
     """
@@ -94,7 +96,7 @@ class Guidance:
         return cls(tuple(frames), examples, complete, wrong)
 
     def respelled(self, spellings: Mapping[str, str]) -> "Guidance":
-        """Users copy the report's spellings of lemmas."""
+        """The guidance with the model's lemmas for its seeds, which users copy as the report spells them."""
         lemmas = {shown: lemma for lemma, shown in spellings.items()}
         return replace(self, frames=tuple(frame.respelled(lemmas) for frame in self.frames))
 
@@ -133,11 +135,11 @@ def _frame(name: str, body: object) -> NamedFrame:
     parts = _mapping(body, where)
     check_keys(parts, ["events", "needs", "slots"], f"{where}.")
     events, needs = (_seeds(parts.get(key), f"{where}.{key}") for key in ("events", "needs"))
-    frame = NamedFrame(name, events + [own for own in needs if own not in events], {}, needs, {}, {})
+    frame = NamedFrame(name, events + [verb for verb in needs if verb not in events], {}, needs, {}, {})
     for role, given in _mapping(parts.get("slots"), f"{where}.slots").items():
-        own = _mapping(given, role) if isinstance(given, Mapping) else {"seeds": given}
-        check_keys(own, _SLOT_KEYS, f"{where}.slots.{role}.")
-        seeds, always, types = (_seeds(own.get(key), f"{where}.slots.{role}") for key in _SLOT_KEYS)
+        slot = _mapping(given, role) if isinstance(given, Mapping) else {"seeds": given}
+        check_keys(slot, _SLOT_KEYS, f"{where}.slots.{role}.")
+        seeds, always, types = (_seeds(slot.get(key), f"{where}.slots.{role}") for key in _SLOT_KEYS)
         types = [kind.replace("organization", "organisation") for kind in types]
         if unknown := [kind for kind in types if kind not in TYPES]:
             raise ProFinderError(f"There is no type {unknown[0]}. There are: {', '.join(TYPES)}.")
@@ -147,7 +149,7 @@ def _frame(name: str, body: object) -> NamedFrame:
 
 
 def _seeds(value: object, where: str) -> list[str]:
-    """ "Blow up" and "blow_up" are one seed, and so are "hit > dobj" and "hit>dobj"."""
+    """Seeds in one spelling: "Blow up" and "blow_up" are one, and so are "hit > dobj" and "hit>dobj"."""
     words = value.split(",") if isinstance(value, str) else _sequence(value, where)
     return [
         ">".join("_".join(part.split()) for part in str(w).lower().split(">"))

@@ -9,7 +9,7 @@ from profinder.store.tables import Partition, row_numbers
 from profinder.teaching.examples import Examples
 from profinder.teaching.guidance import Guidance
 
-_A_SEED = 50
+_DOCUMENTS_PER_SEED = 50
 
 
 class Sampler:
@@ -17,7 +17,10 @@ class Sampler:
 
     def __init__(self, guidance: Guidance, corpus: Corpus) -> None:
         seeds = [
-            seed for own in guidance.frames for part in (own.events, *own.slots.values()) for seed in part
+            seed
+            for frame in guidance.frames
+            for part in (frame.events, *frame.slots.values())
+            for seed in part
         ]
         self._seeds, self._seen, self._named = seeds, Counter[str](), Examples(guidance, corpus).documents
 
@@ -34,5 +37,6 @@ class Sampler:
             uses.filter(pl.col("seed").is_in(self._seeds)).unique(maintain_order=True).iter_rows()
         ):
             self._seen[seed] += 1
-            picked += [number] * (self._seen[seed] <= _A_SEED)
+            if self._seen[seed] <= _DOCUMENTS_PER_SEED:
+                picked.append(number)
         return picked

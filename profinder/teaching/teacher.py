@@ -1,14 +1,12 @@
-"""What guidance does to a trained model: rules and corrections, columns from the examples, and the audit."""
+"""Applies guidance to a trained model, and checks what became of each part of it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from profinder.learning import ranks
+from profinder.features.featuriser import Encoded
 from profinder.model.batch import ClauseBatch
-from profinder.store.tables import Partition
-from profinder.teaching import correcting
-from profinder.teaching.audit import Entry, audit, warn_of
-from profinder.teaching.constraints import rules_for
+from profinder.teaching import audit, constraints, correction
+from profinder.teaching.collect import Collect
 from profinder.teaching.example_columns import learn_columns
 from profinder.teaching.examples import Examples
 from profinder.teaching.guidance import Guidance
@@ -17,41 +15,42 @@ from profinder.trained.assignments import assign_encoded
 from profinder.trained.model import TrainedModel
 
 
-def taught(
+def teach(
     trained: TrainedModel,
     guidance: Guidance,
     parsed: Parsed,
     batches: Sequence[ClauseBatch],
-    backend: str,
     *,
-    is_earlier: bool,
-) -> tuple[TrainedModel, list[Entry]]:
-    """A model that `is_earlier` was trained without this guidance, and takes one step towards it."""
-    examples, given = Examples(guidance, parsed.corpus), guidance.as_dict()
+    backend: str,
+    is_correction: bool,
+    collect: Collect,
+) -> tuple[TrainedModel, list[audit.Entry]]:
+    """The model with the guidance's constraints and its examples' columns, and the rows of `guidance.csv`.
+
+    In a correction the model was trained without this guidance, and takes one step of EM towards it.
+    """
+    examples, as_given = Examples(guidance, parsed.corpus), guidance.as_dict()
     guidance = guidance.respelled(trained.featuriser.spellings)
 
-    def corpus() -> Iterator[tuple[Partition, ClauseBatch]]:
-        return zip(map(trained.featuriser.select, parsed.partitions), batches, strict=True)
+    def corpus() -> Iterator[Encoded]:
+        return map(Encoded, map(trained.featuriser.select, parsed.partitions), batches)
 
-    trained = correcting.with_roles(trained, guidance) if is_earlier else trained
-    rules = rules_for(guidance, examples, trained, parsed.partitions)
-    if is_earlier:
-        seeded = rules._replace(seeds=correcting.new_seeds(guidance, trained))
-        trained = correcting.corrected(trained, seeded, corpus(), backend)
-    trained = replace(trained, rules=rules, parameters={**trained.parameters, "guidance": given})
+    if is_correction:
+        trained = correction.add_missing_slots(trained, guidance)
+    roles = constraints.Roles(guidance, trained)
+    rules = constraints.word_rules(guidance, roles)
+    pins = constraints.example_pins(examples, roles, replace(trained, rules=rules), parsed.partitions)
+    rules = rules._replace(pins=collect(pins))
+    if is_correction:
+        seeded = rules._replace(seeds=constraints.new_seeds(guidance, roles, trained))
+        trained = correction.step_towards(trained, seeded, corpus(), backend)
+    trained = replace(trained, rules=rules, parameters={**trained.parameters, "guidance": as_given})
+
     unedited = replace(trained, edits=())
-    entries = audit(
-        guidance, examples, trained, (assign_encoded(unedited, *own, backend) for own in corpus())
-    )
-    if ranks.rank() == 0:
-        warn_of(entries)
-    if not examples.right:
-        return trained, entries
-
-    trained, columns = learn_columns(
-        trained,
-        examples,
-        parsed.partitions,
-        lambda items: [x for part in ranks.gather(list(items)) for x in part],
-    )
-    return trained, entries + columns
+    assigned = (assign_encoded(unedited, *encoded, backend) for encoded in corpus())
+    entries = audit.audit(guidance, examples, trained, assigned, collect)
+    audit.warn_of_failures(entries)
+    if examples.right:
+        trained, columns = learn_columns(trained, examples, parsed.partitions, collect)
+        entries += columns
+    return trained, entries

@@ -28,17 +28,17 @@ _WORTH_CACHING = 200  # Documents.
 
 @functools.cache
 def rules_digest() -> str:
-    """Of the files whose content decides what a text's analysis is."""
+    """The digest of the source files that decide what a text's analysis is."""
     folder = Path(__file__).parent
-    own = [
+    files = [
         folder / f"{name}.py"
         for name in ("analysis", "clause", "clusters", "normalise", "parser", "tabulation")
     ]
-    return digest(*own, *sorted([*folder.glob("english/**/*.py"), *folder.glob("english/data/*.gz")]))
+    return digest(*files, *sorted([*folder.glob("english/**/*.py"), *folder.glob("english/data/*.gz")]))
 
 
 class Parser:
-    """Its pipeline is looked for only once some text needs it."""
+    """Parses texts through the cache. The spaCy pipeline is looked for only once some text needs it."""
 
     def __init__(self, settings: ClauseSettings, n_jobs: int = -1) -> None:
         self._pipeline, self._reach, self._n_jobs = settings.pipeline, settings.reach, n_jobs
@@ -48,12 +48,12 @@ class Parser:
         return Cache("clauses", rules_digest(), self._reach, pipeline_identity(self._pipeline))
 
     def analyse(self, doc: Any) -> bytes:
-        """For a spaCy `Doc` that came parsed."""
+        """The analysis of a spaCy `Doc` that came parsed."""
         from profinder.text.analysis import analyse
 
         return analyse(doc, self._reach)
 
-    def fill(self, documents: Callable[[], Iterable[pl.DataFrame]], n_documents: int) -> None:
+    def fill_cache(self, documents: Callable[[], Iterable[pl.DataFrame]], n_documents: int) -> None:
         """Put the analyses of these partitions' documents in the cache."""
 
         def missing(advance: Callable[[int], None] = lambda steps: None) -> Iterator[str]:
@@ -89,8 +89,8 @@ class Parser:
 
     def _assembled(self, documents: pl.DataFrame) -> Partition:
         analyses = (
-            own or self.cache.get(text, lambda: next(self._analyses([text])))  # noqa: B023
-            for text, own in zip(documents["text"], documents["analysis"], strict=True)
+            given or self.cache.get(text, lambda: next(self._analyses([text])))  # noqa: B023
+            for text, given in zip(documents["text"], documents["analysis"], strict=True)
         )
         return with_analyses(documents, analyses)
 

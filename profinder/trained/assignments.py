@@ -29,8 +29,8 @@ def assign_encoded(
     strongly its position alone points to the slot. It has its clause's frame, modelled or not.
     """
     ids, device = trained.ids, trained.model.device
-    own = batch if batch.device == device else batch.to(device)
-    found = decode(*trained.rules.applied(trained.model, partition, own), backend)
+    on_device = batch if batch.device == device else batch.to(device)
+    found = decode(*trained.rules.applied(trained.model, partition, on_device), backend)
     found = Decoding(*(tensor.cpu() for tensor in found))
     specificity = trained.slot_given_caseframe[batch.argument_features[CASEFRAME].cpu(), found.slot]
     shares = (found.frame_mass / found.frame_mass.sum(1, keepdim=True).clamp(min=1e-9)).double().numpy()

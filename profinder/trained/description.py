@@ -13,7 +13,7 @@ from profinder.features.selection import STRAY
 from profinder.features.symbols import PERSON
 from profinder.learning.word_groups import totals
 from profinder.model.emissions import ARGUMENT_HEAD, CASEFRAME, ENTITY_TYPE, EVENT_HEAD
-from profinder.text.english.kinds import PERSONAL
+from profinder.text.english.titles import PRONOUNS
 from profinder.trained.ids import BACKGROUND
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ Weighted = dict[str, float]
 SPELLINGS = {PERSON: "(a name)", "i": "I"}
 _TOP, _OUTLINE = 10, 8
 _STRAY = STRAY + "\u2012\u2015\u2212"  # Rarer dashes, which models do have in their vocabularies.
-_BOTH = 3  # Fewer documents say nothing about two events' order.
+_LEAST_PAIRS = 3  # Fewer documents say nothing about two events' order.
 _SEEN = 0.5  # An expected count below this is no occurrence at all.
 
 
@@ -40,7 +40,8 @@ class Vote:
 
 @dataclass(frozen=True)
 class Event:
-    """
+    """An event, as `frames.json` describes it.
+
     Attributes:
         initial, transitions: P(event | entering the frame), and P(next event | this one, same frame).
         slots: The share of its arguments that each slot takes.
@@ -77,10 +78,13 @@ class Slot:
 
 @dataclass(frozen=True)
 class Frame:
-    """`share` is of the training clauses. `transitions` is P(next frame | this one) before stickiness.
+    """A frame, as `frames.json` describes it.
 
-    `script` is all its events in the order of the text, and `outline` the telling ones among them.
-    `opens` and `closes` are the shares of documents in which it is the first frame, or the last to come.
+    Attributes:
+        share: Its share of the training clauses.
+        transitions: P(next frame | this one), before stickiness.
+        script, outline: All its events in the order of the text, and the most typical among them.
+        opens, closes: The shares of documents in which it is the first frame, or the last to come.
     """
 
     id: str
@@ -106,7 +110,7 @@ class Frame:
 
 @dataclass(frozen=True)
 class Kind:
-    """`share` is of the training documents, and `frames` the share of its own that have each frame."""
+    """A kind of document, with its `share` of the corpus and the share of its documents that have each frame."""
 
     id: str
     name: str
@@ -115,7 +119,7 @@ class Kind:
     frames: Weighted
 
 
-class _Words:
+class _WordRanking:
     """Ranks the symbols of a table of counts by how much more often a state has them than the corpus."""
 
     def __init__(self, counts: Float[Tensor, "symbol state"], symbols: Sequence[str]) -> None:
@@ -146,8 +150,8 @@ class _Words:
             if score > 0
         ]
 
-    def ownness(self, state: int, siblings: list[int]) -> float:
-        """The share of the uses of a state's words that are its siblings'."""
+    def exclusiveness(self, state: int, siblings: list[int]) -> float:
+        """The share of the corpus's uses of a state's words that fall to its `siblings`."""
         counts = self.counts[self.counts[:, state] >= _SEEN]
         return float(
             counts[:, state] @ (counts[:, siblings].sum(1) / counts.sum(1)) / (counts[:, state].sum() + 1e-9)
@@ -163,7 +167,7 @@ def describe(trained: "TrainedModel") -> list[Frame]:
     tables = {name: table.exp().cpu() for name, table in trained.model.tables.structure().items()}
     spellings, names = trained.featuriser.spellings, trained.chosen_names
     words = {
-        name: _Words(
+        name: _WordRanking(
             counts.emissions[name], symbols if name == ENTITY_TYPE else [spellings.get(s, s) for s in symbols]
         )
         for name, symbols in trained.featuriser.vocabularies.items()
@@ -171,14 +175,16 @@ def describe(trained: "TrainedModel") -> list[Frame]:
     }
     event_counts, uses = words[EVENT_HEAD].counts.sum(0), counts.slot.sum(0).cpu()
     in_frame, passage = trained.scripts.events, trained.scripts.frames
-    tellings = totals(in_frame.opens, layout.event_frame[: layout.n_content_events].cpu(), layout.n_frames)
+    documents_by_frame = totals(
+        in_frame.opens, layout.event_frame[: layout.n_content_events].cpu(), layout.n_frames
+    )
 
-    def of_tellings(documents: Tensor, at: int) -> float:
-        return _share(documents[at], tellings[layout.events[at][0]]) if at < len(documents) else 0.0
+    def share_of_documents(documents: Tensor, at: int) -> float:
+        return _share(documents[at], documents_by_frame[layout.events[at][0]]) if at < len(documents) else 0.0
 
     def precedes(at: int) -> Weighted:
         first, both = in_frame.before[at], in_frame.before[at] + in_frame.before[:, at]
-        return _ranked(ids.events, first / both.clamp(min=1e-9) * (both >= _BOTH))
+        return _ranked(ids.events, first / both.clamp(min=1e-9) * (both >= _LEAST_PAIRS))
 
     def event(at: int) -> Event:
         heads, content = words[EVENT_HEAD].top(at), at < layout.n_content_events
@@ -191,9 +197,9 @@ def describe(trained: "TrainedModel") -> list[Frame]:
             initial=round(float(tables["event_init"][at]), 4),
             transitions=_ranked(ids.events, tables["event_tran"][at]) if content else {},
             slots=_ranked(ids.slots, uses[at] / uses[at].sum().clamp(min=1e-9)),
-            documents=of_tellings(in_frame.documents, at),
-            opens=of_tellings(in_frame.opens, at),
-            closes=of_tellings(in_frame.closes, at),
+            documents=share_of_documents(in_frame.documents, at),
+            opens=share_of_documents(in_frame.opens, at),
+            closes=share_of_documents(in_frame.closes, at),
             precedes=precedes(at) if content else {},
             vote=trained.votes.get(ids.events[at]),
         )
@@ -211,17 +217,19 @@ def describe(trained: "TrainedModel") -> list[Frame]:
             vote=trained.votes.get(ids.slots[at]),
         )
 
-    frames, unfit = [], {PERSON, *(PERSONAL if trained.featuriser.settings.reach == "broad" else ())}
+    frames, unfit = [], {PERSON, *(PRONOUNS if trained.featuriser.settings.reach == "broad" else ())}
     for at, frame_id in enumerate(ids.frames):
         events, slots = (
-            [i for i, lineage in enumerate(own) if lineage[0] == at] for own in (layout.events, layout.slots)
+            [i for i, lineage in enumerate(lineages) if lineage[0] == at]
+            for lineages in (layout.events, layout.slots)
         )
         scored = words[EVENT_HEAD].scored(events) + words[ARGUMENT_HEAD].scored(slots)
         ranked = (word for _, word, _ in sorted(scored, reverse=True) if word not in unfit)
         best = list(dict.fromkeys(ranked))[:_TOP]
         script = [] if frame_id == BACKGROUND else in_frame.script(events)
-        telling = sorted(
-            script, key=lambda own: -in_frame.documents[own] * words[EVENT_HEAD].ownness(own, events)
+        typical = sorted(
+            script,
+            key=lambda number: -in_frame.documents[number] * words[EVENT_HEAD].exclusiveness(number, events),
         )
         frames.append(
             Frame(
@@ -233,7 +241,7 @@ def describe(trained: "TrainedModel") -> list[Frame]:
                 events=[event(i) for i in events],
                 slots=[slot(i) for i in slots],
                 script=[ids.events[i] for i in script],
-                outline=[ids.events[i] for i in script if i in telling[:_OUTLINE]],
+                outline=[ids.events[i] for i in script if i in typical[:_OUTLINE]],
                 opens=_share(passage.opens[at], passage.opens.sum()) if script else 0.0,
                 closes=_share(passage.closes[at], passage.closes.sum()) if script else 0.0,
             )
@@ -242,7 +250,7 @@ def describe(trained: "TrainedModel") -> list[Frame]:
 
 
 def describe_kinds(trained: "TrainedModel") -> list[Kind]:
-    """The largest first."""
+    """The kinds of document, the largest first."""
     kinds, by_kind, found = trained.featuriser.kinds, trained.scripts.by_kind, []
     for at, counts in enumerate(by_kind if kinds else ()):
         words = kinds.telling_words(at, _TOP) if kinds else []

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from profinder.trained.description import Event, Frame, Slot, Weighted, readable
-from profinder.trained.edits import ANY_RELATION, Edit, Lifted
+from profinder.trained.edits import ANY_RELATION, Edit, ForegroundVerb
 from profinder.trained.ids import BACKGROUND, frame_of
 
 _EMPTY_BACKGROUND = Frame(BACKGROUND, "background", 0.0, [], {}, [], [], [], [], 0.0, 0.0)
@@ -13,51 +13,51 @@ _TOP = 10
 
 
 def edited_frames(frames: Sequence[Frame], edit: Edit, counts: Mapping[str, float]) -> list[Frame]:
-    """What is merged keeps the name of the first. `counts` has the lifted verbs' and their caseframes'."""
+    """The frames after the edit. `counts` has the background's uses of each foreground verb and caseframe."""
     events = [event for frame in frames for event in frame.events]
-    events += [_lifted_event(verb, own, counts) for verb, own in edit.verbs.items()]
+    events += [_foreground_event(verb, foreground, counts) for verb, foreground in edit.verbs.items()]
     slots: dict[str | None, list[Slot]] = defaultdict(list)
-    for slot in [*(slot for frame in frames for slot in frame.slots), *_lifted_slots(edit, counts)]:
+    for slot in [*(slot for frame in frames for slot in frame.slots), *_foreground_slots(edit, counts)]:
         slots[edit.now(slot.id)].append(slot)
     members: list[Event | Slot] = [
-        *(_moved_event(own, edit) for own in events),
-        *(_merged_slot(new, own) for new, own in slots.items() if new),
+        *(_moved_event(event, edit) for event in events),
+        *(_merged_slot(new, merged_slots) for new, merged_slots in slots.items() if new),
     ]
     parts: dict[str | None, list[Frame]] = defaultdict(list)
     for frame in frames if frames[-1].is_background else [*frames, _EMPTY_BACKGROUND]:
         parts[edit.now(frame.id)].append(frame)
 
     def merged(frame: Frame) -> Frame:
-        own = sorted(parts[frame.id], key=lambda part: part is not frame)
-        theirs = [member for member in members if frame_of(member.id) == frame.id]
-        now = [member for member in theirs if isinstance(member, Event)]
+        sources = sorted(parts[frame.id], key=lambda part: part is not frame)
+        in_frame = [member for member in members if frame_of(member.id) == frame.id]
+        now = [member for member in in_frame if isinstance(member, Event)]
         whole = replace(
             frame,
-            share=round(sum(part.share for part in own), 4),
+            share=round(sum(part.share for part in sources), 4),
             events=now,
-            slots=[member for member in theirs if isinstance(member, Slot)],
+            slots=[member for member in in_frame if isinstance(member, Slot)],
         )
         if frame.is_background:
             return whole
-        script = [str(edit.now(event)) for part in own for event in part.script]
-        outline = [str(edit.now(event)) for part in own for event in part.outline]
-        lifted = [event.id for event in now if event.id not in script]
+        script = [str(edit.now(event)) for part in sources for event in part.script]
+        outline = [str(edit.now(event)) for part in sources for event in part.outline]
+        foreground = [event.id for event in now if event.id not in script]
         return replace(
             whole,
-            words=list(dict.fromkeys(word for part in own for word in part.words))[:_TOP],
-            transitions=moved(_mixed((part.transitions, part.share) for part in own), edit),
-            script=script + lifted,
-            outline=outline + lifted,
-            opens=round(sum(part.opens for part in own), 4),
-            closes=round(sum(part.closes for part in own), 4),
+            words=list(dict.fromkeys(word for part in sources for word in part.words))[:_TOP],
+            transitions=moved(_mixed((part.transitions, part.share) for part in sources), edit),
+            script=script + foreground,
+            outline=outline + foreground,
+            opens=round(sum(part.opens for part in sources), 4),
+            closes=round(sum(part.closes for part in sources), 4),
         )
 
-    kept = [frame for own in parts.values() for frame in own if edit.now(frame.id) == frame.id]
+    kept = [frame for sources in parts.values() for frame in sources if edit.now(frame.id) == frame.id]
     return sorted(map(merged, kept), key=lambda frame: frame.is_background)
 
 
 def moved(weights: Weighted, edit: Edit) -> Weighted:
-    """What went to the background, or was dropped, is left out."""
+    """The weights under their new ids, without what was dropped or sent to the background."""
     total: Weighted = defaultdict(float)
     for member, weight in weights.items():
         if (now := edit.now(member)) and (frame_of(now) != BACKGROUND or frame_of(member) == BACKGROUND):
@@ -66,7 +66,7 @@ def moved(weights: Weighted, edit: Edit) -> Weighted:
 
 
 def _ranked(weights: Weighted) -> Weighted:
-    return {key: round(min(weights[key], 1.0), 4) for key in sorted(weights, key=lambda own: -weights[own])}
+    return {key: round(min(weights[key], 1.0), 4) for key in sorted(weights, key=lambda key: -weights[key])}
 
 
 def _mixed(parts: Iterable[tuple[Weighted, float]]) -> Weighted:
@@ -80,7 +80,7 @@ def _mixed(parts: Iterable[tuple[Weighted, float]]) -> Weighted:
 
 def _moved_event(event: Event, edit: Edit) -> Event:
     transitions, slots, precedes = (
-        moved(own, edit) for own in (event.transitions, event.slots, event.precedes)
+        moved(weights, edit) for weights in (event.transitions, event.slots, event.precedes)
     )
     new = str(edit.now(event.id))
     event = event if new == event.id else replace(event, id=new, lineage=())
@@ -99,16 +99,16 @@ def _merged_slot(new: str, slots: Sequence[Slot]) -> Slot:
     return replace(first, count=count, types=types, words=words, caseframes=caseframes)
 
 
-def _lifted_event(verb: str, lifted: Lifted, counts: Mapping[str, float]) -> Event:
-    slots = _mixed(({slot: 1.0}, counts.get(f"{verb}>{r}", 0.0)) for r, slot in lifted.slots.items())
+def _foreground_event(verb: str, foreground: ForegroundVerb, counts: Mapping[str, float]) -> Event:
+    slots = _mixed(({slot: 1.0}, counts.get(f"{verb}>{r}", 0.0)) for r, slot in foreground.slots.items())
     return Event(
-        lifted.event, readable(verb), counts.get(verb, 0.0), (), {verb: 1.0}, 0.0, {}, slots, 0, 0, 0, {}
+        foreground.event, readable(verb), counts.get(verb, 0.0), (), {verb: 1.0}, 0.0, {}, slots, 0, 0, 0, {}
     )
 
 
-def _lifted_slots(edit: Edit, counts: Mapping[str, float]) -> Iterable[Slot]:
-    """The model has no count of one verb's fillers, so these have no words."""
-    for verb, own in edit.verbs.items():
-        for relation, slot in own.slots.items():
+def _foreground_slots(edit: Edit, counts: Mapping[str, float]) -> Iterable[Slot]:
+    """The slots of the foreground verbs. They have no words, as the model doesn't count one verb's fillers."""
+    for verb, foreground in edit.verbs.items():
+        for relation, slot in foreground.slots.items():
             name = f"{verb}>{'other' if relation == ANY_RELATION else relation}"
             yield Slot(slot, name, counts.get(name, 0.0), (), {}, {}, {name: 1.0})

@@ -12,7 +12,7 @@ from profinder.trained.ids import BACKGROUND, frame_of
 ANY_RELATION = "*"
 
 
-class Lifted(NamedTuple):
+class ForegroundVerb(NamedTuple):
     """The event of a verb that was brought out of the background, and a slot for each of its relations."""
 
     event: str
@@ -30,44 +30,44 @@ class Edit(NamedTuple):
 
     done: list[str]
     to: dict[str, str | None]
-    verbs: dict[str, Lifted]
+    verbs: dict[str, ForegroundVerb]
     names: dict[str, str | None]
 
     def now(self, member: str) -> str | None:
         return self.to.get(member, member)
 
     def applied(self, partition: Partition) -> Partition:
-        """To an assigned partition."""
+        """An assigned partition, with the ids that the edits give."""
         clauses, arguments = partition.clauses, partition.arguments
         item, event = row_numbers(clauses, arguments, "clause"), self._moved(pl.col("event"))
-        is_lifted = event.str.starts_with(BACKGROUND) & pl.col("lemma").is_in(list(self.verbs))
-        lifted = clauses.select(pl.when(is_lifted).then("lemma")).to_series()
-        events = {verb: self.now(own.event) for verb, own in self.verbs.items()}
-        clauses = clauses.with_columns(event=pl.coalesce(_looked_up(pl.lit(lifted), events), event))
+        is_foreground = event.str.starts_with(BACKGROUND) & pl.col("lemma").is_in(list(self.verbs))
+        foreground = clauses.select(pl.when(is_foreground).then("lemma")).to_series()
+        events = {verb: self.now(entry.event) for verb, entry in self.verbs.items()}
+        clauses = clauses.with_columns(event=pl.coalesce(_looked_up(pl.lit(foreground), events), event))
         clauses = clauses.with_columns(frame=pl.col("event").str.split(".").list.first())
 
-        slots = {f"{v}>{r}": slot for v, own in self.verbs.items() for r, slot in own.slots.items()}
-        verb, slot = pl.lit(lifted.gather(item)) + ">", pl.col("slot")
+        slots = {f"{v}>{r}": slot for v, entry in self.verbs.items() for r, slot in entry.slots.items()}
+        verb, slot = pl.lit(foreground.gather(item)) + ">", pl.col("slot")
         chosen = pl.coalesce(
-            *(_looked_up(verb + own, slots) for own in (pl.col("relation"), ANY_RELATION)), slot
+            *(_looked_up(verb + relation, slots) for relation in (pl.col("relation"), ANY_RELATION)), slot
         )
         arguments = arguments.with_columns(
             frame=clauses["frame"].gather(item),
             slot=pl.when(self._moved(slot).is_not_null()).then(self._moved(chosen)),
         ).with_columns(modelled=slot.is_not_null())
-        documents = partition.documents.with_columns(self._shares(partition, clauses, lifted))
+        documents = partition.documents.with_columns(self._shares(partition, clauses, foreground))
         return replace(partition, documents=documents, clauses=clauses, arguments=arguments)
 
     def _moved(self, ids: pl.Expr) -> pl.Expr:
         return ids.replace(self.to) if self.to else ids
 
-    def _shares(self, partition: Partition, clauses: pl.DataFrame, lifted: pl.Series) -> pl.Series:
+    def _shares(self, partition: Partition, clauses: pl.DataFrame, foreground: pl.Series) -> pl.Series:
         shares: dict[str, pl.Series] = {}
-        for own in partition.documents["frames"].struct.unnest():
-            frame = str(self.now(own.name))
-            shares[frame] = shares[frame] + own if frame in shares else own
-        for frame in {frame_of(str(self.now(own.event))) for own in self.verbs.values()} - {BACKGROUND}:
-            count = partition.count(clauses.filter(lifted.is_not_null(), frame=frame))
+        for column in partition.documents["frames"].struct.unnest():
+            frame = str(self.now(column.name))
+            shares[frame] = shares[frame] + column if frame in shares else column
+        for frame in {frame_of(str(self.now(entry.event))) for entry in self.verbs.values()} - {BACKGROUND}:
+            count = partition.count(clauses.filter(foreground.is_not_null(), frame=frame))
             share = pl.Series(count / partition.count(clauses).clip(min=1))
             share = share.clip(upper_bound=shares[BACKGROUND])
             shares |= {frame: shares[frame] + share, BACKGROUND: shares[BACKGROUND] - share}

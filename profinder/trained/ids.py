@@ -12,8 +12,12 @@ def frame_of(member: str) -> str:
     return member.partition(".")[0]
 
 
+def is_frame(member: str) -> bool:
+    return "." not in member
+
+
 class Ids(NamedTuple):
-    """In the model's order: F1, F1.E1 and F1.S1, and for the background BKG, BKG.E1 and BKG.S1."""
+    """The ids in the model's order: F1, F1.E1 and F1.S1, and for the background BKG, BKG.E1 and BKG.S1."""
 
     frames: list[str]
     events: list[str]
@@ -21,7 +25,9 @@ class Ids(NamedTuple):
 
     @classmethod
     def of(cls, layout: Layout) -> "Ids":
-        frames = [f"F{frame + 1}" for frame in range(layout.n_frames)] + [BACKGROUND] * layout.has_background
+        frames = [f"F{frame + 1}" for frame in range(layout.n_frames)]
+        if layout.has_background:
+            frames.append(BACKGROUND)
 
         def numbered(lineages: tuple[Lineage, ...], letter: str) -> list[str]:
             seen: Counter[int] = Counter()

@@ -28,17 +28,19 @@ from profinder.model.file import (
 )
 from profinder.model.frame_model import FrameModel
 from profinder.model.tables import Tables
+from profinder.settings.migration import IMPLIED_BY_FORMAT_1, upgrade
 from profinder.settings.model import ClauseSettings, CleaningSettings, EncoderSettings, Settings
 from profinder.trained.description import Frame, Kind, Vote, describe, describe_kinds
 from profinder.trained.edited_frames import edited_frames, moved
-from profinder.trained.edits import Edit, Lifted
+from profinder.trained.edits import Edit, ForegroundVerb
 from profinder.trained.ids import BACKGROUND, Ids
 from profinder.trained.rules import Rules
 
 
 @dataclass(frozen=True, eq=False)
 class TrainedModel:
-    """
+    """The frame model, with all that is needed to apply it to text and to describe it.
+
     Attributes:
         counts: Expected counts on the training set. Frames are described from these.
         names: The user's names, by id.
@@ -53,8 +55,8 @@ class TrainedModel:
     counts: Tables
     scripts: Scripts
     history: tuple[Step, ...]
-    names: Mapping[str, str]
     parameters: Mapping[str, Any]
+    names: Mapping[str, str] = field(default_factory=dict)
     votes: Mapping[str, Vote] = field(default_factory=dict)
     rules: Rules = field(default_factory=Rules)
     edits: tuple[Edit, ...] = ()
@@ -70,37 +72,48 @@ class TrainedModel:
             return describe(self)
         edit, names = self.edits[-1], self.chosen_names
 
-        def named(own: Any) -> Any:
-            return replace(own, name=names.get(own.id, own.name))
+        def named(member: Any) -> Any:
+            return replace(member, name=names.get(member.id, member.name))
 
         return [
-            replace(named(own), events=list(map(named, own.events)), slots=list(map(named, own.slots)))
-            for own in edited_frames(describe(self), edit, self.background_counts(edit.verbs))
+            replace(named(frame), events=list(map(named, frame.events)), slots=list(map(named, frame.slots)))
+            for frame in edited_frames(describe(self), edit, self.background_counts(edit.verbs))
         ]
+
+    @cached_property
+    def content_frames(self) -> list[Frame]:
+        return [frame for frame in self.frames if not frame.is_background]
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        layout = self.model.layout
+        return {"frames": layout.n_frames, "events": layout.n_events, "slots": layout.n_slots}
 
     @cached_property
     def kinds(self) -> list[Kind]:
         found = describe_kinds(self)
         return (
-            [replace(own, frames=moved(own.frames, self.edits[-1])) for own in found] if self.edits else found
+            [replace(kind, frames=moved(kind.frames, self.edits[-1])) for kind in found]
+            if self.edits
+            else found
         )
 
     @cached_property
     def passage(self) -> list[str]:
         """The frames, in the order in which documents come to them."""
         order = (self.ids.frames[at] for at in self.scripts.frames.script(range(self.model.layout.n_frames)))
-        return [own for own in order if own in self.labels]
+        return [frame for frame in order if frame in self.labels]
 
     @cached_property
     def labels(self) -> dict[str, str]:
         """What every frame, event and slot is called, by id."""
-        return {own.id: own.name for frame in self.frames for own in (frame, *frame.members)}
+        return {member.id: member.name for frame in self.frames for member in (frame, *frame.members)}
 
     def find(self, given: str) -> list[str]:
         """The ids that a user may mean by an id or a name. Their own names come before the others."""
         wanted = " ".join(given.casefold().split())
-        for names in ({own: own for own in self.labels}, self.names, self.labels):
-            if found := [own for own, name in names.items() if name.casefold() == wanted]:
+        for names in ({member: member for member in self.labels}, self.names, self.labels):
+            if found := [member for member, name in names.items() if name.casefold() == wanted]:
                 return found
         return []
 
@@ -108,9 +121,13 @@ class TrainedModel:
         """How often the background has each of these verbs, and each of their caseframes."""
         wanted, found = set(verbs), dict[str, float]()
         for name, states in ((EVENT_HEAD, self.ids.events), (CASEFRAME, self.ids.slots)):
-            counts = self.counts.emissions[name][:, [own.startswith(BACKGROUND) for own in states]].sum(1)
+            counts = self.counts.emissions[name][:, [state.startswith(BACKGROUND) for state in states]].sum(1)
             symbols = zip(self.featuriser.vocabularies[name], counts.tolist(), strict=True)
-            found |= {own: round(n, 1) for own, n in symbols if n >= 0.5 and own.partition(">")[0] in wanted}
+            found |= {
+                symbol: round(n, 1)
+                for symbol, n in symbols
+                if n >= 0.5 and symbol.partition(">")[0] in wanted
+            }
         return found
 
     @cached_property
@@ -139,13 +156,13 @@ class TrainedModel:
         return replace(self, model=self.model.to(device))
 
     def renamed(self, names: Mapping[str, str | None]) -> "TrainedModel":
-        """A name that is None or blank brings the automatic label back."""
+        """The model with these names, by id. A name that is None or blank brings the automatic label back."""
         merged, ids = dict(self.names), self.ids
         known = self.labels if self.edits else {*ids.frames, *ids.events, *ids.slots}
         for given, name in names.items():
             key = str(given).strip().upper()
             if key not in known:
-                frames = ", ".join(own.id for own in self.frames if not own.is_background)
+                frames = ", ".join(frame.id for frame in self.content_frames)
                 raise ProFinderError(
                     f"The model has no frame, event or slot {given}. Its frames are"
                     f" {frames}, with events like F1.E1 and slots like F1.S1."
@@ -169,7 +186,7 @@ class TrainedModel:
             "spellings": featuriser.spellings,
             "verb_classes": featuriser.verb_classes,
             "kinds": {"words": kinds.words, "gain": kinds.gain} if kinds else None,
-            "repeats": {name: sorted(own) for name, own in asdict(featuriser.repeats).items()},
+            "repeats": {name: sorted(keys) for name, keys in asdict(featuriser.repeats).items()},
             "rules": self.rules,
             "edits": self.edits,
             "columns": self.columns and self.columns.header,
@@ -190,7 +207,8 @@ class TrainedModel:
         header, tensors = read_folder(folder)
         with damage_reported(folder):
             if header["format_version"] == 1:
-                _upgrade(header, tensors)
+                _upgrade_format_1(header, tensors)
+            header["parameters"]["settings"] = upgrade(header["parameters"]["settings"])
             featuriser = Featuriser(
                 ClauseSettings(**header["clauses"]),
                 EncoderSettings(**header["encoder"]),
@@ -202,30 +220,28 @@ class TrainedModel:
                 with_prefix(tensors, "projection."),
                 header.get("verb_classes", {}),
                 header["kinds"] and Kinds(**header["kinds"] | with_prefix(tensors, "kinds.")),
-                Repeats(**{name: frozenset(own) for name, own in header.get("repeats", {}).items()}),
+                Repeats(**{name: frozenset(keys) for name, keys in header.get("repeats", {}).items()}),
             )
-            model = model_from_parts(header["model"], tensors)
-            counts = Tables.from_tensors(with_prefix(tensors, "counts."))
-            history = tuple(Step(*step) for step in header["history"])
-            votes = {member: Vote(**vote) for member, vote in header.get("votes", {}).items()}
-            scripts = Scripts.from_tensors(with_prefix(tensors, "scripts."))
             return cls(
-                *(featuriser, model, counts, scripts, history, {}, header["parameters"], votes),
-                Rules.from_lists(header["rules"]) if "rules" in header else Rules(),
-                tuple(
-                    Edit(done, to, {verb: Lifted(*own) for verb, own in verbs.items()}, names)
+                featuriser,
+                model_from_parts(header["model"], tensors),
+                counts=Tables.from_tensors(with_prefix(tensors, "counts.")),
+                scripts=Scripts.from_tensors(with_prefix(tensors, "scripts.")),
+                history=tuple(Step(*step) for step in header["history"]),
+                parameters=header["parameters"],
+                votes={member: Vote(**vote) for member, vote in header.get("votes", {}).items()},
+                rules=Rules.from_lists(header["rules"]) if "rules" in header else Rules(),
+                edits=tuple(
+                    Edit(done, to, {verb: ForegroundVerb(*parts) for verb, parts in verbs.items()}, names)
                     for done, to, verbs, names in header.get("edits", ())
                 ),
-                Stored(own, with_prefix(tensors, "columns.")) if (own := header.get("columns")) else None,
+                columns=Stored(s, with_prefix(tensors, "columns.")) if (s := header.get("columns")) else None,
             ).renamed(dict(header["names"]))
 
 
-def _upgrade(header: dict[str, Any], tensors: dict[str, Tensor]) -> None:
+def _upgrade_format_1(header: dict[str, Any], tensors: dict[str, Tensor]) -> None:
     """Spell out the settings that format 1 took for granted, and order its events by their transitions."""
     scripts = Scripts.from_transitions(Tables.from_tensors(with_prefix(tensors, "counts.")))
-    tensors |= {f"scripts.{name}": own for name, own in scripts.tensors().items()}
+    tensors |= {f"scripts.{name}": tensor for name, tensor in scripts.tensors().items()}
     header["kinds"] = None
-    header["parameters"]["settings"] = Settings.added() | header["parameters"]["settings"]
-    header["clauses"] |= {
-        key.removeprefix("clauses."): value for key, value in ClauseSettings.added().items()
-    }
+    header["clauses"]["reach"] = IMPLIED_BY_FORMAT_1["clauses.reach"]

@@ -2,17 +2,15 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-import polars as pl
 import torch
 
 from profinder.features.verb_classes import VerbClasses
-from profinder.learning import ranks
 from profinder.model.emissions import EVENT_HEAD
 from profinder.settings.jobs import NameSettings
 from profinder.store.tables import Partition
@@ -21,7 +19,7 @@ from profinder.trained.description import Vote
 from profinder.trained.model import TrainedModel
 
 if TYPE_CHECKING:
-    from profinder.framenet.tagger import Tagger
+    pass
 
 _LEAST_VOTES = 3
 _CLAUSES = 20_000
@@ -35,7 +33,7 @@ class Ballots(NamedTuple):
 
 
 class Namer:
-    """It opens its files at once, so that a wrong path stops a job before the job's work."""
+    """Names by a tagger or by verb classes. It opens their files at once, so a wrong path fails early."""
 
     def __init__(self, settings: NameSettings, device: torch.device) -> None:
         self._least = settings.min_share
@@ -46,27 +44,42 @@ class Namer:
             self._tagger = Tagger.load(Path(settings.framenet).expanduser(), device)
         self._classes = VerbClasses.load(settings.semframe) if settings.semframe else None
 
-    def named(self, trained: TrainedModel, partitions: Iterable[Partition]) -> TrainedModel:
-        """With neither a tagger nor classes, the model keeps whatever votes it has. The partitions are
-        this rank's, with their assignments."""
+    def tally(self, assigned: Iterable[Partition]) -> Iterator[tuple[str, str | None, int]]:
+        """Each event's or slot's id, a FrameNet frame or role, and how many of its members have that."""
+        if self._tagger is None:
+            return
+        for partition in assigned:
+            clauses, tagged = clauses_of(partition), []
+            while some := list(islice(clauses, _CLAUSES)):
+                tagged += self._tagger.tag(some)
+            members = [*partition.clauses["event"], *partition.arguments["slot"]]
+            names = [*(tags.frame for tags in tagged), *(role for tags in tagged for role in tags.roles)]
+            votes = Counter(zip(members, names, strict=True))
+            yield from ((member, name, count) for (member, name), count in votes.items() if member)
+
+    def name(self, trained: TrainedModel, tallies: Iterable[tuple[str, str | None, int]]) -> TrainedModel:
+        """The model with the elected names. With neither a tagger nor classes, it keeps those that it has."""
         if self._tagger is None and self._classes is None:
             return trained
         votes: dict[str, Vote] = {}
         if self._classes:
             votes |= elect(_class_ballots(trained, self._classes), "semframe", self._least)
-        if self._tagger:
-            for ballots in _framenet_ballots(partitions, self._tagger):
-                votes |= elect(ballots, "framenet", self._least)
+        ballots = _framenet_ballots(tallies)
+        for letter in (".E", ".S"):
+            votes |= elect({key: ballots[key] for key in ballots if letter in key}, "framenet", self._least)
         return replace(trained, votes=votes)
 
 
 def elect(ballots: Mapping[str, Ballots], source: str, min_share: float) -> dict[str, Vote]:
-    """Of the names with enough of a member's vote, the most distinctive wins: its votes times the log of
-    their share over its share of all members' votes. So bombs are an Explosive, though more are a Theme."""
-    cast = sum(own.voters for own in ballots.values())
+    """Each member's most distinctive name, among those with `min_share` of its vote.
+
+    A name scores its share times the log of that share over its share of all members' votes. So bombs are an
+    Explosive, though more of them are a Theme.
+    """
+    cast = sum(ballot.voters for ballot in ballots.values())
     overall: dict[str, float] = defaultdict(float)
-    for own in ballots.values():
-        for name, count in own.votes.items():
+    for entry in ballots.values():
+        for name, count in entry.votes.items():
             overall[name] += count / max(cast, 1)
     elected = {}
     for member, (voters, votes) in ballots.items():
@@ -78,40 +91,26 @@ def elect(ballots: Mapping[str, Ballots], source: str, min_share: float) -> dict
     return elected
 
 
-def _framenet_ballots(partitions: Iterable[Partition], tagger: "Tagger") -> list[dict[str, Ballots]]:
-    """The events', in which each clause votes for its frame, and the slots', by their arguments' roles."""
-    tallies: list[list[pl.DataFrame]] = [[], []]
-    for assigned in partitions:
-        clauses, tagged = clauses_of(assigned), []
-        while some := list(islice(clauses, _CLAUSES)):
-            tagged += tagger.tag(some)
-        voters = assigned.clauses["event"], assigned.arguments["slot"]
-        choices = [own.frame for own in tagged], [role for own in tagged for role in own.roles]
-        for tally, members, names in zip(tallies, voters, choices, strict=True):
-            cast = pl.DataFrame([members.alias("member"), pl.Series("name", names, pl.String)])
-            tally.append(cast.drop_nulls("member").group_by("member", "name", maintain_order=True).len())
-    return [_counted(part for own in ranks.gather(tally) for part in own) for tally in tallies]
-
-
-def _counted(tallies: Iterable[pl.DataFrame]) -> dict[str, Ballots]:
-    votes: dict[str, Counter[str]] = defaultdict(Counter)
-    for member, name, count in (row for tally in tallies for row in tally.iter_rows()):
+def _framenet_ballots(tallies: Iterable[tuple[str, str | None, int]]) -> dict[str, Ballots]:
+    votes: dict[str, Counter[str | None]] = defaultdict(Counter)
+    for member, name, count in tallies:
         votes[member][name] += count
     return {
-        member: Ballots(own.total(), {k: n for k, n in own.items() if k}) for member, own in votes.items()
+        member: Ballots(counter.total(), {k: n for k, n in counter.items() if k})
+        for member, counter in votes.items()
     }
 
 
 def _class_ballots(trained: TrainedModel, classes: VerbClasses) -> dict[str, Ballots]:
-    """Each training clause votes for the classes of its head's first sense that has any."""
+    """Each event's ballots, in which a training clause votes for the classes of its head's first sense."""
     words, ballots = trained.featuriser.vocabularies[EVENT_HEAD], {}
-    names = [{own.name for own in classes.of(word, first_sense=True)} for word in words]
+    names = [{verb_class.name for verb_class in classes.of(word, first_sense=True)} for word in words]
     for event, counts in zip(
         trained.ids.events, trained.counts.emissions[EVENT_HEAD].T.tolist(), strict=True
     ):
         votes: dict[str, float] = defaultdict(float)
-        for own, count in zip(names, counts, strict=True):
-            for name in own:
+        for choices, count in zip(names, counts, strict=True):
+            for name in choices:
                 votes[name] += count
         ballots[event] = Ballots(sum(counts), votes)
     return ballots

@@ -6,10 +6,9 @@ from pathlib import Path
 import polars as pl
 
 from profinder.errors import ProFinderWarning, warn_about
-from profinder.table.incidents import unpacked
-from profinder.writers.workbook import MOST_ROWS, Workbook
+from profinder.writers.workbook import MOST_ROWS, Workbook, unpack_row
 
-WORKBOOK, WAITING = "extractions.xlsx", "extraction-rows"
+WORKBOOK, PENDING = "extractions.xlsx", "extraction-rows"
 
 # A leading zero, too many digits, an exponent, a trailing zero, or a date.
 _CHANGED = r"^(0\d+|\d{12,}|\d+[eE]\d+|\d+\.\d*0|\d{1,2}[-/]\d{1,2})$"
@@ -17,10 +16,10 @@ _ADVICE = f"output.excel=true also writes {WORKBOOK}, which it opens whole and u
 
 
 def write_workbook(folder: Path, header: list[str]) -> None:
-    """From the rows that are `WAITING` there."""
-    with Workbook(folder / WORKBOOK) as book, (folder / WAITING).open("rb") as lines:
-        book.add("Extractions", header, map(unpacked, lines))
-    (folder / WAITING).unlink()
+    """Write `extractions.xlsx` from the rows that wait in the folder's file `PENDING`."""
+    with Workbook(folder / WORKBOOK) as book, (folder / PENDING).open("rb") as lines:
+        book.add("Extractions", header, map(unpack_row, lines))
+    (folder / PENDING).unlink()
 
 
 def warn_about_csv(ids: pl.Series, n_rows: int) -> None:

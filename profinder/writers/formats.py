@@ -36,22 +36,22 @@ def csv_header(columns: Sequence[str]) -> bytes:
 
 
 def csv_rows(table: pl.DataFrame, as_is: pl.DataFrame | None = None) -> bytes:
-    """`as_is` has further columns, whose text is inert already."""
+    """A table's rows as CSV. `as_is` has further columns, whose text is inert already."""
     cells = {name: pl.nth(at) for at, name in enumerate(table.columns)}  # A name may look like a pattern.
     for name, kind in table.schema.items():
         if kind == pl.String and table[name].null_count() < len(table):
             cells[name] = inert(cells[name])
         elif kind == pl.Boolean:
             cells[name] = cells[name].cast(str).str.to_titlecase()
-    safe = table.select(cell.alias(f"own {at}") for at, cell in enumerate(cells.values()))
+    safe = table.select(cell.alias(f"column {at}") for at, cell in enumerate(cells.values()))
     safe = safe if as_is is None else safe.hstack(as_is)
     return safe.write_csv(include_header=False, line_terminator="\r\n").encode()
 
 
 def csv_values(rows: Sequence[Sequence[object]]) -> bytes:
-    """Rows of any values."""
+    """Rows of Python values as CSV."""
     table = pl.DataFrame(
-        {str(at): cells(list(map(plain, own))) for at, own in enumerate(zip(*rows, strict=True))}
+        {str(at): cells(list(map(plain, column))) for at, column in enumerate(zip(*rows, strict=True))}
     )
     return table.write_csv(include_header=False, line_terminator="\r\n").encode() if rows else b""
 

@@ -1,63 +1,58 @@
-"""Writes the incidents: a CSV file a frame, and one workbook."""
+"""Writes the incidents: a CSV file for each frame, and one workbook."""
 
 import json
 import shutil
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from profinder.errors import warn_about
 from profinder.readers.tabulation import writable
 from profinder.store.tables import Partition
-from profinder.table.incidents import Incident, Incidents, Quantity, packed, unpacked
-from profinder.trained.model import TrainedModel
+from profinder.table.incidents import Incident, IncidentTable, Quantity
 from profinder.writers import formats
-from profinder.writers.workbook import Workbook
+from profinder.writers.workbook import Workbook, pack_row, unpack_row
 
 WORKBOOK_ROWS = 50_000
-"""A sheet. The CSV files have every row."""
-_WAITING = "incident-rows"  # Rows wait here for the workbook, which is written a sheet at a time.
+"""The most rows in a sheet. The CSV files have every row."""
+_PENDING = "incident-rows"  # Rows wait in this folder for the workbook, which is written a sheet at a time.
 
 
 class IncidentFiles:
-    """Gives what to append to each file, as every rank has its own. `carried` are the user's columns."""
+    """Gives the bytes to append to each file. `carried` are the user's columns that each row repeats."""
 
-    def __init__(self, trained: TrainedModel, incidents: Incidents, carried: Sequence[str]) -> None:
-        self._frames = sorted(
-            (own for own in trained.frames if not own.is_background), key=lambda f: -f.share
-        )
-        self._carried = carried
+    def __init__(self, table: IncidentTable, carried: Sequence[str]) -> None:
+        self._frames, self._carried = sorted(table.frames, key=lambda frame: -frame.share), carried
         self._headers = {
-            frame: [*own, *(writable(f"metadata.{key}" if key in own else key) for key in carried)]
-            for frame, own in incidents.headers.items()
+            frame: [*header, *(writable(f"metadata.{key}" if key in header else key) for key in carried)]
+            for frame, header in table.headers.items()
         }
 
-    def beginnings(self) -> Iterator[tuple[str, bytes]]:
+    def headers(self) -> Iterator[tuple[str, bytes]]:
         for frame, header in self._headers.items():
             yield f"incidents/{frame}.csv", formats.csv_header(header)
-            yield f"{_WAITING}/{frame}", b""
+            yield f"{_PENDING}/{frame}", b""
 
-    def parts(self, partition: Partition, incidents: Sequence[Incident]) -> Iterator[tuple[str, bytes]]:
-        metadata, rows = (
-            dict(partition.documents.select("document", "metadata").iter_rows()),
-            defaultdict(list),
-        )
+    def rows(self, partition: Partition, incidents: Sequence[Incident]) -> Iterator[tuple[str, bytes]]:
+        metadata = dict(partition.documents.select("document", "metadata").iter_rows())
+        by_frame = defaultdict(list)
         for document, frame, cells, _ in incidents:
-            theirs = json.loads(metadata[document])
-            rows[frame].append([*cells, *map(theirs.get, self._carried)])
-        for frame, own in rows.items():
-            spelled = [[str(cell) if isinstance(cell, Quantity) else cell for cell in row] for row in own]
+            by_frame[frame].append([*cells, *map(json.loads(metadata[document]).get, self._carried)])
+        for frame, rows in by_frame.items():
+            spelled = [[str(cell) if isinstance(cell, Quantity) else cell for cell in row] for row in rows]
             yield f"incidents/{frame}.csv", formats.csv_values(spelled)
-            yield f"{_WAITING}/{frame}", b"".join(map(packed, own))
+            yield f"{_PENDING}/{frame}", b"".join(map(pack_row, rows))
 
-    def finish(self, folder: Path) -> None:
-        """Once all the parts are in `folder`."""
+    def write_workbook(self, folder: Path) -> None:
+        """Write `incidents.xlsx`, once all the rows are in `folder`."""
         cut = []
         with Workbook(folder / "incidents.xlsx") as book:
             for frame in self._frames:
-                with (folder / _WAITING / frame.id).open("rb") as lines:
-                    rows = (unpacked(line) for _, line in zip(range(WORKBOOK_ROWS), lines, strict=False))
+                with (folder / _PENDING / frame.id).open("rb") as lines:
+                    rows = map(unpack_row, islice(lines, WORKBOOK_ROWS))
                     book.add(f"{frame.id} {frame.name}", self._headers[frame.id], rows)
-                    cut += [frame.id] * bool(lines.readline())
-        shutil.rmtree(folder / _WAITING)
+                    if lines.readline():
+                        cut.append(frame.id)
+        shutil.rmtree(folder / _PENDING)
         warn_about(cut, f"frames have over {WORKBOOK_ROWS:,} incidents, and only incidents/ has them all")

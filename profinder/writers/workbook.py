@@ -23,6 +23,26 @@ _MOST_CHARACTERS, _LONGEST_TITLE = 32_767, 31
 _DOUBTFUL = "#FFE699"
 
 
+def pack_row(cells: Sequence[object]) -> bytes:
+    """A row as a line of JSON that keeps quantities and dates apart from text, to wait on disk."""
+
+    def tagged(cell: object) -> object:
+        if isinstance(cell, datetime.date):
+            return {"date": cell.isoformat()}
+        return {"value": cell} if isinstance(cell, dict | list) else cell
+
+    return json.dumps(list(map(tagged, cells))).encode() + b"\n"
+
+
+def unpack_row(line: bytes) -> list[object]:
+    def untagged(cell: Any) -> object:
+        if isinstance(cell, dict):
+            return datetime.date.fromisoformat(cell["date"]) if "date" in cell else cell["value"]
+        return Quantity(*cell) if isinstance(cell, list) else cell
+
+    return list(map(untagged, json.loads(line)))
+
+
 class Workbook(AbstractContextManager["Workbook"]):
     """Rows go to disk as they come, and the file appears once it is whole."""
 
@@ -31,9 +51,8 @@ class Workbook(AbstractContextManager["Workbook"]):
         self._book = xlsxwriter.Workbook(
             self._content, {"constant_memory": True, "remove_timezone": True, "use_zip64": True}
         )
-        self._book.set_properties(
-            {"created": datetime.datetime(2000, 1, 1)}
-        )  # The same rows, the same bytes.
+        created = datetime.datetime(2000, 1, 1)  # A fixed date, so that the same rows give the same bytes.
+        self._book.set_properties({"created": created})
         self._format = functools.cache(lambda **properties: self._book.add_format(properties))
 
     def __exit__(self, failure: object, *_: object) -> None:
@@ -48,7 +67,7 @@ class Workbook(AbstractContextManager["Workbook"]):
         rows: Iterable[Sequence[object]],
         doubtful: Container[tuple[int, int]] = (),
     ) -> None:
-        """`doubtful` cells, by row and column from 0, are shaded. Too many rows fill further sheets."""
+        """Add a sheet, or several if the rows need it. `doubtful` cells, by row and column, are shaded."""
         left = enumerate(rows)
         self._add_sheet(title, header, islice(left, MOST_ROWS), doubtful)
         for first in left:
@@ -61,7 +80,7 @@ class Workbook(AbstractContextManager["Workbook"]):
         rows: Iterable[tuple[int, Sequence[object]]],
         doubtful: Container[tuple[int, int]],
     ) -> None:
-        tab, widths, count = self._book.add_worksheet(self._title(title)), [len(own) for own in header], 0
+        tab, widths, count = self._book.add_worksheet(self._title(title)), [len(name) for name in header], 0
         tab.freeze_panes(1, 0)
         for column, name in enumerate(header):
             self._write(tab, 0, column, name, bold=True, text_wrap=True, valign="top")
@@ -90,7 +109,10 @@ class Workbook(AbstractContextManager["Workbook"]):
                 value, look["num_format"] = number, 'General" {}"'.format(unit.replace('"', ""))
             case datetime.date() if cell.year >= 1900:
                 has_time = isinstance(cell, datetime.datetime) and cell.time() != datetime.time()
-                write, look["num_format"] = tab.write_datetime, "yyyy-mm-dd" + " hh:mm:ss" * has_time
+                write, look["num_format"] = (
+                    tab.write_datetime,
+                    "yyyy-mm-dd hh:mm:ss" if has_time else "yyyy-mm-dd",
+                )
             case bool():
                 write = tab.write_boolean
             case int() | float() if abs(cell) < 1e15:  # Excel would round a longer id.

@@ -1,4 +1,4 @@
-"""Writes a run's tables, a partition at a time. Each rank writes its own, and rank 0 joins the flat files."""
+"""Writes a run's tables, a partition at a time."""
 
 import json
 import shutil
@@ -9,25 +9,25 @@ from pathlib import Path
 import polars as pl
 
 from profinder.errors import warn_about
-from profinder.learning import ranks
 from profinder.readers.tabulation import writable
 from profinder.settings.jobs import OutputSettings
 from profinder.store.files import naming, write_bytes, write_json
 from profinder.store.tables import Partition
 from profinder.table import rows
-from profinder.table.incidents import Incident, Incidents, packed
+from profinder.table.incidents import Incident, IncidentTable
 from profinder.table.templates import columns_of, templates
 from profinder.trained.assignments import IS_CONTENT
 from profinder.trained.model import TrainedModel
 from profinder.writers import excel, formats
 from profinder.writers.incident_files import IncidentFiles
+from profinder.writers.workbook import pack_row
 
 FILES = (
     "documents.jsonl", "extractions.csv", "extractions.jsonl", "frames.json", "templates.csv",
-    "templates/F1.csv", "incidents.xlsx", "incidents/F1.csv",
+    "report.html", "templates/F1.csv", "incidents.xlsx", "incidents/F1.csv",
     *(f"tables/{name}.parquet/" for name in ("documents", "events", "arguments", "entities")),
 )  # fmt: skip
-"""What every run has. Those that end in a slash are folders of parts."""
+"""The results that every run has. Those that end in a slash are folders of parts."""
 MAX_METADATA = 1000
 
 _EVENTS = (
@@ -43,7 +43,8 @@ _CELLS_AT_ONCE = 2_000_000
 
 
 class TableWriter:
-    """
+    """Writes one of the consecutive parts of a corpus. Part 0 has the headers, and `finish` joins the others.
+
     Args:
         columns: The user's other columns, each with the length of its longest value. One with a value over
             `MAX_METADATA` characters is not repeated on every row.
@@ -53,31 +54,32 @@ class TableWriter:
         self,
         folder: Path,
         trained: TrainedModel,
-        incidents: Incidents,
+        table: IncidentTable,
         columns: Mapping[str, int],
         output: OutputSettings,
+        part: int = 0,
     ) -> None:
-        self._folder, self._trained, self._output = folder, trained, output
-        self._extractions = 0
-        self._frames = [frame for frame in trained.frames if not frame.is_background]
+        self._folder, self._trained, self._output, self._part = folder, trained, output, part
+        self._frames, self.n_extractions = trained.content_frames, 0
         self._carried = [key for key, size in columns.items() if size <= MAX_METADATA]
-        self._incidents = IncidentFiles(trained, incidents, self._carried)
+        self._incidents = IncidentFiles(table, self._carried)
         self._headers = {
             "extractions.csv": list(rows.EXTRACTION_COLUMNS),
             "templates.csv": columns_of(self._frames),
             **{f"templates/{frame.id}.csv": columns_of([frame]) for frame in self._frames},
         }
         taken = {name for header in self._headers.values() for name in header}
-        self._theirs = [writable(f"metadata.{key}" if key in taken else key) for key in self._carried]
-        if ranks.rank() == 0:
+        self._carried_titles = [writable(f"metadata.{key}" if key in taken else key) for key in self._carried]
+        if part == 0:
             long = [key for key in columns if key not in self._carried]
             warn_about(long, "columns have long values, and are only in documents.jsonl")
             self._begin()
 
     def _begin(self) -> None:
         for name, header in self._headers.items():
-            self._append(name, formats.csv_header([*header, *self._theirs]))
-        for name, content in self._incidents.beginnings():
+            self._append(name, formats.csv_header([*header, *self._carried_titles]))
+        self._append("extractions.jsonl", b"")
+        for name, content in self._incidents.headers():
             self._append(name, content)
         background = next((asdict(frame) for frame in self._trained.frames if frame.is_background), None)
         write_json(
@@ -103,48 +105,43 @@ class TableWriter:
             self._append("extractions.jsonl", formats.json_lines(part, rows.nested(), metadata=brief[at]))
             self._append_rows("extractions.csv", partition, part, cells)
             if self._output.excel:
-                theirs = (map(json.loads(own).get, self._carried) for own in brief[at])
-                both = zip(part[rows.EXTRACTION_COLUMNS].iter_rows(), theirs, strict=True)
-                self._append(excel.WAITING, b"".join(packed([*ours, *rest]) for ours, rest in both))
+                carried = (map(json.loads(line).get, self._carried) for line in brief[at])
+                both = zip(part[rows.EXTRACTION_COLUMNS].iter_rows(), carried, strict=True)
+                self._append(excel.PENDING, b"".join(pack_row([*row, *rest]) for row, rest in both))
         filled = templates(partition, self._frames)
         for part in filled.iter_slices(1 + _CELLS_AT_ONCE // (filled.width + cells.width)):
             self._append_rows("templates.csv", partition, part, cells)
-            for (frame,), own in part.partition_by("frame", as_dict=True).items():
-                self._append_rows(f"templates/{frame}.csv", partition, own, cells)
-        for name, content in self._incidents.parts(partition, incidents):
+            for (frame,), of_frame in part.partition_by("frame", as_dict=True).items():
+                self._append_rows(f"templates/{frame}.csv", partition, of_frame, cells)
+        for name, content in self._incidents.rows(partition, incidents):
             self._append(name, content)
-        self._extractions += len(found)
+        self.n_extractions += len(found)
 
-    def close(self) -> int:
-        """Every rank must call it. Returns the number of extractions."""
-        self._append("extractions.jsonl", b"")
-        if (others := ranks.gather(self._own_folder)[1:]) and ranks.rank() == 0:
-            for folder in others:
-                for file in filter(Path.is_file, folder.rglob("*")):
-                    target = self._folder / file.relative_to(folder)
-                    with naming(target), file.open("rb") as part, target.open("ab") as whole:
-                        shutil.copyfileobj(part, whole)
-                shutil.rmtree(folder)
-        if ranks.rank() == 0:
-            self._incidents.finish(self._folder)
-            if self._output.excel:
-                self._append(excel.WAITING, b"")
-                excel.write_workbook(self._folder, [*rows.EXTRACTION_COLUMNS, *self._theirs])
-        return sum(ranks.gather(self._extractions))
+    def finish(self, n_parts: int) -> None:
+        """Append the other parts' files to this one's, once all are written, and make the workbooks."""
+        for folder in map(self._part_folder, range(1, n_parts)):
+            for file in filter(Path.is_file, folder.rglob("*")):
+                target = self._folder / file.relative_to(folder)
+                with naming(target), file.open("rb") as part, target.open("ab") as whole:
+                    shutil.copyfileobj(part, whole)
+            shutil.rmtree(folder, ignore_errors=True)  # A part with no documents has no folder.
+        self._incidents.write_workbook(self._folder)
+        if self._output.excel:
+            self._append(excel.PENDING, b"")
+            excel.write_workbook(self._folder, [*rows.EXTRACTION_COLUMNS, *self._carried_titles])
 
-    @property
-    def _own_folder(self) -> Path:
-        return self._folder / f"rank-{ranks.rank()}" if ranks.rank() else self._folder
+    def _part_folder(self, part: int) -> Path:
+        return self._folder / f"part-{part}" if part else self._folder
 
     def _append(self, name: str, content: bytes) -> None:
-        path = self._own_folder / name
+        path = self._part_folder(self._part) / name
         path.parent.mkdir(parents=True, exist_ok=True)
         with naming(path), path.open("ab") as file:
             file.write(content)
 
     def _append_rows(self, name: str, partition: Partition, table: pl.DataFrame, cells: pl.DataFrame) -> None:
-        theirs = cells[partition.place(table)] if cells.width else None
-        self._append(name, formats.csv_rows(table[self._headers[name]], theirs))
+        carried = cells[partition.place(table)] if cells.width else None
+        self._append(name, formats.csv_rows(table[self._headers[name]], carried))
 
     def _write_parquet(self, partition: Partition, events: pl.DataFrame, fillers: pl.DataFrame) -> None:
         documents, entities = partition.documents, partition.entities
@@ -162,18 +159,22 @@ class TableWriter:
 
     def _metadata(self, documents: pl.DataFrame) -> tuple[pl.Series, pl.DataFrame]:
         """For each document, what its rows carry of the user's columns: as JSON, and as cells."""
-        values = [json.loads(own) for own in documents["metadata"]]
-        brief = [json.dumps({key: own[key] for key in own if key in self._carried}) for own in values]
+        values = [json.loads(encoded) for encoded in documents["metadata"]]
+        brief = [
+            json.dumps({key: metadata[key] for key in metadata if key in self._carried})
+            for metadata in values
+        ]
         cells = {
-            str(at): formats.cells([own.get(key) for own in values]) for at, key in enumerate(self._carried)
+            str(at): formats.cells([metadata.get(key) for metadata in values])
+            for at, key in enumerate(self._carried)
         }
         return pl.Series(brief), pl.DataFrame(cells)
 
 
 def _document_lines(documents: pl.DataFrame) -> bytes:
     shares = pl.Series(
-        json.dumps({frame: round(share, 4) for frame, share in own.items() if share >= 5e-5})
-        for own in documents["frames"]
+        json.dumps({frame: round(share, 4) for frame, share in frames.items() if share >= 5e-5})
+        for frames in documents["frames"]
     )
     fields = [pl.col("doc_id").alias("id"), pl.col("text"), pl.col("kind")]
     return formats.json_lines(documents, fields, frames=shares, metadata=documents["metadata"])

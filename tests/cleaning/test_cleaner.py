@@ -21,17 +21,17 @@ TEXTS = sample_texts()
 def survey(texts, size=20_000, **settings):
     corpus = tabulate((Document(str(at), text) for at, text in enumerate(texts)), size, None)
     with warnings.catch_warnings(record=True, action="always") as caught:
-        dirt = Exclusions.of(corpus, CleaningSettings(**settings))
-    return dirt, [str(own.message) for own in caught]
+        exclusions = Exclusions.find(corpus, CleaningSettings(**settings))
+    return exclusions, [str(own.message) for own in caught]
 
 
-def originals(dirt):
-    return dict(dirt.marks.drop_nulls("duplicate_of")["document", "duplicate_of"].iter_rows())
+def originals(exclusions):
+    return dict(exclusions.marks.drop_nulls("duplicate_of")["document", "duplicate_of"].iter_rows())
 
 
 def test_a_clean_corpus_is_left_alone():
-    dirt, said = survey(TEXTS)
-    assert dirt.is_none and not said
+    exclusions, said = survey(TEXTS)
+    assert exclusions.is_empty and not said
 
 
 @pytest.mark.parametrize("copies", [1, 60])
@@ -45,9 +45,11 @@ def test_copies_are_marked_with_their_original_however_they_were_retyped(copies)
             f"By Reporter {at}\n\n{TEXTS[40]}",
             TEXTS[90].upper().replace(" ", "\n "),
         ]
-    dirt, [said] = survey([*TEXTS, *retyped])
-    assert originals(dirt) == {len(TEXTS) + at: own for at, own in enumerate(["7", "40", "90"] * copies)}
-    assert said.startswith(f"{3 * copies} of the documents are duplicates") and not dirt.repeats.keys
+    exclusions, [said] = survey([*TEXTS, *retyped])
+    assert originals(exclusions) == {
+        len(TEXTS) + at: own for at, own in enumerate(["7", "40", "90"] * copies)
+    }
+    assert said.startswith(f"{3 * copies} of the documents are duplicates") and not exclusions.repeats.keys
 
 
 def test_short_texts_that_differ_are_not_duplicates():
@@ -58,33 +60,36 @@ def test_short_texts_that_differ_are_not_duplicates():
 
 @pytest.mark.parametrize("joint", [" ", "\n", "\r\n\r\n", "\n-- \n"])
 def test_a_footer_is_boilerplate(joint):
-    dirt, [said] = survey([text + (joint + FOOTER) * (at % 3 == 0) for at, text in enumerate(TEXTS)])
-    assert len(dirt.repeats.boilerplate) == len(dirt.repeats.keys) == 3 and dirt.marks.is_empty()
+    exclusions, [said] = survey([text + (joint + FOOTER) * (at % 3 == 0) for at, text in enumerate(TEXTS)])
+    assert (
+        len(exclusions.repeats.boilerplate) == len(exclusions.repeats.keys) == 3
+        and exclusions.marks.is_empty()
+    )
     assert said.startswith("59 of the documents have repeated sentences, 3 in all")
 
 
 def test_a_long_footer_does_not_make_short_texts_duplicates():
     texts = list(dict.fromkeys(text.split(". ")[0] for text in TEXTS))
-    dirt, _ = survey([f"{text}.\n\n{FOOTER} {TEXTS[0]} {TEXTS[1]}" for text in texts[2:]])
-    assert len(originals(dirt)) < 5
+    exclusions, _ = survey([f"{text}.\n\n{FOOTER} {TEXTS[0]} {TEXTS[1]}" for text in texts[2:]])
+    assert len(originals(exclusions)) < 5
 
 
 def test_a_common_fact_is_repeated_but_is_no_boilerplate():
-    dirt, _ = survey([text + " Nobody was hurt." * (at % 5 == 0) for at, text in enumerate(TEXTS)])
-    assert dirt.repeats.keys == {"nobody was hurt"} and not dirt.repeats.boilerplate
+    exclusions, _ = survey([text + " Nobody was hurt." * (at % 5 == 0) for at, text in enumerate(TEXTS)])
+    assert exclusions.repeats.keys == {"nobody was hurt"} and not exclusions.repeats.boilerplate
 
 
 def test_stock_answers_are_left_out_whole():
-    dirt, said = survey([*TEXTS, *STOCK * 40], duplicates=False)
-    assert dirt.marks["document"].to_list() == list(range(len(TEXTS), len(TEXTS) + 120))
+    exclusions, said = survey([*TEXTS, *STOCK * 40], duplicates=False)
+    assert exclusions.marks["document"].to_list() == list(range(len(TEXTS), len(TEXTS) + 120))
     assert [own[:50] for own in said] == ["120 of the documents have repeated sentences, 3 in"]
 
 
 def test_a_corpus_of_nothing_but_formulas_keeps_them():
     shuffler, pool = random.Random(0), [own for text in TEXTS[:6] for own in text.split(". ")]
     assert not survey([". ".join(shuffler.sample(pool, 4)) for _ in range(300)])[0].repeats.keys
-    dirt, _ = survey(["A bomb exploded."] * 50)
-    assert len(dirt.marks) == 49 and not dirt.repeats.keys
+    exclusions, _ = survey(["A bomb exploded."] * 50)
+    assert len(exclusions.marks) == 49 and not exclusions.repeats.keys
 
 
 def test_languages_are_told_and_terse_english_is_not_mistaken():
@@ -97,8 +102,8 @@ def test_languages_are_told_and_terse_english_is_not_mistaken():
 
 
 def test_a_corpus_that_is_all_foreign_is_warned_of_and_kept():
-    dirt, [said] = survey(FOREIGN.values())
-    assert dirt.is_none and "which ProFinder needs" in said
+    exclusions, [said] = survey(FOREIGN.values())
+    assert exclusions.is_empty and "which ProFinder needs" in said
 
 
 def test_each_kind_has_its_own_setting():

@@ -40,8 +40,10 @@ def written(model, folder, copies, **output):
     ]
     trained = model._trained
     parsed = pipeline.parse(documents, Parser(trained.featuriser.settings, 1), 200_000)
-    assigned = list(pipeline.assign(trained, parsed.partitions))
-    pipeline.write(folder, trained, parsed, assigned, "the sample", OutputSettings(**output))
+    assigned, settings = list(pipeline.assign(trained, parsed.partitions)), OutputSettings(**output)
+    pipeline.write(
+        folder, trained, parsed, pipeline.tabulate(trained, assigned, settings), "the sample", settings
+    )
     return folder
 
 

@@ -1,4 +1,4 @@
-"""Retraining that starts from an earlier model, and changes only what the new guidance touches."""
+"""Corrects an earlier model (`start=`): one step of EM under the new constraints, where they change anything."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -8,6 +8,7 @@ from jaxtyping import Bool
 from torch import Tensor
 
 from profinder.errors import ProFinderError
+from profinder.features.featuriser import Encoded
 from profinder.learning import em
 from profinder.model.batch import DENSE_CLAUSES, ClauseBatch
 from profinder.model.device import reproducible
@@ -19,20 +20,20 @@ from profinder.store.tables import Partition
 from profinder.teaching.constraints import Roles
 from profinder.teaching.guidance import UNNAMED_FRAME, Guidance
 from profinder.trained.model import TrainedModel
-from profinder.trained.rules import Rule, Rules
+from profinder.trained.rules import Rules
 
-_TOUCHED = 0.3  # Of one argument or clause.
+_LEAST_CHANGE = 0.3  # An event or a slot is estimated anew if its expected count moves by this much.
 
 
-def with_roles(trained: TrainedModel, guidance: Guidance) -> TrainedModel:
-    """A role that the model has no slot for gets a new one, last in its frame, so that all ids stay."""
+def add_missing_slots(trained: TrainedModel, guidance: Guidance) -> TrainedModel:
+    """The model with a slot for each role that it lacks. A new slot is last in its frame, so all ids stay."""
     for (frame, role), slots in (roles := Roles(guidance, trained)).slots.items():
         if not slots and roles.frames[frame]:
             trained = _with_slot(trained, trained.ids.frames.index(roles.frames[frame][0]), role)
         elif not slots and frame == UNNAMED_FRAME:
             raise ProFinderError(f"The earlier model has no slot {role}. To add one, list it under a frame.")
     if missing := [name for name, ids in roles.frames.items() if not ids and name != UNNAMED_FRAME]:
-        known = ", ".join(f"{own.id} ({own.name})" for own in trained.frames if not own.is_background)
+        known = ", ".join(f"{frame.id} ({frame.name})" for frame in trained.frames if not frame.is_background)
         raise ProFinderError(
             f"The earlier model has no frame {missing[0]}. Use one of {known}, or train without start."
         )
@@ -41,16 +42,18 @@ def with_roles(trained: TrainedModel, guidance: Guidance) -> TrainedModel:
 
 def _with_slot(trained: TrainedModel, frame: int, name: str) -> TrainedModel:
     model, layout = trained.model, trained.model.layout
-    at = sum(own[0] <= frame for own in layout.slots)
-    new = (frame, 1 + max(own[1] for own in layout.slots if own[0] == frame))
+    at = sum(lineage[0] <= frame for lineage in layout.slots)
+    new = (frame, 1 + max(lineage[1] for lineage in layout.slots if lineage[0] == frame))
     layout = replace(layout, slots=(*layout.slots[:at], new, *layout.slots[at:]))
-    of_slots = {own.name for own in model.emissions if own.owner == "slot"}
+    of_slots = {emission.name for emission in model.emissions if emission.owner == "slot"}
 
     def widened(tables: Tables) -> Tables:
         def wide(table: Tensor) -> Tensor:
             return torch.cat([table[..., :at], torch.zeros_like(table[..., :1]), table[..., at:]], -1)
 
-        emissions = {key: wide(own) if key in of_slots else own for key, own in tables.emissions.items()}
+        emissions = {
+            key: wide(table) if key in of_slots else table for key, table in tables.emissions.items()
+        }
         return replace(tables, slot=wide(tables.slot), emissions=emissions)
 
     counts, model = widened(trained.counts), replace(model, layout=layout, tables=widened(model.tables))
@@ -65,31 +68,15 @@ def _with_slot(trained: TrainedModel, frame: int, name: str) -> TrainedModel:
     return wider.renamed({wider.ids.slots[at]: name})
 
 
-def new_seeds(guidance: Guidance, trained: TrainedModel) -> list[Rule]:
-    earlier, roles = Guidance.of(trained.parameters["guidance"]), Roles(guidance, trained)
-    frames = earlier.frames if earlier else ()
-    known = {(own.name, "", word) for own in frames for word in own.events}
-    known |= {(own.name, role, word) for own in frames for role, words in own.slots.items() for word in words}
-    found = [
-        Rule([word for word in words if (own.name, role, word) not in known], members)
-        for own in guidance.frames
-        for role, words, members in (
-            ("", own.events, roles.frames[own.name]),
-            *((role, words, roles.slots[own.name, role]) for role, words in own.slots.items()),
-        )
-    ]
-    return [rule for rule in found if rule.words and rule.members]
-
-
 @reproducible()
-def corrected(
-    trained: TrainedModel, rules: Rules, corpus: Iterable[tuple[Partition, ClauseBatch]], backend: str
+def step_towards(
+    trained: TrainedModel, rules: Rules, corpus: Iterable[Encoded], backend: str
 ) -> TrainedModel:
     """One step of incremental EM: the counts under the model's own rules give way to those under `rules`."""
     model = trained.model
 
-    def counts(own: Rules, partition: Partition, batch: ClauseBatch) -> Iterator[Tables]:
-        masked, batch = own.applied(model, partition, batch.to(model.device))
+    def counts(masks: Rules, partition: Partition, batch: ClauseBatch) -> Iterator[Tables]:
+        masked, batch = masks.applied(model, partition, batch.to(model.device))
         for part in batch.split(DENSE_CLAUSES):
             found = expect(masked, part, backend).counts
             yield replace(found, emissions={name: found.emissions[name] for name in model.tables.emissions})
@@ -98,15 +85,15 @@ def corrected(
         model,
         (
             new.map(torch.sub, old)
-            for own in corpus
-            for new, old in zip(counts(rules, *own), counts(trained.rules, *own), strict=True)
+            for encoded in corpus
+            for new, old in zip(counts(rules, *encoded), counts(trained.rules, *encoded), strict=True)
         ),
     )
-    total = trained.counts.map(lambda own, more: own + more.cpu(), change)
-    for own in (own for own in model.emissions if isinstance(own, Categorical)):
-        total.emissions[own.name].clamp_(min=0)
+    total = trained.counts.map(lambda count, more: count + more.cpu(), change)
+    for emission in (emission for emission in model.emissions if isinstance(emission, Categorical)):
+        total.emissions[emission.name].clamp_(min=0)
     moved = change.slot.abs().sum(0)
-    model = _updated(model, total, moved.sum(1) > _TOUCHED, moved.sum(0) > _TOUCHED)
+    model = _updated(model, total, moved.sum(1) > _LEAST_CHANGE, moved.sum(0) > _LEAST_CHANGE)
     return replace(trained, model=model, counts=replace(total, slot=total.slot.clamp(min=0)))
 
 
@@ -114,11 +101,13 @@ def _updated(
     model: FrameModel, counts: Tables, events: Bool[Tensor, " event"], slots: Bool[Tensor, " slot"]
 ) -> FrameModel:
     """An M-step for these events and slots alone, and for any event that can't yet reach a new slot."""
-    old, new = model.tables, model.maximise(counts.map(lambda own: own.to(model.device))).tables
+    old, new = model.tables, model.maximise(counts.map(lambda table: table.to(model.device))).tables
     chosen = {"event": events, "slot": slots}
     emissions = {
-        own.name: torch.where(chosen[own.owner], new.emissions[own.name], old.emissions[own.name])
-        for own in model.emissions
+        emission.name: torch.where(
+            chosen[emission.owner], new.emissions[emission.name], old.emissions[emission.name]
+        )
+        for emission in model.emissions
     }
     is_stale = events | (old.slot.isinf() != new.slot.isinf()).any(2).any(0)
     slot = torch.where(is_stale[:, None], new.slot, old.slot)

@@ -1,4 +1,4 @@
-"""Guidance tied to a corpus: seeds become priors, and examples become constraints on the E-step."""
+"""Turns the guidance's seeds and examples into Dirichlet priors, and into a start for the named frames."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -30,8 +30,12 @@ MAX_EVENTS, MAX_EVENTS_FROM_EXAMPLES = 16, 6
 _LABELLED = "\t"  # Before a role's name, it makes a cue that no seed can be.
 
 
-class Seeding:
-    """An argument's cue is its label; or else its caseframe, if that is a seed; or else its head."""
+class SeedPriors:
+    """The named frames in the terms of a corpus's vocabularies. `guide` is what the trainer takes.
+
+    An argument's cue points to a named slot. It is the argument's label; or else its caseframe, if that is a
+    seed; or else its head.
+    """
 
     def __init__(self, guidance: Guidance, featuriser: Featuriser, corpus: Corpus, sample: Partition) -> None:
         self._frames = guidance.respelled(featuriser.spellings).frames
@@ -60,10 +64,15 @@ class Seeding:
         )
 
     def _cue_rows(self) -> Iterator[tuple[str, int, int, bool]]:
-        """A head word turns up in every frame, so it decides only for a frame that has no other seeds."""
+        """Each cue, with its slot, its frame, and whether it decides the frame of the argument's clause.
+
+        A head word turns up in every frame, so it decides only for a frame that has no other seeds.
+        """
         for number, (at, role) in enumerate(self._slots):
             frame = self._frames[at]
-            only_heads = not frame.events and all(">" not in s for own in frame.slots.values() for s in own)
+            only_heads = not frame.events and all(
+                ">" not in s for seeds in frame.slots.values() for s in seeds
+            )
             yield _LABELLED + role, number, at, True
             yield from ((seed, number, at, only_heads or ">" in seed) for seed in frame.slots[role])
 
@@ -92,13 +101,13 @@ class Seeding:
         chances = Counter(clauses.filter(could_be)["lemma"])
         most, firsts = MAX_EVENTS_FROM_EXAMPLES if self._examples.right else MAX_EVENTS, []
         for at, named in enumerate(self._frames):
-            if not (own := Counter(clauses.filter(frame=at)["lemma"])):
+            if not (heads := Counter(clauses.filter(frame=at)["lemma"])):
                 raise ProFinderError(
                     f"The frame {named.name} has no seed or example that occurs in the corpus."
                 )
-            ranked = Counter({word: count * count / chances[word] for word, count in own.items()})
+            ranked = Counter({word: count * count / chances[word] for word, count in heads.items()})
             found = [word for word, _ in ranked.most_common(most)]
-            firsts.append(list(dict.fromkeys([*(word for word in named.events if word in own), *found])))
+            firsts.append(list(dict.fromkeys([*(word for word in named.events if word in heads), *found])))
         return firsts
 
     def _priors(
@@ -141,20 +150,20 @@ class Seeding:
             argument_features={**batch.argument_features, **added},
         )
 
-    def named(self, trained: TrainedModel) -> TrainedModel:
-        """Every slot that descends from a named one has its name."""
+    def names(self, trained: TrainedModel) -> dict[str, str]:
+        """The user's names, by id. Every slot that descends from a named one has its name."""
         names = {trained.ids.frames[at]: frame.name for at, frame in enumerate(self._frames)}
         roles = {root: role for root, (_, role) in zip(self.guide.slots, self._slots, strict=True)}
         for slot, lineage in zip(trained.ids.slots, trained.model.layout.slots, strict=True):
             if role := roles.get((lineage[0], lineage[1])):
                 names[slot] = role
-        return trained.renamed(names)
+        return names
 
 
 def _roots(
     slots: Sequence[tuple[int, str]], kinds: Sequence[Counter[str]], first_slots: Sequence[str]
 ) -> list[tuple[int, int]]:
-    """A named slot takes over the broad role of most of its matches, or is new if that is taken."""
+    """Each named slot's frame and first slot: the broad role of most of its matches, or else a new one."""
     roots: list[tuple[int, int]] = []
     for (frame, _), matched in zip(slots, kinds, strict=True):
         wanted = [first_slots.index(kind) for kind, _ in matched.most_common(1)]

@@ -1,4 +1,4 @@
-"""A user's list of edits, checked against a model and added to it."""
+"""Turns a user's list of edits into a relabelling of a model's frames, events and slots."""
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,8 +11,8 @@ from profinder.errors import ProFinderError
 from profinder.model.emissions import EVENT_HEAD
 from profinder.teaching.guidance import load_yaml
 from profinder.trained.description import Frame
-from profinder.trained.edits import ANY_RELATION, Edit, Lifted
-from profinder.trained.ids import BACKGROUND, frame_of
+from profinder.trained.edits import ANY_RELATION, Edit, ForegroundVerb
+from profinder.trained.ids import BACKGROUND, frame_of, is_frame
 from profinder.trained.model import TrainedModel
 
 Edits = str | os.PathLike[str] | Mapping[str, Any] | Sequence[str | Mapping[str, Any]]
@@ -31,7 +31,7 @@ def edited(trained: TrainedModel, edits: Edits) -> tuple[TrainedModel, list[str]
         raise ProFinderError("There are no edits. Write a line each, as in `- merge: [F1, F3]`.")
     while steps and steps[0][0] == UNDO:
         del steps[0]
-        done += [f"Undone: {own}" for own in trained.edits[-1].done] if trained.edits else []
+        done += [f"Undone: {line}" for line in trained.edits[-1].done] if trained.edits else []
         trained = _undone(trained)
     if not steps:
         return trained, done
@@ -44,7 +44,7 @@ def edited(trained: TrainedModel, edits: Edits) -> tuple[TrainedModel, list[str]
 
 
 def _steps(edits: object) -> Iterator[tuple[str, Any]]:
-    for item in edits if isinstance(edits, list | tuple) else [edits] * bool(edits):
+    for item in edits if isinstance(edits, list | tuple) else filter(None, [edits]):
         for key, value in item.items() if isinstance(item, Mapping) else [(item, None)]:
             if (action := str(key).strip().lower()) not in (*_ACTIONS, UNDO):
                 raise ProFinderError(f"There is no edit {key!r:.60}. There are: {', '.join(_ACTIONS)}, undo.")
@@ -64,7 +64,7 @@ def _undone(trained: TrainedModel) -> TrainedModel:
 
 
 class _Editor:
-    """Each action is a method. An id from before an earlier action stands for what it has become."""
+    """Builds one `Edit`, with a method for each action. An id that was moved stands for what it has become."""
 
     def __init__(self, trained: TrainedModel) -> None:
         last = trained.edits[-1] if trained.edits else Edit([], {}, {}, {})
@@ -87,7 +87,7 @@ class _Editor:
                 self.merge(group)
             return
         first, *others = members = list(dict.fromkeys(map(self._content, _listed(value))))
-        if not others or len({".S" in own for own in members}) > 1:
+        if not others or len({".S" in member for member in members}) > 1:
             raise ProFinderError(f"merge takes two or more frames, or slots; got {', '.join(members)}.")
         for other in others:
             if ".S" not in first:
@@ -100,7 +100,7 @@ class _Editor:
 
     def drop(self, value: object) -> None:
         for member in dict.fromkeys(map(self._content, _listed(value))):
-            for slot in [member] if ".S" in member else [own.id for own in self._frame(member).slots]:
+            for slot in [member] if ".S" in member else [part.id for part in self._frame(member).slots]:
                 self._move(slot, None)
             if ".S" not in member:
                 self._move_frame(member, BACKGROUND)
@@ -116,12 +116,14 @@ class _Editor:
             verb = self._verb(str(given))
             frame = self._frame(self._content(wanted)).id if wanted else self._home(verb)
             counts = self._before.background_counts([verb])
-            common = sorted((key for key in counts if ">" in key), key=lambda own: -counts[own])
+            common = sorted((key for key in counts if ">" in key), key=lambda key: -counts[key])
             relations = ["nsubj", "dobj", *(key.partition(">")[2] for key in common[:_MOST_RELATIONS])]
-            slots = {own: self._new(frame, "S") for own in dict.fromkeys([*relations, ANY_RELATION])}
-            self.edit.verbs[verb] = Lifted(event := self._new(frame, "E"), slots)
+            slots = {
+                relation: self._new(frame, "S") for relation in dict.fromkeys([*relations, ANY_RELATION])
+            }
+            self.edit.verbs[verb] = ForegroundVerb(event := self._new(frame, "E"), slots)
             listed = ", ".join(
-                f"{slot} ({own.replace(ANY_RELATION, 'other')})" for own, slot in slots.items()
+                f"{slot} ({relation.replace(ANY_RELATION, 'other')})" for relation, slot in slots.items()
             )
             self.edit.done.append(
                 f"Brought {verb} out of the background as {event}, with the slots {listed}."
@@ -132,14 +134,16 @@ class _Editor:
             raise ProFinderError(f"rename takes ids with their names, as in {{F1: Fire}}; got {value!r:.60}.")
         names = {self._member(given): name for given, name in value.items()}
         self._names = dict(self.finished().renamed(names).names)
-        self.edit.done.extend(f"Named {own} {self._names.get(own, 'by its words')}." for own in names)
+        self.edit.done.extend(
+            f"Named {member} {self._names.get(member, 'by its words')}." for member in names
+        )
 
     def _member(self, given: object) -> str:
         trained = self.finished()
         found = trained.find(self.edit.now(str(given).strip().upper()) or "") or trained.find(str(given))
         if len(found) != 1:
             problem = f"several things called {given} ({', '.join(found)})" if found else f"no {given}"
-            frames = ", ".join(frame.id for frame in trained.frames if not frame.is_background)
+            frames = ", ".join(frame.id for frame in trained.content_frames)
             raise ProFinderError(f"The model has {problem}. Its frames are {frames}, with slots like F1.S1.")
         return found[0]
 
@@ -149,7 +153,7 @@ class _Editor:
         return member
 
     def _frame(self, member: str) -> Frame:
-        if "." in member:
+        if not is_frame(member):
             raise ProFinderError(f"{member} is a slot, where a frame is wanted.")
         return next(frame for frame in self.finished().frames if frame.id == member)
 
@@ -158,7 +162,7 @@ class _Editor:
         verb = next((lemma for lemma, shown in featuriser.spellings.items() if shown == verb), verb)
         if verb not in featuriser.ids[EVENT_HEAD]:
             close = get_close_matches(verb, featuriser.vocabularies[EVENT_HEAD], n=1)
-            hint = "".join(f" Did you mean {own}?" for own in close)
+            hint = "".join(f" Did you mean {word}?" for word in close)
             raise ProFinderError(f"The model has no verb {given}. Write its base form.{hint}")
         if (
             verb in self.edit.verbs
@@ -169,12 +173,12 @@ class _Editor:
 
     def _home(self, verb: str) -> str:
         """The frame that has the verb most, or else the largest."""
-        frames = [frame for frame in self.finished().frames if not frame.is_background]
+        frames = self.finished().content_frames
         uses = {f.id: (sum(e.count * e.words.get(verb, 0) for e in f.events), f.share) for f in frames}
         return max(uses, key=uses.__getitem__)
 
     def _move_frame(self, old: str, new: str) -> None:
-        if new == BACKGROUND and sum(not frame.is_background for frame in self.finished().frames) == 1:
+        if new == BACKGROUND and len(self.finished().content_frames) == 1:
             raise ProFinderError(f"{old} is the last frame. A model needs one.")
         for member in self._frame(old).members:
             moved = self._new(new, "S" if ".S" in member.id else "E")
@@ -187,9 +191,9 @@ class _Editor:
         self._names.pop(old, None)
 
     def _new(self, frame: str, letter: str) -> str:
-        """No id is used twice."""
+        """An id for a new event (E) or slot (S) of the frame. No id is used twice."""
         ids, prefix = self._before.ids, f"{frame}.{letter}"
-        taken = [own for own in (*ids.events, *ids.slots, *self.edit.to) if own.startswith(prefix)]
+        taken = [member for member in (*ids.events, *ids.slots, *self.edit.to) if member.startswith(prefix)]
         new = f"{prefix}{len(set(taken)) + 1}"
         self.edit.to[new] = new
         return new
