@@ -40,10 +40,10 @@ def timings(report: Path) -> dict[str, float]:
             page.wait_for_function("() => document.querySelector('.figures')")
             found.setdefault("open", []).append(time.perf_counter() - started)
             page.wait_for_timeout(1000)  # The time to reach for the search box.
-            for address in (*(f"#search={own}" for own in SEARCHES), *VIEWS):
+            for address in (*(f"#search={query}" for query in SEARCHES), *VIEWS):
                 found.setdefault(address, []).append(page.evaluate(_TIMED, address))
             browser.close()
-    return {name: round(statistics.median(own), 3) for name, own in found.items()}
+    return {name: round(statistics.median(times), 3) for name, times in found.items()}
 
 
 def reuters() -> Path:

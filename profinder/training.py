@@ -160,11 +160,11 @@ def learn(
         learned = trainer.fit(shards, checkpoint=checkpoint, on_step=on_step)
     counts, history = learned.counts.map(torch.Tensor.cpu), tuple(learned.history)
     trained = TrainedModel(featuriser, learned.model, counts, learned.scripts, history, options.parameters())
-    _warn_of_background_verbs(trained)
+    warn_of_background_verbs(trained)
     return trained.renamed(seeds.names(trained)) if seeds else trained, learned.log_likelihood
 
 
-def _warn_of_background_verbs(trained: TrainedModel) -> None:
+def warn_of_background_verbs(trained: TrainedModel) -> None:
     counts, n_content = trained.counts.emissions[EVENT_HEAD], trained.model.layout.n_content_events
     in_content, in_background = counts[:, :n_content].sum(1), counts[:, n_content:].sum(1)
     frequent = max(_FREQUENT_SHARE * float(counts.sum()), _FREQUENT_COUNT)

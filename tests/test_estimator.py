@@ -1,16 +1,19 @@
 import copy
 import re
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
 import pytest
 import spacy
+import torch
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.metrics import normalized_mutual_info_score
 
 from profinder import ProFinder, ProFinderError, ProFinderWarning, pipeline, sample_texts, training
 from profinder.learning import shards
+from profinder.training import warn_of_background_verbs
 
 from samples import ROOT, TEXTS
 
@@ -62,7 +65,10 @@ def test_rows_have_negation_time_and_place(fitted):
 def test_empty_documents_keep_the_ids_aligned(fitted):
     with pytest.warns(ProFinderWarning, match="documents (are empty|have no clause)") as caught:
         rows = fitted.transform(pd.Series(["", TEXTS[0], None, "Blue.", TEXTS[1]], index=list("vwxyz")))
-    assert [str(own.message)[:22] for own in caught] == ["2 of the documents are", "1 of the documents hav"]
+    assert [str(warning.message)[:22] for warning in caught] == [
+        "2 of the documents are",
+        "1 of the documents hav",
+    ]
     assert list(rows.doc_id.unique()) == ["w", "z"]
     assert (
         list(fitted.transform([]).columns) == list(fitted.transform(["Blue."]).columns) == list(rows.columns)
@@ -101,7 +107,7 @@ def test_the_samples_scripts_are_in_a_sensible_order(fitted, verbs):
     first, later = (
         max(events, key=lambda e: events[e].words.get(verb, 0) * events[e].count) for verb in verbs
     )
-    [script] = [own for own in fitted.frames().script if first in own]
+    [script] = [order for order in fitted.frames().script if first in order]
     assert script.index(first) < script.index(later)
 
 
@@ -123,11 +129,12 @@ def test_a_verb_that_every_document_has_is_not_background():
     assert (rows[rows.trigger_text == "said"].frame == "BKG").mean() > 0.9
 
 
-def test_the_run_says_when_the_background_holds_a_frequent_verb():
-    texts = [f"{text} The crash killed a driver." for text in sample_texts()]
-    settings = {**AS_THEY_ARE, "learning.grow": False, "learning.background_share": 0.9}
-    with pytest.warns(ProFinderWarning, match="in the background.*kill"):
-        ProFinder(settings=settings).fit(texts)
+def test_the_run_says_when_the_background_holds_a_frequent_verb(fitted):
+    trained = fitted._trained
+    counts = trained.counts.map(torch.clone)
+    counts.emissions["event_head"][trained.featuriser.ids["event_head"]["arrest"], -1] += 1000
+    with pytest.warns(ProFinderWarning, match="^1 of the frequent verbs are in the background.*arrest"):
+        warn_of_background_verbs(replace(trained, counts=counts))
 
 
 def test_scikit_learns_conventions(fitted, saved):
@@ -141,7 +148,7 @@ def test_scikit_learns_conventions(fitted, saved):
 def test_score_prefers_real_documents_to_a_mix_of_them(fitted):
     sentences = [text.split(". ") for text in sample_texts()[:40]]
     mixed = [". ".join(sentences[(i + k) % 40][k] for k in range(3)) for i in range(40)]
-    assert fitted.score([". ".join(own[:3]) for own in sentences]) > fitted.score(mixed)
+    assert fitted.score([". ".join(parts[:3]) for parts in sentences]) > fitted.score(mixed)
 
 
 def test_partial_fit_learns_from_new_texts():
@@ -259,9 +266,11 @@ def test_the_component_works_in_forked_processes_and_needs_lemmas(fitted, saved)
     nlp = spacy.load("en_core_web_md")
     nlp.add_pipe("profinder", config={"model": str(saved), "device": "cpu"})
     alone, forked = (
-        [own._.extractions for own in nlp.pipe(TEXTS, n_process=n, batch_size=2)] for n in (1, 2)
+        [doc._.extractions for doc in nlp.pipe(TEXTS, n_process=n, batch_size=2)] for n in (1, 2)
     )
-    assert [[row["slot"] for row in own] for own in forked] == [[row["slot"] for row in own] for own in alone]
+    assert [[row["slot"] for row in rows] for rows in forked] == [
+        [row["slot"] for row in rows] for rows in alone
+    ]
     assert all(alone)
     with pytest.raises(ProFinderError, match="no lemmas"):
         nlp(TEXTS[0], disable=["lemmatizer"])

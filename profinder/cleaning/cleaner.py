@@ -62,7 +62,7 @@ class Exclusions:
 
     @classmethod
     def in_new_texts(cls, corpus: Corpus, settings: CleaningSettings, repeats: Repeats) -> "Exclusions":
-        """The marks of texts that a model is only applied to, given the sentences that it knows as repeated."""
+        """The marks of texts that a model is only applied to, given its own repeated sentences."""
         return cls(_marks(corpus, settings, repeats), repeats)
 
     @property
@@ -121,7 +121,7 @@ def _texts(corpus: Corpus) -> Iterator[pl.Series]:
 
 
 def _marks(corpus: Corpus, settings: CleaningSettings, repeats: Repeats) -> pl.DataFrame:
-    """The table of `MARKS`. Duplicates and languages go by what a text says besides its repeated sentences."""
+    """The table of `MARKS`. Repeated sentences count for neither duplicates nor languages."""
     if not len(corpus.index):
         return MARKS.to_frame()
     signatures, languages, is_stock = [], list[str | None](), []

@@ -66,7 +66,7 @@ class Repeats:
 
     @classmethod
     def find(cls, texts: Callable[[], Iterable[pl.Series]]) -> "Repeats":
-        """The repeats of a corpus. Only a hash of each sentence is held, so `texts` is called more than once."""
+        """The repeats of a corpus. Only a hash of each sentence is held, so `texts` is read again."""
         table = _table(texts())
         if table.is_empty():
             return cls()

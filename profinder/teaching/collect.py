@@ -4,4 +4,4 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 Collect = Callable[[Iterable[Any]], list[Any]]
-"""Joins what was found in this process's partitions with what was found in the others'. Alone, it is `list`."""
+"""Joins what was found in this process's partitions with what was found in the others'."""

@@ -1,4 +1,4 @@
-"""Corrects an earlier model (`start=`): one step of EM under the new constraints, where they change anything."""
+"""Corrects an earlier model (`start=`): one step of EM, for the states that new constraints touch."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -26,7 +26,7 @@ _LEAST_CHANGE = 0.3  # An event or a slot is estimated anew if its expected coun
 
 
 def add_missing_slots(trained: TrainedModel, guidance: Guidance) -> TrainedModel:
-    """The model with a slot for each role that it lacks. A new slot is last in its frame, so all ids stay."""
+    """The model with a slot for each role that it lacks. A new slot is last in its frame, so ids stay."""
     for (frame, role), slots in (roles := Roles(guidance, trained)).slots.items():
         if not slots and roles.frames[frame]:
             trained = _with_slot(trained, trained.ids.frames.index(roles.frames[frame][0]), role)

@@ -64,7 +64,7 @@ def _undone(trained: TrainedModel) -> TrainedModel:
 
 
 class _Editor:
-    """Builds one `Edit`, with a method for each action. An id that was moved stands for what it has become."""
+    """Builds one `Edit`, with a method for each action. A moved id stands for what it has become."""
 
     def __init__(self, trained: TrainedModel) -> None:
         last = trained.edits[-1] if trained.edits else Edit([], {}, {}, {})

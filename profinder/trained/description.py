@@ -110,7 +110,7 @@ class Frame:
 
 @dataclass(frozen=True)
 class Kind:
-    """A kind of document, with its `share` of the corpus and the share of its documents that have each frame."""
+    """A kind of document, with its `share` of the corpus, and the share of it that has each frame."""
 
     id: str
     name: str

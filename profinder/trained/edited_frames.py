@@ -107,7 +107,7 @@ def _foreground_event(verb: str, foreground: ForegroundVerb, counts: Mapping[str
 
 
 def _foreground_slots(edit: Edit, counts: Mapping[str, float]) -> Iterable[Slot]:
-    """The slots of the foreground verbs. They have no words, as the model doesn't count one verb's fillers."""
+    """The slots of the foreground verbs. They have no words: one verb's fillers aren't counted."""
     for verb, foreground in edit.verbs.items():
         for relation, slot in foreground.slots.items():
             name = f"{verb}>{'other' if relation == ANY_RELATION else relation}"

@@ -157,7 +157,7 @@ class Rules(NamedTuple):
         found = arguments.filter(is_pinned).select("document", "trigger", "head_start", "row", "item")
         clauses = partition.clauses.with_row_index().filter(is_pinned).select("document", "start", "index")
         rows, items = found.rows_by_key(found.columns[:3]), clauses.rows_by_key(["document", "start"])
-        for pin, number in [(pin, at) for pin in self.pins for at in documents.get(pin.text, ())]:
+        for pin, number in [(p, at) for p in self.pins for at in documents.get(p.text, ())]:
             frames = [frame_of(member) for member in pin.members]
             if pin.holds or frames == list(pin.members):
                 chosen = [item for (item,) in items.get((number, pin.trigger), ())]

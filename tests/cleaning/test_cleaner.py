@@ -22,7 +22,7 @@ def survey(texts, size=20_000, **settings):
     corpus = tabulate((Document(str(at), text) for at, text in enumerate(texts)), size, None)
     with warnings.catch_warnings(record=True, action="always") as caught:
         exclusions = Exclusions.find(corpus, CleaningSettings(**settings))
-    return exclusions, [str(own.message) for own in caught]
+    return exclusions, [str(warning.message) for warning in caught]
 
 
 def originals(exclusions):
@@ -47,7 +47,7 @@ def test_copies_are_marked_with_their_original_however_they_were_retyped(copies)
         ]
     exclusions, [said] = survey([*TEXTS, *retyped])
     assert originals(exclusions) == {
-        len(TEXTS) + at: own for at, own in enumerate(["7", "40", "90"] * copies)
+        len(TEXTS) + at: first for at, first in enumerate(["7", "40", "90"] * copies)
     }
     assert said.startswith(f"{3 * copies} of the documents are duplicates") and not exclusions.repeats.keys
 
@@ -82,11 +82,11 @@ def test_a_common_fact_is_repeated_but_is_no_boilerplate():
 def test_stock_answers_are_left_out_whole():
     exclusions, said = survey([*TEXTS, *STOCK * 40], duplicates=False)
     assert exclusions.marks["document"].to_list() == list(range(len(TEXTS), len(TEXTS) + 120))
-    assert [own[:50] for own in said] == ["120 of the documents have repeated sentences, 3 in"]
+    assert [message[:50] for message in said] == ["120 of the documents have repeated sentences, 3 in"]
 
 
 def test_a_corpus_of_nothing_but_formulas_keeps_them():
-    shuffler, pool = random.Random(0), [own for text in TEXTS[:6] for own in text.split(". ")]
+    shuffler, pool = random.Random(0), [sentence for text in TEXTS[:6] for sentence in text.split(". ")]
     assert not survey([". ".join(shuffler.sample(pool, 4)) for _ in range(300)])[0].repeats.keys
     exclusions, _ = survey(["A bomb exploded."] * 50)
     assert len(exclusions.marks) == 49 and not exclusions.repeats.keys
@@ -111,4 +111,4 @@ def test_each_kind_has_its_own_setting():
     assert len(survey(texts)[1]) == 3
     for name in ("duplicates", "repeated_sentences", "other_languages"):
         said = survey(texts, **{name: False})[1]
-        assert len(said) == 2 and not any(name + "=" in own for own in said)
+        assert len(said) == 2 and not any(name + "=" in message for message in said)

@@ -28,7 +28,7 @@ def test_the_kinds_and_the_frames_are_those_of_the_clean_sample(clean, noise):
         model = ProFinder(n_frames=5, seed=clean.seed).fit(UNCLEAN[noise])
     assert len(model.kinds()) == 5 and adjusted_rand_score(model.predict(TEXTS), clean.predict(TEXTS)) == 1
     if noise == "footer":  # It changes how the sentence before it is parsed, now and then.
-        frames = [own.transform(TEXTS, background=True)["frame"] for own in (model, clean)]
+        frames = [fitted.transform(TEXTS, background=True)["frame"] for fitted in (model, clean)]
         assert adjusted_rand_score(*frames) > 0.95
     else:
         pd.testing.assert_frame_equal(model.frames(), clean.frames())

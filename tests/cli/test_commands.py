@@ -100,6 +100,7 @@ def test_a_sweep_outlives_a_failure_and_gives_a_wandb_run_a_job_in_one_group(tmp
         "seed=0,-1,2",
         "data.path=Reports, final.jsonl",
         "hydra.sweep.dir=Läufe (2024)",
+        "wandb.mode=offline",
         "encoder=none",
     )
     result = command("train", "-m", *arguments, *launcher, cwd=tmp_path, env=environment, check=False)

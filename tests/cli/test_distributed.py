@@ -40,16 +40,18 @@ def test_two_ranks_write_the_tables_of_one(tmp_path):
     one_thread = os.environ | {"OMP_NUM_THREADS": "1"}
     """The ranks run first, so that they share the parsing too."""
     texts = [text + f" {FOOTER}" * (at % 3 == 0) for at, text in enumerate(sample_texts())]
-    dirty = [*texts, *texts[:60]]  # The last partition is all copies.
-    (tmp_path / "dirty.jsonl").write_text("\n".join(json.dumps({"text": own}) for own in dirty))
+    copied = [*texts, *texts[:60]]  # The last partition is all copies.
+    (tmp_path / "copied.jsonl").write_text("\n".join(json.dumps({"text": text}) for text in copied))
     overrides = [
         "device=cpu",
         "data.partition_size=20000",
-        f"data.path={tmp_path / 'dirty.jsonl'}",
+        f"data.path={tmp_path / 'copied.jsonl'}",
         "output.excel=true",
     ]
     (tmp_path / "cwd").mkdir()
-    result = command("train", *overrides, cwd=tmp_path / "cwd", launcher=torchrun(), env=one_thread)
+    result = command(
+        "train", *overrides, "wandb.mode=offline", cwd=tmp_path / "cwd", launcher=torchrun(), env=one_thread
+    )
     [run] = (tmp_path / "cwd").glob("*/*/*")
     command("train", *overrides, "wandb.mode=disabled", "hydra.run.dir=alone", cwd=tmp_path, env=one_thread)
     assert [path.name for path in (tmp_path / "cwd").iterdir()] == ["outputs"]

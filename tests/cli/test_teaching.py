@@ -34,7 +34,7 @@ def test_a_workbook_is_filled_and_next_months_file_needs_no_examples(tmp_path):
     assert "Warning" not in result.stdout + result.stderr
 
     filled = list(openpyxl.load_workbook(tmp_path / "out" / "filled.xlsx").active)
-    assert [[cell.value for cell in row] for row in filled[:31]] == [list(own) for own in book.active.values][
+    assert [[cell.value for cell in row] for row in filled[:31]] == [list(row) for row in book.active.values][
         2:33
     ]
     assert [cell.value for cell in filled[31][3:]] == [46, "Bolton", 2, None]
@@ -42,7 +42,7 @@ def test_a_workbook_is_filled_and_next_months_file_needs_no_examples(tmp_path):
     shaded = {
         (str(at), header[c.column - 1]) for at, row in enumerate(filled) for c in row if c.fill.fill_type
     }
-    assert shaded == {(own["doc_id"], own["column"]) for own in evidence if float(own["probability"]) < 0.8}
+    assert shaded == {(row["doc_id"], row["column"]) for row in evidence if float(row["probability"]) < 0.8}
     assert shaded
     assert rows(tmp_path / "out" / "filled.csv")[30]["Note"] == "'+44 113"
 
@@ -74,7 +74,7 @@ def test_edit_then_correct_then_undo(saved, tmp_path):
     (tmp_path / "guide.yaml").write_text(f"wrong:\n- [1, {first.slot}, {first.argument_text}]\n")
     pd.DataFrame({"text": TEXTS, "Filed": 7}).to_csv(tmp_path / "in.csv", index=False)
     command("train", "data.path=in.csv", "start=model", "guidance=guide.yaml", "hydra.run.dir=out", "wandb.mode=disabled", cwd=tmp_path)  # fmt: skip
-    assert [(own["kind"], own["used"]) for own in rows(tmp_path / "out" / "guidance.csv")] == [
+    assert [(row["kind"], row["used"]) for row in rows(tmp_path / "out" / "guidance.csv")] == [
         ("wrong", "True")
     ]
     assert ProFinder.load(tmp_path / "out" / "model").transform(TEXTS).slot[0] != first.slot
@@ -85,6 +85,6 @@ def test_edit_then_correct_then_undo(saved, tmp_path):
     for tab in book:
         header, *body = tab.values
         flat = rows(tmp_path / "out" / "incidents" / f"{tab.title.split()[0]}.csv")
-        assert (header[-1], [own[-1] for own in body]) == ("Filed", ["7"] * len(flat))
+        assert (header[-1], [row[-1] for row in body]) == ("Filed", ["7"] * len(flat))
     assert sum(tab.max_row - 1 for tab in book) > 0
     assert "Undone: Merged" in command("edit", "out/model", "undo", cwd=tmp_path).stdout

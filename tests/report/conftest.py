@@ -66,8 +66,8 @@ def sampled(fitted, tmp_path_factory):
 def playwright():
     from playwright.sync_api import sync_playwright
 
-    with sync_playwright() as own:
-        yield own
+    with sync_playwright() as playwright:
+        yield playwright
 
 
 @pytest.fixture(scope="module", params=PROGRAMS)
@@ -86,7 +86,8 @@ def tab(request, playwright, tmp_path_factory):
     tab.problems, tab.name, tab.downloads = [], request.param, downloads
     tab.on("pageerror", lambda error: tab.problems.append(error))
     tab.on(
-        "request", lambda own: own.url.startswith(("file:", "data:", "blob:")) or tab.problems.append(own.url)
+        "request",
+        lambda sent: sent.url.startswith(("file:", "data:", "blob:")) or tab.problems.append(sent.url),
     )
     yield tab
     browser.close()

@@ -13,7 +13,7 @@ from samples import report_data
 
 
 def divided(cells):
-    corpus = tabulate((Document(str(at), "Text.", {"c": own}) for at, own in enumerate(cells)), 10**6, None)
+    corpus = tabulate((Document(str(at), "Text.", {"c": cell}) for at, cell in enumerate(cells)), 10**6, None)
     found = facets.choose(corpus)
     return found and [found[0].labels[code] for code in facets.codes(found, pl.concat(corpus.documents()))[0]]
 
@@ -68,7 +68,7 @@ def test_the_vendored_libraries_are_the_pinned_ones():
     if not (top / "node_modules").exists():
         pytest.skip("run `npm ci`")
     sources = {"preact": "preact/dist/preact.mjs", "hooks": "preact/hooks/dist/hooks.mjs", "htm": "htm/dist/htm.mjs", "dagre": "@dagrejs/dagre/dist/dagre.esm.js"}  # fmt: skip
-    assert {own.stem for own in html.PAGE.glob("vendor/*.js")} == sources.keys()
+    assert {file.stem for file in html.PAGE.glob("vendor/*.js")} == sources.keys()
     for name, source in sources.items():
         assert (
             (top / "node_modules" / source)

@@ -80,18 +80,21 @@ def test_counts_are_those_of_the_tables(visit, run):
         pd.read_parquet(run / "tables/events.parquet"),
     )
     frames = sorted(set(rows.frame))
-    views = ["#overview&by=in.Region", *(f"#{own}" for own in [*frames, *set(rows.slot), *set(events.event)])]
+    views = [
+        "#overview&by=in.Region",
+        *(f"#{member}" for member in [*frames, *set(rows.slot), *set(events.event)]),
+    ]
     shown = counts(visit(run), views)
     wanted = {
         "#documents": len(pd.read_parquet(run / "tables/documents.parquet")),
         "#rows": len(rows),
         "#events": len(events),
     }
-    for frame, own in rows.groupby("frame"):
-        wanted[f"#documents&frame={frame}"] = own.doc_id.nunique()
-        assert own.doc_id.nunique() == len(pd.read_csv(run / f"templates/{frame}.csv"))
+    for frame, found in rows.groupby("frame"):
+        wanted[f"#documents&frame={frame}"] = found.doc_id.nunique()
+        assert found.doc_id.nunique() == len(pd.read_csv(run / f"templates/{frame}.csv"))
         wanted[f"#incidents={frame}"] = len(pd.read_csv(run / f"incidents/{frame}.csv"))
-        wanted[f"#documents&frame={frame}&in.Region=North"] = own[own.Region == "North"].doc_id.nunique()
+        wanted[f"#documents&frame={frame}&in.Region=North"] = found[found.Region == "North"].doc_id.nunique()
     wanted |= {f"#rows&slot={slot}": n for slot, n in rows.slot.value_counts().items()}
     wanted |= {f"#events&event={event}": n for event, n in events.event.value_counts().items()}
     crews = rows.slot[rows.entity_name.str.contains("(?i)firefighters?$")].value_counts()
@@ -100,12 +103,12 @@ def test_counts_are_those_of_the_tables(visit, run):
 
     firsts = events.groupby(["doc_id", "event"]).clause.min().unstack()
     orders = [
-        (n, own)
+        (n, found)
         for address, n in shown.items()
-        if (own := re.match("#documents&first=(.*)&then=(.*)", address))
+        if (found := re.match("#documents&first=(.*)&then=(.*)", address))
     ]
     assert len(orders) > 10
-    assert all(n == (firsts[own[1]] < firsts[own[2]]).sum() for n, own in orders)
+    assert all(n == (firsts[pair[1]] < firsts[pair[2]]).sum() for n, pair in orders)
 
 
 def test_every_count_leads_to_as_many_rows(visit, run):
@@ -130,7 +133,7 @@ def test_every_count_leads_to_as_many_rows(visit, run):
         "#documents&kind&in.Region",
         "#documents&frame&in.Day",
     } <= kinds.keys()
-    chosen = [address for own in kinds.values() for address in own[:: 1 + len(own) // 3]]
+    chosen = [address for addresses in kinds.values() for address in addresses[:: 1 + len(addresses) // 3]]
     ends = page.evaluate(
         "(all) => all.map((hash) => (show(hash), document.querySelector('.found b').textContent))", chosen
     )
@@ -176,7 +179,7 @@ def test_search_finds_whole_words_plurals_phrases_and_titles(visit, whole):
 
 def test_a_document_has_a_row_for_every_event_with_all_its_arguments(visit, whole):
     page = visit(whole, "#document=roofer")
-    rows = {own.locator(".verb").inner_text(): own for own in page.locator(".events tbody tr").all()}
+    rows = {line.locator(".verb").inner_text(): line for line in page.locator(".events tbody tr").all()}
     assert rows["not don"].locator(".doubt").inner_text() == "negated"
     assert page.locator(".text mark.negated").all_inner_texts() == ["donned"]
     for verb in ("not don", "slip", "break"):  # One "he" is the subject of the last two.
@@ -193,7 +196,7 @@ def test_a_document_has_a_row_for_every_event_with_all_its_arguments(visit, whol
             [...document.querySelectorAll("[data-slot]")].map((own) => own.dataset.slot).sort())) }}""",
         ids,
     )
-    assert slots == [sorted(arguments.slot[arguments.doc_id == own]) for own in ids]
+    assert slots == [sorted(arguments.slot[arguments.doc_id == doc_id]) for doc_id in ids]
 
 
 def test_a_background_verb_can_be_searched_in_all_its_forms(visit, whole):
@@ -238,7 +241,7 @@ def test_incidents_are_sorted_filtered_and_downloaded_as_the_run_wrote_them(visi
     for _ in ("ascending", "descending"):
         page.click("th a:text-is('Cost')")
     page.wait_for_selector("[aria-sort=descending]")
-    costs = sorted((int(own) for own in wanted.Cost if int(own) > 500), reverse=True)
+    costs = sorted((int(cost) for cost in wanted.Cost if int(cost) > 500), reverse=True)
     assert 0 < len(costs) < len(wanted)
     assert list(map(int, page.locator("td[data-label=Cost]").all_inner_texts())) == costs
     assert list(map(int, table(downloaded(page, ".download")).Cost)) == costs
@@ -253,7 +256,7 @@ def test_edits_show_at_once_and_the_model_takes_their_file(visit, whole, fitted,
     page.select_option("select[name=given]", "F2")
     page.click("button:text-is('Merge')")
     rows = pd.read_csv(whole / "extractions.csv")
-    kept, joined, dropped = (rows.slot[rows.frame == own].mode()[0] for own in ("F1", "F2", "F3"))
+    kept, joined, dropped = (rows.slot[rows.frame == frame].mode()[0] for frame in ("F1", "F2", "F3"))
     go(page, f"#{kept}")
     page.click("text=Rename, merge or drop")
     page.select_option("select[name=given]", joined)
@@ -272,7 +275,9 @@ def test_edits_show_at_once_and_the_model_takes_their_file(visit, whole, fitted,
     assert page.inner_text("h1") == f"F1 {name}"
     edited = copy.copy(fitted).edit(tmp_path / "edits.yaml").transform([*sample_texts(), *REPORTED.values()])
     assert set(edited.frame_name[edited.frame == "F1"]) == {name}
-    sizes = {own[-2:]: n for own, n in shown.items() if re.fullmatch(r"#documents&frame=F\d", own)}
+    sizes = {
+        address[-2:]: n for address, n in shown.items() if re.fullmatch(r"#documents&frame=F\d", address)
+    }
     assert sizes == edited.groupby("frame").doc_id.nunique().to_dict()
     assert (shown["#rows"], shown[f"#rows&slot={kept}"]) == (len(edited), (edited.slot == kept).sum())
 

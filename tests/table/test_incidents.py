@@ -4,8 +4,8 @@ import openpyxl
 import pytest
 
 from profinder import ProFinder, sample_texts
-from profinder.table.incidents import Quantity, packed, unpacked
-from profinder.writers.workbook import Workbook
+from profinder.table.incidents import Quantity
+from profinder.writers.workbook import Workbook, pack_row, unpack_row
 
 GUIDANCE = {
     "frames": {
@@ -67,9 +67,9 @@ def test_what_did_not_happen_is_left_out_unless_it_is_asked_for(incidents, text,
 def test_a_frame_has_at_most_a_dozen_columns_of_slots(fitted):
     rows = fitted.incidents(sample_texts())
     for frame in fitted.frames().frame:
-        own = rows.columns[rows.columns.str.startswith(f"{frame}: ")]
-        assert 6 <= len(own) <= 12
-        assert rows[own].notna().any(axis=1).tolist() == (rows.frame == frame).tolist()
+        of_frame = rows.columns[rows.columns.str.startswith(f"{frame}: ")]
+        assert 6 <= len(of_frame) <= 12
+        assert rows[of_frame].notna().any(axis=1).tolist() == (rows.frame == frame).tolist()
 
 
 def test_a_workbook_keeps_text_numbers_and_dates_apart(tmp_path):
@@ -85,7 +85,7 @@ def test_a_workbook_keeps_text_numbers_and_dates_apart(tmp_path):
     ]
     with Workbook(tmp_path / "book.xlsx") as book:
         for title in ("a/b: " + "c" * 40, "A/B: " + "c" * 40):
-            book.add(title, list("abcdefgh"), [unpacked(packed(row))], {(0, 1)})
+            book.add(title, list("abcdefgh"), [unpack_row(pack_row(row))], {(0, 1)})
     first, second = openpyxl.load_workbook(tmp_path / "book.xlsx")
     assert [cell.value for cell in first[2]] == [
         "=1+1", "007", "https://example.org", 20, datetime.datetime(2019, 6, 4), str(10**17), '{"date": 1}', '[1, "a"]',

@@ -100,8 +100,8 @@ def test_after_any_edits_the_rows_the_description_and_the_report_agree(fitted, t
         model.edit(data.draw(st.sampled_from(edits)))
     rows, frames = model.transform(TEXTS[:12]), model.frames()
     assert set(rows.slot) <= set(model.slots().slot)
-    assert set(rows.event) <= {event for own in frames.events for event in own}
-    assert all(sorted(own.script) == sorted(own.events) for own in frames.itertuples())
+    assert set(rows.event) <= {event for events in frames.events for event in events}
+    assert all(sorted(row.script) == sorted(row.events) for row in frames.itertuples())
     assert (rows.slot.str.split(".").str[0] == rows.frame).all()
     assert model.templates(TEXTS[:12]).groupby("doc_id").share.sum().le(1.001).all()
     model.report(TEXTS[:12], tmp_path_factory.mktemp("edited") / "report.html")

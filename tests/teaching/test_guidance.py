@@ -157,9 +157,9 @@ def test_corrections_hold_and_leave_the_rest_of_an_earlier_model_alone(fitted, t
     wrong = once[once.frame == "F4"].drop_duplicates("doc_id").head(4)
     guidance = {
         "frames": {"first": {"slots": {"new role": []}}},
-        "examples": [(own.doc_id, "new role", own.argument_text) for own in right.itertuples()]
+        "examples": [(row.doc_id, "new role", row.argument_text) for row in right.itertuples()]
         + [(0, "new role", "zebra")],
-        "wrong": [(own.doc_id, own.slot if at else own.frame, own.argument_text) for at, own in enumerate(wrong.itertuples())],
+        "wrong": [(row.doc_id, row.slot if at else row.frame, row.argument_text) for at, row in enumerate(wrong.itertuples())],
     }  # fmt: skip
     with pytest.warns(ProFinderWarning, match=r"zebra in 0 \(not in its document\)"):
         model.set_params(guidance=guidance, warm_start=True).fit(texts).save(tmp_path / "model")
