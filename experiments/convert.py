@@ -67,7 +67,7 @@ def inscript(folder: Path) -> Iterator[Record]:
 
 
 def _in_script(label: str, prefix: str, scenario: str) -> str | None:
-    """Its "other" participants are no role."""
+    """The label as "scenario.name", or None if it lacks the prefix or is an "other" participant."""
     is_role = label.startswith(prefix) and not label.startswith("@ScrPart_other_")
     return f"{scenario}.{label[len(prefix) : -len(scenario) - 1]}" if is_role else None
 
@@ -76,7 +76,7 @@ def crudeoil(folder: Path) -> Iterator[Record]:
     for number, file in enumerate(sorted(folder.rglob("*.json"))):
         text, events = "", []
         for sentence in json.loads(file.read_bytes()):
-            text, spans = running_text(sentence["words"], text + "\n\n" * bool(text))
+            text, spans = running_text(sentence["words"], text and f"{text}\n\n")
 
             def span(item: Record, spans: Spans = spans) -> Record:
                 return {"start": spans[item["start"]][0], "end": spans[item["end"] - 1][1]}
@@ -143,7 +143,7 @@ def gum(folder: Path) -> Iterator[Record]:
                     if "SpaceAfter=No" in line or int(number) < joined_until + (joined_until and is_tight)
                     else " "
                 )
-                joined_until *= int(number) < joined_until
+                joined_until = joined_until if int(number) < joined_until else 0
                 marks = "".join(re.findall(r"(?:^|\|)Entity=([^|]*)", fields[7]))
                 for opens, is_whole, closes in re.findall(r"\((\d+)[^()]*(\))?|(\d+)\)", marks):
                     opened += [(opens, start)] if opens else []

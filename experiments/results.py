@@ -1,28 +1,33 @@
-"""Regenerates the tables in docs/results.md and the README, as means over seeds 0 to 4.
+"""Regenerates the marked tables of docs/results.md and the README, as means over seeds 0 to 4.
 
-    python -m experiments.results [PATTERN ...]     runs the missing rows that match, or all of them
-
-A row is a corpus and some overrides. Finished rows are kept in outputs/results/, so that the tables can be
-made in several sittings. They count only while the code, the configs and the libraries' versions stay.
+Finished rows are kept, so the tables can be made in several sittings. A table is written once all of its
+rows are there.
 """
 
+import argparse
+import functools
 import gc
 import json
+import multiprocessing
+import os
 import re
 import statistics
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+import time
+import traceback
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
 from importlib import metadata
 from pathlib import Path
 
-import profinder
 from experiments import trials
-from profinder.cli.launch import CONF
 from profinder.report.markdown import markdown_table
 from profinder.store.cache import digest
 from profinder.store.files import write_json
 
 ROOT = Path(__file__).parents[1]
+PAGES = (ROOT / "README.md", ROOT / "docs" / "results.md")
 START = "learning.first_iterations=0 learning.grow_iterations=0"
 ANNOTATED = {"inscript": "InScript", "crudeoil": "CrudeOil", "phee": "PHEE"}
 VARIANTS = {
@@ -30,10 +35,10 @@ VARIANTS = {
     "the start alone": START,
     "no encoder": "encoder=none",
     "no growth": "learning.grow=false",
-    "no ties between mentions": "emissions.entity_caseframes=0 emissions.other_caseframes=0",
 }
 MUC4 = {
     **{name: f"muc4 {overrides}".strip() for name, overrides in VARIANTS.items()},
+    "no ties between mentions": "muc4 emissions.entity_caseframes=0 emissions.other_caseframes=0",
     "without the instrument role": "muc4 learning.instrument_role=false",
     "with five seeds a role": "muc4_guided",
     "the paper read literally": "muc4_paper",
@@ -41,14 +46,17 @@ MUC4 = {
     "baseline: a slot a caseframe": "muc4 baseline=caseframes",
 }
 CASIE = {
-    **{name: f"casie {VARIANTS[name]}".strip() for name in list(VARIANTS)[:3]},
+    "**ProFinder**": "casie",
+    "the start alone": f"casie {START}",
     "baseline: clustering": "casie baseline=clustering",
     "baseline: a slot a caseframe": "casie baseline=caseframes",
 }
-ROWS = [
+# They run in this order: the headline's first, and last Reuters, which is a long parse for one line.
+ROWS = list(dict.fromkeys([
+    "muc4", "casie", *ANNOTATED, "muc4 baseline=caseframes", "casie baseline=caseframes", "gum",
     *(f"{corpus} {overrides}".strip() for overrides in VARIANTS.values() for corpus in ANNOTATED),
-    *MUC4.values(), *CASIE.values(), "kinds casie", "kinds reuters",
-]  # fmt: skip
+    *CASIE.values(), *MUC4.values(), "kinds casie", "kinds reuters",
+]))  # fmt: skip
 MUC4_COLUMNS = {
     "slots": "sizes.slots", "dev F1": "dev.f1", "P": "test.precision", "R": "test.recall",
     "test F1": "test.f1±", "4-to-1": "test.four_to_one.f1", "1-to-1": "test.one_to_one.f1",
@@ -63,122 +71,192 @@ PUBLISHED = {
     "published: Chambers and Jurafsky (2011)": {"P": 48, "R": 25, "test F1": 33},
     "published: Chambers (2013)": {"test F1": 41},
 }
+_THREAD_VARIABLES = [f"{name}_NUM_THREADS" for name in ("OMP", "MKL", "OPENBLAS", "NUMBA", "RAYON")]
 
 
-def code_digest() -> str:
-    """Of all that decides a row, but for the data."""
-    package = Path(profinder.__file__).parent
-    files = [*package.rglob("*.py"), *package.rglob("*.gz"), *CONF.rglob("*.yaml")]
-    libraries = sorted(f"{own.name} {own.version}" for own in metadata.distributions())
-    return digest(Path(trials.__file__), *sorted(files), *libraries)
+class MissingRowError(Exception):
+    """A table needs a row that has not been run."""
 
 
 class Tables:
-    def __init__(self, saved: Mapping[str, Sequence[trials.Metrics]]) -> None:
-        self._saved = saved
+    """The tables, from the rows that are saved in a folder."""
+
+    def __init__(self, folder: Path) -> None:
+        self._saved = {file.stem: json.loads(file.read_bytes()) for file in folder.glob("*.json")}
+
+    def makers(self) -> dict[str, Callable[[], str]]:
+        """By the name that marks each table's place in a page."""
+        published = [
+            [name, "", *(str(figures.get(column, "")) for column in MUC4_COLUMNS)]
+            for name, figures in PUBLISHED.items()
+        ]
+        return {
+            "headline": self.headline,
+            "cells": lambda: self.by_part("cells", ANNOTATED, "baseline: a column a lemma or caseframe"),
+            "events": lambda: self.by_part("events", ["inscript", "crudeoil"], "baseline: an event a lemma"),
+            "order": self.order,
+            "kinds": self.kinds,
+            "reading": self.reading,
+            "pronouns": self.pronouns,
+            "muc4": lambda: self.benchmark(MUC4, MUC4_COLUMNS, published),
+            "casie": lambda: self.benchmark(CASIE, CASIE_COLUMNS),
+        }
+
+    def runs(self, row: str) -> list[trials.Metrics]:
+        if row.strip() not in self._saved:
+            raise MissingRowError(row.strip())
+        return list(self._saved[row.strip()])
 
     def cell(self, row: str, key: str) -> str:
-        """The mean of a dotted key. A last ± adds the standard deviation."""
-        values = list(self._saved[row.strip()])
-        for part in key.removesuffix("±").split("."):
-            values = [value[part] for value in values]
+        """The mean of a dotted key over the row's seeds. A last ± adds the standard deviation."""
+        path = key.removesuffix("±").split(".")
+        values = [functools.reduce(lambda tree, name: tree[name], path, run) for run in self.runs(row)]
         spread = f" ± {statistics.stdev(values):.1f}" if key.endswith("±") and len(values) > 1 else ""
         digits = 0 if key.startswith("sizes") or key.endswith("pairs") else 1
         return f"{statistics.mean(values):.{digits}f}{spread}"
 
-    def benchmark(
-        self, rows: Mapping[str, str], columns: Mapping[str, str], extra: Iterable[list] = ()
-    ) -> str:
-        own = [
-            [name, f"`{row}`", *(self.cell(row, key) for key in columns.values())]
-            for name, row in rows.items()
+    def headline(self) -> str:
+        columns = ("", "cells.f1"), (START, "cells.f1"), ("", "cells.baseline.f1")
+        lines = [
+            [f"{title}, cells", *(self.cell(f"{corpus} {overrides}", key) for overrides, key in columns)]
+            for corpus, title in ANNOTATED.items()
         ]
-        return markdown_table(["system", "`+experiment=`", *columns], [*own, *extra])
+        for title, corpus, key in (
+            ("MUC-4 test, slots mapped per template", "muc4", "test.f1"),
+            ("MUC-4 test, one slot a role", "muc4", "test.one_to_one.f1"),
+            ("CASIE, one slot a role", "casie", "test.f1"),
+        ):
+            rows = (corpus, f"{corpus} {START}", f"{corpus} baseline=caseframes")
+            lines.append([title, *(self.cell(row, key) for row in rows)])
+        return markdown_table(["F1 on", "ProFinder", "the start alone, without EM", "plain baseline"], lines)
 
-    def by_part(self, measure: str, corpora: Sequence[str], baseline: str) -> str:
+    def by_part(self, measure: str, corpora: Iterable[str], baseline: str) -> str:
+        """Each variant's F1 on each corpus: the whole, the development part, and the rest."""
+
         def line(overrides: str, whole: str, part: str) -> list[str]:
             keys = (f"{measure}.{whole}", f"dev.{measure}.{part}", f"rest.{measure}.{part}")
             return [self.cell(f"{corpus} {overrides}", key) for corpus in corpora for key in keys]
 
-        rows = [[name, *line(overrides, "f1±", "f1")] for name, overrides in VARIANTS.items()]
+        lines = [[name, *line(overrides, "f1±", "f1")] for name, overrides in VARIANTS.items()]
+        lines.append([baseline, *line("", "baseline.f1", "baseline.f1")])
         header = [title for corpus in corpora for title in (ANNOTATED[corpus], "dev", "rest")]
-        return markdown_table(
-            ["system", *header], [*rows, [baseline, *line("", "baseline.f1", "baseline.f1")]]
-        )
+        return markdown_table(["system", *header], lines)
 
-    def headline(self) -> str:
-        cells = ("", "cells.f1"), (START, "cells.f1"), ("", "cells.baseline.f1")
-        rows = [
-            [f"{title}, cells", *(self.cell(f"{corpus} {own}", key) for own, key in cells)]
-            for corpus, title in ANNOTATED.items()
+    def order(self) -> str:
+        corpora = {"InScript": "inscript", "CrudeOil": "crudeoil", "MUC-4": "muc4", "CASIE": "casie"}
+        columns = {name: f"sizes.{name}" for name in ("kinds", "frames", "events", "slots")}
+        columns |= {"clear pairs": "order.pairs", "in the script's order (%)": "order.share"}
+        return self._by_corpus(corpora, columns)
+
+    def kinds(self) -> str:
+        corpora = {"InScript": "inscript", "CASIE": "kinds casie", "Reuters": "kinds reuters"}
+        columns = {"ProFinder": "kinds.nmi_given_number±", "baseline: NMF": "kinds.baseline.nmi±"}
+        return self._by_corpus(corpora, columns)
+
+    def _by_corpus(self, corpora: Mapping[str, str], columns: Mapping[str, str]) -> str:
+        lines = [
+            [title, *(self.cell(row, key) for key in columns.values())] for title, row in corpora.items()
         ]
-        for title, corpus, key in (
-            ("MUC-4 test, up to four slots a role", "muc4", "test.f1"),
-            ("MUC-4 test, one slot a role", "muc4", "test.one_to_one.f1"),
-            ("CASIE, one slot a role", "casie", "test.f1"),
-        ):
-            rows.append(
-                [title, *(self.cell(f"{corpus} {own}", key) for own in ("", START, "baseline=caseframes"))]
-            )
-        return markdown_table(["F1 on", "ProFinder", "the start alone, without EM", "plain baseline"], rows)
+        return markdown_table(["corpus", *columns], lines)
 
     def reading(self) -> str:
         measures = {
             "reach of cells": "cells.reach", "reach of triggers": "events.reach",
             "modality F1": "modality.f1", "modality F1 of negation alone": "modality.baseline.f1",
         }  # fmt: skip
-        rows = (
-            [name, *(self.cell(c, key) if key.split(".")[0] in self._saved[c][0] else "" for c in ANNOTATED)]
+        lines = [
+            [name, *(self.cell(c, key) if key.split(".")[0] in self.runs(c)[0] else "" for c in ANNOTATED)]
             for name, key in measures.items()
-        )
-        return markdown_table(["", *ANNOTATED.values()], rows)
+        ]
+        return markdown_table(["", *ANNOTATED.values()], lines)
 
-    def all(self) -> dict[str, str]:
-        sizes = ("sizes.frames", "sizes.events", "sizes.slots", "order.pairs", "order.share")
-        modelled = {"inscript": "InScript", "crudeoil": "CrudeOil", "muc4": "MUC-4", "casie": "CASIE"}
-        kinds = {"inscript": "InScript", "kinds casie": "CASIE", "kinds reuters": "Reuters"}
-        published = (
-            [name, "", *(str(own.get(c, "")) for c in MUC4_COLUMNS)] for name, own in PUBLISHED.items()
-        )
-        return {
-            "headline": self.headline(),
-            "reading": self.reading(),
-            "cells": self.by_part("cells", list(ANNOTATED), "baseline: a column a lemma or caseframe"),
-            "events": self.by_part("events", list(ANNOTATED)[:2], "baseline: an event a lemma"),
-            "order": markdown_table(
-                ["corpus", "frames", "events", "slots", "clear pairs", "in the script's order (%)"],
-                ([title, *(self.cell(row, key) for key in sizes)] for row, title in modelled.items()),
-            ),
-            "kinds": markdown_table(
-                ["corpus", "ProFinder", "baseline: NMF"],
-                (
-                    [title, *(self.cell(row, f"kinds.{key}") for key in ("nmi±", "baseline.nmi±"))]
-                    for row, title in kinds.items()
-                ),
-            ),
-            "muc4": self.benchmark(MUC4, MUC4_COLUMNS, published),
-            "casie": self.benchmark(CASIE, CASIE_COLUMNS),
-        }
+    def pronouns(self) -> str:
+        lines = [
+            [name, *(self.cell("gum", f"{prefix}.{key}") for key in ("precision", "recall"))]
+            for name, prefix in (
+                ("ProFinder", "pronouns"),
+                ("baseline: the last subject", "pronouns.baseline"),
+            )
+        ]
+        return markdown_table(["system", "precision", "recall"], lines)
+
+    def benchmark(
+        self, rows: Mapping[str, str], columns: Mapping[str, str], more: Iterable[list[str]] = ()
+    ) -> str:
+        lines = [
+            [name, f"`{row}`", *(self.cell(row, key) for key in columns.values())]
+            for name, row in rows.items()
+        ]
+        return markdown_table(["system", "`+experiment=`", *columns], [*lines, *more])
 
 
-def main(patterns: list[str]) -> None:
-    gc.set_threshold(200_000)
-    folder = Path("outputs/results", code_digest()[:16])
-    files = {row: folder / f"{row}.json" for row in ROWS}
-    for row, file in files.items():
-        if not file.exists() and (not patterns or any(re.search(own, row) for own in patterns)):
-            write_json(file, trials.run(row))
-            print(row, flush=True)
-    if missing := [row for row, file in files.items() if not file.exists()]:
-        sys.exit(f"The docs are left as they are until these rows have run too: {'; '.join(missing)}")
-    tables = Tables({row: json.loads(file.read_bytes()) for row, file in files.items()}).all()
-    for page in (ROOT / "README.md", ROOT / "docs" / "results.md"):
-        marked = re.compile(r"<!-- (\w+) -->\n.*?<!-- end -->", re.DOTALL)
-        text = marked.sub(
-            lambda own: f"<!-- {own[1]} -->\n{tables[own[1]]}<!-- end -->", page.read_text(encoding="utf-8")
-        )
+def write_tables(folder: Path, pages: Iterable[Path]) -> list[str]:
+    """Put each table whose rows are all in the folder between its marks. Returns the names of the others."""
+    tables, incomplete = {}, []
+    for name, make in Tables(folder).makers().items():
+        try:
+            tables[name] = f"<!-- {name} -->\n{make()}<!-- end -->"
+        except MissingRowError:
+            incomplete.append(name)
+    marked = re.compile(r"<!-- (\w+) -->\n.*?<!-- end -->", re.DOTALL)
+    for page in pages:
+        text = marked.sub(lambda match: tables.get(match[1], match[0]), page.read_text(encoding="utf-8"))
         page.write_text(text, encoding="utf-8")
+    return incomplete
+
+
+def group_rows(rows: Iterable[str]) -> list[list[str]]:
+    """The rows that can share their features, in the order of each group's first."""
+    groups = defaultdict(list)
+    for row in rows:
+        groups[trials.feature_key(row)].append(row)
+    return list(groups.values())
+
+
+def run_group(rows: Sequence[str], folder: Path) -> float:
+    """Run the rows, and save each as a file. Returns the seconds that it took."""
+    gc.set_threshold(200_000)
+    started = time.perf_counter()
+    for row, runs in zip(rows, trials.run(rows), strict=True):
+        write_json(folder / f"{row}.json", runs)
+    return time.perf_counter() - started
+
+
+def code_digest() -> str:
+    """A hash of all that decides a row, but for the data: the code, the configs and the libraries."""
+    patterns = ("profinder/**/*.py", "profinder/**/*.gz", "conf/**/*.yaml", "experiments/benchmarks/**/*.py")
+    files = [file for pattern in (*patterns, "experiments/trials.py") for file in sorted(ROOT.glob(pattern))]
+    return digest(
+        *files, *sorted(f"{library.name} {library.version}" for library in metadata.distributions())
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m experiments.results", description=__doc__)
+    parser.add_argument("patterns", nargs="*", help="run only the rows that match one of these expressions")
+    parser.add_argument("--jobs", type=int, default=2, help="the number of processes, of one thread each")
+    parser.add_argument(
+        "--folder",
+        type=Path,
+        help="where rows are kept, whatever the code; by default any edit starts afresh",
+    )
+    arguments = parser.parse_args()
+    folder = arguments.folder or Path("outputs/results", code_digest()[:16])
+    wanted = [row for row in ROWS if any(re.search(pattern, row) for pattern in arguments.patterns or [""])]
+    groups = group_rows(row for row in wanted if not (folder / f"{row}.json").exists())
+
+    print(f"Rows are kept in {folder}", flush=True)
+    os.environ |= dict.fromkeys([*_THREAD_VARIABLES, "POLARS_MAX_THREADS"], "1")
+    with ProcessPoolExecutor(arguments.jobs, multiprocessing.get_context("spawn")) as pool:
+        futures = {pool.submit(run_group, rows, folder): "; ".join(rows) for rows in groups}
+        for future in as_completed(futures):
+            if error := future.exception():  # Such as a missing data set. The other rows go on.
+                traceback.print_exception(error)
+            print(f"{futures[future]}: {'failed' if error else f'{future.result():.0f} s'}", flush=True)
+            write_tables(folder, PAGES)
+    if incomplete := write_tables(folder, PAGES):
+        sys.exit(f"These tables lack some rows, and are left as they were: {', '.join(incomplete)}")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()

@@ -1,9 +1,10 @@
-"""One row of the results: a corpus and some overrides, trained and scored for each seed."""
+"""Runs rows of the results. A row is a corpus and some overrides, as in "muc4 encoder=none"."""
 
 import html
+import json
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,30 +12,38 @@ import polars as pl
 from hydra import compose, initialize_config_dir
 from omegaconf import OmegaConf
 
+from experiments import convert
 from experiments.benchmarks.datasets import casie
 from experiments.benchmarks.running import Trial
-from profinder import pipeline
+from profinder import pipeline, training
 from profinder.cli.launch import CONF
 from profinder.evaluation import events, kinds, summary
 from profinder.evaluation.gold import Gold
-from profinder.features.kinds import Kinds
 from profinder.model.device import resolve_device
 from profinder.readers.document import Document
 from profinder.settings.jobs import TrainConfig
 from profinder.store.datasets import Source, locate
 from profinder.store.tables import Partition
 from profinder.teaching.guidance import Guidance
+from profinder.text.parsed import Parsed
 from profinder.text.parsing import Parser
 from profinder.trained.model import TrainedModel
 from profinder.training import TrainOptions
 
 SEEDS = range(5)
-ANNOTATED = ("inscript", "crudeoil", "phee")
+ANNOTATED = ("inscript", "crudeoil", "phee", "gum")
 PHEE_TRAINING = 2898
+GUM = Source("gum-news", "https://github.com/UniversalDependencies/UD_English-GUM", None)
+REUTERS = Source("reuters21578", "https://kdd.ics.uci.edu/databases/reuters21578/", None)
+_AFTER_FEATURES = ("learning.first_iterations=", "learning.grow_iterations=", "learning.grow=")
+
 Metrics = dict[str, Any]
+Scorer = Callable[[TrainedModel, int], Metrics]
+"""Takes a model and its seed."""
 
 
 def configured(row: str) -> TrainConfig:
+    """The config that `profinder train` would have for this row."""
     corpus, *overrides = row.split()
     overrides = overrides if corpus in ANNOTATED else [f"+experiment={corpus}", *overrides]
     with initialize_config_dir(str(CONF), version_base="1.3"):
@@ -42,87 +51,111 @@ def configured(row: str) -> TrainConfig:
     return TrainConfig.from_tree(tree)
 
 
-def run(row: str) -> list[Metrics]:
-    corpus = row.split()[0]
+def feature_key(row: str) -> str:
+    """The row without the overrides that act only once the features are made."""
+    return " ".join(word for word in row.split() if not word.startswith(_AFTER_FEATURES))
+
+
+def run(rows: Sequence[str]) -> list[list[Metrics]]:
+    """The metrics of each row and seed, on the CPU and in one process. The rows have one `feature_key`."""
+    corpus, *rest = rows[0].split()
     if corpus == "kinds":
-        return list(kinds_alone(row.split()[1]))
-    if corpus in ANNOTATED:
-        return list(annotated(corpus, configured(row)))
-    if (config := configured(row)).baseline.name:  # Baselines have no randomness.
-        runs = [Trial(config).score_baseline()]
-    else:
-        runs = [metrics for _, metrics in seeded(config)]
-    return [{key: own[key] for key in ("sizes", "dev", "test", "order") if key in own} for own in runs]
+        return [list(_kinds_alone(rest[0]))]
+    configs = [configured(f"{row} device=cpu n_jobs=1") for row in rows]
+    if configs[0].baseline.name:  # Baselines have no randomness.
+        return [[Trial(config).score_baseline()] for config in configs]
+    parsed, score = _annotated(corpus, configs[0]) if corpus in ANNOTATED else benchmark(configs[0])
+    by_seed = [[score(trained, seed) for trained in train(parsed, configs, seed)] for seed in SEEDS]
+    return [list(runs) for runs in zip(*by_seed, strict=True)]
 
 
-def seeded(config: TrainConfig, size: int | None = None) -> Iterator[tuple[TrainedModel, Metrics]]:
-    """Each seed's model, of the first `size` training documents of a benchmark, and its scores."""
-    device, parser = resolve_device(config.device), Parser(config.clauses)
+def train(parsed: Parsed, configs: Sequence[TrainConfig], seed: int) -> Iterator[TrainedModel]:
+    """A model for each config. They share the features of the first, unless there is guidance to apply."""
+    features = None
+    for config in configs:
+        options = TrainOptions(config, seed, resolve_device(config.device), Guidance.of(config.guidance))
+        if options.guidance:
+            yield pipeline.train(parsed, options).trained
+        else:
+            features = features or pipeline.featurise(parsed, options)
+            yield training.learn(features, options)[0]
+
+
+def benchmark(config: TrainConfig, size: int | None = None) -> tuple[Parsed, Scorer]:
+    """The first `size` training documents of MUC-4 or CASIE, and the scorer of a model."""
     trial = Trial(config)
-    parsed = pipeline.parse(trial.benchmark.training[:size], parser)
-    for seed in SEEDS:
-        trained = pipeline.train(
-            parsed, TrainOptions(config, seed, device, Guidance.of(config.guidance))
-        ).trained
+
+    def score(trained: TrainedModel, seed: int) -> Metrics:
         assigned = list(pipeline.assign(trained, trial.scored.partitions))
         scripts = {frame.id: frame.script for frame in trained.frames}
-        order = events.order(pl.concat(own.clauses for own in assigned), scripts)
-        yield trained, trial.score(trained, assigned) | {"sizes": _sizes(trained), "order": order}
+        order = events.order(pl.concat(partition.clauses for partition in assigned), scripts)
+        scores = trial.score(trained, assigned)
+        return {"sizes": _sizes(trained), "order": order, "dev": scores["dev"], "test": scores["test"]}
+
+    return pipeline.parse(trial.benchmark.training[:size], Parser(config.clauses, config.n_jobs)), score
 
 
 def annotated_file(corpus: str) -> Path:
     return locate(Source("events", "`python -m experiments.convert`", None)) / f"{corpus}.jsonl"
 
 
-def annotated(corpus: str, config: TrainConfig) -> Iterator[Metrics]:
-    """The measures of the whole corpus, of the part that settings were chosen on, and of the rest."""
-    gold, device = Gold.read(annotated_file(corpus)), resolve_device(config.device)
-    config = replace(config, model=replace(config.model, n_kinds=gold.n_kinds))
-    parsed, chosen = pipeline.parse(gold.documents, Parser(config.clauses)), _development(corpus, gold)
-    parts = {"dev": chosen, "rest": sorted(set(range(len(gold.documents))) - set(chosen))}
-    for seed in SEEDS:
-        trained, _, batches, *_ = pipeline.train(parsed, TrainOptions(config, seed, device))
-        assigned = Partition.joined(list(pipeline.assign(trained, parsed.partitions, batches=batches)))
-        yield {"sizes": _sizes(trained), **summary.measure(gold, trained, assigned, seed)} | {
-            name: summary.measure(gold.within(own), trained, assigned.within(pl.Series(own)), seed)
-            for name, own in parts.items()
-        }
+def _annotated(corpus: str, config: TrainConfig) -> tuple[Parsed, Scorer]:
+    """The parsed texts, and a scorer of the whole corpus, of its development part, and of the rest."""
+    gold = _read_gum() if corpus == "gum" else Gold.read(annotated_file(corpus))
+    parsed = pipeline.parse(gold.documents, Parser(config.clauses, config.n_jobs))
+    is_dev = _is_development(corpus, gold)
+    parts = {"dev": is_dev.arg_true().cast(pl.Int64), "rest": (~is_dev).arg_true().cast(pl.Int64)}
+
+    def score(trained: TrainedModel, seed: int) -> Metrics:
+        assigned = Partition.joined(list(pipeline.assign(trained, parsed.partitions)))
+        metrics = {"sizes": _sizes(trained), **summary.measure(gold, trained, assigned, seed)}
+        for name, numbers in parts.items():
+            is_inside, part = pl.col("document").is_in(numbers.implode()), assigned.within(numbers)
+            metrics[name] = summary.cell_measures(gold.roles.filter(is_inside), part)
+            metrics[name] |= summary.event_measures(gold.triggers.filter(is_inside), part)
+        return metrics
+
+    return parsed, score
 
 
-def _development(corpus: str, gold: Gold) -> list[int]:
+def _read_gum() -> Gold:
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "gum.jsonl")
+        file.write_text("\n".join(map(json.dumps, convert.gum(locate(GUM)))), encoding="utf-8")
+        return Gold.read(file)
+
+
+def _is_development(corpus: str, gold: Gold) -> pl.Series:
+    """For each document, whether settings were chosen on it."""
     if corpus == "inscript":
-        first = list(dict.fromkeys(gold.scenarios))[:3]
-        return [at for at, own in enumerate(gold.scenarios) if own in first]
-    return [
-        at for at in range(len(gold.documents)) if (at < PHEE_TRAINING if corpus == "phee" else at % 4 < 2)
-    ]
+        return pl.Series(gold.scenarios).is_in(list(dict.fromkeys(gold.scenarios))[:3])
+    numbers = pl.int_range(len(gold.documents), eager=True)
+    return numbers < PHEE_TRAINING if corpus == "phee" else numbers % 4 < 2
 
 
 def _sizes(trained: TrainedModel) -> dict[str, int]:
-    layout = trained.model.layout
-    return {"frames": layout.n_frames, "events": layout.n_events, "slots": layout.n_slots}
+    return trained.sizes | {"kinds": len(trained.featuriser.kinds or ())}
 
 
-def kinds_alone(corpus: str) -> Iterator[Metrics]:
-    """A document's kind is settled before any frame is learned, so no more is run."""
+def _kinds_alone(corpus: str) -> Iterator[Metrics]:
+    """Each seed's scores for kinds. They are settled before any frame is learned, so no model is trained."""
     texts, labels = zip(*(_casie_subtypes() if corpus == "casie" else _reuters_topics()), strict=True)
     documents = [Document(str(at), text) for at, text in enumerate(texts)]
-    parsed = pipeline.parse(documents, Parser(TrainConfig().clauses))
-    sample, count = Partition.joined(parsed.partitions), len(set(labels) - {None})
+    partition = Partition.joined(pipeline.parse(documents, Parser(TrainConfig().clauses, 1)).partitions)
     for seed in SEEDS:
-        found, plain = Kinds.fit(sample, count, seed).of(pl.Series(texts)), kinds.by_nmf(texts, count, seed)
-        nmi, baseline = (kinds.agreement(labels, own) for own in (found, plain))
-        yield {"kinds": {"gold": count, "nmi": nmi, "baseline": {"nmi": baseline}}}
+        yield {"kinds": kinds.scores_given_number(labels, partition, seed)}
 
 
 def _casie_subtypes() -> list[tuple[str, str | None]]:
-    articles = casie.read_casie(locate(casie.SOURCE))
+    """Each article's text, with its subtype if it has just one."""
     return [
-        (own.document.text, min(own.categories) if len(own.categories) == 1 else None) for own in articles
+        (article.document.text, min(article.categories) if len(article.categories) == 1 else None)
+        for article in casie.read_casie(locate(casie.SOURCE))
     ]
 
 
 def _reuters_topics() -> list[tuple[str, str | None]]:
+    """The stories that have just one topic, of the ten commonest."""
     single = [(text, topics[0]) for text, topics in reuters_stories() if len(topics) == 1]
     commonest = set(pl.Series([topic for _, topic in single]).value_counts(sort=True)[:10, 0])
     return [(text, topic) for text, topic in single if topic in commonest]
@@ -130,10 +163,7 @@ def _reuters_topics() -> list[tuple[str, str | None]]:
 
 def reuters_stories() -> list[tuple[str, Sequence[str]]]:
     """Each story that has a body, with its topics."""
-    folder: Path = locate(Source("reuters21578", "https://kdd.ics.uci.edu/databases/reuters21578/", None))
-    sgml = "".join(file.read_text(encoding="latin-1") for file in sorted(folder.rglob("reut2-*.sgm")))
-    found = (
-        re.search(r"<TOPICS>(.*?)</TOPICS>.*<BODY>(.*?)</BODY>", own, re.S)
-        for own in sgml.split("</REUTERS>")
-    )
-    return [(html.unescape(own[2]), re.findall(r"<D>(.*?)</D>", own[1])) for own in found if own]
+    files = sorted(locate(REUTERS).rglob("reut2-*.sgm"))
+    stories = "".join(file.read_text(encoding="latin-1") for file in files).split("</REUTERS>")
+    matches = (re.search(r"<TOPICS>(.*?)</TOPICS>.*<BODY>(.*?)</BODY>", story, re.S) for story in stories)
+    return [(html.unescape(match[2]), re.findall(r"<D>(.*?)</D>", match[1])) for match in matches if match]

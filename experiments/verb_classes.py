@@ -10,7 +10,7 @@ import statistics
 import sys
 
 from experiments.benchmarks.datasets import muc4
-from experiments.trials import configured, seeded
+from experiments.trials import SEEDS, Metrics, benchmark, configured, train
 from profinder import pipeline
 from profinder.model.inference import log_likelihood
 from profinder.report.markdown import markdown_table
@@ -24,7 +24,7 @@ SIZES = (100, 300, 1300)
 COLUMNS = (("dev", "likelihood", 3), ("dev", "f1", 1), ("test", "likelihood", 3), ("test", "f1", 1))
 
 
-def shown(runs: list[dict], plain: list[dict], split: str, name: str, digits: int) -> str:
+def format_cell(runs: list[Metrics], plain: list[Metrics], split: str, name: str, digits: int) -> str:
     """The mean without classes. With them, the mean change from the same seed's, and its standard error."""
     if runs is plain:
         return f"{statistics.mean(run[split][name] for run in runs):.{digits}f}"
@@ -43,8 +43,8 @@ def likelihood(trained: TrainedModel, partition: Partition) -> float:
 def main(classes: str, *strengths: str) -> None:
     gc.set_threshold(200_000)
     arms = {"none": "muc4"} | {
-        f"strength {own}": f"muc4 verb_classes.path={classes} verb_classes.strength={own}"
-        for own in strengths or [f"{VerbClassSettings.strength:g}"]
+        f"strength {strength}": f"muc4 verb_classes.path={classes} verb_classes.strength={strength}"
+        for strength in strengths or [f"{VerbClassSettings.strength:g}"]
     }
     parser, folder = Parser(configured("muc4").clauses), locate(muc4.SOURCE)
     held_out = {
@@ -54,12 +54,15 @@ def main(classes: str, *strengths: str) -> None:
     rows, plain = [], []
     for size in SIZES:
         for arm, row in arms.items():
-            runs = [
-                {s: metrics[s] | {"likelihood": likelihood(trained, own)} for s, own in held_out.items()}
-                for trained, metrics in seeded(configured(row), size)
-            ]
+            config, runs = configured(row), []
+            parsed, score = benchmark(config, size)
+            for seed in SEEDS:
+                [trained] = train(parsed, [config], seed)
+                runs.append(metrics := score(trained, seed))
+                for split, partition in held_out.items():
+                    metrics[split]["likelihood"] = likelihood(trained, partition)
             plain = runs if arm == "none" else plain
-            rows.append([size, arm, *(shown(runs, plain, *column) for column in COLUMNS)])
+            rows.append([size, arm, *(format_cell(runs, plain, *column) for column in COLUMNS)])
             print(*rows[-1], sep=" | ", file=sys.stderr, flush=True)
     header = ["documents", "classes", *(f"{split} {name.replace('f1', 'F1')}" for split, name, _ in COLUMNS)]
     print(markdown_table(header, rows))

@@ -13,7 +13,7 @@ FINDINGS = ("doc_id", "slot", "head", "lemma", "relevance", "specificity")
 
 
 class Evaluation(NamedTuple):
-    """`metrics` has `dev.f1`, which settings are chosen by, and `test.f1`."""
+    """A benchmark's scores. `metrics` has `dev.f1`, which settings are chosen by, and `test.f1`."""
 
     metrics: dict[str, Any]
     predictions: list[dict[str, str]] | None = None

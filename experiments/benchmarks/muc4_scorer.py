@@ -24,7 +24,7 @@ def last_word(text: str) -> str:
 
 @functools.cache
 def mention_heads(mention: str) -> set[str]:
-    """Its last word, and its last word before any comma, preposition or relative clause."""
+    """The heads that hit a mention: its last word, and its last before a comma, preposition or clause."""
     return {last_word(mention), last_word(_MODIFIER.split(mention.lower())[0])} - {""}
 
 

@@ -33,16 +33,19 @@ def paper_relevance(trained: TrainedModel, partition: Partition) -> pl.DataFrame
 
 
 def findings(trained: TrainedModel, partition: Partition, document_filter: str) -> pl.DataFrame:
-    """Unless the filter is the paper's, relevance is the frame's expected share of the document's clauses."""
+    """The arguments that are in content slots, with the columns of `FINDINGS`.
+
+    Unless the filter is the paper's, relevance is the frame's expected share of the document's clauses.
+    """
     if document_filter == "paper":
         relevance = paper_relevance(trained, partition)
     else:
         relevance = shares(partition).rename({"share": "relevance"})
     found = join(partition.arguments.filter("modelled", IS_CONTENT), relevance, ["document", "frame"])
-    return guessed(partition, found).select(FINDINGS)
+    return as_guesses(partition, found).select(FINDINGS)
 
 
-def guessed(partition: Partition, arguments: pl.DataFrame) -> pl.DataFrame:
-    """With their `doc_id`. A guess is a surface head, so a resolved pronoun is none."""
+def as_guesses(partition: Partition, arguments: pl.DataFrame) -> pl.DataFrame:
+    """The arguments with their `doc_id`, less resolved pronouns, since a guess is a head as written."""
     found = arguments.filter(~pl.col("determiner").str.contains("PRP") | (pl.col("type") == "pronoun"))
     return found.with_columns(partition.documents["doc_id"][partition.place(found)])

@@ -11,7 +11,8 @@ from experiments.benchmarks.baselines.caseframes import CaseframeSlots
 from experiments.benchmarks.benchmark import FINDINGS, Benchmark
 from experiments.benchmarks.datasets import casie, muc4, tac
 from experiments.benchmarks.muc4_benchmark import Muc4
-from experiments.benchmarks.relevance import findings, guessed
+from experiments.benchmarks.relevance import as_guesses, findings
+from profinder import pipeline
 from profinder.features.selection import majority_types, selected
 from profinder.features.symbols import Items
 from profinder.filling.filler import Filler
@@ -31,18 +32,15 @@ class Trial:
     """A config's benchmark. Its scores are the entries of `metrics.json`, with MUC-4's `predictions`."""
 
     def __init__(self, config: TrainConfig) -> None:
-        self._config, self.benchmark, self.title = (
-            config,
-            _opened(config),
-            _TITLES[str(config.data.benchmark)],
-        )
+        self._config, self.benchmark = config, _open_benchmark(config)
+        self.title = _TITLES[str(config.data.benchmark)]
 
     @cached_property
     def scored(self) -> Parsed:
         return self._parsed(self.benchmark.scored, shared=True)
 
     def score(self, trained: TrainedModel, assigned: Iterable[Partition]) -> dict[str, Any]:
-        """Of this rank's partitions of `scored`, with the other ranks'."""
+        """The model's scores, on rank 0. Each rank passes its `assigned` partitions of `scored`."""
         found = ranks.gather(
             [findings(trained, partition, self._config.evaluation.filter) for partition in assigned]
         )
@@ -58,11 +56,13 @@ class Trial:
         return scores
 
     def score_baseline(self) -> dict[str, Any]:
-        """It sees the same clauses and types as ProFinder. A document is as relevant to one of its templates
-        as that template's event words are frequent in it."""
+        """The scores of the config's baseline, which sees the same clauses and types as ProFinder.
+
+        A document's relevance to a template is the share of its clauses that are in that template.
+        """
         from experiments.benchmarks.baselines.clustering import ClusteredTemplates
 
-        settings, most = self._config.clauses, self._config.model.max_slots
+        settings, max_slots = self._config.clauses, self._config.model.max_slots
         training, scored = (
             Partition.joined(self._parsed(documents, shared=False).partitions)
             for documents in (self.benchmark.training, self.benchmark.scored)
@@ -73,9 +73,9 @@ class Trial:
         )
         is_clustering = self._config.baseline.name == "clustering"
         system = (
-            ClusteredTemplates(seen, self._config.baseline, most)
+            ClusteredTemplates(seen, self._config.baseline, max_slots)
             if is_clustering
-            else CaseframeSlots(seen, most)
+            else CaseframeSlots(seen, max_slots)
         )
         templates, slots = system.assign(items)
         share = pl.len().over("document", "template") / pl.len().over("document")
@@ -87,12 +87,12 @@ class Trial:
             specificity=1.0,
         )
         return {"sizes": {"slots": len(system.slots)}} | self._scores(
-            guessed(scored, found.drop_nulls("slot")).select(FINDINGS)
+            as_guesses(scored, found.drop_nulls("slot")).select(FINDINGS)
         )
 
     def _parsed(self, documents: Sequence[Document], *, shared: bool) -> Parsed:
         config = self._config
-        return Parsed.of(
+        return pipeline.parse(
             documents, Parser(config.clauses, config.n_jobs), config.data.partition_size, shared=shared
         )
 
@@ -101,7 +101,7 @@ class Trial:
         return metrics | {"predictions": predictions}
 
 
-def _opened(config: TrainConfig) -> Benchmark:
+def _open_benchmark(config: TrainConfig) -> Benchmark:
     if config.data.benchmark == "muc4":
         return Muc4(locate(muc4.SOURCE), config.evaluation, config.seed)
     from experiments.benchmarks import gold_heads  # It imports spaCy, which takes seconds.

@@ -2,14 +2,16 @@
 
 import polars as pl
 
-from profinder.evaluation.gold import PRONOUNS, inside
+from profinder.evaluation.gold import PRONOUNS, join_spans
 from profinder.scores import Score
 
+SLOT_COLUMNS = [pl.col("slot"), pl.col("event") + " " + pl.col("slot")]
+BASELINE_COLUMNS = [pl.col("lemma"), pl.col("verb") + ">" + pl.col("relation")]
 _GUESS = ["document", "column", "word"]
 
 
 def heads(arguments: pl.DataFrame) -> pl.DataFrame:
-    """With each head's offset as `at`, and its `word`. Pronouns are left out."""
+    """The arguments that are not pronouns, with each head's offset as `at`, and its `word`."""
     found = arguments.drop("start", "end").with_columns(
         at="head_start", word=pl.col("head").str.to_lowercase()
     )
@@ -17,17 +19,18 @@ def heads(arguments: pl.DataFrame) -> pl.DataFrame:
 
 
 def reach(arguments: pl.DataFrame, roles: pl.DataFrame) -> float:
-    hit = inside(arguments.select("document", "at"), roles)
+    """The percentage of gold cells in which some argument's head starts."""
+    hit = join_spans(arguments.select("document", "at"), roles)
     return 100 * hit.n_unique(["document", "role"]) / roles.n_unique(["document", "role"])
 
 
 def cell_score(arguments: pl.DataFrame, columns: list[pl.Expr], roles: pl.DataFrame) -> Score:
-    """Each role takes its best column on the even documents and is scored on the odd, and the reverse."""
+    """Cell F1: each role picks a column on the even documents and is scored on the odd, and the reverse."""
     fold = (pl.col("document") % 2).alias("fold")
     found = pl.concat(arguments.select("document", "at", "word", column=column) for column in columns)
     guessed = found.unique(_GUESS).group_by(fold, "column").len("guessed")
     wanted = roles.unique(["document", "role"]).group_by(fold, "role").len("wanted")
-    hits = inside(found, roles).unique([*_GUESS, "role"]).group_by(fold, "role", "column")
+    hits = join_spans(found, roles).unique([*_GUESS, "role"]).group_by(fold, "role", "column")
     counts = hits.agg(right=pl.len(), found=pl.n_unique("document"))
     precision, recall = pl.col("right") / pl.col("guessed"), pl.col("found") / pl.col("wanted")
     fitted = counts.join(guessed, on=["fold", "column"]).join(wanted, on=["fold", "role"])
@@ -40,12 +43,3 @@ def cell_score(arguments: pl.DataFrame, columns: list[pl.Expr], roles: pl.DataFr
     )
     totals = {name: int(scored[name].sum()) for name in ("right", "guessed", "found")}
     return Score.of(**totals, wanted=int(wanted["wanted"].sum()))
-
-
-def slot_columns() -> list[pl.Expr]:
-    return [pl.col("slot"), pl.col("event") + " " + pl.col("slot")]
-
-
-def plain_columns() -> list[pl.Expr]:
-    """What grouping by lemma, or by caseframe, gives a user for nothing."""
-    return [pl.col("lemma"), pl.col("verb") + ">" + pl.col("relation")]

@@ -26,7 +26,7 @@ _SCHEMAS: dict[str, Any] = {
 
 
 class Gold(NamedTuple):
-    """Each table has a `document` (its place), a `start` and an `end`.
+    """A corpus's texts and labels. Each table has a `document` (its position), a `start` and an `end`.
 
     Attributes:
         triggers: With a `type`, and whether it `is_doubtful` (negated or not asserted), if marked.
@@ -54,7 +54,7 @@ class Gold(NamedTuple):
                 record = json.loads(line)
                 for name, row in _rows(record):
                     rows[name].append((len(documents), *row))
-                documents.append(Document(str(record.get("id", number)), record["text"] + ""))
+                documents.append(Document(str(record.get("id", number)), record["text"]))
                 scenarios.append(_optional(record.get("scenario")))
             except (ValueError, KeyError, TypeError, AttributeError) as error:
                 cause = f"it has no {error}" if isinstance(error, KeyError) else error
@@ -70,26 +70,15 @@ class Gold(NamedTuple):
             *(pl.DataFrame(rows[n], schema, orient="row") for n, schema in _SCHEMAS.items()),
         )
 
-    @property
-    def n_kinds(self) -> int | None:
-        """The number of scenarios, where there are several."""
-        return count if (count := len(set(self.scenarios) - {None})) > 1 else None
-
-    def within(self, numbers: Sequence[int]) -> "Gold":
-        """These documents alone. In the tables they keep their numbers."""
-        return Gold(
-            [self.documents[at] for at in numbers],
-            [self.scenarios[at] for at in numbers],
-            *(table.filter(pl.col("document").is_in(numbers)) for table in self[2:]),
-        )
-
 
 def _optional(value: object) -> str | None:
     return None if value is None else str(value)
 
 
 def _rows(record: dict[str, Any]) -> Iterator[tuple[str, tuple[Any, ...]]]:
-    text = record["text"]
+    """The record's rows, each with the name of its table."""
+    if not isinstance(text := record["text"], str):
+        raise TypeError("its text is not a string")
 
     def span(item: dict[str, Any]) -> tuple[int, int]:
         start, end = item["start"], item["end"]
@@ -113,15 +102,15 @@ def _rows(record: dict[str, Any]) -> Iterator[tuple[str, tuple[Any, ...]]]:
     yield from (("roles", role) for role in roles if text[role[0] : role[1]].lower() not in PRONOUNS)
 
 
-def inside(found: pl.DataFrame, spans: pl.DataFrame, at: str = "at") -> pl.DataFrame:
+def join_spans(found: pl.DataFrame, spans: pl.DataFrame) -> pl.DataFrame:
     """Each row of `found` with each span that its offset lies in.
 
-    Long documents are joined a stretch at a time.
+    The join is by stretches of 256 characters, so that it isn't quadratic in a long document.
     """
     stretches = pl.int_ranges(pl.col("start") // 256, pl.col("end") // 256 + 1)
-    joined = found.with_columns(stretch=pl.col(at) // 256).join(
+    joined = found.with_columns(stretch=pl.col("at") // 256).join(
         spans.with_columns(stretch=stretches).explode("stretch"),
         on=["document", "stretch"],
         maintain_order="left_right",
     )
-    return joined.filter(pl.col(at).is_between("start", "end", closed="left")).drop("stretch")
+    return joined.filter(pl.col("at").is_between("start", "end", closed="left")).drop("stretch")

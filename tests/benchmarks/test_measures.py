@@ -2,6 +2,7 @@
 
 import json
 import tarfile
+from types import SimpleNamespace
 
 import polars as pl
 import pytest
@@ -10,8 +11,9 @@ from experiments import convert
 from profinder import ProFinderError
 from profinder.evaluation import cells, events
 from profinder.evaluation.gold import Gold
+from profinder.settings.model import Settings
 
-from samples import job
+from samples import TEXTS, job
 
 
 def test_a_role_is_scored_on_the_fold_that_did_not_choose_its_column():
@@ -54,11 +56,29 @@ def test_evaluate_scores_a_saved_model_on_a_users_file(saved, tmp_path):
     assert (found["modality"]["f1"], found["modality"]["baseline"]["f1"]) == (100, 0)
 
 
+def test_evaluate_keeps_the_number_of_scenarios_from_training(fitted, tmp_path, monkeypatch):
+    given = []
+
+    def train(parsed, options):
+        given.append(options.settings)
+        return SimpleNamespace(trained=fitted._trained)
+
+    monkeypatch.setattr("profinder.pipeline.train", train)
+    lines = (json.dumps({"text": text, "scenario": at}) for at, text in enumerate(TEXTS))
+    (tmp_path / "gold.jsonl").write_text("\n".join(lines))
+    job("evaluate", tmp_path / "run", f"data.path={tmp_path / 'gold.jsonl'}", "device=cpu")
+    assert given == [Settings()]
+    kinds = json.loads((tmp_path / "run" / "metrics.json").read_text())["kinds"]
+    assert kinds.keys() == {"gold", "nmi", "nmi_given_number", "baseline"}
+    assert (kinds["gold"], kinds["nmi"]) == (3, pytest.approx(100))
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
         ('{"text": "Hi", "events": [{"type": "x", "start": 0, "end": 9}]}', "0 to 9 is not within"),
         ('{"events": []}', "it has no 'text'"),
+        ('{"text": 7, "scenario": "a"}', "its text is not a string"),
         ('{"text": "Hi"}', "no events, mentions or scenarios"),
     ],
 )

@@ -17,7 +17,7 @@ class Annotation(NamedTuple):
 
 @dataclass(frozen=True)
 class Annotated:
-    """`fold` is 0 or 1, for two-fold cross-validation."""
+    """A document with its labels. `fold` is 0 or 1, for two-fold cross-validation."""
 
     document: Document
     categories: frozenset[str]

@@ -35,7 +35,7 @@ def read_casie(folder: Path) -> list[Annotated]:
 
 
 def _span(text: str, argument: dict[str, Any]) -> tuple[int, int]:
-    """In 32 of the files, offsets are out by a character or two."""
+    """The argument's span, corrected, as in 32 of the files offsets are out by a character or two."""
     start, wanted = argument["startOffset"], argument["text"]
     shift = next((s for s in (0, -1, 1, -2, 2) if start + s >= 0 and text.startswith(wanted, start + s)), 0)
     return start + shift, start + shift + len(wanted)
