@@ -20,9 +20,6 @@ def featurise(benchmark: Muc4, filler: Filler, parsed: Parsed) -> dict[str, Docu
     return {document.doc_id: document for document in filler.featurise(parsed.partitions, numbers)}
 
 
-pages_of = featurise
-
-
 def scores(
     benchmark: Muc4,
     filler: Filler,

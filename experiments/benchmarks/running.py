@@ -50,8 +50,8 @@ class Trial:
         if isinstance(self.benchmark, Muc4) and self._config.evaluation.labelled_documents:
             is_whole = ranks.world_size() == 1
             parsed = self.scored if is_whole else self._parsed(self.benchmark.scored, shared=False)
-            pages = muc4_filling.pages_of(self.benchmark, filler := Filler(trained), parsed)
-            filled = muc4_filling.scores(self.benchmark, filler, pages)
+            features = muc4_filling.featurise(self.benchmark, filler := Filler(trained), parsed)
+            filled = muc4_filling.scores(self.benchmark, filler, features)
             return scores | filled | {split: scores[split] | filled[split] for split in muc4_filling.HELD_OUT}
         return scores
 

@@ -25,7 +25,7 @@ def test_a_verbs_subject_and_object_stay_apart():
         for caseframe in (("sue", "nsubj"), ("sue", "dobj"), ("accuse", "dobj"))
     ]
     heads = dict(zip(positions, [Counter(firm=5, union=1), Counter(firm=5), Counter(firm=9)], strict=True))
-    partners = {position: Counter(other=1) if i else Counter(own=1) for i, position in enumerate(positions)}
+    partners = {position: Counter(other=1) if i else Counter(first=1) for i, position in enumerate(positions)}
     assert sorted(cluster_positions(positions, heads, partners, 0.0), key=len) == [
         positions[:1],
         positions[1:],

@@ -15,8 +15,8 @@ def test_the_headlines_rows_run_first_and_only_rows_with_the_same_features_share
     assert groups[0] == ["muc4", f"muc4 {results.START}", "muc4 learning.grow=false"]
     assert ["muc4 learning.instrument_role=false"] in groups
     assert ["phee encoder=none"] in groups
-    for row in results.ROWS:
-        assert row.startswith("kinds") or trials.configured(row).model.n_kinds is None
+    for row in ("inscript", *results.MUC4.values()):
+        assert trials.configured(row).model.n_kinds is None
 
 
 def test_a_table_is_written_as_soon_as_its_rows_are_there(tmp_path, monkeypatch):
