@@ -29,6 +29,7 @@ import torch
 from experiments import chains, tensors
 from profinder.learning.em import batch_em
 from profinder.learning.trainer import Trainer
+from profinder.learning.training_set import TrainingSet
 from profinder.model.backends import get_backend
 from profinder.model.chain.self_check import random_potentials
 from profinder.model.device import reproducible
@@ -71,14 +72,14 @@ def difference(found: Any, wanted: Any) -> float:
 def chain(system: str, device: str) -> dict[int, dict[str, float]]:
     lengths, results, checks = tensors.load()[0].lengths, {}, {}
     for k in STATES:
-        own = lengths[lengths > 1][:: chains.stride(system, k)]  # pomegranate fails on a single step.
-        potentials = random_potentials(own, (EVENTS,) * (k // EVENTS))
+        chosen = lengths[lengths > 1][:: chains.stride(system, k)]  # pomegranate fails on a single step.
+        potentials = random_potentials(chosen, (EVENTS,) * (k // EVENTS))
         moved = chains.mapped(potentials, lambda tensor: tensor.to(device))
         milliseconds, counts = timed(chains.PREPARE[system](moved), device)
         checks[k] = potentials, counts() if callable(counts) else counts
         results[k] = {
-            "ms": milliseconds * int(lengths.sum()) / int(own.sum()),
-            "documents": len(own),
+            "ms": milliseconds * int(lengths.sum()) / int(chosen.sum()),
+            "documents": len(chosen),
             "peak_mb": peak_mb(device),
         }
         if system in ("fused", "autograd", "triton"):
@@ -109,9 +110,10 @@ def em_iteration(backends: list[str], device: str) -> dict[str, Any]:
         "ms": {},
         "error": {},
     }
+    data = TrainingSet([batch])
     with reproducible():
         for backend in backends:
-            results["ms"][backend] = timed(lambda: next(batch_em(model, [batch], backend)), device, 4.0)[0]  # noqa: B023
+            results["ms"][backend] = timed(lambda: next(batch_em(model, data, backend)), device, 4.0)[0]  # noqa: B023
             counts = expect(model, batch, backend).counts.tensors()
             results["error"][backend] = max(difference(counts[name], exact[name]) for name in exact)
     return results
@@ -143,6 +145,7 @@ def whole_run() -> dict[str, float]:
 
 
 def apart(function: Callable[..., Any], *arguments: Any) -> Any:
+    """Call the function in a new process."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()
 
@@ -153,13 +156,13 @@ def main() -> None:
     parser.add_argument("--engine-only", action="store_true", help="leave out the peers and the whole run")
     options = parser.parse_args()
     device, tensors_here = options.device, tensors.load()[0]
-    own = ["fused", "autograd"] if device == "cpu" else ["triton", "autograd"]
+    backends = ["fused", "autograd"] if device == "cpu" else ["triton", "autograd"]
     peers = [] if options.engine_only or device == "cuda" else list(PEERS)
     if missing := [peer for peer in peers if not find_spec(peer)]:
         sys.exit(f'{", ".join(missing)} not installed. Run: pip install ".[bench]"')
 
     floor, by_system = apart(floors, device), {}
-    for system in own + ["dense"] * (device == "cpu") + peers:
+    for system in [*backends, "dense", *peers] if device == "cpu" else backends:
         by_system[system] = apart(chain, system, device)
         for k, result in by_system[system].items():
             result["times_floor"] = result["ms"] / floor[k]
@@ -168,7 +171,7 @@ def main() -> None:
                 "  ".join(f"{name} {value:.4g}" for name, value in result.items()),
                 flush=True,
             )
-    iteration = apart(em_iteration, own, device)
+    iteration = apart(em_iteration, backends, device)
     report = {
         "machine": torch.cuda.get_device_name()
         if device == "cuda"

@@ -29,8 +29,8 @@ Work = Callable[[], Counts]
 
 def mapped(potentials: Potentials, function: Callable[[torch.Tensor], torch.Tensor]) -> Potentials:
     initial, transition, content, background, packing = potentials
-    own = function(initial), transition.map(function), function(content), function(background)
-    return Potentials(*own, Packing.of(packing.lengths.to(own[0].device)))
+    moved = function(initial), transition.map(function), function(content), function(background)
+    return Potentials(*moved, Packing.of(packing.lengths.to(moved[0].device)))
 
 
 def ours(backend: str, potentials: Potentials) -> Work:
@@ -48,7 +48,7 @@ def ours(backend: str, potentials: Potentials) -> Work:
 
 
 def dense(potentials: Potentials) -> Work:
-    """The fused kernel, told that all the states are of one frame. It is the first release's arithmetic."""
+    """The fused kernel, told that all the states are of one frame."""
     initial, transition, *_ = potentials
     whole = Transition(transition.dense(), torch.zeros(1, 1), transition.entry, (len(initial),))
     work, same = (
@@ -75,7 +75,7 @@ def from_plain_hmm(log_z: float, states: list[np.ndarray], transitions: np.ndarr
     k = len(transitions) // 2
     return Counts(
         float(log_z),
-        np.concatenate([own[:, :k] for own in states]),
+        np.concatenate([document[:, :k] for document in states]),
         transitions[:k, :k] + transitions[k:, :k],
     )
 
@@ -89,13 +89,13 @@ def dynamax(potentials: Potentials) -> Work:
 
     @jax.jit
     def smooth(scores: Any, is_padding: Any) -> Any:
-        found = jax.vmap(lambda own: hmm_smoother(initial, transition, own))(scores)
+        found = jax.vmap(partial(hmm_smoother, initial, transition))(scores)
         # Padding emits with probability 1, so only its transitions have to be taken off again.
         spurious = (found.smoothed_probs[:, :-1] * is_padding[:, 1:, None]).sum((0, 1))[:, None] * transition
         return found.marginal_loglik.sum(), found.smoothed_probs, found.trans_probs.sum(0) - spurious
 
     buckets = []
-    for members in np.array_split(np.argsort([len(own) for own in documents]), 20):
+    for members in np.array_split(np.argsort([len(document) for document in documents]), 20):
         longest = max(len(documents[i]) for i in members)
         scores = np.stack([np.pad(documents[i], ((0, longest - len(documents[i])), (0, 0))) for i in members])
         is_padding = np.arange(longest) >= np.array([len(documents[i]) for i in members])[:, None]
@@ -106,11 +106,11 @@ def dynamax(potentials: Potentials) -> Work:
 
         def unpack() -> Counts:  # Putting documents back in order is our need, so it isn't timed.
             states = {
-                i: own
+                i: posteriors
                 for (members, *_), r in zip(buckets, results, strict=True)
-                for i, own in zip(members, np.asarray(r[1]), strict=True)
+                for i, posteriors in zip(members, np.asarray(r[1]), strict=True)
             }
-            in_order = [states[i][: len(own)] for i, own in enumerate(documents)]
+            in_order = [states[i][: len(document)] for i, document in enumerate(documents)]
             return from_plain_hmm(
                 sum(float(r[0]) for r in results), in_order, sum(np.asarray(r[2]) for r in results)
             )
@@ -141,7 +141,7 @@ def hmmlearn(potentials: Potentials) -> Work:
     model.startprob_, model.transmat_ = initial.astype(np.float64), transition.astype(np.float64)
 
     def work() -> Counts:
-        stats, log_z = model._do_estep(likelihoods, [len(own) for own in documents])
+        stats, log_z = model._do_estep(likelihoods, [len(document) for document in documents])
         return from_plain_hmm(log_z, stats["states"], stats["trans"])
 
     return work
@@ -156,15 +156,16 @@ def pomegranate(potentials: Potentials) -> Work:
     model = DenseHMM([Normal([0.0], [1.0], "diag") for _ in initial], edges=transition, starts=initial)
     model.ends = torch.nn.Parameter(torch.zeros(len(initial)), requires_grad=False)  # Any state may end.
     groups = [
-        [i for i, own in enumerate(documents) if len(own) == n] for n in {len(own) for own in documents}
+        [i for i, document in enumerate(documents) if len(document) == n]
+        for n in {len(document) for document in documents}
     ]
     batches = [torch.from_numpy(np.stack([documents[i] for i in group])) for group in groups]
 
     def work() -> Counts:
         log_z, states, transitions = 0.0, {}, 0
         for group, scores in zip(groups, batches, strict=True):
-            own, log_states, _, _, log_p = model.forward_backward(emissions=scores)
-            log_z, transitions = log_z + float(log_p.sum()), transitions + own.sum(0)
+            expected, log_states, _, _, log_p = model.forward_backward(emissions=scores)
+            log_z, transitions = log_z + float(log_p.sum()), transitions + expected.sum(0)
             states.update(zip(group, log_states.exp().numpy(), strict=True))
         return from_plain_hmm(log_z, [states[i] for i in range(len(documents))], transitions.numpy())
 

@@ -35,16 +35,16 @@ def main(name: str = "cuda") -> None:
         sys.exit(str(error))
     is_gpu = device.type == "cuda"
     print(torch.cuda.get_device_name(device) if is_gpu else "No GPU: comparing the CPU's two back ends")
-    likelihood, frames = train(torch.device("cpu"), "fused")
+    cpu_likelihood, cpu_frames = train(torch.device("cpu"), "fused")
     if is_gpu and not triton_agrees(device):
         sys.exit("The Triton kernels fail their own check on this card.")
-    for backend in ["triton"] * is_gpu + ["autograd"]:
-        own_likelihood, own_frames = train(device, backend)
-        agreement = float((own_frames == frames).float().mean())
+    for backend in ["triton", "autograd"] if is_gpu else ["autograd"]:
+        likelihood, frames = train(device, backend)
+        agreement = float((frames == cpu_frames).float().mean())
         print(f"  {agreement:.2%} of clauses have the CPU's frame")
-        if abs(own_likelihood / likelihood - 1) > 1e-3 or agreement < 0.98:
+        if abs(likelihood / cpu_likelihood - 1) > 1e-3 or agreement < 0.98:
             sys.exit(f"{backend} on {device} differs from the CPU.")
-        if is_gpu and train(device, backend)[0] != own_likelihood:
+        if is_gpu and train(device, backend)[0] != likelihood:
             sys.exit(f"{backend} on {device} gave two results for one seed.")
 
 

@@ -58,8 +58,8 @@ def sampled(times: int) -> dict[str, float]:
         ):
             batch = base.select(part)
             features = (
-                {name: varied(name, ids) for name, ids in own.items()}
-                for own in (batch.clause_features, batch.argument_features)
+                {name: varied(name, ids) for name, ids in by_name.items()}
+                for by_name in (batch.clause_features, batch.argument_features)
             )
             yield ClauseBatch(batch.lengths, batch.argument_clause, batch.argument_type, *features, lexicon)
 
@@ -108,11 +108,13 @@ def reuters(times: int) -> dict[str, object]:
 
 def _resident_mb(pid: int) -> float:
     try:
-        own = re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())
+        resident = re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())
         children = " ".join(path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/children"))
     except OSError:  # It has just ended.
         return 0.0
-    return (int(own[1]) / 1024 if own else 0.0) + sum(_resident_mb(int(child)) for child in children.split())
+    return (int(resident[1]) / 1024 if resident else 0.0) + sum(
+        _resident_mb(int(child)) for child in children.split()
+    )
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ def load() -> tuple[ClauseBatch, tuple[Emission, ...]]:
         )
     emissions = json.loads((FOLDER / "emissions.json").read_text())
     saved = load_file(FOLDER / "clauses.safetensors")
-    tensors = {name: own.float() if own.is_floating_point() else own.long() for name, own in saved.items()}
+    tensors = {name: t.float() if t.is_floating_point() else t.long() for name, t in saved.items()}
     return ClauseBatch.from_tensors(tensors), tuple(map(Emission.from_description, emissions))
 
 
@@ -46,7 +46,7 @@ def export() -> None:
     parsed = pipeline.parse(documents, Parser(settings.clauses))
     featuriser, _, batches, *_ = TrainOptions(settings, 0, torch.device("cpu")).features(parsed)
     tensors = ClauseBatch.joined(list(batches)).tensors()
-    write_bytes(FOLDER / "clauses.safetensors", save({name: narrowed(own) for name, own in tensors.items()}))
+    write_bytes(FOLDER / "clauses.safetensors", save({name: narrowed(t) for name, t in tensors.items()}))
     emissions = featuriser.emissions(settings.emissions)
     write_json(FOLDER / "emissions.json", [emission.describe() for emission in emissions])
 

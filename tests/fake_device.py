@@ -26,11 +26,11 @@ class PretendCard(TorchFunctionMode):
             return function(*args, **kwargs)
         if name == "__set__" and isinstance(args[1], torch.Tensor) and args[1] in self._marked:
             self._marked[args[0]] = True  # A module moves its parameters' data.
-        tensors = [own for own in tree_leaves((args, kwargs)) if isinstance(own, torch.Tensor)]
-        named = [own for own in tree_leaves((args, kwargs)) if isinstance(own, torch.device)]
-        is_there = any(own in self._marked for own in tensors)
+        tensors = [value for value in tree_leaves((args, kwargs)) if isinstance(value, torch.Tensor)]
+        named = [value for value in tree_leaves((args, kwargs)) if isinstance(value, torch.device)]
+        is_there = any(value in self._marked for value in tensors)
         if name == "cpu" or (
-            name in ("to", "new_zeros") and "cpu" in [own for own in args if isinstance(own, str)]
+            name in ("to", "new_zeros") and "cpu" in [value for value in args if isinstance(value, str)]
         ):
             named = [HOST]
         elif name == "to" and tensors[1:]:
@@ -38,27 +38,27 @@ class PretendCard(TorchFunctionMode):
         if is_there and not named and name not in _UNCHECKED:
             self._check(name, args, tensors)
         args, kwargs = tree_map(
-            lambda own: HOST if isinstance(own, torch.device) and own == CARD else own, (args, kwargs)
+            lambda value: HOST if isinstance(value, torch.device) and value == CARD else value, (args, kwargs)
         )
         result = function(*args, **kwargs)
         if named and isinstance(result, torch.Tensor) and result in tensors_by_id(tensors):
             result = result if self._where(result) == named[0] else result.clone()
         if named[0] == CARD if named else is_there and name != "copy_":
-            for own in result if isinstance(result, tuple | list) else [result]:
-                if isinstance(own, torch.Tensor):
-                    self._marked[own] = True
+            for value in result if isinstance(result, tuple | list) else [result]:
+                if isinstance(value, torch.Tensor):
+                    self._marked[value] = True
         return result
 
     def _check(self, name, args, tensors):
         if name in ("numpy", "__array__"):
             raise TypeError("Can't convert a tensor on the card to NumPy.")
-        strays = [own for own in tensors if own not in self._marked and own.dim()]
+        strays = [value for value in tensors if value not in self._marked and value.dim()]
         if name in _INDEXING and args[0] in self._marked:  # Indices may be on the host.
             indices = tensors_by_id(tree_leaves(args[1]))
-            strays = [own for own in strays if own not in indices and name != "__setitem__"]
+            strays = [value for value in strays if value not in indices and name != "__setitem__"]
         if strays:
             raise RuntimeError(f"{name} was given tensors on two devices.")
 
 
 def tensors_by_id(values):
-    return WeakIdKeyDictionary({own: True for own in values if isinstance(own, torch.Tensor)})
+    return WeakIdKeyDictionary({value: True for value in values if isinstance(value, torch.Tensor)})

@@ -50,7 +50,6 @@ def test_guidance_splits_restarts_and_corrections(on_card):
         "learning.restarts": 2,
         "learning.split_iterations": 1,
         "learning.algorithm": "stepwise",
-        "learning.minibatches": 2,
     }
     guidance = {"frames": {"Fire": {"events": ["evacuate"], "slots": {"Rescued": ["rescue>dobj"]}}}}
     model = on_card(n_frames=4, guidance=guidance, settings=settings).fit(texts)

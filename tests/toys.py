@@ -133,8 +133,8 @@ def enumerate_joint(model, batch):
 
     def emit(clause, event):
         arguments = (batch.argument_clause == clause).nonzero()[:, 0].tolist()
-        own = [slot for slot, lineage in enumerate(layout.slots) if lineage[0] == frame_of[event]]
-        for slots in itertools.product(own, repeat=len(arguments)):
+        of_frame = [slot for slot, lineage in enumerate(layout.slots) if lineage[0] == frame_of[event]]
+        for slots in itertools.product(of_frame, repeat=len(arguments)):
             uses = [(f"emission.{EVENT_HEAD}", (int(batch.clause_features[EVENT_HEAD][clause]), event))]
             for argument, slot in zip(arguments, slots, strict=True):
                 uses.append(("slot", (int(batch.argument_type[argument]), event, slot)))

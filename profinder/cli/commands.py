@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 from profinder import __version__
+from profinder.cli.messages import plain_errors
 from profinder.errors import ProFinderError
 
 HELP = """\
@@ -40,6 +41,7 @@ _JOBS = ("train", "extract", "fill", "evaluate", "framenet", "semframe")
 
 def main() -> None:
     command, *arguments = sys.argv[1:] or ["--help"]
+    actions = {"rename": _rename, "edit": _edit, "verb": _look_up}
     if command in _JOBS:
         from profinder.cli.launch import launch
 
@@ -49,60 +51,48 @@ def main() -> None:
         print(HELP)
     elif command == "--version":
         print(f"profinder {__version__}")
-    elif command == "rename":
-        _rename(arguments)
-    elif command == "edit":
-        _edit(arguments)
-    elif command == "verb":
-        _look_up(arguments)
+    elif command in actions:
+        with plain_errors():
+            actions[command](arguments)
     else:
         sys.exit(f"Error: there is no command {command!r}. For a list, run: profinder --help")
 
 
 def _rename(arguments: list[str]) -> None:
-    from profinder.cli.messages import plain_errors
     from profinder.trained.model import TrainedModel
 
-    with plain_errors():
-        if len(arguments) < 2 or not all("=" in pair for pair in arguments[1:]):
-            raise ProFinderError(
-                "Give a model and some names, as in: profinder rename run/model F3=Fire F3.S1=Victim"
-            )
-        folder = Path(arguments[0].removeprefix("model="))
-        TrainedModel.load(folder).renamed(dict(pair.split("=", 1) for pair in arguments[1:])).save(folder)
-        print(f"Renamed. For new tables and a report: profinder extract model={folder} data.path=...")
+    if len(arguments) < 2 or not all("=" in pair for pair in arguments[1:]):
+        raise ProFinderError(
+            "Give a model and some names, as in: profinder rename run/model F3=Fire F3.S1=Victim"
+        )
+    folder = Path(arguments[0].removeprefix("model="))
+    TrainedModel.load(folder).renamed(dict(pair.split("=", 1) for pair in arguments[1:])).save(folder)
+    print(f"Renamed. For new tables and a report: profinder extract model={folder} data.path=...")
 
 
 def _edit(arguments: list[str]) -> None:
-    from profinder.cli.messages import plain_errors
     from profinder.report.terminal import printable
     from profinder.teaching.relabelling import edited
     from profinder.trained.model import TrainedModel
 
-    with plain_errors():
-        if len(arguments) != 2:
-            raise ProFinderError(
-                "Give a model and a file of edits, or undo, as in: profinder edit run/model edits.yaml"
-            )
-        folder = Path(arguments[0].removeprefix("model=")).expanduser()
-        trained, done = edited(TrainedModel.load(folder), arguments[1])
-        trained.save(folder)
-        print(printable("\n".join(done)))
-        print(f"For new tables and a report: profinder extract model={folder} data.path=...")
+    if len(arguments) != 2:
+        raise ProFinderError(
+            "Give a model and a file of edits, or undo, as in: profinder edit run/model edits.yaml"
+        )
+    folder = Path(arguments[0].removeprefix("model=")).expanduser()
+    trained, done = edited(TrainedModel.load(folder), arguments[1])
+    trained.save(folder)
+    print(printable("\n".join(done)))
+    print(f"For new tables and a report: profinder extract model={folder} data.path=...")
 
 
 def _look_up(arguments: list[str]) -> None:
-    from profinder.cli.messages import plain_errors
     from profinder.features.verb_classes import VerbClasses
 
-    with plain_errors():
-        if len(arguments) != 2:
-            raise ProFinderError(
-                "Give the classes and a verb, as in: profinder verb semframe/classes.json slay"
-            )
-        path, verb = arguments
-        found = VerbClasses.load(path).of(verb)
-        if not found:
-            raise ProFinderError(f"{verb!r} is in no class. Verbs are listed by their base form.")
-        for own in found:
-            print(f"{own.id}  {own.name}: {', '.join(own.verbs)}")
+    if len(arguments) != 2:
+        raise ProFinderError("Give the classes and a verb, as in: profinder verb semframe/classes.json slay")
+    path, verb = arguments
+    if not (classes := VerbClasses.load(path).of(verb)):
+        raise ProFinderError(f"{verb!r} is in no class. Verbs are listed by their base form.")
+    for verb_class in classes:
+        print(f"{verb_class.id}  {verb_class.name}: {', '.join(verb_class.verbs)}")

@@ -1,4 +1,4 @@
-"""What Hydra decided for a job, and the job's hold on its folder."""
+"""One run of a command: its config as Hydra composed it, and its folder."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -27,7 +27,7 @@ class Job(NamedTuple):
 
     @contextmanager
     def claimed(self, results: Sequence[str]) -> Iterator[RunFolder]:
-        """Its folder, in which it will write these results among others."""
+        """Lock and yield the job's folder, after checking that these results may be written there."""
         log = self.folder / f"{self.command}.log"
         if log.exists() and not is_log(log):
             raise RunFolder.refusal(f"{log} was not written by ProFinder, and would be added to")
@@ -44,14 +44,14 @@ class Job(NamedTuple):
         return saved
 
     def located(self) -> "Job":
-        """With the whole path of an encoder or a pipeline that is a folder, which a checkpoint goes by."""
+        """The job with the whole path of any encoder or pipeline that is a folder, as a checkpoint needs."""
         tree = deepcopy(self.tree)
         for section, key in self._paths(tree, NameOrFolder):
             section[key] = whole_if_folder(section[key])
         return self._replace(tree=tree)
 
     def resumed(self) -> "Job":
-        """With the interrupted run's config, but for whatever this command line says about the machine."""
+        """The job with the interrupted run's config, but for what this command says about the machine."""
         run = Path(str(self.tree["resume"]))
         try:
             saved: Tree = json.loads((RunFolder(run).checkpoint / "config.json").read_bytes())

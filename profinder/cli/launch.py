@@ -18,7 +18,7 @@ from omegaconf import DictConfig, OmegaConf
 from profinder.cli.config import CONFIGS
 from profinder.cli.job import Job
 from profinder.cli.messages import plain_errors
-from profinder.cli.sweep import recorded
+from profinder.cli.sweep import run_recorded
 from profinder.errors import ProFinderError
 from profinder.settings.jobs import EvaluateConfig, ExtractConfig
 from profinder.settings.migration import upgrade_config
@@ -26,11 +26,11 @@ from profinder.settings.section import Name, NameOrFolder, PathName
 
 _PACKAGE = Path(__file__).parents[1]
 CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
-"""Inside an installed package, and beside it in a clone."""
+"""The folder of configs: inside an installed package, and beside it in a clone."""
 
 _FOLDERS = ("hydra.run.dir", "hydra.sweep.dir")
 _KEPT_ON_RESUMING = ("resume", "device", "n_jobs")
-_HYDRAS_OWN = re.compile(r"""^(choice|glob|range|shuffle|sort)\(|\\,|,\s*['"]""")  # Ways to write a sweep.
+_SWEEP_SYNTAX = re.compile(r"""^(choice|glob|range|shuffle|sort)\(|\\,|,\s*['"]""")
 
 
 def launch(command: str) -> None:
@@ -41,7 +41,7 @@ def launch(command: str) -> None:
 
     # Imports and parses make millions of small objects, which the collector would scan over and over.
     gc.set_threshold(200_000)
-    atexit.register(_leave_quickly)
+    atexit.register(_skip_last_collection)
 
     @hydra.main(config_path=str(CONF), config_name=command, version_base="1.3")
     def job(config: DictConfig) -> float | None:
@@ -50,8 +50,8 @@ def launch(command: str) -> None:
     job()
 
 
-def _leave_quickly() -> None:
-    """The last collection takes a second. Triton, once imported, reports leaks at length without it."""
+def _skip_last_collection() -> None:
+    """Save the second that the collector takes at exit, unless Triton would then report leaks."""
     if "triton" not in sys.modules:
         gc.freeze()
 
@@ -66,11 +66,11 @@ def _run(command: str, config: DictConfig) -> float | None:
         return run(Job(command, tree, Path(state.runtime.output_dir), name or None, sweep))
 
     with plain_errors():
-        return work() if sweep is None else recorded(work)
+        return work() if sweep is None else run_recorded(work)
 
 
 def run(job: Job) -> float | None:
-    """The settings are checked before the job's module is imported, which takes seconds."""
+    """Check the job's settings, and only then import its module, which takes seconds, and run it."""
     if job.tree.get("resume") is None:
         job = job.located()
         config = CONFIGS[job.command].from_tree(job.tree)
@@ -84,9 +84,10 @@ def run(job: Job) -> float | None:
 
 
 def _prepared(arguments: list[str], command: str) -> list[str]:
+    """The command line as Hydra should get it: checked, quoted, and with the overrides that it implies."""
     is_sweep = any(a in ("-m", "--multirun") or a.startswith("+sweep=") for a in arguments)
     paths = [*_FOLDERS, *CONFIGS[command].keys_of_type(PathName)]
-    arguments = [_at_home(argument, paths) for argument in arguments]
+    arguments = [_expand_home(argument, paths) for argument in arguments]
     overrides = dict(
         argument.split("=", 1) for argument in arguments if "=" in argument and argument[0] != "-"
     )
@@ -104,14 +105,14 @@ def _prepared(arguments: list[str], command: str) -> list[str]:
         added = ["hydra.run.dir=.", "hydra.output_subdir=null", "hydra/job_logging=disabled"]
     # Names of files and of columns, which Hydra's grammar would choke on or reinterpret.
     literal = (*_FOLDERS, *CONFIGS[command].keys_of_type(Name, PathName, NameOrFolder))
-    quoted = [_quoted(argument, literal, is_sweep) for argument in arguments]
+    quoted = [_quote_names(argument, literal, is_sweep) for argument in arguments]
     # argparse wants the overrides side by side, so ours go after the last of the user's.
     at = max((i + 1 for i, a in enumerate(quoted) if "=" in a and a[0] != "-"), default=0)
     return [*quoted[:at], *added, *quoted[at:]]
 
 
-def _at_home(argument: str, paths: list[str]) -> str:
-    """Shells don't expand the tilde in `hydra.run.dir=~/run`."""
+def _expand_home(argument: str, paths: list[str]) -> str:
+    """Expand the tilde in `hydra.run.dir=~/run`, which shells don't."""
     key, _, value = argument.partition("=")
     quote = value[:1] if value[:1] in "'\"" else ""
     if key not in paths or not (path := value.removeprefix(quote)).startswith("~"):
@@ -120,7 +121,7 @@ def _at_home(argument: str, paths: list[str]) -> str:
 
 
 def _check_overrides(overrides: dict[str, str], command: str) -> None:
-    """Mistakes that Hydra would meet with a traceback, or with a puzzling message."""
+    """Refuse mistakes that Hydra would meet with a traceback, or with a puzzling message."""
     experiment = overrides.get("+experiment")
     if experiment in ("framenet", "semframe") and experiment != command:
         raise ProFinderError(
@@ -133,21 +134,21 @@ def _check_overrides(overrides: dict[str, str], command: str) -> None:
             raise ProFinderError(f"{key} must be a folder that you can write to, and {existing} is not one.")
 
 
-def _quoted(argument: str, literal: tuple[str, ...], is_sweep: bool) -> str:
-    """Lets `data.path="Reports (2024), final.csv"` through as the shell gave it.
+def _quote_names(argument: str, literal: tuple[str, ...], is_sweep: bool) -> str:
+    """Quote a name for Hydra, so that `data.path="Reports (2024), final.csv"` arrives as it was typed.
 
     In a sweep, commas separate choices, unless the whole names a file.
     """
     key, _, value = argument.partition("=")
     if key == "columns" and value != "null":
-        return f"columns=[{','.join(_in_quotes(name) for name in _listed(value))}]"
+        return f"columns=[{','.join(_in_quotes(name) for name in _split_names(value))}]"
     if key not in literal or value in ("", "null") or value[0] in "'\"{":
         return argument
     if is_sweep and "," in value and key not in _FOLDERS and not os.path.exists(value):  # noqa: PTH110
-        if _HYDRAS_OWN.search(value):
+        if _SWEEP_SYNTAX.search(value):
             return argument
-        choices = (own.strip() for own in re.split(r",(?![^{(]*[})])", value))
-        return f"{key}={','.join(own if own == 'null' else _in_quotes(own) for own in choices)}"
+        choices = (choice.strip() for choice in re.split(r",(?![^{(]*[})])", value))
+        return f"{key}={','.join(c if c == 'null' else _in_quotes(c) for c in choices)}"
     return f"{key}={_in_quotes(value)}"
 
 
@@ -155,8 +156,8 @@ def _in_quotes(value: str) -> str:
     return "'{}'".format(re.sub(r"(\\*)('|$)", lambda m: 2 * m[1] + ("\\'" if m[2] else ""), value))
 
 
-def _listed(value: str) -> list[str]:
-    """Names as people type them, with or without brackets: `[Age (years), # Killed, "Town, county"]`."""
+def _split_names(value: str) -> list[str]:
+    """The names in a list, with or without brackets: `[Age (years), # Killed, "Town, county"]`."""
     inner = re.sub(r"(?s)^\[(.*)\]$", r"\1", value.strip())
     found = re.findall(r"""\s*(?:"([^"]*)"|'([^']*)'|([^,]+?))\s*(?:,|$)""", inner)
-    return [name for own in found if (name := "".join(own).strip())]
+    return [name for groups in found if (name := "".join(groups).strip())]

@@ -1,4 +1,4 @@
-"""Errors and warnings as one line each."""
+"""Prints errors and warnings as one line each."""
 
 import logging
 import sys
@@ -10,8 +10,8 @@ from omegaconf.errors import OmegaConfBaseException
 
 from profinder.errors import ProFinderError, ProFinderWarning
 
-EXPECTED = (ProFinderError, OSError, OmegaConfBaseException)
-"""What a user's input or machine may cause, and so needs no traceback."""
+USER_ERRORS = (ProFinderError, OSError, OmegaConfBaseException)
+"""The errors that a user's input or machine may cause, which need no traceback."""
 
 
 @contextmanager
@@ -23,15 +23,15 @@ def plain_errors() -> Iterator[None]:
         )
         try:
             yield
-        except EXPECTED as error:
-            print("Error:", explained(error), file=sys.stderr)
+        except USER_ERRORS as error:
+            print("Error:", one_line(error), file=sys.stderr)
             raise SystemExit(1) from None
         except KeyboardInterrupt as interrupt:
             print("Interrupted.", *getattr(interrupt, "__notes__", ()), file=sys.stderr)
             raise SystemExit(130) from None
 
 
-def explained(error: Exception) -> str:
+def one_line(error: Exception) -> str:
     is_about_a_file = isinstance(error, OSError) and error.filename
     cause = f"{error.filename}: {error.strerror}." if is_about_a_file else str(error)  # type: ignore[attr-defined]
     return " ".join(" ".join([cause, *getattr(error, "__notes__", ())]).split())

@@ -16,14 +16,14 @@ from hydra.core.hydra_config import HydraConfig
 from hydra.experimental.callback import Callback
 from omegaconf import DictConfig, OmegaConf
 
-from profinder.cli.messages import EXPECTED, explained
+from profinder.cli.messages import USER_ERRORS, one_line
 from profinder.errors import ProFinderError
 from profinder.report.markdown import markdown_table
 from profinder.store.files import write_json
 
 
 class Summary(Callback):
-    """Hydra calls it in the process that launches the jobs."""
+    """Prints a sweep's table. Hydra calls it in the process that launches the jobs."""
 
     def on_multirun_start(self, config: DictConfig, **_: Any) -> None:
         shutil.rmtree(_outcomes(config.hydra), ignore_errors=True)
@@ -41,18 +41,18 @@ class Summary(Callback):
             sys.exit(f"Error: {failed} of the {len(jobs)} jobs failed.")
 
 
-def recorded(work: Callable[[], float | None]) -> float | None:
-    """The job's score. One that fails scores NaN, which a sweeper takes for a failure."""
+def run_recorded(work: Callable[[], float | None]) -> float | None:
+    """Run a job, record its outcome and return its score. A failure scores NaN, as sweepers expect."""
     state, score, error = HydraConfig.get(), None, None
     try:
         if _plan(state) != json.loads((_outcomes(state) / "plan").read_bytes()):
             raise ProFinderError(
-                "A file that is swept over sets the launcher or the sweep's own values, which Hydra would"
+                "A file that is swept over sets the launcher or the sweep's part values, which Hydra would"
                 " ignore. Run one such file at a time, or give those on the command line."
             )
         score = work()
-    except EXPECTED as failure:
-        print("Error:", error := explained(failure), file=sys.stderr)
+    except USER_ERRORS as failure:
+        print("Error:", error := one_line(failure), file=sys.stderr)
     except Exception as failure:
         traceback.print_exc()
         error = repr(failure)[:200]
@@ -68,4 +68,4 @@ def _outcomes(hydra: Any) -> Path:
 
 
 def _plan(hydra: Any) -> list[str]:
-    return [OmegaConf.to_yaml(own, sort_keys=True) for own in (hydra.launcher, hydra.sweeper)]
+    return [OmegaConf.to_yaml(part, sort_keys=True) for part in (hydra.launcher, hydra.sweeper)]

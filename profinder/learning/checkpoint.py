@@ -1,4 +1,4 @@
-"""Training's state between two stages, on disk."""
+"""Saves training's state between two stages, so that an interrupted run can be resumed."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,7 +20,9 @@ class Step(NamedTuple):
     n_slots: int
 
 
-class Progress(NamedTuple):
+class Snapshot(NamedTuple):
+    """Training's state after a number of stages."""
+
     stages_done: int
     model: FrameModel
     history: list[Step]
@@ -33,17 +35,17 @@ class Checkpoint:
     folder: Path
     fingerprint: str
 
-    def save(self, progress: Progress) -> None:
-        model = model_parts(progress.model)
+    def save(self, snapshot: Snapshot) -> None:
+        model = model_parts(snapshot.model)
         header = {
             "fingerprint": self.fingerprint,
-            "stages_done": progress.stages_done,
-            "history": progress.history,
+            "stages_done": snapshot.stages_done,
+            "history": snapshot.history,
             "model": model.header,
         }
         write_folder(self.folder, Stored(header, model.tensors), kind="checkpoint")
 
-    def load(self) -> Progress | None:
+    def load(self) -> Snapshot | None:
         if not (self.folder / "checkpoint.json").exists():
             return None
         header, tensors = read_folder(self.folder, kind="checkpoint")
@@ -52,4 +54,4 @@ class Checkpoint:
                 f"The corpus or the settings have changed since {self.folder} was written. Start a new run."
             )
         history = [Step(*step) for step in header["history"]]
-        return Progress(header["stages_done"], model_from_parts(header["model"], tensors), history)
+        return Snapshot(header["stages_done"], model_from_parts(header["model"], tensors), history)

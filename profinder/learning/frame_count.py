@@ -1,13 +1,12 @@
 """Decides how many frames a corpus gets."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import torch
 
 from profinder.errors import ProFinderError
-from profinder.learning import ranks
-from profinder.model.batch import ClauseBatch
+from profinder.learning.training_set import TrainingSet
 from profinder.model.frame_model import FrameModel
 from profinder.model.inference import log_likelihood
 
@@ -16,27 +15,22 @@ _MAX_CLAUSES = 200_000
 _PATIENCE = 2
 
 
-def frames_for_size(n_documents: int, n_clauses: int) -> int:
-    """Grows as the square root of the corpus: 4 frames for 50 documents, 7 for 175, and 17 for 1,000."""
+def by_size(n_documents: int, n_clauses: int) -> int:
+    """A number that goes as the corpus's square root: 4 for 50 documents, 7 for 175, and 17 for 1,000."""
     units = max(n_documents, n_clauses / 100)  # A long document counts as several.
     return max(round(0.53 * math.sqrt(units)), 2)
 
 
-def frames_that_can_grow(n_documents: int, n_clauses: int) -> int:
-    """Each frame gets events and slots of its own, so more frames would spread a small corpus too thinly.
+def most_that_can_grow(n_documents: int, n_clauses: int) -> int:
+    """The most frames that have enough clauses each to grow events and slots from.
 
-    They are told apart by the company that events keep, and a lone sentence shows little of it.
+    Short documents allow fewer, because frames are told apart by which events occur together.
     """
     return min(max(round(n_clauses / 4500), 3), max(round(n_clauses / n_documents / 3), 1))
 
 
-def frames_by_held_out_likelihood(
-    batches: Sequence[ClauseBatch],
-    train: Callable[[int, Sequence[ClauseBatch]], FrameModel],
-    *,
-    least: int,
-    most: int,
-    backend: str,
+def by_held_out_likelihood(
+    data: TrainingSet, train: Callable[[int, TrainingSet], FrameModel], least: int, most: int, backend: str
 ) -> int:
     """Train more and more frames on four fifths of the documents, and score the other fifth.
 
@@ -44,20 +38,19 @@ def frames_by_held_out_likelihood(
     Numbers go up by one to 8, and by a quarter after that.
     """
     training, held_out, seen = [], [], 0
-    for batch in batches:
+    for batch in data.local:
         documents = batch.lengths.nonzero()[:, 0]
         out = torch.arange(len(documents), device=batch.device) % _HELD_OUT_EVERY == _HELD_OUT_EVERY - 1
         training.append(batch.select(documents[~out]))
         held_out.append(batch.select(documents[out]))
         if (seen := seen + batch.n_clauses) > _MAX_CLAUSES:
             break
-    if sum(ranks.gather(sum(batch.n_documents for batch in held_out))) < 4:
+    if sum(TrainingSet(held_out).collect(lambda batch: batch.n_documents)) < 4:
         raise ProFinderError("model.n_frames=auto needs 20 documents with clauses. Give a number of frames.")
 
     def scores(n_frames: int) -> torch.Tensor:
-        model = train(n_frames, training)
-        own = [log_likelihood(model, batch, backend).cpu() for batch in held_out]
-        return torch.cat([part for parts in ranks.gather(own) for part in parts])
+        model = train(n_frames, TrainingSet(training))
+        return torch.cat(TrainingSet(held_out).collect(lambda b: log_likelihood(model, b, backend).cpu()))
 
     best = candidate = least
     best_scores, misses = scores(best), 0

@@ -1,31 +1,32 @@
-"""A user's guidance as the learner sees it."""
+"""A user's guidance in the model's terms: named states, priors, and labelled arguments."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from profinder.model.emissions import Categorical
-from profinder.model.frame_model import FrameModel
+from profinder.model.frame_model import FrameModel, zero_counts
 from profinder.model.layout import Layout
 from profinder.model.priors import Prior
 from profinder.model.tables import Tables
 
 SEEDED_EVENT = "seeded_event"
-"""The clause feature that holds the one of `Guide.events` that its seeds or labels point to, or -1."""
+"""A clause feature: the index in `Guide.events` of the event that its seeds or labels point to, or -1."""
 SEEDED_SLOT = "seeded_slot"
-"""The argument feature that holds the place in `Guide.slots` of the slot that they point to, or -1."""
+"""An argument feature: the index in `Guide.slots` of the slot that its seeds or labels point to, or -1."""
 LABEL = "label"
-"""The argument feature that holds its role's number from 1, or 0 for no role, or -1 where nobody has said."""
+"""An argument feature: its labelled role's number from 1, or 0 for no role, or -1 if it has no label."""
 
 # Labels are an emission whose table is all but fixed by huge priors. A labelled argument outside its
 # role's slots costs the factor MISFIT, and one with no role inside them costs NO_ROLE. Neither is zero,
 # because a string such as "the police" can stand in its document many times, and have the role only once.
 MISFIT, NO_ROLE = 1e-6, 1e-4
-_HUGE = 1e9
+_LABEL_PRIOR = 1e9
 
 
 @dataclass(frozen=True)
 class Guide:
-    """
+    """The events and slots that a user named, and the priors that their seed words give.
+
     Attributes:
         events: The named frames' first events, each as its frame and its number there. The named
             frames come first in the model.
@@ -42,29 +43,30 @@ class Guide:
     def n_frames(self) -> int:
         return 1 + self.events[-1][0]
 
-    def applied(self, blank: FrameModel) -> FrameModel:
-        """A blank model with the named events and slots, the seeds' priors and the labels' constraint."""
+    def add_to(self, blank: FrameModel) -> FrameModel:
+        """The blank model with the named events and slots, the seeds' priors and the labels' constraint."""
         layout = replace(
             blank.layout,
             events=tuple(sorted({*blank.layout.events, *self.events})),
             slots=tuple(sorted({*blank.layout.slots, *self.slots})),
         )
-        if not self.labels:
-            return replace(blank, layout=layout, priors=self.priors)
-        constraint = Categorical(LABEL, "slot", 1 + max(self.labels), smoothing=1.0)
-        priors = (*self.priors, *self._label_priors(layout))
-        return replace(blank, layout=layout, emissions=(*blank.emissions, constraint), priors=priors)
+        emissions, priors = blank.emissions, self.priors
+        if self.labels:
+            emissions += (Categorical(LABEL, "slot", 1 + max(self.labels), smoothing=1.0),)
+            priors += tuple(self._label_priors(layout))
+        tables = zero_counts(layout, emissions)
+        return replace(blank, layout=layout, emissions=emissions, tables=tables, priors=priors)
 
     def _label_priors(self, layout: Layout) -> Iterator[Prior]:
-        own = dict(zip(self.slots, self.labels, strict=True))
+        label_of = dict(zip(self.slots, self.labels, strict=True))
         for frame, root in layout.slots:
             for label in range(1 + max(self.labels)):
-                share = 1 if label == own.get((frame, root), 0) else MISFIT if label else NO_ROLE
-                yield Prior(LABEL, label, frame, root, _HUGE * share)
+                share = 1 if label == label_of.get((frame, root), 0) else MISFIT if label else NO_ROLE
+                yield Prior(LABEL, label, frame, root, _LABEL_PRIOR * share)
 
 
 def without_labels(model: FrameModel, counts: Tables) -> tuple[FrameModel, Tables]:
-    """New text has no labels, so a finished model has no table for them."""
+    """The model and its counts without the table of labels, which new text doesn't have."""
 
     def dropped(tables: Tables) -> Tables:
         return replace(tables, emissions={name: t for name, t in tables.emissions.items() if name != LABEL})

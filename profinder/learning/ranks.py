@@ -17,19 +17,19 @@ from profinder.errors import ProFinderError
 
 T = TypeVar("T")
 Sliced = TypeVar("Sliced", bound=Any)
-_NOISE = 2**13  # In units of a double's last place.
+_ORDER_NOISE = 2**13  # How far the order of adding may move a sum, in units of a double's last place.
 
 
-def _joined() -> bool:
+def _in_group() -> bool:
     return distributed.is_available() and distributed.is_initialized()
 
 
 def rank() -> int:
-    return distributed.get_rank() if _joined() else 0
+    return distributed.get_rank() if _in_group() else 0
 
 
 def world_size() -> int:
-    return distributed.get_world_size() if _joined() else 1
+    return distributed.get_world_size() if _in_group() else 1
 
 
 @contextmanager
@@ -39,13 +39,13 @@ def process_group(device: torch.device) -> Iterator[torch.device]:
     A rank that dies closes its sockets, which fails the others' next sum at once. The timeout is
     only for a rank that stalls, and is long because ranks wait for each other's parsing.
     """
-    if int(os.environ.get("WORLD_SIZE", 1)) == 1 or _joined():
+    if int(os.environ.get("WORLD_SIZE", 1)) == 1 or _in_group():
         yield device
         return
     if device.type == "cuda":
-        if (here := int(os.environ.get("LOCAL_WORLD_SIZE", 1))) > (cards := torch.cuda.device_count()):
+        if (n_local := int(os.environ.get("LOCAL_WORLD_SIZE", 1))) > (cards := torch.cuda.device_count()):
             raise ProFinderError(
-                f"{here} ranks were started on this machine, and each needs a GPU of its own, but there"
+                f"{n_local} ranks were started on this machine, and each needs a GPU of its own, but there"
                 f" {'is' if cards == 1 else 'are'} {cards}. Use --nproc-per-node={cards}, or device=cpu."
             )
         device = torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
@@ -60,7 +60,7 @@ def process_group(device: torch.device) -> Iterator[torch.device]:
 
 
 @contextmanager
-def _talking() -> Iterator[None]:
+def _lost_contact_reported() -> Iterator[None]:
     try:
         yield
     except RuntimeError as error:
@@ -80,14 +80,14 @@ def add_up(parts: Iterable[Sequence[Tensor]], zeros: Callable[[], Sequence[Tenso
 
     They are taken in double precision, so that the rounded result doesn't depend on who held which part.
     """
-    left = iter(parts)
-    totals = list(next(left, ()) or zeros())
+    remaining = iter(parts)
+    totals = list(next(remaining, ()) or zeros())
     dtypes = [tensor.dtype for tensor in totals]
-    for part in left:
+    for part in remaining:
         totals = [total.double().add_(tensor) for total, tensor in zip(totals, part, strict=True)]
-    if _joined():
+    if _in_group():
         flat = torch.cat([total.flatten().double() for total in totals])
-        with _talking():
+        with _lost_contact_reported():
             distributed.all_reduce(flat)
         pieces = flat.split([total.numel() for total in totals])
         totals = [piece.view(total.shape) for piece, total in zip(pieces, totals, strict=True)]
@@ -102,15 +102,15 @@ def _rounded(total: Tensor, dtype: torch.dtype) -> Tensor:
     """
     if total.dtype == dtype or not dtype.is_floating_point:
         return total.to(dtype)
-    bits = total.view(torch.int64) + _NOISE // 2
-    return bits.bitwise_and_(-_NOISE).view(torch.float64).to(dtype)
+    bits = total.view(torch.int64) + _ORDER_NOISE // 2
+    return bits.bitwise_and_(-_ORDER_NOISE).view(torch.float64).to(dtype)
 
 
 def from_leader(compute: Callable[[], T]) -> T:
     """What rank 0 computes, on every rank, in case their machines would round differently."""
     values: list[Any] = [compute() if rank() == 0 else None]
-    if _joined():
-        with _talking():
+    if _in_group():
+        with _lost_contact_reported():
             distributed.broadcast_object_list(values)
     value: T = values[0]
     return value
@@ -118,9 +118,9 @@ def from_leader(compute: Callable[[], T]) -> T:
 
 def gather(value: T) -> list[T]:
     """Every rank's value, in order of rank. It is also a barrier."""
-    if not _joined():
+    if not _in_group():
         return [value]
     values: list[Any] = [None] * world_size()
-    with _talking():
+    with _lost_contact_reported():
         distributed.all_gather_object(values, value)
     return values

@@ -1,4 +1,4 @@
-"""The order in which a text tells of a frame's events, and passes from frame to frame."""
+"""The order in which texts mention a frame's events, and pass from frame to frame."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -53,7 +53,10 @@ class Precedence(NamedTuple):
 
 
 class Scripts(NamedTuple):
-    """`by_kind` counts each kind's documents that have each frame, and last, all its documents."""
+    """The order of events and of frames in a corpus.
+
+    `by_kind` counts each kind's documents that have each frame, and last, all its documents.
+    """
 
     events: Precedence
     frames: Precedence
@@ -77,7 +80,7 @@ class Scripts(NamedTuple):
 
     @classmethod
     def from_transitions(cls, counts: Tables) -> "Scripts":
-        """For a model of format 1, which knows only what comes next."""
+        """The order that transition counts suggest, for a model of format 1, which stored no other."""
 
         def precedence(steps: Tensor, entries: Tensor) -> Precedence:
             return Precedence(steps, steps.sum(0) + entries, entries, 0 * entries)
@@ -87,7 +90,7 @@ class Scripts(NamedTuple):
 
     def tensors(self) -> dict[str, Tensor]:
         groups = {"events": self.events._asdict(), "frames": self.frames._asdict()}
-        named = {f"{group}.{name}": t for group, own in groups.items() for name, t in own.items()}
+        named = {f"{group}.{name}": t for group, counts in groups.items() for name, t in counts.items()}
         return named | {"by_kind": self.by_kind}
 
     @classmethod
@@ -97,7 +100,7 @@ class Scripts(NamedTuple):
 
 
 def _precedence(batch: ClauseBatch, state: Int[Tensor, " clause"], groups: Sequence[int]) -> Precedence:
-    """The groups' states lie end to end. Any beyond them are the background's."""
+    """Count first mentions. `groups` are the sizes of runs of states; the background's come after them."""
     count, never = sum(groups), batch.n_clauses
     cell = batch.clause_document * (count + 1) + state.clamp(max=count)
     firsts = state.new_full((batch.n_documents * (count + 1),), never).scatter_reduce_(
@@ -108,13 +111,12 @@ def _precedence(batch: ClauseBatch, state: Int[Tensor, " clause"], groups: Seque
         first = first[first.amin(1) < never]
         is_there = first < never
         last = first.where(is_there, -1)
-        parts = zip(
-            *(own.split(1 + _CELLS_AT_ONCE // first.shape[1] ** 2) for own in (first, last)), strict=True
-        )
+        rows = 1 + _CELLS_AT_ONCE // first.shape[1] ** 2
+        parts = zip(first.split(rows), last.split(rows), strict=True)
         before = torch.stack([(early[:, :, None] < late[:, None, :]).sum(0) for early, late in parts]).sum(0)
-        ends = (own.sum(0) for own in (is_there, first == first.amin(1, True), last == last.amax(1, True)))
-        found.append([before, *ends])
+        opens, closes = first == first.amin(1, True), last == last.amax(1, True)
+        found.append([before, is_there.sum(0), opens.sum(0), closes.sum(0)])
     before, *rest = zip(*found, strict=True)
     return Precedence(
-        torch.block_diag(*before).float().cpu(), *(torch.cat(own).float().cpu() for own in rest)
+        *(counts.float().cpu() for counts in (torch.block_diag(*before), *map(torch.cat, rest)))
     )

@@ -7,16 +7,18 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors.torch import load
 
 from profinder.model.batch import ClauseBatch
+from profinder.model.file import to_bytes
 from profinder.store.spill import Spill
 
 RESIDENT_BYTES = 96 * 2**20
 
 
 class Shards(Sequence[ClauseBatch]):
-    """The first batches stay on the device, up to `RESIDENT_BYTES` or a quarter of a GPU's free memory.
-    The rest go to disk under `scratch`, and are read again at each use."""
+    """A sequence of batches. The first stay on the device, up to `RESIDENT_BYTES` or a quarter of a GPU's
+    free memory. The rest go to disk under `scratch`, and are read again at each use."""
 
     def __init__(self, batches: Iterable[ClauseBatch], device: torch.device, scratch: Path) -> None:
         room = torch.cuda.mem_get_info(device)[0] // 4 if device.type == "cuda" else RESIDENT_BYTES
@@ -30,7 +32,7 @@ class Shards(Sequence[ClauseBatch]):
             if room >= 0:
                 self._shards.append(replace(bare.to(device), lexicon=self._lexicon))
             else:
-                self._shards.append(self._spill.put(bare.to_bytes()))
+                self._shards.append(self._spill.put(to_bytes(bare.tensors())))
 
     @cached_property
     def _spill(self) -> Spill:
@@ -43,4 +45,4 @@ class Shards(Sequence[ClauseBatch]):
         shard = self._shards[index]
         if isinstance(shard, ClauseBatch):
             return shard
-        return replace(ClauseBatch.from_bytes(shard()).to(self._device), lexicon=self._lexicon)
+        return replace(ClauseBatch.from_tensors(load(shard())).to(self._device), lexicon=self._lexicon)

@@ -4,7 +4,7 @@ The method is that of Petrov, Barrett, Thibaux and Klein (2006). After `split`, 
 2i + 1 are the halves of state i.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ import torch
 from jaxtyping import Bool, Float, Int
 from torch import Tensor
 
-from profinder.learning import ranks
+from profinder.learning.training_set import TrainingSet
 from profinder.model.backends import get_backend
 from profinder.model.batch import DENSE_CLAUSES, ClauseBatch
 from profinder.model.emissions import EVENT_HEAD
@@ -64,9 +64,7 @@ def split(model: FrameModel, *, noise: float, generator: torch.Generator) -> Fra
     return replace(model, layout=layout, tables=normalise(grown, layout))
 
 
-def merge_losses(
-    model: FrameModel, batches: Sequence[ClauseBatch], counts: Tables, backend: str
-) -> MergeLosses:
+def merge_losses(model: FrameModel, data: TrainingSet, counts: Tables, backend: str) -> MergeLosses:
     """Sum, over every place where a pair can occur, the loss from merging it at that place alone."""
     k = model.layout.n_content_events
     event_counts = counts.emissions[EVENT_HEAD].sum(0)
@@ -85,8 +83,10 @@ def merge_losses(
             _pair_losses(marginals.slot, marginals.slot_scores, slot_counts),
         )
 
-    parts = (losses(part) for whole in batches for part in whole.split(DENSE_CLAUSES) if part.n_clauses)
-    return MergeLosses(*ranks.add_up(parts, lambda: (0 * event_counts[::2], 0 * slot_counts[::2])))
+    def in_parts(batch: ClauseBatch) -> Iterator[MergeLosses]:
+        return (losses(part) for part in batch.split(DENSE_CLAUSES) if part.n_clauses)
+
+    return MergeLosses(*data.sum(in_parts, zeros=(0 * event_counts[::2], 0 * slot_counts[::2])))
 
 
 def merge(
@@ -126,9 +126,11 @@ def _pair_losses(
     log_inside: Float[Tensor, "place state"],
     frequency: Float[Tensor, " state"],
 ) -> Float[Tensor, " pair"]:
-    """Merging makes the pair's inside score the mean of the two, weighted by frequency, and its
-    outside score their sum. A posterior is inside * outside / Z, so only the ratio of the inside
-    scores is needed."""
+    """The log-likelihood lost by merging each pair, summed over the places.
+
+    Merging makes the pair's inside score the mean of the two, weighted by frequency, and its outside score
+    their sum. A posterior is inside * outside / Z, so only the ratio of the inside scores is needed.
+    """
     share = (frequency[::2] + 1e-9) / (frequency[::2] + frequency[1::2] + 2e-9)
     ratio = (log_inside[:, 1::2] - log_inside[:, ::2]).clamp(-30, 30).exp()
     change = posteriors[:, ::2] * (1 - share) * (ratio - 1) + posteriors[:, 1::2] * share * (1 / ratio - 1)

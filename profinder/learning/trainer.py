@@ -1,7 +1,7 @@
-"""The schedule: a start, growth, and cycles of split and merge, with EM after each."""
+"""The schedule of learning: a start, growth, and cycles of split and merge, with EM after each."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -10,35 +10,31 @@ import numpy as np
 import torch
 
 from profinder.errors import ProFinderError
-from profinder.learning import em, ranks, split_merge
-from profinder.learning.checkpoint import Checkpoint, Progress, Step
+from profinder.learning import em, frame_count, ranks, split_merge
+from profinder.learning.checkpoint import Checkpoint, Snapshot, Step
 from profinder.learning.consensus import consensus
-from profinder.learning.frame_count import (
-    frames_by_held_out_likelihood,
-    frames_for_size,
-    frames_that_can_grow,
-)
 from profinder.learning.growth import Growth
 from profinder.learning.guide import Guide, without_labels
-from profinder.learning.sampling import even_sample
 from profinder.learning.scenarios import Scenarios
 from profinder.learning.scripts import Scripts
-from profinder.learning.start import informed_start, random_start
+from profinder.learning.start import FrameGuess, blank_model, informed_start, random_start
 from profinder.learning.topics import Topics
+from profinder.learning.training_set import TrainingSet
 from profinder.model.batch import FIRST_SLOT, ClauseBatch
 from profinder.model.device import reproducible
 from profinder.model.emissions import EVENT_HEAD, KIND, Emission
-from profinder.model.frame_model import FrameModel, zero_counts
-from profinder.model.layout import Layout
+from profinder.model.frame_model import FrameModel
 from profinder.model.tables import Tables
 from profinder.settings.engine import MAX_FRAMES, LearningSettings, ModelSettings
 
 _RANDOM_START_SLOTS = 2
-_MOST_BROAD_SLOTS = 300  # More frames would leave a growing model no room.
+_MAX_BROAD_SLOTS = 300  # More frames would leave a growing model no room.
+_MIN_MINIBATCHES = 8
+_MERGE_ITERATIONS = 2
 
 
 class Learned(NamedTuple):
-    """The model, its expected counts on the training set, and how it got there."""
+    """The model, its expected counts and log-likelihood per clause, and the passes that led to it."""
 
     model: FrameModel
     counts: Tables
@@ -47,10 +43,20 @@ class Learned(NamedTuple):
     history: list[Step]
 
 
+class _Run(NamedTuple):
+    """A model after some passes of EM, and the corpus's log-likelihood in each pass."""
+
+    model: FrameModel
+    log_likelihoods: list[float]
+
+
 @dataclass(frozen=True)
 class Trainer:
-    """Each stage draws its random numbers from the seed and its own position, so a run that is
-    resumed from a checkpoint ends where an unbroken one does."""
+    """Learns a model from batches of clauses.
+
+    Each stage draws its random numbers from the seed and its own position, so a run that is resumed from a
+    checkpoint ends where an unbroken one does.
+    """
 
     emissions: tuple[Emission, ...]
     model: ModelSettings
@@ -63,23 +69,10 @@ class Trainer:
     def __post_init__(self) -> None:
         if self.guide and self.learning.start == "random":
             raise ProFinderError("Guidance needs learning.start=informed.")
-        if isinstance(self.model.n_frames, int) and self.model.n_frames < self._named_frames:
+        if isinstance(self.model.n_frames, int) and self.model.n_frames < self._n_named:
             raise ProFinderError(
-                f"The guidance names {self._named_frames} frames. Set model.n_frames to at least that."
+                f"The guidance names {self._n_named} frames. Set model.n_frames to at least that."
             )
-
-    @property
-    def _named_frames(self) -> int:
-        return self.guide.n_frames if self.guide else 0
-
-    @property
-    def n_passes(self) -> int:
-        """Passes of EM, leaving out any search for the number of frames."""
-        schedule = self.learning
-        first_runs = schedule.restarts + (schedule.restarts > 1 and schedule.combine == "consensus")
-        per_cycle = schedule.split_iterations + schedule.merge_iterations
-        grown = schedule.grow * schedule.grow_iterations
-        return first_runs * schedule.first_iterations + grown + schedule.cycles * per_cycle
 
     @reproducible()
     def fit(
@@ -89,94 +82,164 @@ class Trainer:
         checkpoint: Checkpoint | None = None,
         on_step: Callable[[Step], None] = lambda step: None,
     ) -> Learned:
-        sample, batches, schedule = (
-            even_sample(batches, self.device),
-            self._minibatches(batches),
-            self.learning,
-        )
-        n_clauses, scenarios = (
-            sum(ranks.gather(sum(batch.n_clauses for batch in batches))),
-            self._scenarios(sample),
-        )
+        data = TrainingSet(self._minibatches(batches))
+        sample = TrainingSet(batches).sample(self.device)
+        scenarios = self._scenarios(sample)
         saved = ranks.from_leader(checkpoint.load) if checkpoint else None
-        done, history = (saved.stages_done, saved.history) if saved else (0, [])
-        model = saved.model.to(self.device) if saved else None
+        stages_done, model, history = saved or (0, None, [])
+        model = model and model.to(self.device)
         for step in history:
             on_step(step)
 
-        phases = ["start", *["grow"] * schedule.grow, *["split", "merge"] * schedule.cycles]
-        for stage, phase in islice(enumerate(phases), done, None):
+        for stage, phase in islice(enumerate(self._phases), stages_done, None):
             if model is None:
-                n_frames = (
-                    self._named_frames + scenarios.n_frames
-                    if scenarios
-                    else self._n_frames(batches, n_clauses)
-                )
-                model, scores = self._first_model(n_frames, batches, scenarios)
+                model, scores = self._start(self._n_frames(data, scenarios), data, scenarios)
             elif phase == "grow":
-                model, scores = self._run(
-                    self._grown(model, sample, scenarios), batches, schedule.grow_iterations, stage
-                )
+                model, scores = self._grow(model, data, sample, scenarios, stage)
             elif phase == "split":
-                model = split_merge.split(model, noise=schedule.split_noise, generator=self._generator(stage))
-                model, scores = self._run(model, batches, schedule.split_iterations, stage)
+                model, scores = self._split(model, data, stage)
             else:
-                model, scores = self._run(
-                    self._merge(model, batches), batches, schedule.merge_iterations, stage
-                )
+                model, scores = self._merge(model, data, stage)
+            cycle = self._phases[: stage + 1].count("split")
+            sizes = model.layout.n_events, model.layout.n_slots
             for score in scores:
-                sizes = model.layout.n_events, model.layout.n_slots
-                history.append(
-                    Step(
-                        len(history) + 1, phases[: stage + 1].count("split"), phase, score / n_clauses, *sizes
-                    )
-                )
+                history.append(Step(len(history) + 1, cycle, phase, score / data.n_clauses, *sizes))
                 on_step(history[-1])
             if checkpoint and ranks.rank() == 0:
-                checkpoint.save(Progress(stage + 1, model, history))
+                checkpoint.save(Snapshot(stage + 1, model, history))
 
         assert model is not None
-        final = em.expect_all(model, batches, self.model.backend)
+        likelihood, counts = data.expect(model, self.model.backend)
         scripts = ranks.from_leader(partial(Scripts.of, model, sample, self.model.backend))
-        return Learned(
-            *without_labels(model, final.counts), scripts, float(final.log_likelihood) / n_clauses, history
-        )
+        return Learned(*without_labels(model, counts), scripts, float(likelihood) / data.n_clauses, history)
 
-    @property
-    def _n_kinds(self) -> int:
-        """0, unless the kinds are scenarios."""
-        return next((own.size for own in self.emissions if own.name == KIND), 0)
+    def _start(self, n_frames: int, data: TrainingSet, scenarios: Scenarios | None = None) -> _Run:
+        """Run EM from each first model. Then keep the likeliest, or run EM from their consensus."""
+        run_em = partial(self._run_em, data=data, iterations=self.learning.first_iterations, stage=0)
+        runs = map(run_em, self._first_models(n_frames, data, scenarios))
+
+        def last_score(run: _Run) -> float:
+            if run.log_likelihoods:
+                return run.log_likelihoods[-1]
+            return float(data.expect(run.model, self.model.backend).log_likelihood)
+
+        if self.learning.restarts == 1:
+            return next(runs)
+        if self.learning.combine == "likeliest":
+            return max(runs, key=last_score)
+        counts = []
+        for model, _ in runs:
+            counts.append(data.expect(model, self.model.backend).counts)
+        return run_em(consensus(model, counts, fixed=self._n_named))
+
+    def _grow(
+        self,
+        coarse: FrameModel,
+        data: TrainingSet,
+        sample: ClauseBatch,
+        scenarios: Scenarios | None,
+        stage: int,
+    ) -> _Run:
+        known_frames = self._n_named + scenarios.frames(sample) if scenarios else None
+        growth = Growth(coarse, sample, self.learning, self.model.backend, self._n_named, known_frames)
+        share = (2 - self.learning.merge_back) ** -self.learning.cycles  # The cycles' splits need the rest.
+        limits = int(share * self.model.max_events), int(share * self.model.max_slots)
+        model = ranks.from_leader(lambda: growth.grow(*limits).to("cpu")).to(self.device)
+        return self._run_em(model, data, self.learning.grow_iterations, stage)
+
+    def _split(self, model: FrameModel, data: TrainingSet, stage: int) -> _Run:
+        model = split_merge.split(model, noise=self.learning.split_noise, generator=self._generator(stage))
+        return self._run_em(model, data, self.learning.split_iterations, stage)
+
+    def _merge(self, model: FrameModel, data: TrainingSet, stage: int) -> _Run:
+        counts = data.expect(model, self.model.backend).counts
+        losses = split_merge.merge_losses(model, data, counts, self.model.backend)
+        n_events, n_slots = (round(self.learning.merge_back * len(pairs)) for pairs in losses)
+        events = split_merge.cheapest(losses.events, n_events)
+        slots = split_merge.cheapest(losses.slots, max(n_slots, model.layout.n_slots - self.model.max_slots))
+        model = split_merge.merge(model, counts, events=events, slots=slots)
+        return self._run_em(model, data, _MERGE_ITERATIONS, stage)
+
+    def _run_em(self, model: FrameModel, data: TrainingSet, iterations: int, stage: int) -> _Run:
+        if self.learning.algorithm == "batch":
+            passes = em.batch_em(model, data, self.model.backend)
+        elif self.learning.algorithm == "incremental":
+            passes = em.incremental_em(model, data, self.model.backend)
+        else:
+            passes = em.stepwise_em(model, data, self.model.backend, self._generator(stage, 0, 0))
+        scores = []
+        for model, log_likelihood in islice(passes, iterations):  # noqa: B007
+            scores.append(log_likelihood)
+            self.on_pass()
+        return _Run(model, [float(score) for score in scores])  # Read after the loop: reading stalls a GPU.
+
+    def _first_models(
+        self, n_frames: int, data: TrainingSet, scenarios: Scenarios | None
+    ) -> Iterator[FrameModel]:
+        """A model for each restart."""
+        blank = blank_model(n_frames, self._n_first_slots(data), self.emissions, self.model, self.device)
+        blank = self.guide.add_to(blank) if self.guide else blank
+        seeds = [self._seed(0, restart) for restart in range(self.learning.restarts)]
+        if self.learning.start == "random":
+            return (random_start(blank, data, torch.Generator().manual_seed(seed)) for seed in seeds)
+        guesses: Iterable[FrameGuess]
+        if scenarios:
+            guesses = map(scenarios.guess, seeds)
+        elif n_frames > self._n_named:
+            topics = Topics(data, self.emissions, n_frames - self._n_named)
+            factorisations = (ranks.from_leader(partial(topics.factorise, seed)) for seed in seeds)
+            guesses = (partial(topics.weights, nmf) for nmf in factorisations)
+        else:  # Every frame is named, so a clause that no seed points to starts in the background.
+            guesses = [lambda batch: torch.zeros(batch.n_clauses, 0, device=batch.device)] * len(seeds)
+        share = self.learning.background_share
+        return (informed_start(blank, data, guess, self.guide, background_share=share) for guess in guesses)
 
     def _scenarios(self, sample: ClauseBatch) -> Scenarios | None:
-        """They are the first frames, unless the settings ask for another number."""
-        if not self._n_kinds or self.learning.start == "random":
+        """The frames that the kinds of document suggest, unless the settings ask for another number."""
+        sizes = {emission.name: emission.size for emission in self.emissions}
+        if KIND not in sizes or self.learning.start == "random":
             return None
-        n_words = next(own.size for own in self.emissions if own.name == EVENT_HEAD)
-        found = Scenarios.of(sample, self._n_kinds, n_words)
-        for own in (found, found._replace(shared=torch.full_like(found.shared, -1))):
-            n_frames, most = self._named_frames + own.n_frames, self._most_frames([sample])
-            if self.model.n_frames == n_frames or (self.model.n_frames is None and n_frames <= most):
-                return own
+        found = Scenarios.of(sample, sizes[KIND], sizes[EVENT_HEAD])
+        wanted, most = self.model.n_frames, self._max_frames(TrainingSet([sample]))
+        for scenarios in (found, found.without_shared_frames()):
+            n_frames = self._n_named + scenarios.n_frames
+            if n_frames == wanted or (wanted is None and n_frames <= most):
+                return scenarios
         return None
 
-    def _grown(self, coarse: FrameModel, sample: ClauseBatch, scenarios: Scenarios | None) -> FrameModel:
-        """It leaves room for the splits that the cycles will keep."""
-        schedule, named = self.learning, self._named_frames
-        homes = named + scenarios.frames(sample) if scenarios else None
-        growth = Growth(coarse, sample, schedule, self.model.backend, named, homes)
-        share = (2 - schedule.merge_back) ** -schedule.cycles
-        limits = int(share * self.model.max_events), int(share * self.model.max_slots)
-        return ranks.from_leader(lambda: growth.grown(*limits).to("cpu")).to(self.device)
+    def _n_frames(self, data: TrainingSet, scenarios: Scenarios | None) -> int:
+        if scenarios:
+            return self._n_named + scenarios.n_frames
+        if isinstance(self.model.n_frames, int):
+            return self.model.n_frames
+        least, most = self._n_named + 1, self._max_frames(data)
+        if self.model.n_frames == "auto":
+            return frame_count.by_held_out_likelihood(
+                data, lambda n, training: self._start(n, training).model, least, most, self.model.backend
+            )
+        n_documents = sum(data.collect(lambda batch: int((batch.lengths > 0).sum())))
+        if self.learning.grow:
+            most = min(most, self._n_named + frame_count.most_that_can_grow(n_documents, data.n_clauses))
+        return min(max(frame_count.by_size(n_documents, data.n_clauses), least), most)
 
-    def _seed(self, *position: int) -> int:
-        return int(np.random.SeedSequence([self.seed, len(position), *position]).generate_state(1)[0])
+    def _max_frames(self, data: TrainingSet) -> int:
+        """The most frames whose first slots stay within `model.max_slots`."""
+        per_frame = self._n_first_slots(data)
+        slots = min(self.model.max_slots, _MAX_BROAD_SLOTS) if self.learning.grow else self.model.max_slots
+        extra_named = sum(root >= per_frame for _, root in self.guide.slots) if self.guide else 0
+        room = (slots - extra_named) // per_frame - self.model.background
+        return min(max(room, self._n_named + 1), MAX_FRAMES)
 
-    def _generator(self, *position: int) -> torch.Generator:
-        return torch.Generator().manual_seed(self._seed(*position))
+    def _n_first_slots(self, data: TrainingSet) -> int:
+        if self.learning.start == "random":
+            return _RANDOM_START_SLOTS
+        return 1 + max(
+            data.collect(lambda b: int(b.argument_features[FIRST_SLOT].max()) if b.n_arguments else 0)
+        )
 
     def _minibatches(self, batches: Sequence[ClauseBatch]) -> Sequence[ClauseBatch]:
         """Deal the documents out at random, where there are fewer batches than online EM wants."""
-        parts = self.learning.minibatches // max(len(batches), 1)
+        parts = _MIN_MINIBATCHES // max(len(batches), 1)
         if self.learning.algorithm == "batch" or parts < 2:
             return batches
         generator = self._generator()
@@ -186,121 +249,31 @@ class Trainer:
             for documents in torch.randperm(batch.n_documents, generator=generator, device="cpu").chunk(parts)
         ]
 
-    def _first_slots(self, batches: Sequence[ClauseBatch]) -> int:
-        if self.learning.start == "random":
-            return _RANDOM_START_SLOTS
-        kinds = [int(batch.argument_features[FIRST_SLOT].max()) for batch in batches if batch.n_arguments]
-        return 1 + max(ranks.gather(max(kinds, default=0)))
+    @property
+    def n_passes(self) -> int:
+        """The number of passes of EM, leaving out any search for the number of frames."""
+        learning = self.learning
+        has_consensus = learning.restarts > 1 and learning.combine == "consensus"
+        passes = {
+            "start": learning.first_iterations * (learning.restarts + has_consensus),
+            "grow": learning.grow_iterations,
+            "split": learning.split_iterations,
+            "merge": _MERGE_ITERATIONS,
+        }
+        return sum(passes[phase] for phase in self._phases)
 
-    def _most_frames(self, batches: Sequence[ClauseBatch]) -> int:
-        first, named = self._first_slots(batches), self.guide.slots if self.guide else ()
-        slots = min(self.model.max_slots, _MOST_BROAD_SLOTS) if self.learning.grow else self.model.max_slots
-        room = (slots - sum(root >= first for _, root in named)) // first - self.model.background
-        return min(max(room, self._named_frames + 1), MAX_FRAMES)
+    @property
+    def _phases(self) -> list[str]:
+        first = ["start", "grow"] if self.learning.grow else ["start"]
+        return first + ["split", "merge"] * self.learning.cycles
 
-    def _n_frames(self, batches: Sequence[ClauseBatch], n_clauses: int) -> int:
-        if self.model.n_frames not in (None, "auto"):
-            return int(self.model.n_frames)
-        least, most = self._named_frames + 1, self._most_frames(batches)
-        if self.model.n_frames == "auto":
-            return frames_by_held_out_likelihood(
-                batches,
-                lambda n_frames, training: self._first_model(n_frames, training)[0],
-                least=least,
-                most=most,
-                backend=self.model.backend,
-            )
-        documents = sum(ranks.gather(sum(int((batch.lengths > 0).sum()) for batch in batches)))
-        if self.learning.grow:
-            most = min(most, self._named_frames + frames_that_can_grow(documents, n_clauses))
-        return min(max(frames_for_size(documents, n_clauses), least), most)
+    @property
+    def _n_named(self) -> int:
+        """The number of frames that the guidance names. They come first."""
+        return self.guide.n_frames if self.guide else 0
 
-    def _first_model(
-        self, n_frames: int, batches: Sequence[ClauseBatch], scenarios: Scenarios | None = None
-    ) -> tuple[FrameModel, list[float]]:
-        """Run the first EM from each start. Then keep the likeliest model, or run EM from their consensus."""
-        iterations = self.learning.first_iterations
-        runs = (
-            self._run(start, batches, iterations, 0) for start in self._starts(n_frames, batches, scenarios)
-        )
-        if self.learning.restarts == 1:
-            return next(runs)
-        if self.learning.combine == "likeliest":
-            return max(runs, key=lambda run: run[1][-1] if run[1] else self._likelihood(run[0], batches))
-        counts = []
-        for model, _ in runs:
-            counts.append(em.expect_all(model, batches, self.model.backend).counts)
-        agreed = consensus(model, counts, fixed=self._named_frames)
-        return self._run(agreed, batches, iterations, 0)
+    def _seed(self, *position: int) -> int:
+        return int(np.random.SeedSequence([self.seed, len(position), *position]).generate_state(1)[0])
 
-    def _likelihood(self, model: FrameModel, batches: Sequence[ClauseBatch]) -> float:
-        return float(em.expect_all(model, batches, self.model.backend).log_likelihood)
-
-    def _starts(
-        self, n_frames: int, batches: Sequence[ClauseBatch], scenarios: Scenarios | None
-    ) -> Iterator[FrameModel]:
-        layout = Layout.uniform(
-            n_frames,
-            events=1,
-            slots=self._first_slots(batches),
-            background=self.model.background,
-            device=self.device,
-        )
-        tables = zero_counts(layout, self.emissions)
-        blank = FrameModel(
-            layout, self.emissions, tables, self.model.stickiness, self.model.structure_smoothing
-        )
-        if self.guide:
-            blank = self.guide.applied(blank)
-            blank = replace(blank, tables=zero_counts(blank.layout, blank.emissions))
-        seeds = [(0, restart) for restart in range(self.learning.restarts)]
-        if self.learning.start == "random":
-            return (random_start(blank, batches, self._generator(*seed)) for seed in seeds)
-        share, n_free = self.learning.background_share, n_frames - self._named_frames
-        guess = (
-            scenarios.guess
-            if scenarios
-            else Topics(batches, self.emissions, n_free).guess
-            if n_free
-            else _no_guess
-        )
-        return (
-            informed_start(blank, batches, guess(self._seed(*seed)), self.guide, background_share=share)
-            for seed in seeds
-        )
-
-    def _run(
-        self, model: FrameModel, batches: Sequence[ClauseBatch], iterations: int, stage: int
-    ) -> tuple[FrameModel, list[float]]:
-        backend = self.model.backend
-        if self.learning.algorithm == "stepwise":
-            generator = self._generator(stage, 0, 0)
-            passes = em.stepwise_em(
-                model, batches, backend, decay=self.learning.step_decay, generator=generator
-            )
-        else:
-            passes = (em.batch_em if self.learning.algorithm == "batch" else em.incremental_em)(
-                model, batches, backend
-            )
-        scores = []
-        for model, log_likelihood in islice(passes, iterations):  # noqa: B007
-            scores.append(log_likelihood)
-            self.on_pass()
-        return model, [float(score) for score in scores]  # Read after the loop: reading stalls a GPU.
-
-    def _merge(self, model: FrameModel, batches: Sequence[ClauseBatch]) -> FrameModel:
-        counts = em.expect_all(model, batches, self.model.backend).counts
-        losses = split_merge.merge_losses(model, batches, counts, self.model.backend)
-        events, slots = (round(self.learning.merge_back * len(pairs)) for pairs in losses)
-        slots = max(slots, model.layout.n_slots - self.model.max_slots)
-        return split_merge.merge(
-            model,
-            counts,
-            events=split_merge.cheapest(losses.events, events),
-            slots=split_merge.cheapest(losses.slots, slots),
-        )
-
-
-def _no_guess(seed: int) -> Callable[[ClauseBatch], torch.Tensor]:
-    """Where every frame is named, what no seed points to starts in the background."""
-    return lambda batch: torch.zeros(batch.n_clauses, 0, device=batch.device)
+    def _generator(self, *position: int) -> torch.Generator:
+        return torch.Generator().manual_seed(self._seed(*position))

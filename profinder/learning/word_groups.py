@@ -20,10 +20,10 @@ class Groups(NamedTuple):
     weights: Float[Tensor, " group"]
 
 
-def grouped(
+def cluster(
     vectors: Float[Tensor, "word size"], weights: Float[Tensor, " word"], similarity: float
 ) -> Groups:
-    """Average link, down to that cosine. A word counts once, so two frequent synonyms do join."""
+    """Cluster words by average link, down to that cosine. Each counts once, so frequent synonyms do join."""
     member = torch.zeros(len(vectors), dtype=torch.long, device=vectors.device)
     if len(vectors) > 1:
         pairs = torch.triu_indices(len(vectors), len(vectors), 1, device=vectors.device)
@@ -48,20 +48,19 @@ def directions(
     return normalize(totals(vectors, group, count), dim=1)
 
 
-def meanings(
+def word_vectors(
     batch: ClauseBatch, emissions: tuple[Emission, ...], owner: str, word: Int[Tensor, " item"]
-) -> dict[bool, Float[Tensor, "item size"]]:
-    """A unit vector for each item from the encoder (True) and from the corpus (False), where there is one.
+) -> dict[str, Float[Tensor, "item size"]]:
+    """A unit vector for each item, from the "corpus" and from the "encoder", if the model has them.
 
     The encoder's is the mean over the uses of its `word`, unless that is unknown.
     """
     found = {}
     for emission in emissions:
         if isinstance(emission, WordDirection) and emission.owner == owner:
-            found[False] = emission.vectors(batch)
+            found["corpus"] = emission.vectors(batch)
         elif isinstance(emission, Direction) and emission.owner == owner and emission.name != POSITION:
-            own = emission.vectors(batch).float()
-            found[True] = torch.where(
-                word[:, None] > 0, directions(own, word, int(word.max()) + 1)[word], own
-            )
+            in_context = emission.vectors(batch).float()
+            means = directions(in_context, word, int(word.max()) + 1)[word]
+            found["encoder"] = torch.where(word[:, None] > 0, means, in_context)
     return found

@@ -35,7 +35,7 @@ class Backend(NamedTuple):
 
 
 def get_backend(name: str, device: torch.device) -> Backend:
-    """Each is imported on demand, so that its library is needed only by those who choose it."""
+    """The back end of that name. Each is imported on demand, so only those who choose it need its library."""
     if name == "auto":
         name = "fused" if device.type == "cpu" else "triton" if triton_agrees(device) else "autograd"
     if name == "fused":

@@ -7,7 +7,6 @@ from itertools import accumulate
 
 import torch
 from jaxtyping import Int
-from safetensors.torch import load, save
 from torch import Tensor
 
 from profinder.model.chain.potentials import Packing
@@ -16,7 +15,7 @@ ARGUMENT_TYPES = ("subject", "object", "other")
 FIRST_SLOT = "first_slot"
 """The argument feature that says in which of a frame's slots an informed start puts the argument."""
 SIDE = "side"
-"""The argument feature that keeps doers from sufferers in growth: for a word that is mostly of people or
+"""The argument feature that keeps agents from patients in growth: for a word that is mostly of people or
 organisations, 1 plus its argument type; 0 for any other; and -1 for a pooled name, which starts no slot."""
 DENSE_CLAUSES = 8000
 """The batch size for work on [argument, slot] tensors, which is slow once they leave the cache."""
@@ -54,6 +53,10 @@ class ClauseBatch:
     def n_arguments(self) -> int:
         return len(self.argument_clause)
 
+    def features(self, owner: str) -> Mapping[str, Tensor]:
+        """The clauses' features if `owner` is "event", and the arguments' if it is "slot"."""
+        return self.clause_features if owner == "event" else self.argument_features
+
     @cached_property
     def clause_document(self) -> Int[Tensor, " clause"]:
         return torch.repeat_interleave(self.lengths, output_size=self.n_clauses)
@@ -81,11 +84,10 @@ class ClauseBatch:
         """Each item's rows in these features' tables, were they laid end to end. -1s come last."""
         sizes = tuple((feature, len(table)) for feature, table in tables.items())
         if (owner, sizes) not in self._stacked:
-            features = self.clause_features if owner == "event" else self.argument_features
             items = self.n_clauses if owner == "event" else self.n_arguments
             columns, offset = [self.lengths.new_empty(items, 0)], 0
             for feature, size in sizes:
-                ids = features[feature]
+                ids = self.features(owner)[feature]
                 ids = ids[:, None] if ids.dim() == 1 else ids
                 columns.append(torch.where(ids < 0, -1, ids + offset))
                 offset += size
@@ -118,15 +120,15 @@ class ClauseBatch:
 
     @classmethod
     def joined(cls, parts: Sequence["ClauseBatch"]) -> "ClauseBatch":
-        """End to end, with the first one's lexicon."""
+        """One batch of the parts' documents, with the first part's lexicon."""
         if len(parts) == 1:
             return parts[0]
-        starts = accumulate((own.n_clauses for own in parts), initial=0)
+        starts = accumulate((part.n_clauses for part in parts), initial=0)
         shifted = [
-            replace(own, argument_clause=own.argument_clause + start, lexicon={}).tensors()
-            for own, start in zip(parts, starts, strict=False)
+            replace(part, argument_clause=part.argument_clause + start, lexicon={}).tensors()
+            for part, start in zip(parts, starts, strict=False)
         ]
-        whole = cls.from_tensors({name: torch.cat([own[name] for own in shifted]) for name in shifted[0]})
+        whole = cls.from_tensors({name: torch.cat([part[name] for part in shifted]) for name in shifted[0]})
         return replace(whole, lexicon=parts[0].lexicon)
 
     def split(self, max_clauses: int = 160_000) -> list["ClauseBatch"]:
@@ -157,13 +159,6 @@ class ClauseBatch:
             with_prefix(tensors, "argument."),
             with_prefix(tensors, "lexicon."),
         )
-
-    def to_bytes(self) -> bytes:
-        return save({name: t.cpu().contiguous().clone() for name, t in self.tensors().items()})
-
-    @classmethod
-    def from_bytes(cls, content: bytes) -> "ClauseBatch":
-        return cls.from_tensors(load(content))
 
 
 def with_prefix(tensors: Mapping[str, Tensor], prefix: str) -> dict[str, Tensor]:

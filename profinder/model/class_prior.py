@@ -1,4 +1,4 @@
-"""Event heads whose estimates lean on classes of verbs."""
+"""An emission of event heads that is smoothed by classes of verbs."""
 
 import functools
 from dataclasses import dataclass
@@ -9,8 +9,8 @@ from torch import Tensor
 
 from profinder.model.emissions import Categorical, Table
 
-_TRUST = 0.5  # How far an unknown verb follows its class, which may be that of another of its senses.
-_DOUBT = 5.0  # Sightings that say nothing, added to those of a word's classes.
+_CLASS_WEIGHT = 0.5  # How far an unknown verb follows its class, which may be of another of its senses.
+_CLASS_SMOOTHING = 5.0  # Uninformative sightings, added to those of a word's classes.
 
 
 @dataclass(frozen=True)
@@ -35,29 +35,29 @@ class ClassCategorical(Categorical):
 
     @property
     def free_rows(self) -> int:
-        """So a seed draws the same random numbers with classes and without."""
+        """The words' rows alone, so that a seed draws the same random numbers with classes and without."""
         return self.n_words
 
     def estimate(self, counts: Table) -> Table:
         word, row, share = _members(self.members, counts.device, counts.dtype)
         words, unknown = counts.clamp(min=0).split([self.n_words, self.size - self.n_words])
-        own = share * words[word]
-        classes = unknown.index_add(0, row - self.n_words, own)
-        mates = torch.zeros_like(words).index_add(0, word, share * (classes[row - self.n_words] - own))
-        seen = words + self.strength * mates.clamp(min=0) / (mates.sum(1, keepdim=True) + _DOUBT)
+        contributed = share * words[word]
+        classes = unknown.index_add(0, row - self.n_words, contributed)
+        classmates = torch.zeros_like(words).index_add(
+            0, word, share * (classes[row - self.n_words] - contributed)
+        )
+        seen = words + self.strength * classmates.clamp(min=0) / (
+            classmates.sum(1, keepdim=True) + _CLASS_SMOOTHING
+        )
         seen[0] += unknown.sum(0)
         table = super().estimate(seen)
 
         state = (words.sum(0) + 1) / (words.sum() + words.shape[1])
-        lift = (classes / state + _DOUBT) / (classes.sum(1, keepdim=True) + _DOUBT)
-        lift = torch.cat([torch.ones_like(lift[:1]), 1 + _TRUST * (lift - 1)])
+        lift = (classes / state + _CLASS_SMOOTHING) / (classes.sum(1, keepdim=True) + _CLASS_SMOOTHING)
+        lift = torch.cat([torch.ones_like(lift[:1]), 1 + _CLASS_WEIGHT * (lift - 1)])
         prior = torch.cat([words[:1], unknown]).sum(1) + 1 / len(lift)
         backed_off = table[0] + self.weight * (lift / (prior / prior.sum() @ lift)).log()
         return torch.cat([backed_off[:1], table[1:], backed_off[1:]])
-
-    def log_prior(self, table: Table) -> Float[Tensor, ""]:
-        """The smoothing's alone. The classes' share moves with the counts, so EM need not raise this."""
-        return super().log_prior(table[: self.n_words])
 
     def perturb(self, table: Table, factor: Table) -> Table:
         factor = torch.cat([factor, factor[:1].expand(self.size - self.n_words, -1)])

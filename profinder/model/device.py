@@ -28,7 +28,7 @@ def device_name(device: torch.device) -> str:
 
 @contextmanager
 def reproducible() -> Iterator[None]:
-    """On CUDA, sums by index use atomic additions, whose order varies, unless torch is told otherwise."""
+    """Use deterministic algorithms on CUDA, where sums by index otherwise add in a varying order."""
     if not torch.cuda.is_initialized() or torch.are_deterministic_algorithms_enabled():
         yield
         return

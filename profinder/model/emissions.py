@@ -20,8 +20,8 @@ EVENT_HEAD = "event_head"  # The paper's P_E-HEAD.
 ARGUMENT_HEAD = "argument_head"  # P_A-HEAD.
 CASEFRAME = "caseframe"  # P_A-DEP.
 ENTITY_TYPE = "entity_type"
-KIND = "kind"  # Of the clause's document.
-LIGHTNESS = "lightness"  # 1 for a verb that says nothing of its own, and otherwise 0.
+KIND = "kind"  # The kind of the clause's document.
+LIGHTNESS = "lightness"  # 1 for a light or reporting verb, and otherwise 0.
 POSITION = "position"  # How far through its document the clause is, as a point on a half circle.
 
 Table = Float[Tensor, "size state"]
@@ -61,12 +61,10 @@ class Emission(ABC):
         return Emission.kinds[fields.pop("kind")](**fields)
 
     def observed(self, batch: ClauseBatch, feature: str | None = None) -> Tensor:
-        return (batch.clause_features if self.owner == "event" else batch.argument_features)[
-            feature or self.name
-        ]
+        return batch.features(self.owner)[feature or self.name]
 
     def lookup(self, table: Table, batch: ClauseBatch) -> Lookup | None:
-        """`score` as a look-up, where it is one. The fused back end is faster for it."""
+        """The scores as a look-up of rows, which is faster, or None if they are not one."""
         return None
 
     @abstractmethod
@@ -80,10 +78,6 @@ class Emission(ABC):
     @abstractmethod
     def estimate(self, counts: Table) -> Table:
         """The M-step."""
-
-    @abstractmethod
-    def log_prior(self, table: Table) -> Float[Tensor, ""]:
-        """The penalty that `estimate` maximises along with the likelihood, up to a constant."""
 
     @abstractmethod
     def perturb(self, table: Table, factor: Table) -> Table:
@@ -116,9 +110,6 @@ class Categorical(Emission):
         smoothed = counts.clamp(min=0).add_(self.smoothing)  # A subtraction may round to just below zero.
         return smoothed.div_(smoothed.sum(0)).log_().mul_(self.weight)
 
-    def log_prior(self, table: Table) -> Float[Tensor, ""]:
-        return self.smoothing * table.sum(0).double().sum()
-
     def perturb(self, table: Table, factor: Table) -> Table:
         return (table / self.weight + factor.log()).log_softmax(0) * self.weight
 
@@ -136,9 +127,8 @@ class Direction(Emission):
         return self.observed(batch).to(table.dtype) @ table
 
     def add_counts(self, counts: Table, batch: ClauseBatch, state: Int[Tensor, " item"]) -> None:
-        counts.T.add_(
-            torch.zeros_like(counts.T).contiguous().index_add_(0, state, self.vectors(batch).to(counts))
-        )
+        sums = torch.zeros_like(counts.T).contiguous().index_add_(0, state, self.vectors(batch).to(counts))
+        counts.T.add_(sums)
 
     def vectors(self, batch: ClauseBatch) -> Float[Tensor, "item size"]:
         return self.observed(batch)
@@ -146,16 +136,13 @@ class Direction(Emission):
     def estimate(self, counts: Table) -> Table:
         return self.concentration * functional.normalize(counts, dim=0)
 
-    def log_prior(self, table: Table) -> Float[Tensor, ""]:
-        return table.new_zeros(()).double()
-
     def perturb(self, table: Table, factor: Table) -> Table:
         return self.estimate(table * factor)
 
 
 @dataclass(frozen=True)
 class WordDirection(Direction):
-    """The same, where the vector depends only on the feature `word` and stands in the batch's lexicon."""
+    """A `Direction` whose vector depends only on the feature `word`, and is in the batch's lexicon."""
 
     word: str
 
@@ -170,7 +157,7 @@ class WordDirection(Direction):
 
 
 def sum_rows(ids: Int[Tensor, " item *bag"], *tables: Table) -> Float[Tensor, "item state"]:
-    """The ids count the tables' rows from end to end, and -1 in a bag is none."""
+    """The sum of each item's rows. The ids number the tables' rows from end to end, and -1 is none."""
     if ids.dim() == 1:
         return (torch.cat(tables) if tables[1:] else tables[0]).index_select(0, ids)
     nothing = tables[0].new_zeros(1, tables[0].shape[1])

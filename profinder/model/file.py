@@ -37,7 +37,7 @@ class Stored(NamedTuple):
     tensors: dict[str, Tensor]
 
 
-def model_parts(model: FrameModel, prefix: str = "") -> Stored:
+def model_parts(model: FrameModel) -> Stored:
     header = {
         "n_frames": model.layout.n_frames,
         "events": model.layout.events,
@@ -47,17 +47,15 @@ def model_parts(model: FrameModel, prefix: str = "") -> Stored:
         "structure_smoothing": model.structure_smoothing,
         "priors": model.priors,
     }
-    return Stored(header, {f"{prefix}tables.{name}": t for name, t in model.tables.tensors().items()})
+    return Stored(header, {f"tables.{name}": t for name, t in model.tables.tensors().items()})
 
 
-def model_from_parts(
-    header: Mapping[str, Any], tensors: Mapping[str, Tensor], prefix: str = ""
-) -> FrameModel:
+def model_from_parts(header: Mapping[str, Any], tensors: Mapping[str, Tensor]) -> FrameModel:
     events, slots = (tuple(map(tuple, header[name])) for name in ("events", "slots"))
     return FrameModel(
         Layout(header["n_frames"], events, slots, torch.device("cpu")),
         tuple(map(Emission.from_description, header["emissions"])),
-        Tables.from_tensors(with_prefix(tensors, f"{prefix}tables.")),
+        Tables.from_tensors(with_prefix(tensors, "tables.")),
         header["stickiness"],
         header["structure_smoothing"],
         tuple(Prior(*prior) for prior in header["priors"]),
@@ -69,7 +67,7 @@ def write_folder(folder: Path, stored: Stored, *, kind: str = "model") -> None:
         raise ProFinderError(
             f"{path} is not a ProFinder {kind}, and would be replaced. Choose another folder."
         )
-    content = save({name: t.detach().cpu().contiguous().clone() for name, t in stored.tensors.items()})
+    content = to_bytes(stored.tensors)
     name = _tensor_file(content)
     write_bytes(folder / name, content)
     header = {
@@ -113,11 +111,16 @@ def damage_reported(folder: Path, kind: str = "model") -> Iterator[None]:
         ) from error
 
 
+def to_bytes(tensors: Mapping[str, Tensor]) -> bytes:
+    """The tensors in the safetensors format, which refuses any that share memory."""
+    return save({name: t.detach().cpu().contiguous().clone() for name, t in tensors.items()})
+
+
 def _tensor_file(content: bytes) -> str:
     return f"tensors-{hashlib.sha256(content).hexdigest()[:16]}.safetensors"
 
 
 def _checksum(header: Mapping[str, Any]) -> str:
-    """Of the content and not the bytes, which Git may change. Names are there for users to edit."""
+    """A hash of the header's content, as Git may change its bytes. Users may edit the names."""
     fixed = {key: value for key, value in header.items() if key != "names"}
     return hashlib.sha256(json.dumps(fixed, sort_keys=True).encode()).hexdigest()[:16]

@@ -9,7 +9,7 @@ from torch import Tensor
 from profinder.model.batch import ARGUMENT_TYPES
 from profinder.model.emissions import Emission
 from profinder.model.layout import Layout
-from profinder.model.priors import Prior, PseudoCounts, pseudo_counts
+from profinder.model.priors import Prior, pseudo_counts
 from profinder.model.tables import Tables
 
 
@@ -35,26 +35,14 @@ class FrameModel:
             tables=self.tables.map(lambda table: table.to(device, dtype)),
         )
 
-    @property
-    def _pseudo_counts(self) -> dict[str, PseudoCounts]:
-        return pseudo_counts(self.priors, self.emissions, self.layout)
-
     def maximise(self, counts: Tables) -> "FrameModel":
         """The M-step: the mode of each distribution's posterior, given expected counts."""
         smoothed = {name: c.clamp(min=0) + self.structure_smoothing for name, c in counts.structure().items()}
         seen = dict(counts.emissions)
-        for name, (entries, extra) in self._pseudo_counts.items():
+        for name, (entries, extra) in pseudo_counts(self.priors, self.emissions, self.layout).items():
             seen[name] = seen[name].index_put(entries, extra.to(seen[name].dtype), accumulate=True)
         emissions = {emission.name: emission.estimate(seen[emission.name]) for emission in self.emissions}
         return replace(self, tables=normalise(Tables(**smoothed, emissions=emissions), self.layout))
-
-    def log_prior(self) -> Float[Tensor, ""]:
-        """The Dirichlet priors' log-density, up to a constant. EM raises this plus log Z."""
-        tables = self.tables.emissions
-        structure = [t.nan_to_num(neginf=0.0).double().sum() for t in self.tables.structure().values()]
-        emissions = [emission.log_prior(tables[emission.name]) for emission in self.emissions]
-        emissions += [tables[name][at].double() @ extra for name, (at, extra) in self._pseudo_counts.items()]
-        return self.structure_smoothing * torch.stack(structure).sum() + torch.stack(emissions).sum()
 
 
 def normalise(weights: Tables, layout: Layout) -> Tables:

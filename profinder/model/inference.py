@@ -62,7 +62,7 @@ def log_likelihood(
 
 @torch.enable_grad()
 def expect(model: FrameModel, batch: ClauseBatch, backend: str = "auto") -> Expectation:
-    """The gradient of log Z with respect to a log-probability is that parameter's expected count."""
+    """The E-step. The gradient of log Z with respect to a log-probability is that parameter's count."""
     tables = model.tables.map(lambda table: table.detach().requires_grad_())
     total = log_likelihood(replace(model, tables=tables), batch, backend).sum()
     if total.requires_grad:
@@ -93,7 +93,7 @@ def decode(model: FrameModel, batch: ClauseBatch, backend: str = "auto") -> Deco
 
 @torch.no_grad()
 def best_events(model: FrameModel, batch: ClauseBatch, backend: str = "auto") -> Int[Tensor, " clause"]:
-    """`decode`'s events alone, which take far less work."""
+    """Each clause's event as `decode` gives it, for far less work."""
 
     def events(part: ClauseBatch) -> Tensor:
         scores = get_backend(backend, model.device).event_scores(model, part, None)

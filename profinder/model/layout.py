@@ -22,18 +22,6 @@ class Layout:
     slots: tuple[Lineage, ...]
     device: torch.device
 
-    @classmethod
-    def uniform(
-        cls, n_frames: int, *, events: int, slots: int, background: bool, device: torch.device
-    ) -> "Layout":
-        frames = range(n_frames + background)
-        return cls(
-            n_frames,
-            tuple((frame, event) for frame in frames for event in range(events)),
-            tuple((frame, slot) for frame in frames for slot in range(slots)),
-            device,
-        )
-
     @property
     def n_events(self) -> int:
         return len(self.events)

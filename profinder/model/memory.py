@@ -1,4 +1,4 @@
-"""Work on a device that may not have room for all of it."""
+"""Halves work until it fits in a GPU's memory."""
 
 from collections.abc import Callable, Iterator
 from typing import TypeVar
@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 def in_halves(work: Callable[[range], T], items: range) -> Iterator[T]:
-    """`work` on all the items, or on runs of them, in order, that are halved until they fit."""
+    """Yield `work`'s result for all the items, or for runs of them, in order, halved until they fit."""
     try:
         result = work(items)
     except torch.OutOfMemoryError:
@@ -29,12 +29,11 @@ def in_halves(work: Callable[[range], T], items: range) -> Iterator[T]:
 
 
 def by_documents(work: Callable[[ClauseBatch], T], batch: ClauseBatch) -> Iterator[T]:
-    """`in_halves`, over a batch's documents."""
+    """Yield `work`'s result for the batch, or for runs of its documents if it doesn't fit."""
 
     def of_run(run: range) -> T:
-        is_whole = len(run) == batch.n_documents
-        return work(
-            batch if is_whole else batch.select(torch.arange(run.start, run.stop, device=batch.device))
-        )
+        if len(run) == batch.n_documents:
+            return work(batch)
+        return work(batch.select(torch.arange(run.start, run.stop, device=batch.device)))
 
     return in_halves(of_run, range(batch.n_documents))

@@ -34,15 +34,19 @@ class PseudoCounts(NamedTuple):
 def pseudo_counts(
     priors: tuple[Prior, ...], emissions: tuple[Emission, ...], layout: Layout
 ) -> dict[str, PseudoCounts]:
-    """By emission, for those that have priors."""
+    """The pseudo-counts of each emission that has priors, by its name."""
     owners = {emission.name: emission.owner for emission in emissions}
     entries: dict[str, list[tuple[int, int, float]]] = defaultdict(list)
     for prior in priors:
         states = layout.events if owners[prior.emission] == "event" else layout.slots
-        heirs = [state for state, lineage in enumerate(states) if lineage[:2] == (prior.frame, prior.root)]
-        entries[prior.emission] += [(prior.value, heir, prior.size / len(heirs)) for heir in heirs]
+        descendants = [
+            state for state, lineage in enumerate(states) if lineage[:2] == (prior.frame, prior.root)
+        ]
+        entries[prior.emission] += [
+            (prior.value, state, prior.size / len(descendants)) for state in descendants
+        ]
     found = {}
-    for name, own in entries.items():
-        rows, columns, counts = torch.tensor(own, dtype=torch.float64, device=layout.device).T
+    for name, triples in entries.items():
+        rows, columns, counts = torch.tensor(triples, dtype=torch.float64, device=layout.device).T
         found[name] = PseudoCounts((rows.long(), columns.long()), counts)
     return found

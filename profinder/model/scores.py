@@ -27,10 +27,10 @@ def lookups(model: FrameModel, batch: ClauseBatch, owner: str) -> tuple[dict[str
     return tables, others
 
 
-def added(
+def add_scores(
     scores: Float[Tensor, "#item state"], model: FrameModel, batch: ClauseBatch, emissions: Iterable[Emission]
 ) -> Float[Tensor, "#item state"]:
-    return sum((own.score(model.tables.emissions[own.name], batch) for own in emissions), start=scores)
+    return sum((e.score(model.tables.emissions[e.name], batch) for e in emissions), start=scores)
 
 
 def emission_scores(model: FrameModel, batch: ClauseBatch, owner: str) -> Float[Tensor, "item state"]:
@@ -41,7 +41,7 @@ def emission_scores(model: FrameModel, batch: ClauseBatch, owner: str) -> Float[
         scores = sum(rest, start=first)
     else:  # An argument has many look-ups of wide rows, which are quicker in one pass.
         scores = sum_rows(batch.stacked_ids(tables), *tables.values())
-    return added(scores, model, batch, others)
+    return add_scores(scores, model, batch, others)
 
 
 def event_scores(
@@ -54,7 +54,7 @@ def event_scores(
     peak = slot_scores.detach().amax(1, keepdim=True)
     likelihoods = (slot_scores.index_select(0, order) - peak[order]).exp_().split(sizes)
     mixture = torch.cat(
-        [own @ choice.exp().T for own, choice in zip(likelihoods, model.tables.slot, strict=True)]
+        [part @ choice.exp().T for part, choice in zip(likelihoods, model.tables.slot, strict=True)]
     )
     arguments = mixture.clamp(min=torch.finfo(mixture.dtype).tiny).log() + peak[order]
     return emission_scores(model, batch, "event").index_add(0, batch.argument_clause[order], arguments)
@@ -76,7 +76,7 @@ def transition(model: FrameModel) -> Transition:
 def chain_potentials(
     model: FrameModel, batch: ClauseBatch, scores: Float[Tensor, "clause event"]
 ) -> Potentials:
-    """A background clause keeps the chain's state, so its events are summed out here."""
+    """The chain's inputs. A background clause keeps the state, so the background's events are summed out."""
     layout, tables, k = model.layout, model.tables, model.layout.n_content_events
     content, background = scores.split([k, layout.n_events - k], dim=1)
     return Potentials(

@@ -7,7 +7,7 @@ import torch
 from sklearn.metrics import adjusted_rand_score
 
 from profinder.learning.trainer import Trainer
-from profinder.learning.word_groups import grouped
+from profinder.learning.word_groups import cluster
 from profinder.model.batch import FIRST_SLOT
 from profinder.model.emissions import ARGUMENT_HEAD, EVENT_HEAD, LIGHTNESS, Categorical, WordDirection
 from profinder.model.inference import decode
@@ -40,7 +40,7 @@ def corpus():
         return verb, [(1, 1 + draw(12), verb)]
 
     batch = make_batch(
-        [[*(clause(1 + 3 * own + draw(3)) for own in (2, 0, 1)), clause(LIGHT)] for _ in range(80)]
+        [[*(clause(1 + 3 * number + draw(3)) for number in (2, 0, 1)), clause(LIGHT)] for _ in range(80)]
     )
     vectors = torch.cat([torch.zeros(1, 4), torch.eye(4).repeat_interleave(3, 0)])
     return replace(
@@ -69,10 +69,13 @@ def test_groups_of_words_become_events_and_slots_and_light_verbs_the_background(
 
 def test_the_script_is_in_the_order_of_the_text(corpus):
     learned = learn(corpus)
-    told = decode(learned.model, corpus).event[:3].tolist()
+    in_text_order = decode(learned.model, corpus).event[:3].tolist()
     events = learned.scripts.events
-    assert events.script(sorted(told)) == told
-    assert (events.opens[told].tolist(), events.closes[told].tolist()) == ([80, 0, 0], [0, 0, 80])
+    assert events.script(sorted(in_text_order)) == in_text_order
+    assert (events.opens[in_text_order].tolist(), events.closes[in_text_order].tolist()) == (
+        [80, 0, 0],
+        [0, 0, 80],
+    )
 
 
 def test_growth_stays_within_its_limits(corpus):
@@ -95,6 +98,6 @@ def test_growth_makes_no_tensor_on_the_default_device(corpus):
 
 def test_a_frequent_word_does_not_keep_its_synonym_away():
     vectors = torch.nn.functional.normalize(torch.tensor([[1.0, 0.1], [0.0, 1.0], [1.0, 0.0]]), dim=1)
-    groups = grouped(vectors, torch.tensor([1000.0, 5.0, 1000.0]), 0.5)
+    groups = cluster(vectors, torch.tensor([1000.0, 5.0, 1000.0]), 0.5)
     assert groups.member[0] == groups.member[2] != groups.member[1]
     assert sorted(groups.weights.tolist()) == [5, 2000]

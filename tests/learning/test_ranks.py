@@ -18,5 +18,5 @@ def test_a_sum_halfway_between_two_floats_is_the_same_in_any_order(sign):
 
 def test_a_sum_keeps_its_parts_types_and_infinities():
     part = [torch.tensor([0.1, -torch.inf]), torch.tensor(0.1, dtype=torch.float64), torch.tensor([3])]
-    totals = add_up(([own.clone() for own in part] for _ in range(2)), list)
-    torch.testing.assert_close(totals, [2 * own for own in part], rtol=0, atol=0)
+    totals = add_up(([tensor.clone() for tensor in part] for _ in range(2)), list)
+    torch.testing.assert_close(totals, [2 * tensor for tensor in part], rtol=0, atol=0)

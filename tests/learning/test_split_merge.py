@@ -5,6 +5,7 @@ from torch.testing import assert_close
 
 from profinder.learning.em import batch_em
 from profinder.learning.split_merge import cheapest, merge, merge_losses, split
+from profinder.learning.training_set import TrainingSet
 from profinder.model.inference import expect, log_likelihood
 
 from toys import planted_model, random_batch, random_model, sample, with_tables
@@ -20,7 +21,7 @@ def test_a_split_without_noise_keeps_the_likelihood_and_costs_nothing_to_undo(de
     assert (grown.layout.n_events, grown.layout.n_slots) == (10, 10)
     assert_close(log_likelihood(grown, batch), log_likelihood(model, batch), rtol=1e-5, atol=1e-5)
     counts = expect(grown, batch).counts
-    losses = merge_losses(grown, [batch], counts, "auto")
+    losses = merge_losses(grown, TrainingSet([batch]), counts, "auto")
     assert float(torch.cat(losses).abs().max()) < 1e-4
     every = torch.ones(5, dtype=torch.bool, device=device)
     rejoined = merge(grown, counts, events=every, slots=every)
@@ -36,9 +37,11 @@ def test_the_split_that_the_data_needs_is_the_one_kept(device):
     counts = expect(truth.to(device), batch).counts
     pool = torch.eye(5, device=device)[[0, 0, 1, 2, 3, 4]]
     counts = counts.map(lambda table: table @ pool if table.shape[-1] == 6 else table)
-    model = next(islice(batch_em(halved(too_few.maximise(counts), 0.3), [batch], "auto"), 25, None)).model
+    model = next(
+        islice(batch_em(halved(too_few.maximise(counts), 0.3), TrainingSet([batch]), "auto"), 25, None)
+    ).model
     counts = expect(model, batch).counts
-    losses = merge_losses(model, [batch], counts, "auto")
+    losses = merge_losses(model, TrainingSet([batch]), counts, "auto")
     assert losses.slots[0] > 5 * losses.slots[1:].max()
 
     merged = merge(model, counts, events=cheapest(losses.events, 3), slots=cheapest(losses.slots, 4))
@@ -54,9 +57,9 @@ def test_dead_events_and_slots_survive_em_split_and_merge(device):
     assert float(expect(model, batch).counts.slot[:, :, 1].sum()) < 1e-20
     grown = halved(model, 0.2)
     counts = expect(grown, batch).counts
-    losses = merge_losses(grown, [batch], counts, "auto")
+    losses = merge_losses(grown, TrainingSet([batch]), counts, "auto")
     merged = merge(grown, counts, events=cheapest(losses.events, 2), slots=cheapest(losses.slots, 2))
-    final = next(islice(batch_em(merged, [batch], "auto"), 2, None))
+    final = next(islice(batch_em(merged, TrainingSet([batch]), "auto"), 2, None))
     assert torch.cat(losses).isfinite().all()
     assert final.log_likelihood.isfinite()
     assert not any(table.isnan().any() for table in final.model.tables.tensors().values())

@@ -8,7 +8,7 @@ from torch.testing import assert_close
 from profinder.errors import ProFinderError
 from profinder.learning.checkpoint import Checkpoint
 from profinder.learning.consensus import _reordered, consensus
-from profinder.learning.frame_count import frames_for_size
+from profinder.learning.frame_count import by_size
 from profinder.learning.shards import Shards
 from profinder.learning.trainer import Trainer
 from profinder.model.inference import decode, expect
@@ -59,7 +59,7 @@ def test_auto_finds_the_planted_number_of_frames(planted):
 
 
 def test_the_default_number_of_frames_follows_the_corpus_within_the_slots_limit(corpus):
-    assert [frames_for_size(n, 40 * n) for n in (1, 50, 1000)] == [2, 4, 17]
+    assert [by_size(n, 40 * n) for n in (1, 50, 1000)] == [2, 4, 17]
     assert trainer(n_frames=None, max_slots=8, cycles=0).fit([corpus[0]]).model.layout.n_frames == 3
 
 

@@ -13,6 +13,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 
 from profinder.errors import ProFinderError, ProFinderWarning
 from profinder.learning import em, ranks
+from profinder.learning.training_set import TrainingSet
 from profinder.model import backends, inference, scores
 from profinder.model.chain import autograd, self_check
 
@@ -77,13 +78,15 @@ def failing(_):
     ("name", "faulty", "cause"),
     [
         ("log_partition", failing, "C compiler"),
-        ("log_partition", lambda own: autograd.log_partition(own._replace(content=own.content.detach() + 0 * own.content)), "differ"),
-        ("best_path", lambda own: autograd.best_path(own._replace(background=own.background + 5)), "differ"),
+        ("log_partition", lambda p: autograd.log_partition(p._replace(content=p.content.detach() + 0 * p.content)), "differ"),
+        ("best_path", lambda p: autograd.best_path(p._replace(background=p.background + 5)), "differ"),
     ],
 )  # fmt: skip
 def test_kernels_that_fail_or_differ_get_one_warning(triton_scan, card, monkeypatch, name, faulty, cause):
-    for own in ("log_partition", "best_path", "predicted"):
-        monkeypatch.setattr(triton_scan, own, faulty if own == name else getattr(autograd, own))
+    for function in ("log_partition", "best_path", "predicted"):
+        monkeypatch.setattr(
+            triton_scan, function, faulty if function == name else getattr(autograd, function)
+        )
     with pytest.warns(ProFinderWarning, match=cause) as caught:
         assert not self_check.triton_agrees(card) and not self_check.triton_agrees(card)
     assert len(caught) == 1
@@ -126,7 +129,7 @@ def test_an_em_iteration_and_viterbi_read_nothing_back_to_the_host(triton_scan, 
         lengths.to("meta"), widths, order.to("meta"), document.to("meta")
     )
     vars(batch)["arguments_by_type"] = real.arguments_by_type[0].to("meta"), real.arguments_by_type[1]
-    final = next(islice(em.batch_em(model, [batch], backend), 1, None))
+    final = next(islice(em.batch_em(model, TrainingSet([batch]), backend), 1, None))
     found = [*final.model.tables.tensors().values(), *inference.decode(model, batch, backend)]
     assert {tensor.device.type for tensor in found} == {"meta"}
 
@@ -146,7 +149,7 @@ def test_a_batch_that_does_not_fit_is_halved(device, monkeypatch):
     model, batch = random_model().to(device), random_batch([5, 2, 0, 7, 3, 1, 6]).to(device)
 
     def results():
-        likelihood, counts = em.expect_all(model, [batch], "autograd")
+        likelihood, counts = TrainingSet([batch]).expect(model, "autograd")
         found = (work(model, batch, "autograd") for work in (inference.decode, inference.best_events))
         return likelihood, counts.tensors(), *found
 

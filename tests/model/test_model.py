@@ -8,7 +8,6 @@ import torch
 from torch.testing import assert_close
 
 from profinder.errors import ProFinderError
-from profinder.model.batch import ClauseBatch
 from profinder.model.device import resolve_device
 from profinder.model.emissions import ARGUMENT_HEAD, Categorical, Direction, WordDirection
 from profinder.model.file import Stored, model_from_parts, model_parts, read_folder, write_folder
@@ -121,7 +120,7 @@ def test_an_interrupted_save_leaves_the_old_model(tmp_path):
 
 def test_a_split_batch_decodes_like_the_whole():
     model, batch = random_model(), random_batch([3, 0, 9, 1, 4, 0])
-    parts = ClauseBatch.from_bytes(batch.to_bytes()).split(5)
+    parts = batch.split(5)
     assert len(parts) > 1
     assert_close(
         torch.cat([decode(model, part).frame_mass for part in parts]), decode(model, batch).frame_mass

@@ -1,4 +1,4 @@
-"""What goes into the chain, and what comes out."""
+"""The chain's inputs, and its best path."""
 
 from typing import NamedTuple
 

@@ -59,7 +59,7 @@ def best_paths(
 
 
 def _documents(potentials: Potentials) -> Iterator[tuple[Tensor, Tensor, Tensor]]:
-    """For each document, [time, previous, next] log-potentials of moving and of staying, and what
+    """Yield each document's [time, previous, next] log-potentials of moving and of staying, and what
     was subtracted from them. Step 0 leaves a dummy state, so that one clause is still an edge."""
     initial, transition = _log(potentials.initial), _log(potentials.transition.dense())
     lengths = potentials.packing.lengths.tolist()

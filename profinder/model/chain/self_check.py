@@ -20,24 +20,24 @@ _TOLERANCE = 1e-4
 
 @functools.cache
 def triton_agrees(device: torch.device) -> bool:
-    """Whether they run there, and find what plain torch does. If not, it warns once."""
+    """Whether the kernels run on the device, and agree with plain torch. If not, it warns once."""
     try:
         from profinder.model.chain import triton_scan
 
         potentials = random_potentials(torch.tensor(_LENGTHS, device=device), _SIZES)
         found, wanted = (
             [
-                *_with_gradients(own.log_partition, potentials),
-                *own.best_path(potentials),
-                own.predicted(potentials),
+                *_with_gradients(chain.log_partition, potentials),
+                *chain.best_path(potentials),
+                chain.predicted(potentials),
             ]
-            for own in (triton_scan, autograd)
+            for chain in (triton_scan, autograd)
         )
         close = functools.partial(torch.allclose, rtol=_TOLERANCE, atol=_TOLERANCE)
         if all(map(close, found, wanted)):
             return True
         cause = "their results differ from plain torch's"
-    except Exception as error:  # Triton has errors of its own for a missing compiler or an old card.
+    except Exception as error:  # Triton has errors of its tensor for a missing compiler or an old card.
         cause = f"{type(error).__name__}: {' '.join(str(error).split())[:200]}"
     warnings.warn(
         f"The Triton kernels are not used on {device} ({cause}). Plain torch runs in their place,"
@@ -50,11 +50,11 @@ def triton_agrees(device: torch.device) -> bool:
 
 @torch.enable_grad()
 def _with_gradients(log_partition: Callable[[Potentials], Tensor], potentials: Potentials) -> list[Tensor]:
-    """Each gradient is times its probability, which makes it an expected count."""
+    """log Z and the expected counts, which are the gradients with respect to the log-probabilities."""
     initial, content, background = (
-        own.detach().requires_grad_() for own in (potentials.initial, *potentials[2:4])
+        tensor.detach().requires_grad_() for tensor in (potentials.initial, *potentials[2:4])
     )
-    moves = potentials.transition.map(lambda own: own.detach().requires_grad_())
+    moves = potentials.transition.map(lambda tensor: tensor.detach().requires_grad_())
     log_z = log_partition(Potentials(initial, moves, content, background, potentials.packing))
     leaves = initial, moves.within, moves.between, moves.entry, content, background
     *of_probabilities, of_content, of_background = torch.autograd.grad(log_z.sum(), leaves)
@@ -62,7 +62,7 @@ def _with_gradients(log_partition: Callable[[Potentials], Tensor], potentials: P
 
 
 def random_potentials(lengths: Int[Tensor, " document"], sizes: tuple[int, ...]) -> Potentials:
-    """For frames with these numbers of events. They are the same on every device."""
+    """Random potentials for frames with these numbers of events. They are the same on every device."""
     k, n = sum(sizes), int(lengths.sum())
     with torch.device("cpu"):
         frame = torch.repeat_interleave(torch.tensor(sizes))
@@ -75,6 +75,6 @@ def random_potentials(lengths: Int[Tensor, " document"], sizes: tuple[int, ...])
     transition = Transition(
         steps.diagonal()[frame, None] * within, steps.fill_diagonal_(0), entry / (entry * same).sum(1), sizes
     )
-    initial, content, background = (own.to(lengths.device) for own in (initial, content, background))
-    moved = transition.map(lambda own: own.to(lengths.device))
+    initial, content, background = (tensor.to(lengths.device) for tensor in (initial, content, background))
+    moved = transition.map(lambda tensor: tensor.to(lengths.device))
     return Potentials(initial / initial.sum(), moved, content, background, Packing.of(lengths))

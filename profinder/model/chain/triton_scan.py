@@ -21,7 +21,7 @@ LEAST_STATES = 256
 
 
 def launch_options(states: int) -> dict[str, int]:
-    """A thread holds eight entries of a tile. Left to itself, the assembler may spill to save a register."""
+    """Tiles of eight entries a thread. Without `maxnreg`, the assembler may spill to save a register."""
     padded = max(triton.next_power_of_2(states), LEAST_STATES)
     warps = min(padded // 32, 16)
     return {"STATES": padded, "ROWS": max(8 * 32 * warps // padded, 1), "num_warps": warps, "maxnreg": 128}
@@ -56,7 +56,7 @@ def best_path(potentials: Potentials) -> Path:
 
 
 class _Scan(torch.autograd.Function):
-    """The gradient goes to the `dense` transition. The kernels read its factors where that is less work."""
+    """log Z, differentiable in the `dense` transition. The kernels read its factors, which is less work."""
 
     @staticmethod
     def forward(
@@ -107,7 +107,7 @@ def _places(sizes: tuple[int, ...], device: torch.device) -> Int[Tensor, "3 stat
 
 
 def _between(transition: Transition) -> Float[Tensor, "frame frame"]:
-    """Without the moves inside a frame, which the dense transition has."""
+    """The moves between frames, without those inside a frame, which the dense transition has."""
     return transition.between - transition.between.diagonal().diag()
 
 

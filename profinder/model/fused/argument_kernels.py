@@ -24,12 +24,12 @@ from profinder.model.fused.simd import (
     splat,
     spread,
     store,
-)  # fmt: skip
+)
 
 TINY = float(np.finfo(np.float32).tiny)
 # Most frames are all but impossible for a clause. Below this posterior, which float32 could not add to
 # the likeliest frame's, their slots are passed over.
-UNCOUNTED = float(np.finfo(np.float32).eps)
+MIN_POSTERIOR = float(np.finfo(np.float32).eps)
 
 
 @kernel
@@ -69,14 +69,14 @@ def _score(
 
 
 @inline
-def _expect(n: int, s: int, used: int, rows: Ints, table: Floats) -> None:
-    """The tables outgrow the cache, and waiting for their rows is most of the work."""
+def _prefetch_rows(n: int, s: int, used: int, rows: Ints, table: Floats) -> None:
+    """Start to load argument n's rows. The tables outgrow the cache, and waiting is most of the work."""
     for lookup in range(used):
         prefetch(table, rows[n, lookup] * table.shape[1] + s)
 
 
 @inline
-def _used(n: int, rows: Ints) -> int:
+def _n_lookups(n: int, rows: Ints) -> int:
     used = 0
     for lookup in range(rows.shape[1]):
         used += int(rows[n, lookup] >= 0)
@@ -84,7 +84,7 @@ def _used(n: int, rows: Ints) -> int:
 
 
 @inline
-def _relative(score: Vector, peak: Vector) -> Vector:
+def _exp_below_peak(score: Vector, peak: Vector) -> Vector:
     return exp(maximum(score - peak, splat(-87.0)))
 
 
@@ -108,17 +108,17 @@ def sum_out_slots(
     _, slots, events = choice.shape
     likelihood = np.empty(slots, np.float32)
     for n in range(start, stop):
-        top, used = splat(-np.inf), _used(n, rows)
-        coming = _used(n + 1, rows) if n + 1 < stop else 0
+        top, used = splat(-np.inf), _n_lookups(n, rows)
+        coming = _n_lookups(n + 1, rows) if n + 1 < stop else 0
         for s in range(0, slots, LANES):
-            _expect(n + 1, s, coming, rows, table)
+            _prefetch_rows(n + 1, s, coming, rows, table)
             score = _score(n, s, used, rows, vectors, table, dense, padding)
             store(likelihood, s, score)
             top = maximum(top, score)
         peaks[n] = largest(top)
         peak = spread(peaks, n)
         for s in range(0, slots, LANES):
-            store(likelihood, s, _relative(load(likelihood, s), peak))
+            store(likelihood, s, _exp_below_peak(load(likelihood, s), peak))
         for band in range(len(bands)):
             e = band * LANES
             mixed = combine_rows(
@@ -153,16 +153,20 @@ def count_slots(
     weight, posterior = np.empty(events, np.float32), np.empty(slots, np.float32)
     counted, size = np.empty(len(bands), np.int64), vectors.shape[1]
     for n in range(start, stop):
-        used, coming = _used(n, rows), _used(n + 1, rows) if n + 1 < stop else 0
+        used, coming = _n_lookups(n, rows), _n_lookups(n + 1, rows) if n + 1 < stop else 0
         for e in range(0, events, LANES):
             store(weight, e, load(d_scores, clause[n] * events + e) / load(mixture, n * events + e))
         if n == start or clause[n] != clause[n - 1]:
             n_counted = _bands_with_mass(d_scores, clause[n], bands, counted)
         for i in range(n_counted):
             s, total = counted[i] * LANES, splat(0.0)
-            _expect(n + 1, s, coming, rows, table)  # The next argument is likely to be in the same frames.
-            _expect(n, s, used, rows, d_table)
-            inside = _relative(_score(n, s, used, rows, vectors, table, dense, padding), spread(peaks, n))
+            _prefetch_rows(
+                n + 1, s, coming, rows, table
+            )  # The next argument is likely to be in the same frames.
+            _prefetch_rows(n, s, used, rows, d_table)
+            inside = _exp_below_peak(
+                _score(n, s, used, rows, vectors, table, dense, padding), spread(peaks, n)
+            )
             for e in range(bands[counted[i], 0], bands[counted[i], 1]):
                 at = (kind[n] * events + e) * slots + s
                 joint = load(choice, at) * inside * spread(weight, e)
@@ -176,9 +180,9 @@ def count_slots(
             for i in range(n_counted):
                 add_to(d_table, at + counted[i] * LANES, load(posterior, counted[i] * LANES))
         for i in range(n_counted):
-            own, at = load(posterior, counted[i] * LANES), (len(table) - size) * slots + counted[i] * LANES
+            mass, at = load(posterior, counted[i] * LANES), (len(table) - size) * slots + counted[i] * LANES
             for axis in range(size):
-                add_to(d_table, at + axis * slots, own * spread(vectors, n * size + axis))
+                add_to(d_table, at + axis * slots, mass * spread(vectors, n * size + axis))
 
 
 @inline
@@ -189,5 +193,5 @@ def _bands_with_mass(d_scores: Floats, clause: int, bands: Ints, out: Ints) -> i
         for e in range(bands[band, 0], bands[band, 1]):
             mass += abs(d_scores[clause, e])
         out[found] = band
-        found += int(mass >= UNCOUNTED)
+        found += int(mass >= MIN_POSTERIOR)
     return found

@@ -15,20 +15,20 @@ from profinder.model.emissions import Direction
 from profinder.model.frame_model import FrameModel
 from profinder.model.fused import argument_kernels
 from profinder.model.fused.simd import LANES, padded
-from profinder.model.fused.threads import pad, run, scratch, share_out
+from profinder.model.fused.threads import as_arrays, pad, run, scratch, share_out
 from profinder.model.layout import Layout, Lineage
-from profinder.model.scores import added, lookups
+from profinder.model.scores import add_scores, lookups
 
 
 def event_scores(
     model: FrameModel, batch: ClauseBatch, slot_scores: Float[Tensor, "argument slot"] | None = None
 ) -> Float[Tensor, "clause event"]:
-    """As `scores.event_scores`. Torch scores what isn't a look-up of rows, or an argument's direction."""
+    """log P(clause | event). The kernels take look-ups and one direction of arguments; torch the rest."""
     of_events, other_events = lookups(model, batch, "event")
     of_slots, others = lookups(model, batch, "slot") if slot_scores is None else ({}, [])
-    directions = [own for own in others if type(own) is Direction][:1]
-    if others := [own for own in others if own not in directions]:
-        slot_scores = added(torch.zeros(1, model.layout.n_slots), model, batch, others)
+    directions = [e for e in others if type(e) is Direction][:1]
+    if others := [e for e in others if e not in directions]:
+        slot_scores = add_scores(torch.zeros(1, model.layout.n_slots), model, batch, others)
     scores: Tensor = _ClauseScores.apply(
         model.layout,
         batch,
@@ -39,13 +39,13 @@ def event_scores(
         torch.empty(0, model.layout.n_slots) if slot_scores is None else slot_scores,
         *of_events.values(),
         *of_slots.values(),
-        *(model.tables.emissions[own.name] for own in directions),
+        *(model.tables.emissions[e.name] for e in directions),
     )
-    return added(scores, model, batch, other_events)
+    return add_scores(scores, model, batch, other_events)
 
 
 class _ClauseScores(torch.autograd.Function):
-    """`tables` are `n_event_tables` of the events', then the slots', with that of `vectors` last."""
+    """Scores by `tables`: `n_event_tables` of the events', then the slots', then that of `vectors`."""
 
     @staticmethod
     def forward(
@@ -66,10 +66,10 @@ class _ClauseScores(torch.autograd.Function):
         choice, width = pad(pad(log_choice.exp()).mT), padded(layout.n_events)
         peaks, mixture = torch.empty(batch.n_arguments), scratch(batch.n_arguments, width)
         scores, offsets = torch.empty(batch.n_clauses, width), batch.argument_offsets
-        arrays = _arrays(*shared, choice, _bands(layout.events, layout.slots), peaks, mixture, scores)
+        arrays = as_arrays(*shared, choice, _bands(layout.events, layout.slots), peaks, mixture, scores)
 
         def work(thread: int, start: int, stop: int) -> None:
-            argument_kernels.look_up(*_arrays(ids[0][start:stop], of_events, scores[start:stop]))
+            argument_kernels.look_up(*as_arrays(ids[0][start:stop], of_events, scores[start:stop]))
             argument_kernels.sum_out_slots(int(offsets[start]), int(offsets[stop]), *arrays)
 
         ctx.runs = share_out(offsets)  # Threads add to `scores`, so each takes whole clauses.
@@ -85,18 +85,18 @@ class _ClauseScores(torch.autograd.Function):
         choice, d_scores, threads = choice.mT.contiguous(), pad(d_scores), len(ctx.runs)
         widths = layout.n_events, layout.n_slots
         d_tables = [
-            [scratch(sum(own), padded(w)) for _ in range(threads)]
-            for own, w in zip(ctx.sizes, widths, strict=True)
+            [scratch(sum(sizes), padded(width)) for _ in range(threads)]
+            for sizes, width in zip(ctx.sizes, widths, strict=True)
         ]
         d_choice, d_dense = torch.zeros(threads, *choice.shape), torch.zeros_like(shared[5])
-        arrays = _arrays(*shared, choice, _bands(layout.slots, layout.events), peaks, mixture, d_scores)
+        arrays = as_arrays(*shared, choice, _bands(layout.slots, layout.events), peaks, mixture, d_scores)
 
         def work(thread: int, start: int, stop: int) -> None:
-            d_events, d_slots, *rest = _arrays(
+            d_events, d_slots, *rest = as_arrays(
                 d_tables[0][thread], d_tables[1][thread], d_choice[thread], d_dense
             )
             d_events[:], d_slots[:] = 0, 0
-            argument_kernels.count_rows(*_arrays(event_ids[start:stop], d_scores[start:stop]), d_events)
+            argument_kernels.count_rows(*as_arrays(event_ids[start:stop], d_scores[start:stop]), d_events)
             argument_kernels.count_slots(int(offsets[start]), int(offsets[stop]), *arrays, d_slots, *rest)
 
         run(work, ctx.runs)
@@ -121,7 +121,3 @@ def _bands(lanes: tuple[Lineage, ...], others: tuple[Lineage, ...]) -> Int[Tenso
     frames = [lineage[0] for lineage in others]
     vectors = [lanes[start : start + LANES] for start in range(0, len(lanes), LANES)]
     return torch.tensor([(bisect_left(frames, v[0][0]), bisect_right(frames, v[-1][0])) for v in vectors])
-
-
-def _arrays(*tensors: Tensor) -> list[Any]:
-    return [tensor.contiguous().numpy() for tensor in tensors]

@@ -11,7 +11,7 @@ from torch.autograd.function import once_differentiable
 from profinder.model.chain.potentials import Path, Potentials
 from profinder.model.fused import chain_kernels
 from profinder.model.fused.simd import LANES
-from profinder.model.fused.threads import offsets_of, pad, run, scratch, share_out
+from profinder.model.fused.threads import as_arrays, offsets_of, pad, run, scratch, share_out
 
 Sizes = tuple[int, ...]
 
@@ -25,8 +25,8 @@ def log_partition(potentials: Potentials) -> Float[Tensor, " document"]:
 
 
 class _LogPartition(torch.autograd.Function):
-    """The backward recursion runs along with the forward one, while a document is in the cache, on
-    the guess that the loss is the sum of log Z. Any other loss costs a second pass."""
+    """log Z of each document. The backward recursion runs along with the forward one, while a document is
+    in the cache, on the guess that the loss is the sum of log Z. Any other loss costs a second pass."""
 
     @staticmethod
     def forward(
@@ -52,7 +52,7 @@ class _LogPartition(torch.autograd.Function):
 def _shape(sizes: Sizes) -> tuple[Int[Tensor, "vector 2"], Int[Tensor, " frame_plus_one"], Tensor]:
     """The frames in each vector of states, each frame's first state, and 1 where a frame has a state."""
     frame = torch.repeat_interleave(torch.tensor(sizes))
-    spans = torch.tensor([(int(own[0]), int(own[-1]) + 1) for own in frame.split(LANES)])
+    spans = torch.tensor([(int(lanes[0]), int(lanes[-1]) + 1) for lanes in frame.split(LANES)])
     return spans, offsets_of(torch.tensor(sizes)), pad(frame == torch.arange(len(sizes))[:, None])
 
 
@@ -74,12 +74,12 @@ def _forward_backward(
     d_content, d_background = scratch(clauses, width), torch.empty(clauses)
 
     def work(thread: int, start: int, stop: int) -> None:
-        outputs = [log_z[start:stop], *(own[thread] for own in sums), d_content, d_background]
+        outputs = [log_z[start:stop], *(total[thread] for total in sums), d_content, d_background]
         tensors = offsets[start : stop + 1], *inputs, weights[start:stop], *outputs
-        chain_kernels.forward_backward(*(tensor.numpy() for tensor in tensors))
+        chain_kernels.forward_backward(*as_arrays(*tensors))
 
     run(work, runs)
-    totals = (own.sum(0)[tuple(map(slice, like.shape))] for own, like in zip(sums, scores, strict=False))
+    totals = (total.sum(0)[tuple(map(slice, like.shape))] for total, like in zip(sums, scores, strict=False))
     return log_z, (*totals, d_content[:, : len(initial)], d_background)
 
 
@@ -89,14 +89,13 @@ def best_path(potentials: Potentials) -> Path:
     path = Path(torch.empty(len(content), dtype=torch.int64), torch.empty(len(content), dtype=torch.bool))
     dense = transition.dense()
     across = transition.between[:, transition.frame] * transition.entry
-    logs = (pad(own).log() for own in (initial, dense, dense.T, across))
-    arrays = [
-        own.numpy() for own in (spans, firsts, *logs, pad(content, -torch.inf), _flat(background), *path)
-    ]
-    run(
-        lambda _, start, stop: chain_kernels.viterbi(offsets[start : stop + 1].numpy(), *arrays),
-        share_out(offsets),
-    )
+    logs = (pad(table).log() for table in (initial, dense, dense.T, across))
+    inputs = spans, firsts, *logs, pad(content, -torch.inf), _flat(background), *path
+
+    def work(thread: int, start: int, stop: int) -> None:
+        chain_kernels.viterbi(*as_arrays(offsets[start : stop + 1], *inputs))
+
+    run(work, share_out(offsets))
     return path
 
 

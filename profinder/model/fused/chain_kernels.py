@@ -26,7 +26,7 @@ from profinder.model.fused.simd import (
     spread,
     store,
     total,
-)  # fmt: skip
+)
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int64]
@@ -78,11 +78,8 @@ def forward_backward(
             mass = splat(0.0)
             _total_by_frame(alpha, here, member, firsts, leaving, t)
             for g in range(0, frames, LANES):
-                store(
-                    arriving,
-                    t * frames + g,
-                    combine_rows(leaving, t * frames, between, g, frames, 0, len(member)),
-                )
+                arrived = combine_rows(leaving, t * frames, between, g, frames, 0, len(member))
+                store(arriving, t * frames + g, arrived)
             for j in range(0, width, LANES):
                 emission = exp(maximum(load(content, row + j) - splat(peak), splat(FLOOR)))
                 before = load(alpha, here + j)
@@ -127,11 +124,8 @@ def forward_backward(
                 break
             _total_by_frame(emitted, here, entry, firsts, d_arriving, t)
             for g in range(0, frames, LANES):
-                store(
-                    d_leaving,
-                    g,
-                    combine_rows(d_arriving, t * frames, between_back, g, frames, 0, len(member)),
-                )
+                returned = combine_rows(d_arriving, t * frames, between_back, g, frames, 0, len(member))
+                store(d_leaving, g, returned)
             for j in range(0, width, LANES):
                 left = _from_frames(d_leaving, 0, member, spans, j)
                 add_to(beta, j, _from_band(emitted, here, within_back, spans, firsts, j) + left)
@@ -149,10 +143,10 @@ def forward_backward(
 @inline
 def _total_by_frame(values: Floats, at: int, weights: Floats, firsts: Ints, out: Floats, row: int) -> None:
     for frame in range(len(weights)):
-        own = splat(0.0)
+        partial = splat(0.0)
         for j in range(firsts[frame] & -LANES, firsts[frame + 1], LANES):
-            own = fma(load(values, at + j), load(weights, frame * weights.shape[1] + j), own)
-        out[row, frame] = total(own)
+            partial = fma(load(values, at + j), load(weights, frame * weights.shape[1] + j), partial)
+        out[row, frame] = total(partial)
 
 
 @inline

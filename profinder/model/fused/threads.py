@@ -4,6 +4,7 @@ import functools
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 import torch
@@ -47,11 +48,15 @@ def pad(table: Float[Tensor, "*rows width"], value: float = 0.0) -> Float[Tensor
 
 
 def scratch(rows: int, width: int) -> Float[Tensor, "rows width"]:
-    """Uninitialised, and aligned to a vector. NumPy asks for huge pages, and torch doesn't; with small
+    """An uninitialised matrix, aligned to a vector. NumPy asks for huge pages, and torch doesn't; with small
     ones, look-ups all over a large table are slow."""
     flat = torch.from_numpy(np.empty(rows * width + LANES, np.float32))
     start = -flat.data_ptr() // 4 % LANES
     return flat[start : start + rows * width].view(rows, width)
+
+
+def as_arrays(*tensors: Tensor) -> list[Any]:
+    return [tensor.contiguous().numpy() for tensor in tensors]
 
 
 def offsets_of(sizes: Int[Tensor, " item"]) -> Int[Tensor, " item_plus_one"]:
