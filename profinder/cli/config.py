@@ -32,7 +32,6 @@ def _describe(config: type[Section]) -> str:
 
 def _register() -> None:
     wandb_mode = os.environ.get("WANDB_MODE", "").lower()
-    ConfigStore.instance().store("default", {}, group="wandb")
     for command, config in CONFIGS.items():
         defaults = asdict(config())
         if "wandb" in defaults and wandb_mode in ("offline", "online"):

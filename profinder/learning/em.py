@@ -66,7 +66,7 @@ def stepwise_em(
         log_likelihood = torch.zeros_like(log_likelihood)
         for turn in torch.randperm(data.n_turns, generator=generator, device="cpu").tolist():
             fresh = data.turn(turn).expect(model, backend)
-            counts = step_towards(counts, fresh.counts, rate=step_size(steps))
+            counts = step_towards(counts, fresh.counts, rate=step_size(steps, _STEP_DECAY))
             model = model.maximise(counts)
             log_likelihood = log_likelihood + fresh.log_likelihood
             steps += 1

@@ -33,7 +33,6 @@ class ModelSettings:
     )
     stickiness: float = setting(0.5, "The prior chance of staying in the same frame", ge=0, lt=1)
     background: bool = setting(True, "Have a frame for the clauses that are common to all")
-    structure_smoothing: float = setting(0.5, "What is added to each count of a transition", gt=0)
     max_events: int = setting(256, "Bounds growth", ge=1, le=5000)
     max_slots: int = setting(1000, "Bounds growth, splitting, and a chosen number of frames", ge=1, le=5000)
     backend: Literal["auto", "fused", "autograd", "triton", "torch_struct"] = setting(
@@ -50,7 +49,6 @@ class LearningSettings:
     algorithm: Literal["batch", "incremental", "stepwise"] = setting(
         "batch", "The kind of EM: batch, incremental or stepwise"
     )
-    minibatches: int = setting(8, "The fewest parts that the last two cut the corpus into", ge=1)
     step_decay: float = setting(0.7, "How fast stepwise EM's steps shrink", ge=0, le=1)
     start: Literal["informed", "random"] = setting("informed", "informed (topics and broad roles) or random")
     restarts: int = setting(1, "The number of starts", ge=1)
@@ -61,15 +59,10 @@ class LearningSettings:
     first_iterations: int = setting(4, "Passes of EM from each start", ge=0)
     grow: bool = setting(True, "Then make events and slots of the corpus's groups of like words")
     event_similarity: float = setting(0.45, "The cosine down to which heads share an event", ge=0, le=1)
-    min_event_count: int = setting(6, "The clauses that a new event needs", ge=1)
     slot_similarity: float = setting(0.55, "The cosine down to which fillers share a slot", ge=0, le=1)
-    min_slot_share: float = setting(
-        0.05, "The share of its frame's documents that a new slot's word needs", ge=0, le=1
-    )
     grow_iterations: int = setting(3, "Passes of EM after growth", ge=0)
     cycles: int = setting(0, "Cycles of split and merge after that. More give finer events", ge=0, le=8)
     split_noise: float = setting(0.5, "How far a split moves each parameter", ge=0, lt=1)
     split_iterations: int = setting(6, "Passes of EM after a split", ge=0)
     merge_back: float = setting(0.5, "The share of the splits that is undone", ge=0, le=1)
-    merge_iterations: int = setting(2, "Passes of EM after a merge", ge=0)
     instrument_role: bool = setting(True, "Start instruments in a slot apart from other things")

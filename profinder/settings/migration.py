@@ -27,7 +27,13 @@ IMPLIED_BY_FORMAT_1: dict[str, Any] = {
     "learning.instrument_role": True,
 }
 # These are now constants, and a stored value is ignored.
-_RETIRED: tuple[str, ...] = ()
+_RETIRED = (
+    "model.structure_smoothing",
+    "learning.minibatches",
+    "learning.min_event_count",
+    "learning.min_slot_share",
+    "learning.merge_iterations",
+)
 # The groups that decide a model, in the order in which a fingerprint lists them.
 _MODEL_GROUPS = ("clauses", "cleaning", "emissions", "encoder", "model", "learning", "verb_classes")
 

@@ -6,7 +6,6 @@ from typing import Any, Literal
 
 from profinder.errors import ProFinderError
 from profinder.settings.engine import LearningSettings, ModelSettings, setting
-from profinder.settings.migration import IMPLIED_BY_FORMAT_1
 from profinder.settings.section import Name, NameOrFolder, PathName, Section, section
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
@@ -26,10 +25,6 @@ class ClauseSettings(Section):
     pool_names: bool = setting(True, "Let all people's names share one symbol")
     caseframes: bool = setting(True, "Emit an argument's relation with its event's head, and not alone")
     linked_mentions: bool = setting(False, "Also count appositions, partitives and modifying organisations")
-
-    @classmethod
-    def added(cls) -> dict[str, Any]:
-        return {"clauses.reach": IMPLIED_BY_FORMAT_1["clauses.reach"]}
 
 
 @section
@@ -107,7 +102,3 @@ class Settings(Section):
     def dotted(self) -> dict[str, Any]:
         """Every setting that decides the model, by dotted key. It is the inverse of `from_dotted`."""
         return {key: attrgetter(key)(self) for key in Settings.declarations()}
-
-    @classmethod
-    def added(cls) -> dict[str, Any]:
-        return dict(IMPLIED_BY_FORMAT_1)

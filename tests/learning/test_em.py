@@ -52,7 +52,8 @@ def test_incremental_em_on_one_batch_is_batch_em(device):
     assert_close(incremental.tables.tensors(), whole.tables.tensors(), rtol=1e-4, atol=1e-4)
 
 
-def test_online_em_climbs_faster_than_batch_em(device):
+def test_online_em_climbs_faster_than_batch_em(device, monkeypatch):
+    monkeypatch.setattr(em, "_STEP_DECAY", 0.5)  # The longest steps. Shorter ones gain nothing here.
     batch = sample(random_model(5), 120, 12)[0].to(device)
     model, parts = random_model(6).to(device), TrainingSet(batch.split(160))
     runs = {

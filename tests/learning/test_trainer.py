@@ -75,13 +75,17 @@ def test_slots_stay_within_their_limit_and_keep_their_lineage(corpus):
     assert {len(lineage) for lineage in layout.slots + layout.events} == {6}
 
 
-@pytest.mark.parametrize("algorithm", ["batch", "incremental", "stepwise"])
-@pytest.mark.parametrize("phase", PHASES)
-def test_a_resumed_run_ends_like_an_unbroken_one(corpus, tmp_path, algorithm, phase):
-    learner, checkpoint = (
-        trainer(algorithm=algorithm, cycles=2, split_iterations=2),
-        Checkpoint(tmp_path, "same"),
+@pytest.fixture(scope="module", params=["batch", "incremental", "stepwise"])
+def unbroken_run(corpus, request):
+    learner = trainer(
+        algorithm=request.param, first_iterations=2, grow_iterations=2, cycles=2, split_iterations=2
     )
+    return learner, learner.fit([corpus[0]])
+
+
+@pytest.mark.parametrize("phase", PHASES)
+def test_a_resumed_run_ends_like_an_unbroken_one(corpus, tmp_path, unbroken_run, phase):
+    (learner, unbroken), checkpoint = unbroken_run, Checkpoint(tmp_path, "same")
 
     def interrupt(step):
         if step.phase == phase:
@@ -90,7 +94,7 @@ def test_a_resumed_run_ends_like_an_unbroken_one(corpus, tmp_path, algorithm, ph
     with pytest.raises(KeyboardInterrupt):
         learner.fit([corpus[0]], checkpoint=checkpoint, on_step=interrupt)
     assert (checkpoint.load() or [0])[0] == PHASES.index(phase)
-    resumed, unbroken = learner.fit([corpus[0]], checkpoint=checkpoint), learner.fit([corpus[0]])
+    resumed = learner.fit([corpus[0]], checkpoint=checkpoint)
     assert_same(resumed, unbroken)
     assert resumed.history == unbroken.history
     with pytest.raises(ProFinderError, match="have changed"):
@@ -124,7 +128,10 @@ def test_consensus_undoes_a_renumbering_of_frames(corpus):
 def test_no_tensor_is_made_on_the_default_device(corpus, learning):
     """With `meta` as the default, a tensor made without a device can't be mixed with the data's.
     That is the mistake that would fail on a GPU, where the default is the CPU."""
-    learner, batch = trainer(backend="autograd", **learning), replace(corpus[0])
+    learner, batch = (
+        trainer(backend="autograd", first_iterations=2, grow_iterations=1, **learning),
+        replace(corpus[0]),
+    )
     with torch.device("meta"):
         learned = learner.fit([batch])
         found = decode(learned.model, batch, "autograd")

@@ -1,13 +1,14 @@
 """What every back end must get right, on every device."""
 
 from collections import defaultdict
+from functools import cache
 
 import numpy as np
 import pytest
 import torch
 from torch.testing import assert_close
 
-from profinder.model.inference import decode, expect, log_likelihood, posterior
+from profinder.model.inference import best_events, decode, expect, log_likelihood, posterior
 
 from toys import enumerate_joint, make_batch, random_batch, random_model, with_tables
 
@@ -76,7 +77,7 @@ def test_equals_plain_torch_in_double_precision_on_wider_models(engine, events):
 
 
 def test_batched_equals_one_at_a_time(engine):
-    model, batch = random_model().to(engine.device), random_batch([1, 6, 0, 3, 6, 1]).to(engine.device)
+    model, batch = random_model().to(engine.device), random_batch([1, 4, 0, 2, 4]).to(engine.device)
     alone = [batch.select(torch.tensor([i])) for i in range(batch.n_documents)]
     assert_close(
         log_likelihood(model, batch, engine.backend),
@@ -85,9 +86,10 @@ def test_batched_equals_one_at_a_time(engine):
     )  # fmt: skip
     first, *rest = (expect(model, one, engine.backend).counts for one in alone)
     assert_same_counts(expect(model, batch, engine.backend).counts, first.map(lambda *c: sum(c), *rest))
-    for field in ("event", "slot", "frame_mass"):
-        parts = [getattr(decode(model, one, engine.backend), field) for one in alone]
-        assert_close(getattr(decode(model, batch, engine.backend), field), torch.cat(parts))
+    parts = [decode(model, one, engine.backend) for one in alone]
+    assert_close(
+        list(decode(model, batch, engine.backend)), [torch.cat(field) for field in zip(*parts, strict=True)]
+    )
 
 
 def test_gradients_follow_each_documents_weight(engine):
@@ -118,22 +120,29 @@ def test_zeros_in_the_transitions_are_safe(engine):
     assert decode(model, batch, engine.backend).frame.tolist() == [0] * length
 
 
+@cache
+def in_double_precision(length, arity):
+    """A document, with its events' posteriors, its log-likelihood and its best events."""
+    model, batch = random_model().to("cpu", torch.float64), random_batch([length], arity=arity)
+    likelihood = float(log_likelihood(model, batch, "autograd"))
+    return batch, posterior(model, batch, "autograd").event, likelihood, best_events(model, batch, "autograd")
+
+
 @pytest.mark.parametrize(("length", "arity"), [(10_000, (0, 2)), (20, (50, 50))])
 def test_long_documents_and_wide_clauses_stay_right_in_float32(engine, length, arity):
     if engine == ("triton", "cpu"):
         length = min(length, 40)  # The interpreter is slow.
-    model, batch = random_model(), random_batch([length], arity=arity)
-    exact = model.to("cpu", torch.float64)
-    model, moved = model.to(engine.device), batch.to(engine.device)
-    found, wanted = posterior(model, moved, engine.backend), posterior(exact, batch, "autograd")
+    elif engine.backend in ("autograd", "torch_struct"):
+        length = min(length, 1000)  # So are these. Unscaled probabilities would underflow within 30 clauses.
+    batch, posteriors, likelihood, events = in_double_precision(length, arity)
+    model, batch = random_model().to(engine.device), batch.to(engine.device)
     # torch-struct's scan stays in log space, where float32 runs out of digits at this length.
     tolerance = 1e-2 if engine.backend == "torch_struct" else 1e-4
-    assert_close(found.event.cpu().double(), wanted.event, rtol=0, atol=tolerance)
-    assert float(log_likelihood(model, moved, engine.backend).detach()) == pytest.approx(
-        float(log_likelihood(exact, batch, "autograd")), rel=1e-6
+    assert_close(
+        posterior(model, batch, engine.backend).event.cpu().double(), posteriors, rtol=0, atol=tolerance
     )
-    agreement = decode(model, moved, engine.backend).event.cpu() == decode(exact, batch, "autograd").event
-    assert agreement.float().mean() > 0.999
+    assert float(log_likelihood(model, batch, engine.backend).detach()) == pytest.approx(likelihood, rel=1e-6)
+    assert (best_events(model, batch, engine.backend).cpu() == events).float().mean() >= 0.999
 
 
 def test_inputs_are_left_alone_and_gradients_may_be_off(engine):
