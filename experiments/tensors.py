@@ -44,10 +44,10 @@ def export() -> None:
 
     documents, settings = muc4.read_documents(locate(muc4.SOURCE), "train"), Settings()
     parsed = pipeline.parse(documents, Parser(settings.clauses))
-    featuriser, _, batches, *_ = TrainOptions(settings, 0, torch.device("cpu")).features(parsed)
-    tensors = ClauseBatch.joined(list(batches)).tensors()
+    features = pipeline.featurise(parsed, TrainOptions(settings, 0, torch.device("cpu")))
+    tensors = ClauseBatch.joined(list(features.shards)).tensors()
     write_bytes(FOLDER / "clauses.safetensors", save({name: narrowed(t) for name, t in tensors.items()}))
-    emissions = featuriser.emissions(settings.emissions)
+    emissions = features.featuriser.emissions(settings.emissions)
     write_json(FOLDER / "emissions.json", [emission.describe() for emission in emissions])
 
 
