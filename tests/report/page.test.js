@@ -55,17 +55,21 @@ test("every number falls in one of a few bars", () => {
   for (const numbers of [[0], [5, 5], [0.1, 0.3], [-4, 0, 1, 1, 1e9], [1e30, 1e30], ...made]) {
     const bars = bins(numbers, "");
     assert.ok(bars.length <= 15, String(numbers));
-    for (const own of numbers)
-      assert.equal(bars.filter(({ from, below }) => own >= from && own < below).length, 1, String(numbers));
+    for (const number of numbers)
+      assert.equal(
+        bars.filter(({ from, below }) => number >= from && number < below).length,
+        1,
+        String(numbers),
+      );
   }
   assert.deepEqual(
-    bins([2020 * 12, 2023 * 12 + 5], MONTH).map((own) => own.label),
+    bins([2020 * 12, 2023 * 12 + 5], MONTH).map((bin) => bin.label),
     ["2020", "2021", "2022", "2023"],
   );
 });
 
 test("incidents sort and compare by size and by date, with empty cells last", () => {
-  const rows = ["12 ft", "", "2.5 ft", "a roof", "-3", "2.25 ft"].map((own) => [own]);
+  const rows = ["12 ft", "", "2.5 ft", "a roof", "-3", "2.25 ft"].map((cell) => [cell]);
   assert.deepEqual(sorted(rows, 0).flat(), ["-3", "2.25 ft", "2.5 ft", "12 ft", "a roof", ""]);
   assert.equal(sorted(rows, 0, true).flat().at(-1), "");
   assert.deepEqual(filtered(rows, 0, ">= 2.5").flat(), ["12 ft", "2.5 ft"]);
@@ -86,7 +90,7 @@ test("a phrase gives way to the marks inside it", () => {
   ];
   const marks = pieces(0, text.length, [{ start: 4, end: 7 }], fillers, (at) => text[at] === " ");
   assert.deepEqual(
-    marks.map((own) => [text.slice(own.start, own.end), own.claims.length]),
+    marks.map((mark) => [text.slice(mark.start, mark.end), mark.claims.length]),
     [
       ["the ", 0],
       ["cut", 2],
@@ -103,7 +107,7 @@ test("edits that the model would refuse are left out", () => {
     frames,
     slots,
     background: 2,
-    byId: new Map([...frames, ...slots].map((own) => [own.id, own])),
+    byId: new Map([...frames, ...slots].map((part) => [part.id, part])),
   };
   const wanted = [
     ["merge", "F1.S1", "F2.S1"],

@@ -21,7 +21,7 @@ export function rangeLabel(unit, from, below) {
 export function bins(numbers, unit) {
   const sorted = Float64Array.from(numbers).sort();
   const [low, high] = [sorted[0], sorted.at(-1)];
-  const positive = sorted.filter((own) => own > 0);
+  const positive = sorted.filter((number) => number > 0);
   const isSkewed = unit !== MONTH && high > 30 * positive[Math.floor(positive.length / 2)];
   const edges = isSkewed
     ? [...(low > 0 ? [] : [-Infinity]), ...multiplying(positive[0], high)]
@@ -41,8 +41,11 @@ function even(low, high, unit, numbers) {
   const least = Math.max(high - low, Math.abs(high) / 1e9) / (MOST - 1) || 1;
   const power = 10 ** Math.floor(Math.log10(least));
   const steps =
-    unit === MONTH ? [1, 3, 12, 24, 60, 120, 600, 12_000] : [1, 2, 5, 10].map((own) => own * power);
-  const step = Math.max(steps.find((own) => own >= least) ?? least, numbers.every(Number.isInteger) ? 1 : 0);
+    unit === MONTH ? [1, 3, 12, 24, 60, 120, 600, 12_000] : [1, 2, 5, 10].map((factor) => factor * power);
+  const step = Math.max(
+    steps.find((size) => size >= least) ?? least,
+    numbers.every(Number.isInteger) ? 1 : 0,
+  );
   let first = Math.floor(exact(low / step));
   if (exact(first * step) > low) first--;
   const edges = [exact(first * step)];
@@ -58,7 +61,7 @@ function multiplying(low, high) {
     for (const lead of last - first <= MOST / 3 ? [1, 2, 5] : [1]) edges.push(Number(`${lead}e${power}`));
   }
   return edges.slice(
-    edges.findLastIndex((own) => own <= low),
-    edges.findIndex((own) => own > high) + 1,
+    edges.findLastIndex((edge) => edge <= low),
+    edges.findIndex((edge) => edge > high) + 1,
   );
 }

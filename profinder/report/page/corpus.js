@@ -21,12 +21,14 @@ export function unpacked(data) {
   const facets = [kinds, ...data.facets.map((facet) => ({ ...facet, key: `in.${facet.name}` }))];
   const columns = data.documents.columns;
   const corpus = { ...data, ...membersOf(data.frames), clauses, args, documents, incidents, facets, columns };
-  corpus.byDocId = new Map(documents.map((own) => [own.id, own]));
+  corpus.byDocId = new Map(documents.map((doc) => [doc.id, doc]));
   corpus.leftOut = records(data.rest.documents)
-    .filter((own) => own.facet === 0 && own.frame < 0)
-    .reduce((sum, own) => sum + own.count, 0);
+    .filter((row) => row.facet === 0 && row.frame < 0)
+    .reduce((sum, row) => sum + row.count, 0);
   corpus.size = documents.length + corpus.leftOut;
-  incidents.sentences = incidents.sentences.map((own, at) => own.map(documents[incidents.document[at]].unit));
+  incidents.sentences = incidents.sentences.map((starts, at) =>
+    starts.map(documents[incidents.document[at]].unit),
+  );
   return corpus;
 }
 
@@ -52,11 +54,11 @@ function membersOf(given) {
   const all = given.at(-1).id === "BKG" ? given : [...given, blank];
   const members = (list, type) =>
     all
-      .flatMap((own, frame) => own[list].map((member) => ({ ...member, type, frame })))
+      .flatMap((parent, frame) => parent[list].map((member) => ({ ...member, type, frame })))
       .map((member, at) => ({ ...member, at }));
   const frames = all.map((frame, at) => ({ ...frame, type: "frame", at, frame: at }));
   const [events, slots] = [members("events", "event"), members("slots", "slot")];
-  const byId = new Map([...frames, ...events, ...slots].map((own) => [own.id, own]));
+  const byId = new Map([...frames, ...events, ...slots].map((part) => [part.id, part]));
   return { frames, events, slots, byId, background: frames.length - 1 };
 }
 
@@ -75,48 +77,48 @@ function joined(held, rest) {
   return column;
 }
 
-function clausesOf({ clauses: own, rest: { clauses: rest } }) {
-  const held = own.event.length;
-  const sentenceStart = running(own.sentence);
-  const start = sentenceStart.map((offset, at) => offset + own.start[at]);
+function clausesOf({ clauses: packed, rest: { clauses: rest } }) {
+  const held = packed.event.length;
+  const sentenceStart = running(packed.sentence);
+  const start = sentenceStart.map((offset, at) => offset + packed.start[at]);
   return {
-    ...own,
+    ...packed,
     held,
-    document: running(own.document),
+    document: running(packed.document),
     sentenceStart,
-    sentenceEnd: running(own.sentenceEnd),
+    sentenceEnd: running(packed.sentenceEnd),
     start,
-    end: start.map((offset, at) => offset + own.length[at]),
-    event: joined(own.event, rest.event),
-    verb: joined(own.verb, rest.verb),
+    end: start.map((offset, at) => offset + packed.length[at]),
+    event: joined(packed.event, rest.event),
+    verb: joined(packed.verb, rest.verb),
     after: joined(new Int32Array(held), rest.after),
     count: joined(new Int32Array(held).fill(1), rest.count),
   };
 }
 
-function argumentsOf({ arguments: own, rest: { arguments: rest } }, clauses) {
-  const held = own.slot.length;
-  const clause = running(own.clause);
-  const headStart = clause.map((row, at) => clauses.start[row] + own.head[at]);
-  const headEnd = headStart.map((offset, at) => offset + own.length[at]);
-  const unit = joined(own.unit, rest.unit);
+function argumentsOf({ arguments: packed, rest: { arguments: rest } }, clauses) {
+  const held = packed.slot.length;
+  const clause = running(packed.clause);
+  const headStart = clause.map((row, at) => clauses.start[row] + packed.head[at]);
+  const headEnd = headStart.map((offset, at) => offset + packed.length[at]);
+  const unit = joined(packed.unit, rest.unit);
   const number = new Float64Array(unit.length);
   for (let at = 0, next = 0; at < unit.length; at++) {
-    if (unit[at] >= 0) number[at] = at < held ? own.number[next++] : rest.number[at - held];
+    if (unit[at] >= 0) number[at] = at < held ? packed.number[next++] : rest.number[at - held];
   }
   clauses.firstArgument = firsts(clause, clauses.held);
   const event = clause.map((row) => clauses.event[row]);
   return {
-    ...own,
+    ...packed,
     held,
     clause,
     headStart,
     headEnd,
-    start: headStart.map((offset, at) => offset - own.before[at]),
-    end: headEnd.map((offset, at) => offset + own.beyond[at]),
+    start: headStart.map((offset, at) => offset - packed.before[at]),
+    end: headEnd.map((offset, at) => offset + packed.beyond[at]),
     event: joined(event, rest.event),
-    slot: joined(own.slot, rest.slot),
-    filler: joined(own.filler, rest.filler),
+    slot: joined(packed.slot, rest.slot),
+    filler: joined(packed.filler, rest.filler),
     unit,
     number,
     count: joined(new Int32Array(held).fill(1), rest.count),
@@ -132,7 +134,7 @@ function firsts(owners, count) {
 
 function documentsOf({ documents: { id, text, facets, columns, cells } }, clauses, args) {
   const firstClause = firsts(clauses.document, id.length);
-  return id.map((own, at) => {
+  return id.map((docId, at) => {
     const metadata = cells[at].map(([column, value]) => [columns[column], value]);
     const title = metadata.find(
       ([name, value]) => TITLES.test(name) || text[at].startsWith(`${value}\n\n`),
@@ -146,7 +148,7 @@ function documentsOf({ documents: { id, text, facets, columns, cells } }, clause
         move(args[name], clauses.firstArgument[from], clauses.firstArgument[to]);
       }
     }
-    return { at, id: own, text: text[at], facets: facets[at], metadata, title, from, to, unit };
+    return { at, id: docId, text: text[at], facets: facets[at], metadata, title, from, to, unit };
   });
 }
 

@@ -6,8 +6,8 @@
 /** What each frame and slot is now. A dropped slot is -1, and a dropped frame is the background. */
 export function applied(corpus, wanted) {
   const state = {
-    frame: corpus.frames.map((own) => own.at),
-    slot: corpus.slots.map((own) => own.at),
+    frame: corpus.frames.map((frame) => frame.at),
+    slot: corpus.slots.map((slot) => slot.at),
     names: new Map(),
   };
   const edits = (Array.isArray(wanted) ? wanted : []).filter(
@@ -19,12 +19,12 @@ export function applied(corpus, wanted) {
 /** Whether the edit could be made. One from a link may be for another report. */
 function apply(corpus, state, [action, id, value]) {
   const now = (given) => {
-    const own = corpus.byId.get(given);
-    if (!own || state.frame[own.frame] === corpus.background) return undefined;
-    return own.type === "event" ? own : corpus[`${own.type}s`][state[own.type][own.at]];
+    const found = corpus.byId.get(given);
+    if (!found || state.frame[found.frame] === corpus.background) return undefined;
+    return found.type === "event" ? found : corpus[`${found.type}s`][state[found.type][found.at]];
   };
   const move = (type, from, to) => {
-    state[type] = state[type].map((own) => (own === from ? to : own));
+    state[type] = state[type].map((target) => (target === from ? to : target));
   };
   const member = now(id);
   if (!member) return false;
@@ -45,8 +45,10 @@ function apply(corpus, state, [action, id, value]) {
     move("slot", member.at, -1);
     return true;
   }
-  if (state.frame.every((own) => own === member.at || own === corpus.background)) return false;
-  state.slot = state.slot.map((own, at) => (state.frame[corpus.slots[at].frame] === member.at ? -1 : own));
+  if (state.frame.every((target) => target === member.at || target === corpus.background)) return false;
+  state.slot = state.slot.map((target, at) =>
+    state.frame[corpus.slots[at].frame] === member.at ? -1 : target,
+  );
   move("frame", member.at, corpus.background);
   return true;
 }

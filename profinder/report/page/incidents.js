@@ -10,11 +10,14 @@ const collator = new Intl.Collator("en", { numeric: true });
 export function incidentTable(model, frame) {
   const { corpus } = model;
   const titles = new Map(
-    frame.parts.map((part) => [part.at, part.columns.map((own) => titleOf(model, frame, own))]),
+    frame.parts.map((part) => [part.at, part.columns.map((column) => titleOf(model, frame, column))]),
   );
   const slots = [...new Set([...titles.values()].flat())].filter(Boolean);
-  const own = ["doc_id", "incident", ...slots, ...AFTER, "evidence"];
-  const header = [...own, ...corpus.columns.map((name) => (own.includes(name) ? `metadata.${name}` : name))];
+  const fixed = ["doc_id", "incident", ...slots, ...AFTER, "evidence"];
+  const header = [
+    ...fixed,
+    ...corpus.columns.map((name) => (fixed.includes(name) ? `metadata.${name}` : name)),
+  ];
   const rows = frame.incidents.map((row) => {
     const document = corpus.documents[corpus.incidents.document[row]];
     const [number, ...cells] = corpus.incidents.cells[row];
@@ -25,7 +28,7 @@ export function incidentTable(model, frame) {
     const others = corpus.columns.map((name) => metadata.get(name) ?? "");
     return [document.id, number, ...filled, ...cells.slice(-AFTER.length), evidence, ...others];
   });
-  return { header, rows, own: own.length };
+  return { header, rows, nFixed: fixed.length };
 }
 
 /** Undefined if its slots were all dropped. */

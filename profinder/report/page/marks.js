@@ -15,9 +15,9 @@ export function pieces(from, to, triggers, fillers, isSpace) {
     owner.fill(piece, start - from, end - from);
     return piece;
   };
-  const marks = triggers.map((own) => claim(own.start, own.end, own)).filter(Boolean);
-  const heads = fillers.map((own) => claim(own.headStart, own.headEnd, own)).filter(Boolean);
-  const size = ({ claims: [own] }) => own.end - own.start;
+  const marks = triggers.map((trigger) => claim(trigger.start, trigger.end, trigger)).filter(Boolean);
+  const heads = fillers.map((filler) => claim(filler.headStart, filler.headEnd, filler)).filter(Boolean);
+  const size = ({ claims: [first] }) => first.end - first.start;
   for (const piece of heads.sort((a, b) => size(a) - size(b))) {
     const [phrase] = piece.claims;
     while (piece.start > Math.max(phrase.start, from) && !owner[piece.start - 1 - from]) piece.start--;

@@ -21,36 +21,36 @@ export function ranked(table, rows, keyOf) {
 export class Model {
   constructor(corpus, edits) {
     const state = applied(corpus, edits);
-    const edited = (own) => ({
-      ...own,
-      name: state.names.get(own.id) ?? own.name,
-      isNamed: own.isNamed || state.names.has(own.id),
-      vote: state.names.has(own.id) ? null : own.vote,
-      frame: state.frame[own.frame],
+    const edited = (part) => ({
+      ...part,
+      name: state.names.get(part.id) ?? part.name,
+      isNamed: part.isNamed || state.names.has(part.id),
+      vote: state.names.has(part.id) ? null : part.vote,
+      frame: state.frame[part.frame],
       rows: [],
     });
     Object.assign(this, { corpus, state, edits: state.edits });
-    this.events = corpus.events.map((own) => ({ ...edited(own), args: [] }));
+    this.events = corpus.events.map((event) => ({ ...edited(event), args: [] }));
     this.slots = corpus.slots.map(edited);
-    this.frames = corpus.frames.map((own) => ({ ...edited(own), documents: [] }));
+    this.frames = corpus.frames.map((frame) => ({ ...edited(frame), documents: [] }));
     this.background = this.frames[corpus.background];
     this.#gather();
     for (const frame of this.frames) this.#describe(frame);
     this.content = this.frames
-      .filter((own) => own.frame === own.at && own !== this.background)
+      .filter((frame) => frame.frame === frame.at && frame !== this.background)
       .sort((a, b) => b.size - a.size || b.count - a.count);
     // By size before any edit, so that a frame keeps its colour.
-    corpus.hues ??= new Map(this.content.map((own, rank) => [own.at, (255 + 137.5 * rank) % 360]));
+    corpus.hues ??= new Map(this.content.map((frame, rank) => [frame.at, (255 + 137.5 * rank) % 360]));
   }
 
   /** What an id stands for now, if anything. */
   find(id) {
-    const own = this.corpus.byId.get(id);
-    if (own?.type === "frame") {
-      const now = this.frames[this.state.frame[own.at]];
-      return now === this.background && now.at !== own.at ? undefined : now;
+    const found = this.corpus.byId.get(id);
+    if (found?.type === "frame") {
+      const now = this.frames[this.state.frame[found.at]];
+      return now === this.background && now.at !== found.at ? undefined : now;
     }
-    return own?.type === "slot" ? this.slots[this.state.slot[own.at]] : this.events[own?.at];
+    return found?.type === "slot" ? this.slots[this.state.slot[found.at]] : this.events[found?.at];
   }
 
   slotOf(row) {
@@ -63,15 +63,15 @@ export class Model {
 
   /** The left-out documents that have a facet's value (or any, with none given), and the frame if one is given. */
   leftOut(frame, facet = 0, value = undefined) {
-    const own = this.rest.get(`${frame?.at ?? -1} ${facet}`) ?? [];
-    const count = value === undefined ? own.reduce((sum, part) => sum + part, 0) : (own[value] ?? 0);
+    const counts = this.rest.get(`${frame?.at ?? -1} ${facet}`) ?? [];
+    const count = value === undefined ? counts.reduce((sum, part) => sum + part, 0) : (counts[value] ?? 0);
     return Math.round(count * (frame?.overlap ?? 1));
   }
 
   leftOutOfKind(kind, facet, value) {
     const { corpus } = this;
     corpus.byKind ??= new Map(
-      records(corpus.rest.kinds).map((own) => [`${own.kind} ${own.facet} ${own.value}`, own.count]),
+      records(corpus.rest.kinds).map((row) => [`${row.kind} ${row.facet} ${row.value}`, row.count]),
     );
     return corpus.byKind.get(`${kind} ${facet} ${value}`) ?? 0;
   }
@@ -79,7 +79,7 @@ export class Model {
   #gather() {
     const { corpus, state } = this;
     const { clauses, args, documents } = corpus;
-    this.after = clauses.after.map((own) => state.frame[own] ?? -1);
+    this.after = clauses.after.map((frame) => state.frame[frame] ?? -1);
     for (let row = 0, last = -1; row < clauses.event.length; row++) {
       const event = this.events[clauses.event[row]];
       event.rows.push(row);
@@ -117,7 +117,7 @@ export class Model {
 
   #describe(frame) {
     const { corpus, state } = this;
-    const own = (members, table) =>
+    const ofFrame = (members, table) =>
       members
         .filter((member) => member.frame === frame.at && member.rows.length)
         .map((member) => Object.assign(member, { count: total(table, member.rows) }))
@@ -126,8 +126,8 @@ export class Model {
     frame.parts = corpus.frames
       .filter((part) => isPart(part.at))
       .sort((a, b) => (b.at === frame.at) - (a.at === frame.at));
-    frame.events = own(this.events, corpus.clauses);
-    frame.slots = own(this.slots, corpus.args);
+    frame.events = ofFrame(this.events, corpus.clauses);
+    frame.slots = ofFrame(this.slots, corpus.args);
     for (const list of ["script", "outline"]) {
       const ids = frame.parts.flatMap((part) => part[list]);
       frame[list] = ids.map((id) => this.find(id)).filter((event) => event.rows.length);

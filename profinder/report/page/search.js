@@ -17,7 +17,7 @@ const PLURALS = [
 
 /** In lower case, without accents or curly apostrophes, and of the same length. */
 export function folded(text) {
-  const plain = (own) => (own === "\u2019" ? "'" : own.normalize("NFD")[0]);
+  const plain = (letter) => (letter === "\u2019" ? "'" : letter.normalize("NFD")[0]);
   return text.replace(/[\u00c0-\u024f\u1e00-\u1eff\u2019]/g, plain).toLowerCase();
 }
 
@@ -35,7 +35,7 @@ function forms(word, nouns) {
 
 const pattern = (word) =>
   [...word]
-    .map((own) => own.replace(/[\\^$.*+?()[\]{}|/]/, "\\$&") + (/[a-z]/.test(own) ? ACCENTS : ""))
+    .map((letter) => letter.replace(/[\\^$.*+?()[\]{}|/]/, "\\$&") + (/[a-z]/.test(letter) ? ACCENTS : ""))
     .join("");
 
 /** Every word must be there: `ladder`, `"fell from"`, `scaffold*`, but not `-roof`. Undefined if there is none. */
@@ -79,8 +79,8 @@ class Search {
         while (start >= starts[at + 1]) at++;
         hits[at] += start < bodies[at] ? 5 : 1;
       }
-      hits.forEach((count, own) => {
-        this.scores[own] *= term.isExcluded ? count === 0 : Math.log1p(count);
+      hits.forEach((count, index) => {
+        this.scores[index] *= term.isExcluded ? count === 0 : Math.log1p(count);
       });
     }
     return this.scores;

@@ -30,7 +30,7 @@ export function selectArguments(model, query) {
   const event = model.find(query.event);
   const slots = query.slot
     ? [model.find(query.slot) ?? []].flat()
-    : framesFor(model, query.frame).flatMap((own) => own.slots ?? []);
+    : framesFor(model, query.frame).flatMap((part) => part.slots ?? []);
   const tests = {
     event: (row) => args.event[row] === event?.at,
     filler: (row) => fillerOf(corpus, row) === query.filler,
@@ -57,13 +57,13 @@ export function selectDocuments(model, query) {
   const frame = model.find(query.frame);
   const [first, then] = [query.first, query.then].map((id) => model.find(id));
   let rows = query.first ? inOrder(model, first, then) : corpus.documents;
-  if (query.frame) rows = rows.filter((own) => model.framesOf[own.at].includes(frame?.at));
+  if (query.frame) rows = rows.filter((doc) => model.framesOf[doc.at].includes(frame?.at));
   for (const [facet, value] of valuesIn(corpus, query))
-    rows = rows.filter((own) => own.facets[facet] === value);
+    rows = rows.filter((doc) => doc.facets[facet] === value);
   const search = searchOf(corpus, query.search);
   if (search) {
     const found = search.among(searchable(corpus));
-    rows = rows.filter((own) => found[own.at] > 0).sort((a, b) => found[b.at] - found[a.at]);
+    rows = rows.filter((doc) => found[doc.at] > 0).sort((a, b) => found[b.at] - found[a.at]);
   }
   const rest = leftOutOf(model, query);
   return { rows, count: rest === undefined ? undefined : rows.length + rest };
@@ -82,7 +82,8 @@ export function leftOutOf(model, query) {
   const [first, then] = [query.first, query.then].map((id) => model.find(id));
   if (frame || values.length || !areNeighbours(corpus, query.first, query.then)) return undefined;
   return (
-    records(corpus.rest.orders).find((own) => own.first === first.at && own.then === then.at)?.count ?? 0
+    records(corpus.rest.orders).find((order) => order.first === first.at && order.then === then.at)?.count ??
+    0
   );
 }
 
@@ -107,7 +108,7 @@ function inOrder(model, first, then) {
     return new Map(rows.reverse().map((row) => [clauses.document[row], row]));
   };
   const [early, late] = [mentions(first), mentions(then)];
-  return documents.filter((own) => early.get(own.at) < late.get(own.at));
+  return documents.filter((doc) => early.get(doc.at) < late.get(doc.at));
 }
 
 export function searchOf(corpus, words) {

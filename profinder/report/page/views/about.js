@@ -35,7 +35,7 @@ const terms = (all, Term) =>
 export function About({ model: { corpus } }) {
   const licences = () =>
     [...document.getElementById("licences").content.children].map(
-      (own) => html`<pre>${own.textContent}</pre>`,
+      (licence) => html`<pre>${licence.textContent}</pre>`,
     );
   return html`<${Title}>Reading this report<//>
     <section><h2>Which texts it holds</h2><${Holdings} corpus=${corpus} /></section>

@@ -70,7 +70,7 @@ function Grid({ model, facet, values, totals, byKind }) {
   const { key, labels } = corpus.facets[facet];
   const ofKind = (_, at) => {
     const counts = labels.map((_, value) => model.leftOutOfKind(at, facet, value));
-    for (const own of corpus.documents) if (own.facets[0] === at) counts[own.facets[facet]]++;
+    for (const doc of corpus.documents) if (doc.facets[0] === at) counts[doc.facets[facet]]++;
     return { name: labelOf(corpus, 0, at), query: { kind: corpus.kinds[at].id }, counts };
   };
   const ofFrame = (frame) => ({

@@ -13,14 +13,14 @@ const PLACES = { nsubj: "who", poss: "who", dobj: "whom", iobj: "whom", attr: "w
 
 export function DocumentView({ session, model, route }) {
   const { corpus } = model;
-  const own = corpus.byDocId.get(route.subject);
-  if (!own) return html`<${Absent} corpus=${corpus} id=${route.subject} />`;
+  const doc = corpus.byDocId.get(route.subject);
+  if (!doc) return html`<${Absent} corpus=${corpus} id=${route.subject} />`;
   const { at, part: _, plain, ...listed } = route.query;
   const search = searchOf(corpus, listed.search);
-  const matches = search?.matches(own.text) ?? [];
-  const chosen = at === undefined ? undefined : own.from + Number(at);
-  const edges = partsOf(corpus, own);
-  const wanted = (chosen < own.to ? corpus.clauses.start[chosen] : matches[0]?.[0]) ?? 0;
+  const matches = search?.matches(doc.text) ?? [];
+  const chosen = at === undefined ? undefined : doc.from + Number(at);
+  const edges = partsOf(corpus, doc);
+  const wanted = (chosen < doc.to ? corpus.clauses.start[chosen] : matches[0]?.[0]) ?? 0;
   const part = Math.min(
     Number.parseInt(route.query.part, 10) || edges.findLastIndex((edge) => edge <= wanted) + 1,
     edges.length - 1,
@@ -30,27 +30,27 @@ export function DocumentView({ session, model, route }) {
     corpus.clauses.start[clause] >= from &&
     corpus.clauses.start[clause] < to &&
     !(plain && model.eventOf(clause).frame === corpus.background);
-  const clauses = range(own.from, own.to).filter(isShown);
+  const clauses = range(doc.from, doc.to).filter(isShown);
   const choose = (other) => (clause) => {
-    session.go(changed(route, { at: clause - own.from }), { replace: true });
+    session.go(changed(route, { at: clause - doc.from }), { replace: true });
     document.querySelector(`${other}.chosen`)?.scrollIntoView({ block: "nearest" });
   };
-  const kind = corpus.kinds.length > 1 && corpus.kinds[own.facets[0]];
-  const frames = model.content.filter((frame) => model.framesOf[own.at].includes(frame.at));
+  const kind = corpus.kinds.length > 1 && corpus.kinds[doc.facets[0]];
+  const frames = model.content.filter((frame) => model.framesOf[doc.at].includes(frame.at));
   const toPart = (other, text) =>
     html`<a class="button" href=${changed(route, { part: other, at: undefined })}>${text}</a>`;
-  return html`<${Title}>${marked(titleOf(own), search)}<//>
-    <${Neighbours} model=${model} own=${own} listed=${listed} plain=${plain} />
+  return html`<${Title}>${marked(titleOf(doc), search)}<//>
+    <${Neighbours} model=${model} doc=${doc} listed=${listed} plain=${plain} />
     <div class="reader">
       <article tabindex="0" aria-label="The text">
         ${edges.length > 2 && html`<nav class="pages" aria-label="Parts of the text">${part > 1 && toPart(part - 1, "Earlier")}<span>Part ${part} of ${edges.length - 1}</span>${part < edges.length - 1 && toPart(part + 1, "Later")}</nav>`}
-        <p class="text"><${Marked} model=${model} text=${own.text} from=${from} to=${to} clauses=${clauses} matches=${matches} chosen=${chosen} onChoose=${choose("tr")} /></p>
+        <p class="text"><${Marked} model=${model} text=${doc.text} from=${from} to=${to} clauses=${clauses} matches=${matches} chosen=${chosen} onChoose=${choose("tr")} /></p>
         <${Legend} />
-        <${Fold} summary="About this document" open=${own.metadata.length <= FEW_COLUMNS}>${() => html`<dl class="metadata">
-          <dt>Id</dt><dd>${own.id}</dd>
+        <${Fold} summary="About this document" open=${doc.metadata.length <= FEW_COLUMNS}>${() => html`<dl class="metadata">
+          <dt>Id</dt><dd>${doc.id}</dd>
           ${kind && html`<dt>Kind</dt><dd><a href=${link("documents", { kind: kind.id })}>${kind.name}</a></dd>`}
           ${frames.length > 0 && html`<dt>Frames</dt><dd>${frames.map((frame) => html`<${Member} model=${model} member=${frame} /> `)}</dd>`}
-          ${own.metadata.map(([name, value]) => html`<dt>${name}</dt><dd>${marked(value, search)}</dd>`)}
+          ${doc.metadata.map(([name, value]) => html`<dt>${name}</dt><dd>${marked(value, search)}</dd>`)}
         </dl>`}<//>
       </article>
       <section>
@@ -58,7 +58,7 @@ export function DocumentView({ session, model, route }) {
           <label><input type="checkbox" checked=${!plain} onChange=${() => session.go(changed(route, { plain: plain ? undefined : 1 }), { replace: true })} /> Background events</label>
         </div>
         <p class="quiet small">A tag such as F1 or S2 leads to the word's event or slot.</p>
-        ${clauses.length ? html`<${Events} model=${model} text=${own.text} clauses=${clauses} chosen=${chosen} choose=${choose("mark")} />` : html`<p>No event was found here.</p>`}
+        ${clauses.length ? html`<${Events} model=${model} text=${doc.text} clauses=${clauses} chosen=${chosen} choose=${choose("mark")} />` : html`<p>No event was found here.</p>`}
       </section>
     </div>`;
 }
@@ -78,9 +78,9 @@ function partsOf({ clauses }, { from, to, text }) {
   return [...edges, text.length];
 }
 
-function Neighbours({ model, own, listed, plain }) {
+function Neighbours({ model, doc, listed, plain }) {
   const { rows } = selectDocuments(model, listed);
-  const at = rows.indexOf(own);
+  const at = rows.indexOf(doc);
   const to = (other, text, rel) =>
     other &&
     html`<a class="button" rel=${rel} href=${link("document", { ...listed, plain }, other.id)}>${text}</a>`;
@@ -134,5 +134,5 @@ function Events({ model, text, clauses: shown, chosen, choose }) {
     style: tint(model, model.eventOf(clause).frame),
     class: clause === chosen ? "chosen" : undefined,
   });
-  return html`<${Table} label="Events" kind="events" columns=${columns.filter((own) => shown.some(own.cell))} rows=${shown} rowProps=${rowProps} />`;
+  return html`<${Table} label="Events" kind="events" columns=${columns.filter((column) => shown.some(column.cell))} rows=${shown} rowProps=${rowProps} />`;
 }

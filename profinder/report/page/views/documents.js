@@ -33,16 +33,16 @@ export function Documents({ model, route }) {
     [["first", "then"], `${nameOf(model, query.first)} before ${nameOf(model, query.then)}`],
     ...corpus.facets.map(({ key, name }) => [[key], `${name}: ${query[key]}`]),
   ];
-  const cells = (own, values = new Map(own.metadata)) => [
-    own.id,
-    own.text,
+  const cells = (doc, values = new Map(doc.metadata)) => [
+    doc.id,
+    doc.text,
     ...corpus.columns.map((name) => values.get(name)),
   ];
-  const table = () => [["doc_id", "text", ...corpus.columns], ...found.rows.map((own) => cells(own))];
-  const item = (own) => html`<li>
-    <h2><a href=${link("document", { ...query, page: undefined }, own.id)}>${marked(titleOf(own), search)}</a>
-      ${own.title && html` <span class="quiet">${marked(own.id, search)}</span>`}</h2>
-    <p>${snippet(own, search)}</p>
+  const table = () => [["doc_id", "text", ...corpus.columns], ...found.rows.map((doc) => cells(doc))];
+  const item = (doc) => html`<li>
+    <h2><a href=${link("document", { ...query, page: undefined }, doc.id)}>${marked(titleOf(doc), search)}</a>
+      ${doc.title && html` <span class="quiet">${marked(doc.id, search)}</span>`}</h2>
+    <p>${snippet(doc, search)}</p>
   </li>`;
   return html`<${Title}>Documents<//>
     <${Filters} route=${route} filters=${filters} />
@@ -88,11 +88,11 @@ function Related({ model, words, search }) {
       : model.events.flatMap((event) => event.rows.filter((row) => corpus.clauses.verb[row] === verb));
   const members = model.content
     .flatMap((frame) => [frame, ...frame.slots])
-    .filter((own) => own.id.toLowerCase() === wanted || search.matches(own.name).length)
+    .filter((member) => member.id.toLowerCase() === wanted || search.matches(member.name).length)
     .sort((a, b) => b.count - a.count);
   return html`
     ${rows.length > 0 && html`<p class="related">\u201c${wanted}\u201d in any form is the word of <${Count} n=${total(corpus.clauses, rows)} of="event" to=${link("events", { verb: wanted })} />.</p>`}
-    ${members.length > 0 && html`<p class="related">Frames and slots of that name: ${members.slice(0, 6).map((own) => html`<${Member} model=${model} member=${own} /> `)}</p>`}`;
+    ${members.length > 0 && html`<p class="related">Frames and slots of that name: ${members.slice(0, 6).map((member) => html`<${Member} model=${model} member=${member} /> `)}</p>`}`;
 }
 
 function Facets({ model, route, rows }) {
@@ -104,20 +104,20 @@ function Facets({ model, route, rows }) {
         const n = value(at) === undefined ? 0 : held + (leftOutOf(model, { ...route.query, ...query }) ?? 0);
         return { label: label(at), n, to: changed(route, query) };
       })
-      .filter((own) => own.n)
+      .filter((entry) => entry.n)
       .sort((a, b) => b.n - a.n);
     return html`<${Ranking} items=${items} first=${8} of="value" />`;
   };
   const byFrame = () => {
     const counts = model.frames.map(() => 0);
-    for (const own of rows) for (const frame of model.framesOf[own.at]) counts[frame]++;
+    for (const doc of rows) for (const frame of model.framesOf[doc.at]) counts[frame]++;
     const id = (at) => (model.content.includes(model.frames[at]) ? model.frames[at].id : undefined);
     return list("frame", counts, id, (at) => model.frames[at].name);
   };
   const byValue = (facet) => () => {
     const { key, labels } = corpus.facets[facet];
     const counts = labels.map(() => 0);
-    for (const own of rows) counts[own.facets[facet]]++;
+    for (const doc of rows) counts[doc.facets[facet]]++;
     return list(
       key,
       counts,
@@ -128,6 +128,6 @@ function Facets({ model, route, rows }) {
   const open = usefulFacets(corpus).filter((at) => !(corpus.facets[at].key in route.query));
   return html`<aside aria-label="Narrow the list">
     ${!route.query.frame && html`<${Fold} summary="Frame" open>${byFrame}<//>`}
-    <${More} items=${open} first=${6} of="column">${(own) => own.map((at) => html`<${Fold} key=${at} summary=${corpus.facets[at].name} open=${at === open[0]}>${byValue(at)}<//>`)}<//>
+    <${More} items=${open} first=${6} of="column">${(shown) => shown.map((at) => html`<${Fold} key=${at} summary=${corpus.facets[at].name} open=${at === open[0]}>${byValue(at)}<//>`)}<//>
   </aside>`;
 }

@@ -9,7 +9,7 @@ export function Editor({ session, member }) {
   const { model } = session;
   if (member.frame === model.background.at) return null;
   const peers = { frame: model.content, slot: model.frames[member.frame].slots, event: [] }[member.type];
-  const others = peers.filter((own) => own !== member);
+  const others = peers.filter((peer) => peer !== member);
   const submit = (action) => (event) => {
     event.preventDefault();
     const value = tidied(event.target.elements.given.value);
@@ -26,7 +26,7 @@ export function Editor({ session, member }) {
       others.length > 0 &&
       html`<form onSubmit=${submit("merge")}>
       <label class="field">Take in another ${member.type}<select name="given" required key=${others.length}>
-        <option value="">Choose\u2026</option>${others.map((own) => html`<option value=${own.id}>${own.id} ${own.name}</option>`)}
+        <option value="">Choose\u2026</option>${others.map((peer) => html`<option value=${peer.id}>${peer.id} ${peer.name}</option>`)}
       </select></label><button>Merge</button>
     </form>`
     }
@@ -35,7 +35,7 @@ export function Editor({ session, member }) {
 }
 
 function described({ corpus }, [action, id, value]) {
-  const named = (own) => `${own} (${corpus.byId.get(own).name})`;
+  const named = (memberId) => `${memberId} (${corpus.byId.get(memberId).name})`;
   if (action === "rename") return `Named ${id} \u201c${value}\u201d`;
   return action === "merge" ? `Merged ${named(value)} into ${id}` : `Dropped ${named(id)}`;
 }

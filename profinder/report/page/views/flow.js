@@ -19,15 +19,15 @@ function steps(model) {
       }));
     })
     .filter(({ from, to }) => from && from !== to && from !== model.background)
-    .map((own) => ({ ...own, link: link("events", { frame: own.to.id, after: own.from.id }) }))
+    .map((step) => ({ ...step, link: link("events", { frame: step.to.id, after: step.from.id }) }))
     .sort((a, b) => b.n - a.n);
   return model.steps;
 }
 
 export function Neighbours({ model, frame }) {
-  const side = (title, own, other) => {
+  const side = (title, near, other) => {
     const items = steps(model)
-      .filter((step) => step[own] === frame)
+      .filter((step) => step[near] === frame)
       .map((step) => ({
         label: html`<${Member} model=${model} member=${step[other]} />`,
         about: step[other].name,
@@ -55,7 +55,7 @@ export function Frames({ model }) {
     <p class="found"><b>${model.content.length} ${model.content.length === 1 ? "frame" : "frames"}</b>, the largest first, each with its main events in the order of telling.</p>
     <${Flow} model=${model} />
     <section><h2>Their scripts</h2>
-      <${More} items=${model.content} first=${24} of="frame">${(own) => html`<ul class="cards">${own.map(card)}</ul>`}<//>
+      <${More} items=${model.content} first=${24} of="frame">${(shown) => html`<ul class="cards">${shown.map(card)}</ul>`}<//>
     </section>`;
 }
 

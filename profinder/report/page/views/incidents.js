@@ -8,9 +8,10 @@ const LONG = 140;
 const NAMES = { doc_id: "document", incident: "no." };
 
 export function Incidents({ session, model, route }) {
-  const frame = model.content.find((own) => own === model.find(route.subject)) ?? model.content[0];
+  const frame =
+    model.content.find((candidate) => candidate === model.find(route.subject)) ?? model.content[0];
   frame.table ??= incidentTable(model, frame);
-  const { header, rows: all, own } = frame.table;
+  const { header, rows: all, nFixed } = frame.table;
   const { sort = "", desc, filter = "", column = "", mine } = route.query;
   const rows = sorted(filtered(all, header.indexOf(column), filter), header.indexOf(sort), desc);
   const count = filter.trim() ? (model.corpus.leftOut ? undefined : rows.length) : frame.incidentCount;
@@ -21,13 +22,13 @@ export function Incidents({ session, model, route }) {
   const named = (name) => (Object.hasOwn(NAMES, name) ? NAMES[name] : name);
   const columns = header.map((name, at) => ({
     name: named(name),
-    kind: [own - 2, own - 1].includes(at) ? "evidence" : undefined,
+    kind: [nFixed - 2, nFixed - 1].includes(at) ? "evidence" : undefined,
     head: html`<a href=${changed(route, { sort: name, desc: sort === name && !desc ? 1 : undefined })}>${named(name)}</a>`,
     sort: sort === name ? (desc ? "descending" : "ascending") : undefined,
     cell: (row) =>
       at ? cell(row[at]) : html`<a href=${link("document", { frame: frame.id }, row[0])}>${row[0]}</a>`,
   }));
-  const shown = columns.filter((_, at) => at < own || mine || [sort, column].includes(header[at]));
+  const shown = columns.filter((_, at) => at < nFixed || mine || [sort, column].includes(header[at]));
   const choices = header.map((name) => [name, named(name)]);
   return html`<${Title}>Incidents<//>
     <p class="quiet">A row is what one document says of one happening under <${Member} model=${model} member=${frame} />. A column's title gives its usual verb and words.</p>
@@ -38,7 +39,7 @@ export function Incidents({ session, model, route }) {
       <${Choice} label="In" value=${column} choices=${[["", "any column"], ...choices]} onChange=${set("column")} />
       <${Choice} label="Sort by" value=${sort} choices=${[["", "the corpus's order"], ...choices]} onChange=${set("sort")} />
       <label><input type="checkbox" checked=${Boolean(desc)} disabled=${!sort} onChange=${() => set("desc")(!desc && 1)} /> Descending</label>
-      ${header.length > own && html`<label><input type="checkbox" checked=${Boolean(mine)} onChange=${() => set("mine")(!mine && 1)} /> Your columns</label>`}
+      ${header.length > nFixed && html`<label><input type="checkbox" checked=${Boolean(mine)} onChange=${() => set("mine")(!mine && 1)} /> Your columns</label>`}
     </div>
     <div class="controls">
       <${Found} model=${model} rows=${rows} count=${count} of="incident" file="incidents/${frame.id}.csv" />

@@ -12,11 +12,11 @@ const PHASES = {
 
 export function Learning({ model }) {
   const { history, frames, events, slots } = model.corpus;
-  const own = (members, frame) =>
+  const treeOf = (members, frame) =>
     html`<${Tree} members=${members.filter((member) => member.frame === frame.at)} depth=${0} />`;
   const trees = (frame) =>
     html`<${Fold} summary="${frame.id} ${frame.name}">${() =>
-      html`<div class="halves"><div><h3>Events</h3>${own(events, frame)}</div><div><h3>Slots</h3>${own(slots, frame)}</div></div>`}<//>`;
+      html`<div class="halves"><div><h3>Events</h3>${treeOf(events, frame)}</div><div><h3>Slots</h3>${treeOf(slots, frame)}</div></div>`}<//>`;
   return html`<${Title}>Learning<//>
     ${history.length ? html`<${Curve} history=${history} />` : html`<p>EM was not run. This model is its start.</p>`}
     <section><h2>How events and slots were divided</h2><${More} items=${frames} first=${20} of="frame">${(shown) => shown.map(trees)}<//></section>`;
@@ -46,7 +46,7 @@ function Curve({ history }) {
 
 /** What an edit has brought into a frame has no lineage there. */
 function Tree({ members, depth }) {
-  const groups = [...Map.groupBy(members, (own) => own.lineage[depth] ?? own.id).values()];
+  const groups = [...Map.groupBy(members, (member) => member.lineage[depth] ?? member.id).values()];
   if (groups.length === 1 && members.length > 1)
     return html`<${Tree} members=${members} depth=${depth + 1} />`;
   const branch = (group) =>

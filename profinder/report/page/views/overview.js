@@ -27,15 +27,15 @@ function FrameTable({ model }) {
   const count = (name, field, to) => ({
     name,
     kind: "number",
-    cell: (own) => html`<${Count} n=${own[field]} to=${to(own)} about="${name} of ${own.id}" />`,
+    cell: (frame) => html`<${Count} n=${frame[field]} to=${to(frame)} about="${name} of ${frame.id}" />`,
   });
   const columns = [
-    { name: "Frame", kind: "name", cell: (own) => html`<${Member} model=${model} member=${own} />` },
+    { name: "Frame", kind: "name", cell: (frame) => html`<${Member} model=${model} member=${frame} />` },
     {
       name: "Its script",
       kind: "quiet",
-      cell: (own) =>
-        own.outline
+      cell: (frame) =>
+        frame.outline
           .slice(0, 6)
           .map((event) => event.name.split(", ")[0])
           .join(" \u2192 "),
@@ -43,15 +43,15 @@ function FrameTable({ model }) {
     {
       name: "Share of the documents",
       kind: "share",
-      cell: (own) => html`<${Bar} share=${own.size / model.corpus.size} />`,
+      cell: (frame) => html`<${Bar} share=${frame.size / model.corpus.size} />`,
     },
-    count("Documents", "size", (own) => link("documents", { frame: own.id })),
-    count("Events", "count", (own) => link("events", { frame: own.id })),
-    count("Incidents", "incidentCount", (own) => link("incidents", {}, own.id)),
+    count("Documents", "size", (frame) => link("documents", { frame: frame.id })),
+    count("Events", "count", (frame) => link("events", { frame: frame.id })),
+    count("Incidents", "incidentCount", (frame) => link("incidents", {}, frame.id)),
   ];
   const { background } = model;
   return html`<${More} items=${model.content} first=${12} of="frame">${(rows) =>
-    html`<${Table} label="Frames" kind="frames" columns=${columns} rows=${rows} rowProps=${(own) => ({ style: tint(model, own.at) })} />`}<//>
+    html`<${Table} label="Frames" kind="frames" columns=${columns} rows=${rows} rowProps=${(frame) => ({ style: tint(model, frame.at) })} />`}<//>
     ${background.count > 0 && html`<p class="quiet">Another <${Count} n=${background.count} of="event" to=${link("events", { frame: background.id })} /> are common to all frames, and are in the <a href="#BKG">background</a>.</p>`}`;
 }
 
@@ -73,5 +73,5 @@ function Kinds({ model }) {
     </li>`;
   };
   const order = [...sizes.keys()].filter((at) => sizes[at]).sort((a, b) => sizes[b] - sizes[a]);
-  return html`<${More} items=${order} first=${12} of="kind">${(own) => html`<ul class="cards">${own.map(card)}</ul>`}<//>`;
+  return html`<${More} items=${order} first=${12} of="kind">${(shown) => html`<ul class="cards">${shown.map(card)}</ul>`}<//>`;
 }

@@ -38,14 +38,14 @@ export const Bar = ({ share }) => html`<span class="bar"><i style="--share: ${sh
 
 /** Bars with labels and counts: [{ label, n, to }]. */
 export function Ranking({ items, first = 10, of }) {
-  const most = items.reduce((high, own) => Math.max(high, own.n), 1);
+  const most = items.reduce((high, item) => Math.max(high, item.n), 1);
   const row = ({ label, n, to, about = label }) =>
     html`<li><span class="label">${label}</span><${Bar} share=${n / most} /><${Count} n=${n} to=${to} about=${about} /></li>`;
-  return html`<${More} items=${items} first=${first} of=${of}>${(own) => html`<ol class="ranking">${own.map(row)}</ol>`}<//>`;
+  return html`<${More} items=${items} first=${first} of=${of}>${(shown) => html`<ol class="ranking">${shown.map(row)}</ol>`}<//>`;
 }
 
 export function Histogram({ items }) {
-  const most = Math.max(...items.map((own) => own.n), 1);
+  const most = Math.max(...items.map((item) => item.n), 1);
   return html`<ol class="ranking histogram">${items.map(
     ({ label, n, to }) =>
       html`<li><span class="label">${label}</span><${Bar} share=${n / most} /><${Count} n=${n} to=${to} about=${label} /></li>`,
@@ -71,12 +71,12 @@ export function Fold({ summary, open = false, children: content }) {
 /** On a narrow screen each row becomes a card. A column is { name, head?, cell(row), kind? }. */
 export function Table({ label, columns, rows, rowProps = () => ({}), kind = "" }) {
   return html`<div class="scroll" role="region" aria-label=${label} tabindex="0"><table class=${kind}>
-    <thead><tr>${columns.map((own) => html`<th scope="col" class=${own.kind} aria-sort=${own.sort}>${own.head ?? own.name}</th>`)}</tr></thead>
+    <thead><tr>${columns.map((column) => html`<th scope="col" class=${column.kind} aria-sort=${column.sort}>${column.head ?? column.name}</th>`)}</tr></thead>
     <tbody>${rows.map(
       (row) =>
         html`<tr ...${rowProps(row)}>${columns.map(
-          (own) =>
-            html`<td class=${own.kind} data-label=${own.name} style=${own.style?.(row)}>${own.cell(row) || null}</td>`,
+          (column) =>
+            html`<td class=${column.kind} data-label=${column.name} style=${column.style?.(row)}>${column.cell(row) || null}</td>`,
         )}</tr>`,
     )}</tbody>
   </table></div>`;
@@ -131,7 +131,7 @@ export const Download = ({ name, rows }) =>
 /** Choices are [value, text]. */
 export function Choice({ label, value, choices, onChange }) {
   return html`<label class="field">${label}<select value=${value} onChange=${(event) => onChange(event.target.value)}>
-    ${choices.map(([own, text]) => html`<option value=${own}>${text}</option>`)}
+    ${choices.map(([choice, text]) => html`<option value=${choice}>${text}</option>`)}
   </select></label>`;
 }
 

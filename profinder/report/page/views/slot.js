@@ -31,7 +31,7 @@ function usualPlaces({ corpus: { args, clauses, words } }, rows, most) {
   const place = (row) => gap(words.verb[clauses.verb[args.clause[row]]], words.relation[args.relation[row]]);
   return ranked(args, held, place)
     .slice(0, most)
-    .map(([own]) => own)
+    .map(([word]) => word)
     .join(" \u00b7 ");
 }
 
@@ -66,7 +66,11 @@ export function Heading({ model, member, children }) {
 export function SlotView({ session, model, route, member: slot }) {
   const { args, words } = model.corpus;
   const byEvent = ranked(args, slot.rows, (row) => model.events[args.event[row]]);
-  const [event, , rows] = byEvent.find(([own]) => own.id === route.query.event) ?? [undefined, 0, slot.rows];
+  const [event, , rows] = byEvent.find(([candidate]) => candidate.id === route.query.event) ?? [
+    undefined,
+    0,
+    slot.rows,
+  ];
   const query = { slot: slot.id, event: event?.id };
   const count = total(args, rows);
   const units = ranked(args, rows, (row) => words.unit[args.unit[row]]).filter(
@@ -74,20 +78,20 @@ export function SlotView({ session, model, route, member: slot }) {
   );
   const values =
     units.length > 0 &&
-    html`<${More} items=${units} first=${2} of="unit">${(own) => own.map(([unit, , some]) => html`<${Values} model=${model} unit=${unit} rows=${some} query=${query} />`)}<//>`;
+    html`<${More} items=${units} first=${2} of="unit">${(shown) => shown.map(([unit, , some]) => html`<${Values} model=${model} unit=${unit} rows=${some} query=${query} />`)}<//>`;
   const isOfValues = units.reduce((sum, [, n]) => sum + n, 0) > count / 3;
-  const events = byEvent.map(([own, n]) => ({
-    label: html`<a href=${changed(route, { event: own.id })}>${own.name}</a>`,
-    about: own.name,
+  const events = byEvent.map(([event, n]) => ({
+    label: html`<a href=${changed(route, { event: event.id })}>${event.name}</a>`,
+    about: event.name,
     n,
-    to: link("rows", { slot: slot.id, event: own.id }),
+    to: link("rows", { slot: slot.id, event: event.id }),
   }));
   const examples = someOf(args, rows);
   return html`<div style=${tint(model, slot.frame)}>
     <${Heading} model=${model} member=${slot}>${event && html`<span class="quiet">, under ${event.name}</span>`}<//>
     <ul class="facts"><li>Filled <${Count} n=${count} of="time" to=${link("rows", query)} /></li><li class="quiet">${usualPlaces(model, rows, 4)}</li></ul>
     <${Editor} session=${session} member=${slot} />
-    <div class="controls"><${Choice} label="Under the event" value=${event?.id ?? ""} choices=${[["", "Any"], ...byEvent.map(([own]) => [own.id, own.name])]} onChange=${(id) => session.go(changed(route, { event: id || undefined }))} /></div>
+    <div class="controls"><${Choice} label="Under the event" value=${event?.id ?? ""} choices=${[["", "Any"], ...byEvent.map(([event]) => [event.id, event.name])]} onChange=${(id) => session.go(changed(route, { event: id || undefined }))} /></div>
     ${isOfValues && values}
     <div class="halves">
       <section class="fillers"><h2>Who or what fills it</h2><${Ranking} items=${fillers(model, rows, query)} first=${15} of="filler" /></section>

@@ -20,7 +20,7 @@ export const argumentsOf = ({ clauses }, clause) =>
   range(clauses.firstArgument[clause], clauses.firstArgument[clause + 1]);
 
 export function Doubt({ doubt }) {
-  const meaning = doubt.split(", ").map((own) => DOUBTS[own]);
+  const meaning = doubt.split(", ").map((name) => DOUBTS[name]);
   return doubt && html` <span class="doubt" title=${meaning.join("; ")}>${doubt}</span>`;
 }
 
@@ -53,7 +53,7 @@ export function Marked({ model, text, from, to, clauses: shown, rows, matches = 
     .filter((row) => model.slotOf(row))
     .map((row) => {
       const [start, end, headStart, headEnd] = [args.start, args.end, args.headStart, args.headEnd].map(
-        (own) => own[row],
+        (column) => column[row],
       );
       return { clause: args.clause[row], member: model.slotOf(row), start, end, headStart, headEnd };
     })
@@ -66,11 +66,11 @@ export function Marked({ model, text, from, to, clauses: shown, rows, matches = 
     const classes = [
       member.type,
       doubt.includes("negated") && "negated",
-      claims.some((own) => own.clause === chosen) && "chosen",
+      claims.some((claim) => claim.clause === chosen) && "chosen",
     ];
     return html`<mark class=${classes.filter(Boolean).join(" ")} style=${tint(model, member.frame)}
       data-label=${doubt || (member.type === "slot" && member.isNamed ? member.name : undefined)}
-      title=${claims.map((own) => `${own.member.type} ${own.member.id}: ${own.member.name}`).join("\n")}
+      title=${claims.map((claim) => `${claim.member.type} ${claim.member.id}: ${claim.member.name}`).join("\n")}
       onClick=${onChoose && (() => onChoose(clause))}>${content}</mark>`;
   });
 }
@@ -80,10 +80,10 @@ export const sentenceOf = ({ clauses, documents }, clause) =>
 
 export function Sentence({ model, clause, rows }) {
   const { clauses, documents } = model.corpus;
-  const own = documents[clauses.document[clause]];
+  const doc = documents[clauses.document[clause]];
   return html`<p class="sentence">
-    <${Marked} model=${model} text=${own.text} from=${clauses.sentenceStart[clause]} to=${clauses.sentenceEnd[clause]} clauses=${[clause]} rows=${rows} />
-    ${" "}<a class="source" href=${link("document", { at: clause - own.from }, own.id)}>${/^\d+$/.test(own.id) && "doc.\u00a0"}${own.id}</a>
+    <${Marked} model=${model} text=${doc.text} from=${clauses.sentenceStart[clause]} to=${clauses.sentenceEnd[clause]} clauses=${[clause]} rows=${rows} />
+    ${" "}<a class="source" href=${link("document", { at: clause - doc.from }, doc.id)}>${/^\d+$/.test(doc.id) && "doc.\u00a0"}${doc.id}</a>
   </p>`;
 }
 
