@@ -16,7 +16,8 @@ from profinder.features import contextual
 from profinder.features.class_rows import class_symbols, with_classes
 from profinder.features.encoder import pinned
 from profinder.features.kinds import Kinds
-from profinder.features.selection import commonest, majority_types, selected
+from profinder.features.selection import majority_types, selected
+from profinder.features.spellings import fit_spellings
 from profinder.features.symbols import ARGUMENT_TYPE, FEATURES, Items, first_slot, side
 from profinder.features.verb_classes import VerbClasses
 from profinder.features.word_vectors import VECTORS, word_vectors
@@ -33,13 +34,12 @@ from profinder.model.emissions import (
 )
 from profinder.settings.model import ClauseSettings, EmissionSettings, EncoderSettings, Settings
 from profinder.store.files import whole_if_folder
-from profinder.store.tables import CLAUSE, Partition, look_up, look_up_ids
+from profinder.store.tables import Partition, look_up, look_up_ids
 from profinder.text.clause import ANIMATE
 from profinder.text.english.light import LIGHT
 
 UNKNOWN = "<unknown>"
 """Symbol 0 of every vocabulary."""
-_LEAST_USES = 30  # A lemma that the corpus never writes in this many uses is shown by its commonest form.
 _LOW_SMOOTHING = 0.01  # For the features that should nearly always have one value within an event.
 
 
@@ -98,7 +98,7 @@ class Featuriser:
         }
         roles = items.arguments.with_columns(role=first_slot(instruments=settings.learning.instrument_role))
         first_slots = sorted(roles["role"].unique())
-        featuriser = cls(clauses, encoder, types, _spellings(sample), vocabularies, first_slots, {}, {})
+        featuriser = cls(clauses, encoder, types, fit_spellings(sample), vocabularies, first_slots, {}, {})
         lexicon = {
             name: word_vectors(name, items, featuriser.ids[word], emissions.vector_size)
             for name, (word, _) in VECTORS.items()
@@ -215,20 +215,10 @@ def _of_clauses(partition: Partition) -> dict[str, Tensor]:
     clauses, place = partition.clauses, partition.place(partition.clauses)
     angle = np.pi * (clauses["clause"].to_numpy() + 0.5) / partition.count(clauses)[place]
     return {
-        LIGHTNESS: _longs(clauses["lemma"].is_in(list(LIGHT)) & ~clauses["form"].str.starts_with("NN")),
+        LIGHTNESS: _longs(clauses["model_lemma"].is_in(list(LIGHT)) & ~clauses["form"].str.starts_with("NN")),
         POSITION: torch.from_numpy(np.stack([np.cos(angle), np.sin(angle)], 1)).float(),
         KIND: _longs(partition.documents["kind"].fill_null(0).to_numpy()[place]),
     }
-
-
-def _spellings(sample: Partition) -> dict[str, str]:
-    heads = (
-        table.select(*CLAUSE, "lemma", form=pl.col(column).str.to_lowercase())
-        for table, column in ((sample.clauses, "text"), (sample.arguments, "head"))
-    )
-    is_unwritten = (pl.len() >= _LEAST_USES) & (pl.col("form") != pl.col("lemma")).all()
-    forms = pl.concat(heads).filter(is_unwritten.over("lemma")).sort(CLAUSE, maintain_order=True)
-    return {word: form for word, form in commonest(forms, "lemma", "form").items() if word.isalpha()}
 
 
 def _vocabulary(columns: Sequence[pl.Series], min_count: int) -> list[str]:

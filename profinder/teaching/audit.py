@@ -7,6 +7,7 @@ from typing import NamedTuple
 import polars as pl
 
 from profinder.errors import warn_about
+from profinder.features.spellings import spelled, symbols_for
 from profinder.model.emissions import ARGUMENT_HEAD, CASEFRAME, EVENT_HEAD
 from profinder.store.tables import Partition
 from profinder.teaching.collect import Collect
@@ -15,7 +16,7 @@ from profinder.teaching.examples import Examples, LocatedExample
 from profinder.teaching.guidance import Guidance
 from profinder.trained.ids import is_frame
 from profinder.trained.model import TrainedModel
-from profinder.trained.rules import Rule, has_type, modelled_arguments
+from profinder.trained.rules import Rule, has_head, has_type, modelled_arguments
 
 
 class Entry(NamedTuple):
@@ -104,10 +105,11 @@ def _word_holds(
     entry: Entry, roles: Roles, trained: TrainedModel, clauses: pl.DataFrame, arguments: pl.DataFrame
 ) -> pl.Series:
     """For each clause or argument that a seed or a rule matches, whether it ended in that frame or slot."""
+    words = symbols_for(entry.entry, trained.featuriser.spellings)
     if not entry.role:
-        return clauses.filter(lemma=entry.entry)["frame"].is_in(roles.frames[entry.frame])
-    slots, words = roles.slots[entry.frame, entry.role], [entry.entry]
-    is_match = has_type(words) if entry.kind == "type" else trained.rules.matches(Rule(words, slots))
+        return clauses.filter(has_head(words))["frame"].is_in(roles.frames[entry.frame])
+    slots = roles.slots[entry.frame, entry.role]
+    is_match = has_type([entry.entry]) if entry.kind == "type" else trained.rules.matches(Rule(words, slots))
     return arguments.filter(is_match)["slot"].is_in(slots)
 
 
@@ -130,14 +132,17 @@ def _word_note(entry: Entry, trained: TrainedModel) -> str:
     if entry.kind == "type":
         return "" if entry.matches else "no argument has that type"
     if not entry.matches:
-        verb, known = word.partition(">")[0] + ">", featuriser.vocabularies[CASEFRAME]
-        others = [caseframe for caseframe in known if caseframe.startswith(verb) and caseframe != word][:4]
+        verb = word.partition(">")[0] + ">"
+        known = [spelled(symbol, featuriser.spellings) for symbol in featuriser.vocabularies[CASEFRAME]]
+        known += featuriser.vocabularies[CASEFRAME]
+        others = [other for other in dict.fromkeys(known) if other.startswith(verb) and other != word][:4]
         hint = f"there are {', '.join(others)}" if others and entry.role else "write lemmas, as in plant>dobj"
         return f"not in the corpus{', with a type that the slot takes' if word in known else ''}; {hint}"
     if entry.kind == "always" and entry.held < entry.matches:
         return "another rule or a correction came first in some clauses"
     vocabulary = EVENT_HEAD if not entry.role else CASEFRAME if ">" in word else ARGUMENT_HEAD
-    if entry.kind in ("event", "seed") and word not in featuriser.ids[vocabulary]:
+    is_known = any(symbol in featuriser.ids[vocabulary] for symbol in symbols_for(word, featuriser.spellings))
+    if entry.kind in ("event", "seed") and not is_known:
         return "too rare for the vocabulary, so it shaped only the start"
     return ""
 

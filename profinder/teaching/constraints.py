@@ -1,13 +1,13 @@
 """Turns the guidance's rules, examples and corrections into the constraints that a model decodes under."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import polars as pl
 
 from profinder.store.tables import Partition
 from profinder.teaching.examples import Examples, LocatedExample
-from profinder.teaching.guidance import UNNAMED_FRAME, Guidance, NamedFrame
+from profinder.teaching.guidance import UNNAMED_FRAME, Guidance, NamedFrame, all_symbols
 from profinder.trained.assignments import assign
 from profinder.trained.ids import frame_of, is_frame
 from profinder.trained.model import TrainedModel
@@ -44,18 +44,19 @@ class Roles:
         return self.of_example(name) or self.find(name, frames=False) or self.find(name, frames=True)
 
 
-def word_rules(guidance: Guidance, roles: Roles) -> Rules:
+def word_rules(guidance: Guidance, roles: Roles, spellings: Mapping[str, str]) -> Rules:
     """The rules `always`, `type` and `needs`, in the model's ids."""
+    frames = [frame.in_symbols(spellings) for frame in guidance.frames]
     named = [
         (frame, role, slots)
-        for frame in guidance.frames
+        for frame in frames
         for role in frame.slots
         if (slots := roles.slots[frame.name, role])
     ]
     return Rules(
         always=[Rule(frame.always[role], slots) for frame, role, slots in named if frame.always.get(role)],
         only=[Rule(frame.types[role], slots) for frame, role, slots in named if frame.types.get(role)],
-        needs=[Rule(frame.needs, roles.frames[frame.name]) for frame in guidance.frames if frame.needs],
+        needs=[Rule(frame.needs, roles.frames[frame.name]) for frame in frames if frame.needs],
     )
 
 
@@ -67,11 +68,11 @@ def new_seeds(guidance: Guidance, roles: Roles, trained: TrainedModel) -> list[R
             yield frame.name, "", frame.events
             yield from ((frame.name, role, words) for role, words in frame.slots.items())
 
-    earlier = Guidance.of(trained.parameters["guidance"])
+    earlier, spellings = Guidance.of(trained.parameters["guidance"]), trained.featuriser.spellings
     known = {(frame, role): words for frame, role, words in seeds(earlier.frames if earlier else ())}
     rules = (
         Rule(
-            [word for word in words if word not in known.get((frame, role), ())],
+            all_symbols((w for w in words if w not in known.get((frame, role), ())), spellings),
             roles.slots[frame, role] if role else roles.frames[frame],
         )
         for frame, role, words in seeds(guidance.frames)

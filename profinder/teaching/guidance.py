@@ -1,14 +1,15 @@
 """Guidance as the user writes it."""
 
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import yaml
 
 from profinder.errors import ProFinderError, check_keys
+from profinder.features.spellings import symbols_for
 from profinder.readers.decoding import read_text
 from profinder.trained.rules import TYPES
 
@@ -29,12 +30,13 @@ class NamedFrame(NamedTuple):
     always: dict[str, list[str]]
     types: dict[str, list[str]]
 
-    def respelled(self, lemmas: Mapping[str, str]) -> "NamedFrame":
-        def respell(seeds: list[str]) -> list[str]:
-            return [lemmas.get(seed, seed) for seed in seeds]
-
-        slots, always = ({role: respell(part[role]) for role in part} for part in (self.slots, self.always))
-        return NamedFrame(self.name, respell(self.events), slots, respell(self.needs), always, self.types)
+    def in_symbols(self, spellings: Mapping[str, str]) -> "NamedFrame":
+        """The frame with the model's symbols beside its seeds, which users write as the report shows them."""
+        slots, always = (
+            {role: all_symbols(part[role], spellings) for role in part} for part in (self.slots, self.always)
+        )
+        events, needs = all_symbols(self.events, spellings), all_symbols(self.needs, spellings)
+        return NamedFrame(self.name, events, slots, needs, always, self.types)
 
     def as_dict(self) -> dict[str, Any]:
         slots = {
@@ -95,17 +97,17 @@ class Guidance:
         complete = tuple(map(str, _sequence(tree.get("complete"), "guidance.complete")))
         return cls(tuple(frames), examples, complete, wrong)
 
-    def respelled(self, spellings: Mapping[str, str]) -> "Guidance":
-        """The guidance with the model's lemmas for its seeds, which users copy as the report spells them."""
-        lemmas = {shown: lemma for lemma, shown in spellings.items()}
-        return replace(self, frames=tuple(frame.respelled(lemmas) for frame in self.frames))
-
     def as_dict(self) -> dict[str, Any]:
         return {
             "frames": {frame.name: frame.as_dict() for frame in self.frames},
             "examples": [example._asdict() for example in self.examples],
             "complete": list(self.complete),
         } | ({"wrong": [example._asdict() for example in self.wrong]} if self.wrong else {})
+
+
+def all_symbols(words: Iterable[str], spellings: Mapping[str, str]) -> list[str]:
+    """The user's words, each followed by the model's symbols that are shown as it."""
+    return list(dict.fromkeys(symbol for word in words for symbol in symbols_for(word, spellings)))
 
 
 def load_yaml(path: Path) -> Any:

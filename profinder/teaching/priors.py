@@ -38,7 +38,7 @@ class SeedPriors:
     """
 
     def __init__(self, guidance: Guidance, featuriser: Featuriser, corpus: Corpus, sample: Partition) -> None:
-        self._frames = guidance.respelled(featuriser.spellings).frames
+        self._frames = [frame.in_symbols(featuriser.spellings) for frame in guidance.frames]
         self._settings, self._examples = featuriser.settings, Examples(guidance, corpus)
         self._slots = [(at, role) for at, frame in enumerate(self._frames) for role in frame.slots]
         self._labels = {role: n for n, role in enumerate(dict.fromkeys(role for _, role in self._slots), 1)}

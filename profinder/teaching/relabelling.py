@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from profinder.errors import ProFinderError
+from profinder.features.spellings import spelled, symbols_for
 from profinder.model.emissions import EVENT_HEAD
 from profinder.teaching.guidance import load_yaml
 from profinder.trained.description import Frame
@@ -126,7 +127,7 @@ class _Editor:
                 f"{slot} ({relation.replace(ANY_RELATION, 'other')})" for relation, slot in slots.items()
             )
             self.edit.done.append(
-                f"Brought {verb} out of the background as {event}, with the slots {listed}."
+                f"Brought {given} out of the background as {event}, with the slots {listed}."
             )
 
     def rename(self, value: object) -> None:
@@ -159,10 +160,11 @@ class _Editor:
 
     def _verb(self, given: str) -> str:
         featuriser, verb = self._before.featuriser, "_".join(given.lower().split())
-        verb = next((lemma for lemma, shown in featuriser.spellings.items() if shown == verb), verb)
+        symbols = symbols_for(verb, featuriser.spellings)
+        verb = next((symbol for symbol in symbols if symbol in featuriser.ids[EVENT_HEAD]), verb)
         if verb not in featuriser.ids[EVENT_HEAD]:
             close = get_close_matches(verb, featuriser.vocabularies[EVENT_HEAD], n=1)
-            hint = "".join(f" Did you mean {word}?" for word in close)
+            hint = "".join(f" Did you mean {spelled(word, featuriser.spellings)}?" for word in close)
             raise ProFinderError(f"The model has no verb {given}. Write its base form.{hint}")
         if (
             verb in self.edit.verbs

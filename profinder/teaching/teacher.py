@@ -29,8 +29,7 @@ def teach(
 
     In a correction the model was trained without this guidance, and takes one step of EM towards it.
     """
-    examples, as_given = Examples(guidance, parsed.corpus), guidance.as_dict()
-    guidance = guidance.respelled(trained.featuriser.spellings)
+    examples = Examples(guidance, parsed.corpus)
 
     def corpus() -> Iterator[Encoded]:
         return map(Encoded, map(trained.featuriser.select, parsed.partitions), batches)
@@ -38,13 +37,13 @@ def teach(
     if is_correction:
         trained = correction.add_missing_slots(trained, guidance)
     roles = constraints.Roles(guidance, trained)
-    rules = constraints.word_rules(guidance, roles)
+    rules = constraints.word_rules(guidance, roles, trained.featuriser.spellings)
     pins = constraints.example_pins(examples, roles, replace(trained, rules=rules), parsed.partitions)
     rules = rules._replace(pins=collect(pins))
     if is_correction:
         seeded = rules._replace(seeds=constraints.new_seeds(guidance, roles, trained))
         trained = correction.step_towards(trained, seeded, corpus(), backend)
-    trained = replace(trained, rules=rules, parameters={**trained.parameters, "guidance": as_given})
+    trained = replace(trained, rules=rules, parameters={**trained.parameters, "guidance": guidance.as_dict()})
 
     unedited = replace(trained, edits=())
     assigned = (assign_encoded(unedited, *encoded, backend) for encoded in corpus())

@@ -10,6 +10,7 @@ from torch import Tensor
 
 from profinder.features.class_rows import CLASS
 from profinder.features.selection import STRAY
+from profinder.features.spellings import spelled
 from profinder.features.symbols import PERSON
 from profinder.learning.word_groups import totals
 from profinder.model.emissions import ARGUMENT_HEAD, CASEFRAME, ENTITY_TYPE, EVENT_HEAD
@@ -158,7 +159,11 @@ class _WordRanking:
         )
 
     def top(self, state: int, *, distinctive: bool = True) -> Weighted:
-        return {symbol: share for _, symbol, share in self.scored([state], distinctive=distinctive)}
+        """A state's best symbols with their shares. Those that are spelled alike add up."""
+        shares: Weighted = {}
+        for _, symbol, share in self.scored([state], distinctive=distinctive):
+            shares[symbol] = round(shares.get(symbol, 0) + share, 4)
+        return shares
 
 
 def describe(trained: "TrainedModel") -> list[Frame]:
@@ -168,7 +173,8 @@ def describe(trained: "TrainedModel") -> list[Frame]:
     spellings, names = trained.featuriser.spellings, trained.chosen_names
     words = {
         name: _WordRanking(
-            counts.emissions[name], symbols if name == ENTITY_TYPE else [spellings.get(s, s) for s in symbols]
+            counts.emissions[name],
+            symbols if name == ENTITY_TYPE else [spelled(s, spellings) for s in symbols],
         )
         for name, symbols in trained.featuriser.vocabularies.items()
         if name in (EVENT_HEAD, ARGUMENT_HEAD, CASEFRAME, ENTITY_TYPE)

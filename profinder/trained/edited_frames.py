@@ -4,20 +4,26 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from profinder.features.spellings import spelled
 from profinder.trained.description import Event, Frame, Slot, Weighted, readable
-from profinder.trained.edits import ANY_RELATION, Edit, ForegroundVerb
+from profinder.trained.edits import ANY_RELATION, Edit
 from profinder.trained.ids import BACKGROUND, frame_of
 
 _EMPTY_BACKGROUND = Frame(BACKGROUND, "background", 0.0, [], {}, [], [], [], [], 0.0, 0.0)
 _TOP = 10
 
 
-def edited_frames(frames: Sequence[Frame], edit: Edit, counts: Mapping[str, float]) -> list[Frame]:
+def edited_frames(
+    frames: Sequence[Frame], edit: Edit, counts: Mapping[str, float], spellings: Mapping[str, str]
+) -> list[Frame]:
     """The frames after the edit. `counts` has the background's uses of each foreground verb and caseframe."""
     events = [event for frame in frames for event in frame.events]
-    events += [_foreground_event(verb, foreground, counts) for verb, foreground in edit.verbs.items()]
+    events += [_foreground_event(verb, spelled(verb, spellings), edit, counts) for verb in edit.verbs]
     slots: dict[str | None, list[Slot]] = defaultdict(list)
-    for slot in [*(slot for frame in frames for slot in frame.slots), *_foreground_slots(edit, counts)]:
+    for slot in [
+        *(slot for frame in frames for slot in frame.slots),
+        *_foreground_slots(edit, counts, spellings),
+    ]:
         slots[edit.now(slot.id)].append(slot)
     members: list[Event | Slot] = [
         *(_moved_event(event, edit) for event in events),
@@ -99,16 +105,18 @@ def _merged_slot(new: str, slots: Sequence[Slot]) -> Slot:
     return replace(first, count=count, types=types, words=words, caseframes=caseframes)
 
 
-def _foreground_event(verb: str, foreground: ForegroundVerb, counts: Mapping[str, float]) -> Event:
-    slots = _mixed(({slot: 1.0}, counts.get(f"{verb}>{r}", 0.0)) for r, slot in foreground.slots.items())
-    return Event(
-        foreground.event, readable(verb), counts.get(verb, 0.0), (), {verb: 1.0}, 0.0, {}, slots, 0, 0, 0, {}
-    )
+def _foreground_event(verb: str, word: str, edit: Edit, counts: Mapping[str, float]) -> Event:
+    event, by_relation = edit.verbs[verb]
+    slots = _mixed(({slot: 1.0}, counts.get(f"{verb}>{r}", 0.0)) for r, slot in by_relation.items())
+    return Event(event, readable(word), counts.get(verb, 0.0), (), {word: 1.0}, 0.0, {}, slots, 0, 0, 0, {})
 
 
-def _foreground_slots(edit: Edit, counts: Mapping[str, float]) -> Iterable[Slot]:
+def _foreground_slots(
+    edit: Edit, counts: Mapping[str, float], spellings: Mapping[str, str]
+) -> Iterable[Slot]:
     """The slots of the foreground verbs. They have no words: one verb's fillers aren't counted."""
     for verb, foreground in edit.verbs.items():
         for relation, slot in foreground.slots.items():
-            name = f"{verb}>{'other' if relation == ANY_RELATION else relation}"
-            yield Slot(slot, name, counts.get(name, 0.0), (), {}, {}, {name: 1.0})
+            caseframe = f"{verb}>{'other' if relation == ANY_RELATION else relation}"
+            name = spelled(caseframe, spellings)
+            yield Slot(slot, name, counts.get(caseframe, 0.0), (), {}, {}, {name: 1.0})

@@ -71,13 +71,14 @@ class TrainedModel:
         if not self.edits:
             return describe(self)
         edit, names = self.edits[-1], self.chosen_names
+        counts, spellings = self.background_counts(edit.verbs), self.featuriser.spellings
 
         def named(member: Any) -> Any:
             return replace(member, name=names.get(member.id, member.name))
 
         return [
             replace(named(frame), events=list(map(named, frame.events)), slots=list(map(named, frame.slots)))
-            for frame in edited_frames(describe(self), edit, self.background_counts(edit.verbs))
+            for frame in edited_frames(describe(self), edit, counts, spellings)
         ]
 
     @cached_property

@@ -6,7 +6,7 @@ const AFTER = ["date", "place", "events"];
 const LONGEST_EVIDENCE = 1500;
 const collator = new Intl.Collator("en", { numeric: true });
 
-/** The columns of `incidents/F1.csv`. The first `own` are ProFinder's, and the others the user's. */
+/** The columns of `incidents/F1.csv`. The first `nFixed` are ProFinder's, and the others the user's. */
 export function incidentTable(model, frame) {
   const { corpus } = model;
   const titles = new Map(

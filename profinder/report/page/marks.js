@@ -6,12 +6,12 @@
  */
 export function pieces(from, to, triggers, fillers, isSpace) {
   const owner = new Array(to - from);
-  const claim = (start, end, own) => {
+  const claim = (start, end, claimant) => {
     if (start < from || end > to || start >= end) return undefined;
     const holder = owner.slice(start - from, end - from).find(Boolean);
-    holder?.claims.push(own);
+    holder?.claims.push(claimant);
     if (holder) return undefined;
-    const piece = { start, end, claims: [own] };
+    const piece = { start, end, claims: [claimant] };
     owner.fill(piece, start - from, end - from);
     return piece;
   };
