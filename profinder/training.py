@@ -18,6 +18,7 @@ from profinder.learning import em
 from profinder.learning.checkpoint import Checkpoint, Step
 from profinder.learning.shards import Shards
 from profinder.learning.trainer import Trainer
+from profinder.learning.training_set import TrainingSet
 from profinder.model.backends import get_backend
 from profinder.model.batch import ClauseBatch
 from profinder.model.device import reproducible
@@ -150,7 +151,7 @@ def learn(
     (featuriser, seeds, shards, *_), settings = features, options.settings
     if options.earlier:
         trained = options.earlier.to(options.device)
-        total = em.expect_all(trained.model, shards, settings.model.backend)
+        total = TrainingSet(shards).expect(trained.model, settings.model.backend)
         return trained, float(total.log_likelihood / total.counts.switch.sum())
     emissions = featuriser.emissions(settings.emissions, settings.verb_classes.strength)
     guide = seeds.guide if seeds else None
@@ -187,8 +188,8 @@ def update(trained: TrainedModel, batches: Iterable[ClauseBatch], settings: Sett
     model, counts = trained.model, trained.counts.map(lambda table: table.to(trained.model.device))
     for batch in (part for whole in batches for part in whole.split(_UPDATE_CLAUSES) if part.n_clauses):
         seen = float(counts.switch.sum())
-        found = em.expect_all(model, [batch.to(model.device)], settings.model.backend).counts
-        rate = em.step_size(max(seen / batch.n_clauses - 1, 0), settings.learning.step_decay)
+        found = TrainingSet([batch.to(model.device)]).expect(model, settings.model.backend).counts
+        rate = em.step_size(max(seen / batch.n_clauses - 1, 0))
         growth = 1 + batch.n_clauses / seen
         counts = em.step_towards(counts, found, rate=rate).map(lambda table, by=growth: table * by)
         model = model.maximise(counts)

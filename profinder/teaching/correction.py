@@ -9,7 +9,7 @@ from torch import Tensor
 
 from profinder.errors import ProFinderError
 from profinder.features.featuriser import Encoded
-from profinder.learning import em
+from profinder.learning.training_set import sum_counts
 from profinder.model.batch import DENSE_CLAUSES, ClauseBatch
 from profinder.model.device import reproducible
 from profinder.model.emissions import Categorical
@@ -81,7 +81,7 @@ def step_towards(
             found = expect(masked, part, backend).counts
             yield replace(found, emissions={name: found.emissions[name] for name in model.tables.emissions})
 
-    change = em.sum_over_ranks(
+    change = sum_counts(
         model,
         (
             new.map(torch.sub, old)
