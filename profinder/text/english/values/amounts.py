@@ -28,14 +28,17 @@ class Amount(NamedTuple):
     scale: float
 
 
-def read_amount(passage: Passage, start: int) -> Amount | None:
+def read_amount(passage: Passage, start: int, *, is_money: bool = False) -> Amount | None:
+    """The amount that starts here. `is_money` says that it ends a range that opened with a currency."""
     opening = _OPENING.match(passage.text, start)
-    if not opening or not (amount := _read_unsigned(passage, opening.end(), opening["currency"])):
+    if not opening or not (amount := _read_unsigned(passage, opening.end(), opening["currency"], is_money)):
         return None
     if opening["sign"] and not _is_sign(passage, start, opening["sign"], amount):
         return None
     amount = _with_subunits(passage, amount)
-    if below := passage.after(amount.end, " below (?:zero|0(?![.,]?\\d))"):
+    if amount.unit in (None, "deg", "°C", "°F") and (
+        below := passage.after(amount.end, r" below(?: zero| 0(?![.,]?\d)|(?=[.,;]|$))")
+    ):
         return amount._replace(number=-amount.number, end=below.end())
     is_negative = opening["inner_sign"] or opening["sign"] not in (None, "+")
     return amount._replace(number=-amount.number) if is_negative else amount
@@ -50,23 +53,27 @@ def _is_sign(passage: Passage, start: int, sign: str, amount: Amount) -> bool:
     return not (is_verdict or passage.before(start, r"(?:plus or|\d+) "))
 
 
-def _read_unsigned(passage: Passage, start: int, currency: str | None) -> Amount | None:
+def _read_unsigned(passage: Passage, start: int, currency: str | None, is_money: bool) -> Amount | None:
     if not (numeral := read_numeral(passage.text, start)):
         return None if currency else _read_one_unit(passage, start)
     number, end, scale = numeral
     digits = passage.text[start:end]
     if currency and digits[:1].isalpha():
         return None
-    if (
-        scale == 1
-        and digits[-1].isdigit()
-        and (short := read_short_scale(passage, start, end, bool(currency)))
-    ):
+    if (repeated := passage.after(end, r" \(([\d,]+)\)")) and repeated[1].replace(",", "") == f"{number:.0f}":
+        end = repeated.end()  # "Five (5) feet".
+    is_money = is_money or bool(currency)
+    if digits[-1].isdigit() and (short := read_short_scale(passage, start, end, is_money)):
         scale, end = short
         number *= scale
     # "Half a mile", "three quarters of an inch", "hundreds of dollars", "five more days".
     link = passage.after(
-        end, "(?: of)?[ -]an?" if number < 1 else " of" if digits[-1] == "s" else " more|\\+"
+        end,
+        "(?: of)?[ -]an?| of (?:1|one)(?= ?%| per)"
+        if number < 1
+        else " of"
+        if digits[-1] == "s"
+        else " more|\\+",
     )
     unit = (link and read_unit(passage, start, link.end())) or read_unit(passage, start, end)
     if currency:
@@ -81,8 +88,9 @@ def _read_unsigned(passage: Passage, start: int, currency: str | None) -> Amount
 def _is_in_doubt(passage: Passage, start: int, end: int, unit: tuple[str, int] | None) -> bool:
     """Whether the number at this span could as well be read another way."""
     digits = passage.text[start:end]
-    if not unit:  # "Rows 1,2 and 3". A typed cell can only be one number.
-        return bool(re.fullmatch(r"\d+,\d\d?", digits)) and digits != passage.text
+    if not unit:  # "Rows 1,2 and 3", or a mark of "8/10". A typed cell can only be one number.
+        is_odd = re.fullmatch(r"\d+,\d\d?|\d+/(?:5|6|10|100)", digits) and not passage.after(end, " of")
+        return bool(is_odd) and digits != passage.text
     if unit[0] == "EUR":  # "€1.500".
         return bool(re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", digits))
     # "2 500-gallon tanks" and "twenty five-gallon drums" may be a count and a size.
@@ -110,12 +118,14 @@ def _with_subunits(passage: Passage, amount: Amount) -> Amount:
     number, end, unit, scale = amount
     if not unit or scale > 1 or number % 1:
         return amount
-    if half := passage.after(end, " and a half(?![ -](?!ago|old|l[ao]|a[nw]|o[fn]|in|to|be|[dwh]|ea)[a-z])"):
+    if (half := passage.after(end, " and a half")) and not read_unit(passage, end, half.end()):
         return Amount(number + 0.5, half.end(), unit, scale)
     gap = passage.after(end, r"(?:,? and |\.? |, |-|)(?=\w)") or passage.after(end, "")
     if not gap or not (part := read_numeral(passage.text, gap.end())):
         return amount
     found = read_unit(passage, gap.end(), part.end)
+    if unit == "hour" and (minutes := passage.after(part.end, r"m|(?<=h\d\d)")):  # "2h 30m".
+        found = "minute", minutes.end()
     if not found and unit in ("ft", "stone") and gap[0] in ("", " ", "-"):  # "6 feet 2", "7 feet 11 in".
         bare = passage.after(part.end, r'"| in\b|(?= tall|[.,;)](?!\d)|$| and\b)')
         found = bare and ("in" if unit == "ft" else "lb", bare.end())

@@ -10,6 +10,7 @@ from profinder.text.english.values.dates import FORMS, MONTHS, WEEKDAYS
 from profinder.text.english.values.numerals import read_words
 from profinder.text.english.values.passage import Passage
 
+_TIME_OF_DAY = re.compile(r"(?<=\d),? \d\d?:\d\d.{0,20}$")
 _STEPS = {"last": -1, "this past": -1, "this": 0, "next": 1, "this coming": 1}
 _NEAR_DAYS = {"yesterday": -1, "last night": -1, "tomorrow": 1}
 _LONGER = {"decade": (10, "year"), "century": (100, "year"), "fortnight": (2, "week")}
@@ -31,11 +32,13 @@ def resolve_date(
             not known. Then "Monday" is the one before, and "June 4" is at most 30 days ahead.
         order: "DMY" or "MDY". Without one, 06/04/2010 is only a year.
     """
-    passage = Passage(phrase.strip())
+    passage = Passage(_TIME_OF_DAY.sub("", phrase.strip()))
     try:
         for form, pattern in FORMS.items():
             if found := pattern.fullmatch(passage.text.removesuffix(".")):
-                parts = {name: part for name, part in found.groupdict().items() if part}
+                parts = {
+                    name.removesuffix("_first"): part for name, part in found.groupdict().items() if part
+                }
                 if form in ("near day", "weekday", "period"):
                     return _relative(parts, today, is_ahead) if today else None
                 return (
@@ -85,8 +88,10 @@ def _calendar(parts: Mapping[str, str], today: datetime.date | None, is_ahead: b
         year and "last_month" in parts and _month(parts["last_month"]) < month
     ):  # The year is the range's end's.
         year -= 1
-    if today and not year:
+    if today and not year and "other_year" not in parts:
         year = _nearest_year(month, day, today, is_ahead, parts.get("which"))
+        if day and parts.get("weekday", "")[:3] not in WEEKDAYS[datetime.date(year, month, day).weekday()]:
+            year = None  # The weekday shows that it is another year's.
     iso = datetime.date(year or 2000, month, 1 if day is None else day).isoformat()[: 10 if day else 7]
     return iso if year else f"-{iso[4:]}"
 

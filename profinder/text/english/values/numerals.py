@@ -24,13 +24,14 @@ ORDINALS = {
 SCALES = {
     "dozen": 12, "hundred": 1e2, "thousand": 1e3, "lakh": 1e5, "lakhs": 1e5, "million": 1e6, "mln": 1e6,
     "mn": 1e6, "crore": 1e7, "crores": 1e7, "billion": 1e9, "bln": 1e9, "bn": 1e9, "trillion": 1e12,
-    "trln": 1e12, "trn": 1e12, "tn": 1e12, "millions": 1e6, "billions": 1e9,
+    "trln": 1e12, "trn": 1e12, "tn": 1e12, "millions": 1e6, "billions": 1e9, "mio": 1e6,
+    "grand": 1e3, "quadrillion": 1e15,
 }  # fmt: skip
 _PARTS = {"half": 2, "quarter": 4, "hundredth": 100, "thousandth": 1000} | {
     name: number for name, number in ORDINALS.items() if 2 < number < 17
 }
 
-SCALE = rf"{any_of(SCALES)}\b"
+SCALE = rf"(?!grand[ -](?!(?:of|for|a|in|on|to|and)\b)){any_of(SCALES)}\b"
 BELOW_100 = rf"(?:{any_of(_TENS)}[ -]{any_of(_ONES)}|{any_of(CARDINALS)})\b"
 ORDINAL = rf"(?:{any_of(_TENS)}[ -](?!second (?!of)))?{any_of(ORDINALS)}\b"
 _VULGAR = "[\u00bc-\u00be\u2150-\u215e]"
@@ -43,13 +44,19 @@ _DIGITS = re.compile(
     r"[1-9]\d{0,2}(?: \d{3}){1,5}(?![\d/:]|,\d{3})(?:[.,]\d+)?"
     r"|\d+(?:[.,]\d+|'\d{3}(?!\d))*(?:e[-+]?\d\d?\b)?|\.\d+"
 )
-_FRACTION = re.compile(rf"(?P<over>\d{{1,2}})/(?P<under>[1-9]\d?|100)(?![\d/])(?:ths?\b)?|{_VULGAR}|{_PART}")
+_FRACTION = re.compile(
+    rf"(?P<over>\d{{1,2}})/(?P<under>[1-9]\d?|100)(?![\d/])(?:(?:th|rd)s?\b)?|{_VULGAR}|{_PART}"
+)
 _BEFORE_FRACTION = re.compile(r"[ -]and[ -]|[ -]?(?![a-z])")
-_OF_A_SCALE = re.compile(rf"(?:(?: of)?[ -]a)?[ -]?({SCALE})")
+_OF_A_SCALE = re.compile(rf"(?:(?: of)?[ -]a)?[ |-]?({SCALE})")
+_BEFORE_REST = re.compile(r"(?<!ln)(?:(?: and|,)? (?=[a-z])| )")
+_UNCOUNTED = re.compile(rf"half\b|a(?=[ -]{SCALE})|(?=(?:dozen|thousand)\b)")
 _VAGUE = re.compile(
     rf"(?:(?:a )?(?:few|couple(?: of)?)|several|many)(?:[ -]{SCALE})+"
+    rf"|nineteen[ -]{BELOW_100}|twenty {any_of({**_TEENS, **_TENS})}\b(?:[ -]{BELOW_100})?"
     rf"|(?:tens|dozens|hundreds|thousands|millions|billions)\b(?: of (?:thousand|million|billion)s\b)*"
 )
+"""Amounts such as "several hundred", and spoken years such as "nineteen ninety"."""
 _GROUPINGS = (
     (re.compile(r"\d+(\.\d+)?(e[-+]?\d+)?|\.\d+"), "", "."),
     (re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?|[1-9]\d?(,\d\d)+,\d{3}(\.\d+)?"), ",", "."),
@@ -81,9 +88,10 @@ def read_numeral(text: str, start: int, below: float = math.inf) -> Numeral | No
         number *= scale
     if scale > 1 and text.startswith(" and a half", end):
         return Numeral(number + scale / 2, end + len(" and a half"), scale)
-    if scale >= 1000 and (gap := re.compile("(?: and|,)? (?=[a-z])| ").match(text, end)):
+    if scale >= 1000 and (gap := _BEFORE_REST.match(text, end)):
         rest = read_numeral(text, gap.end(), scale)
-        is_rest = rest and 1 <= rest.number < scale and not _OF_A_SCALE.match(text, rest.end)
+        least = 100 if gap[0] == ", " else 1  # Not "a thousand, two of them children".
+        is_rest = rest and least <= rest.number < scale and not _OF_A_SCALE.match(text, rest.end)
         if rest and is_rest and (text[start].isalpha() or (rest.scale > 1 and gap[0] == " ")):
             return Numeral(number + rest.number, rest.end, scale)
     return Numeral(number, end, scale)
@@ -107,7 +115,7 @@ def _read_unscaled(text: str, start: int) -> Numeral | None:
         if decimals := _DECIMAL_WORDS.match(text, end):
             places = "".join(str(CARDINALS.get(word, 0)) for word in decimals[1].split())
             return Numeral(float(f"{number}.{places}"), decimals.end())
-    elif word := re.compile(rf"half\b|a(?=[ -]{SCALE})|(?=(?:dozen|thousand)\b)").match(text, start):
+    elif word := _UNCOUNTED.match(text, start):
         return Numeral(0.5 if word[0] == "half" else 1, word.end())
     else:
         return None

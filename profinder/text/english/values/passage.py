@@ -1,5 +1,6 @@
 """A text in the form that the patterns match, and the words around a place in it."""
 
+import functools
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
@@ -10,17 +11,33 @@ _PLAIN_MARKS = str.maketrans(
     "\u2010\u2011\u2012\u2013\u2212\u2018\u2019\u2032\u201c\u201d\u2033\u2044\u00ba\u02da\u00d7\u03bc\u0130",
     "-----'''\"\"\"/\u00b0\u00b0x\u00b5I",
 )
-_ODD_SPACE = re.compile(r"\s{2,}|[^\S ]")
+_ODD_SPACE = re.compile(r"\s(?:\s+|(?<! ))")
 _LAST_WORD = re.compile(r"([a-z]+)\.?[ -]?$")
 _NEXT_WORD = re.compile(r" ([a-z]+)")
+_NEXT_WORDS = re.compile(r"(?: [a-z-]+){1,3}")
 _SENTENCE_END = re.compile(r"[.!?;] (?!\d)|\n")
 _IRREGULAR_PLURALS = words("people men women children police staff personnel crew cattle sheep aircraft")
-_NOT_PLURALS = words("as is was has his its this does plus thus us gas vs says towards perhaps always bus")
+_NOT_PLURALS = words("was has his its this does plus thus gas says towards perhaps always bus")
+_COUNTED = words("of more other dead injured missing killed wounded hurt")
+FUNCTION_WORDS = words("""
+    the a an of on in at to from and or by for with near into over under about around than as but after
+    before when while that which who he she it they we is are was were be been has have had vs some only
+    between""")
 
 
 def any_of(phrases: Iterable[str]) -> str:
     """A pattern for any of the phrases, which prefers the longest."""
     return "(?:{})".format("|".join(map(re.escape, sorted(phrases, key=lambda text: (-len(text), text)))))
+
+
+@functools.cache
+def _ending(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![a-z])(?:{pattern})\Z")
+
+
+@functools.cache
+def _opening(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?:{pattern})(?!(?<=[a-z])[a-z])")
 
 
 class Passage:
@@ -51,13 +68,13 @@ class Passage:
     def original_offset(self, at: int) -> int:
         return at + self._removed[bisect_left(self._places, at)]
 
-    def before(self, at: int, pattern: str) -> bool:
-        """Whether the pattern matches, from the start of a word, just before this place."""
-        return bool(re.compile(rf"(?<![a-z])(?:{pattern})\Z").search(self.text, max(at - 40, 0), at))
+    def before(self, at: int, pattern: str) -> re.Match[str] | None:
+        """The pattern's match that ends at this place, unless it starts inside a word."""
+        return _ending(pattern).search(self.text, max(at - 32, 0), at)
 
     def after(self, at: int, pattern: str) -> re.Match[str] | None:
         """The pattern's match at this place, unless it ends inside a word."""
-        return re.compile(rf"(?:{pattern})(?!(?<=[a-z])[a-z])").match(self.text, at)
+        return _opening(pattern).match(self.text, at)
 
     def last_word(self, at: int) -> str:
         found = _LAST_WORD.search(self.text, max(at - 20, 0), at)
@@ -67,6 +84,18 @@ class Passage:
         found = _NEXT_WORD.match(self.text, at)
         return found[1] if found else ""
 
+    def counts_something(self, at: int, within: int = 3) -> bool:
+        """Whether a plural noun is among the next few words, or the next is one such as "more" or "dead"."""
+        if self.next_word(at) in _COUNTED:
+            return True
+        following = _NEXT_WORDS.match(self.text, at)
+        for word in following[0].split()[:within] if following else ():
+            if is_plural(word) or word in FUNCTION_WORDS:
+                return is_plural(word)
+            if word.endswith("ed") and word == self.next_word(at) and "adjective" not in entry(word)[0]:
+                break
+        return False
+
     def is_caseless(self, at: int) -> bool:
         """Whether the text here is all in capitals or all in lower case, so that case tells nothing."""
         near = self.cased[max(at - 40, 0) : at + 40]
@@ -74,10 +103,13 @@ class Passage:
 
     def nearest(self, start: int, end: int, cues: frozenset[str]) -> str:
         """The cue word that is nearest to a span in its sentence, or ""."""
+        return next((word for word in self.words_near(start, end) if word in cues), "")
+
+    def words_near(self, start: int, end: int) -> list[str]:
+        """The words around a span in its sentence, nearest first."""
         earlier = re.findall("[a-z]+", _SENTENCE_END.split(self.text[max(start - 100, 0) : start])[-1])
         later = re.findall("[a-z]+", _SENTENCE_END.split(self.text[end : end + 40])[0])
-        ranked = sorted([*enumerate(reversed(earlier)), *enumerate(later)])
-        return next((word for _, word in ranked if word in cues), "")
+        return [word for _, word in sorted([*enumerate(reversed(earlier)), *enumerate(later)])]
 
 
 def is_plural(word: str) -> bool:
@@ -85,6 +117,9 @@ def is_plural(word: str) -> bool:
     return word in _IRREGULAR_PLURALS or (looks_plural and len(word) > 2)
 
 
+@functools.lru_cache(maxsize=50_000)
 def noun_class(word: str) -> str:
     """WordNet's class for a singular or plural noun, such as "person", or ""."""
+    if word in FUNCTION_WORDS:
+        return ""
     return "person" if word in _IRREGULAR_PLURALS else entry(stem(word, "noun") or word)[1]

@@ -1,96 +1,95 @@
-"""Whole quantities: single amounts, ranges, dimensions, ages and ordinals."""
+"""Whole quantities: single amounts, ranges, dimensions and ordinals."""
 
 import math
 import re
 
+from profinder.text.english.values.ages import in_years, read_age_ending
 from profinder.text.english.values.amounts import Amount, read_amount
-from profinder.text.english.values.numerals import ORDINAL, read_words
-from profinder.text.english.values.passage import Passage, noun_class
+from profinder.text.english.values.numerals import ORDINAL, SCALE, read_words
+from profinder.text.english.values.passage import FUNCTION_WORDS, Passage
 from profinder.text.english.values.units import LENGTHS, kind_of
 from profinder.text.english.values.value import Value
 
-_IN_A_YEAR = {
-    "year": 1,
-    "month": 12,
-    "week": 52.18,
-    "day": 365.25,
-    "hour": 8766,
-    "decade": 0.1,
-    "century": 0.01,
-}
-_CHANGE = (
-    r"(?:rose|fell|up|down|by|gained|lost|added|dropped|climbed|jumped|slipped|grew|(?:in|de)creased|declined)"
-    r" (?:about |nearly )?"
-)
-_CLINICAL_AGE = (
-    r"[ -]?(?:(?P<month>m/o|m\.o\b\.?|mo(?= ?[mf]\b| (?:fe)?male))|y/o|y\.o\b\.?|yo|y(?:rs?|ears?)?(?= ?[mf]\b| (?:fe)?male|[ -]old))"
-    r"(?:[ -]old)?(?:[wbh]?[mf]\b)?|(?=[ -]?[mf] (?:with|w/|who|present\w+|c/o|s/p|p/w))[ -]?[mf]"
-)
-_ATTACHED = re.compile(r"(?:\w|[-/:.,^]\d)+")
+_BY = r"(?:rose|fell|up|down|by|gain|los[et]|add|drop|climb|jump|slip|grew|(?:in|de)creas|declin)\w* "
+_FROM = r"from (?:\S+ ){0,3}"
+_ATTACHED = re.compile(r"(?:(?<=\w)\w|[-+/:.,^]\d)(?:\w|[-+/:.,^]\d)*")
 
 
 def read_ordinal(passage: Passage, start: int) -> Value | None:
     if digits := passage.after(start, r"(\d{1,3}(?:,\d{3})?|\d{4})(?:st|nd|rd|th)"):
         return Value(start, digits.end(), "ordinal", float(digits[1].replace(",", "")))
     spelled = passage.after(start, rf"(?:(?:one )?hundred (?:and )?)?{ORDINAL}")
-    if not spelled or passage.after(spelled.end(), "[ -](?:aid|respon\\w+|hand|part(?:y|ies))"):
+    if not spelled or passage.after(spelled.end(), r"[ -](?:aid|respon\w+|hand|part(?:y|ies))"):
         return None
+    if passage.after(spelled.end(), " of") and not passage.before(start, r"(?:the|finished|came) "):
+        return None  # "The northern third of the county".
     is_rank = passage.before(start, r"(?:the|his|her|its|their|our|my|\w+'s|finished|came|placed|ranked|in) ")
     if is_rank or spelled[0] not in ("first", "second") or spelled[0] == passage.text:
-        return Value(start, spelled.end(), "ordinal", read_words(spelled[0]))
+        return Value(start, spelled.end(), "ordinal", float(read_words(spelled[0])))
     return None
 
 
 def read_quantity(passage: Passage, start: int) -> Value | None:
+    if loss := passage.after(start, rf"[$£€] ?\([\d.,]+(?: {SCALE})?\)(?: {SCALE})?"):  # Or is it an aside?
+        return Value(start, loss.end(), "money")
     if not (first := read_amount(passage, start)) or _is_ordinary_word(passage, start, first):
         return None
-    if passage.before(start, "(?:first|last|next|past|previous) ") and first.number < 1 and not first.unit:
-        count = passage.after(start, "(two|three) (?=quarters)")  # Of a year.
-        return Value(start, count.end(1), "number", read_words(count[1])) if count else None
     if end := _end_of_dimensions(passage, first):
-        return Value(start, end, "measure")
-    numbers, last = [first.number], first
-    if joined := _read_range(passage, start, first):
-        numbers, last = joined
+        return Value(start, rest.end() if (rest := _ATTACHED.match(passage.text, end)) else end, "measure")
+    numbers, last = _read_range(passage, start, first) or ([first.number], first)
     kind, unit, end = kind_of(last.unit), last.unit, last.end
-    if age := _read_age(passage, start, last):
-        kind, unit, end = "age", "year", age[1]
-        numbers = [round(number / _IN_A_YEAR[age[0]], 2) for number in numbers]
+    if (age_end := read_age_ending(passage, start, last)) is not None:
+        numbers = [in_years(number, unit or "year") for number in numbers]
+        kind, unit, end = "age", "year", age_end
+    if decade := passage.after(end, "(?<=0)'?s"):  # "In his 40s".
+        is_age = passage.before(start, "(?:his|her|their) (?:early |mid.|late )?")
+        return Value(start, decade.end(), "age" if is_age else "number")
     if rest := _ATTACHED.match(passage.text, end):
-        if kind == "number" and re.fullmatch("'?s", rest[0]):  # "In his 40s".
-            is_age = passage.before(start, "(?:his|her|their) (?:early |mid.|late )?")
-            return Value(start, rest.end(), "age" if is_age else "number")
         return Value(start, rest.end(), "identifier" if kind == "number" else kind)
-    if any(map(math.isnan, numbers)):
+    if any(map(math.isnan, numbers)) or _lacks_its_unit(passage, last):
         return Value(start, end, kind)
     low, *high = sorted(float(f"{number:.15g}") for number in numbers)
     return Value(start, end, kind, None, unit, (low, high[0])) if high else Value(start, end, kind, low, unit)
 
 
 def _is_ordinary_word(passage: Passage, start: int, amount: Amount) -> bool:
-    """Whether "one", "half", "a quarter" or "a third" is no number here."""
-    phrase = passage.text[start : amount.end]
+    """Whether "one", "half", "a third" or "three quarters" is no number here."""
+    phrase, end = passage.text[start : amount.end], amount.end
+    if phrase == passage.text:
+        return False
     if phrase == "one":
         is_pronoun = passage.before(start, "(?:no|the|this|that|any|every|each|which|some|another|new)[ -]")
-        return is_pronoun or bool(passage.after(amount.end, " another|'s|-(?:time|off|sided|on-one)"))
-    if phrase == "half" or (re.fullmatch(r"an? \w+", phrase) and amount.number < 1):
-        is_share = passage.after(amount.end, " (?:of|the)") or passage.before(
-            start, "(?:by|than|about|nearly) "
-        )
-        return phrase != passage.text and (
-            not is_share or passage.before(start, r"(?:the|first|second|\w+st|2nd) ")
-        )
-    return False
+        return bool(is_pronoun or passage.after(end, " another|'s|-(?:time|off|sided|on-one)"))
+    if phrase == "one day":
+        return bool(passage.after(end, ",| (?:s?he|they|we|i|the)"))
+    if amount.unit or not amount.number < 1 or not phrase[0].isalpha():
+        return False
+    if passage.before(start, r"(?:first|second|last|next|past|previous|1st|2nd) |the (?:\w+ )?(?=half)"):
+        return True
+    if not re.fullmatch(r"half|an? \w+", phrase):
+        return False
+    noun = passage.next_word(end)
+    is_change = passage.before(start, "(?:by|than|about|nearly|almost|over) ")
+    return not (noun in ("of", "the") or (is_change and (not noun or noun in FUNCTION_WORDS)))
+
+
+def _lacks_its_unit(passage: Passage, amount: Amount) -> bool:
+    """Whether a bare number may share the scale or unit of the next, as in "sums of 5 and 7 million"."""
+    joint = passage.after(amount.end, r"(?:, [\d.]+){0,3},? and ")
+    if amount.unit or amount.scale > 1 or not joint or not (other := read_amount(passage, joint.end())):
+        return False
+    is_alike = amount.number / 20 < other.number / other.scale < amount.number * 20
+    return is_alike and (other.scale > 1 or kind_of(other.unit) in ("measure", "money", "percentage"))
 
 
 def _end_of_dimensions(passage: Passage, amount: Amount) -> int | None:
-    """The end of "2x4" or "10 feet by 12 feet", which have no single value."""
+    """The end of "2x4", "10 feet by 12 feet" or "5 ± 2 mm", which have no single value."""
     end = None
-    while by := passage.after(amount.end, r"\.? ?x ?(?=[\d.])|[ -](by)[ -]"):
+    while by := passage.after(amount.end, r"\.? ?x ?(?=[\d.])|[ -](by)[ -]| ?(±|\+/-) ?"):
         side = read_amount(passage, by.end())
-        if not side or (
-            by[1] and (amount.unit not in (None, side.unit) or side.unit not in (None, *LENGTHS))
-        ):
+        if not side or (not by[2] and {amount.unit, side.unit} - {None, *LENGTHS}):
+            break
+        if by[1] and (amount.unit and not side.unit):  # "Fell 10 feet by 1990".
             break
         amount, end = side, side.end
     return end
@@ -98,58 +97,43 @@ def _end_of_dimensions(passage: Passage, amount: Amount) -> int | None:
 
 def _read_range(passage: Passage, start: int, first: Amount) -> tuple[list[float], Amount] | None:
     """Both numbers of a range that opens with this amount, and its last amount with the unit of both."""
-    is_between = passage.before(start, r"between (?:about |approximately |the ages of )?")
-    joint = passage.after(first.end, r" ?- ?|[ -]to[ -]| or | through " + ("| and " if is_between else ""))
-    if not joint or not (last := read_amount(passage, joint.end())):
+    joint = passage.after(first.end, r"-? to |-to-|-| - | or | through | and ")
+    is_between = joint and passage.before(start, r"between (?:about |approximately |(?:the )?ages (?:of )?)?")
+    if not joint or (joint[0] == " and " and not is_between):
         return None
-    is_dash, number = joint[0].strip() == "-", first.number
+    if not (last := read_amount(passage, joint.end(), is_money=kind_of(first.unit) == "money")):
+        return None
+    is_dash = joint[0].strip() in ("-", "-to-")
     if first.unit and last.unit not in (None, first.unit):
         return None
-    if first.scale == 1 and number * last.scale <= last.number:  # "3-4 million".
-        number *= last.scale
-    elif first.scale == 1 and last.scale > 1 and number < 1000 and passage.before(start, "from "):
-        number = math.nan
-    is_whole = number == first.number and (first.unit or not last.unit)
-    if is_whole and not is_dash and not is_between:
-        # "Rose $3 to $40" and "from $3 to $40" tell of two values.
-        is_change = passage.before(start, _CHANGE) or (
-            passage.before(start, "from ") and not passage.before(start, r"(?:rang|var)\w+ from ")
-        )
-        if is_change or not number < last.number or (first.unit and not last.unit and last.scale == 1):
-            return None
-    elif not is_dash and last.unit and kind_of(last.unit) == "money" and passage.before(start, _CHANGE):
+    if is_dash and passage.text[start].isalpha() != passage.text[joint.end()].isalpha() and not first.unit:
         return None
-    if is_dash and not 0 <= number < last.number and not number < 0:  # A score, or a count and a size.
-        if joint[0] != "-":
+    low, high = _with_scale_of(first, last), last.number
+    is_complete = low == first.number and (first.unit or not last.unit)
+    is_wide = not (0 <= low < high <= max(4 * low, 20) or low < 0)
+    if is_dash and not (0 <= low < high or low < 0):  # A score, or two values with a dash between them.
+        if joint[0] == " - ":
             return None
-        number = math.nan
-    return [number, last.number], last._replace(unit=last.unit or first.unit)
+        low = math.nan
+    elif is_dash and is_wide and not last.unit and not passage.counts_something(last.end):
+        low = math.nan
+    elif not is_dash and not is_between:
+        # "Rose $3 to $40", "from $3 to $40" and "gave $5 to 10 people" have two values each.
+        is_moved = passage.before(start, _FROM) and not passage.before(start, rf"(?:rang|var)\w+ {_FROM}")
+        is_unlike = not low < high or (first.unit and not last.unit and last.scale == 1)
+        if (is_wide and passage.before(start, _BY)) or (is_complete and (is_moved or is_unlike)):
+            return None
+        if is_complete and first.unit and passage.before(start, _BY) and kind_of(first.unit) != "measure":
+            return None
+    return [low, high], last._replace(unit=last.unit or first.unit)
 
 
-def _read_age(passage: Passage, start: int, amount: Amount) -> tuple[str, int] | None:
-    """If the amount is an age, its unit of time and its end."""
-    unit, end = amount.unit, amount.end
-    if unit in _IN_A_YEAR and (old := passage.after(end, r"\.?[ -]?olds?| of age")):
-        return str(unit), old.end()
-    digits = passage.after(start, r"\d{1,3}(?:\.\d)?")
-    if digits and (short := passage.after(digits.end(), _CLINICAL_AGE)) and amount.number < 120:
-        if short[0].strip() not in ("m", "f") or passage.before(start, r"^|an? |[.:] |pt |patient "):
-            return "month" if short["month"] else "year", short.end()
-    if unit and unit not in _IN_A_YEAR:
-        return None
-    if passage.before(start, r"age[ds]?(?: of| between| from)?:? (?:\d\d?(?:, | and |, and ))*"):
-        return unit or "year", end
-    if unit or amount.number % 1 or not 0 < amount.number < 120:
-        return None
-    # "Smith, 45, said".
-    owner = re.search(r"([^\W\d]{2,})\.?(?:, | \()$", passage.cased[max(start - 30, 0) : start])
-    if (
-        owner
-        and digits
-        and passage.after(end, r", (?!\d|and \d|or \d)|\.(?!\d)| and (?!\d)" if "," in owner[0] else r"\)")
-    ):
-        word_class = noun_class(owner[1].lower())
-        is_name = owner[1].istitle() or (owner[1].isupper() and "," in owner[0] and not word_class)
-        if (is_name or word_class == "person") and word_class not in ("time", "quantity"):
-            return "year", end
-    return None
+def _with_scale_of(first: Amount, last: Amount) -> float:
+    """The first number of a range, which may leave its scale to the last, as in "3-4 million"."""
+    if first.scale > 1 or first.number >= 1000:
+        return first.number
+    if last.scale > 1:  # "500 to 2 million" has a scale each, but "from 7 to 5 million" falls.
+        is_shared = first.number * last.scale <= last.number * 4
+        return first.number * last.scale if is_shared else first.number
+    is_in_doubt = last.number % 1000 == 0 and last.number / 5 <= first.number * 1000 < last.number
+    return math.nan if is_in_doubt else first.number  # "100-150,000 tons".

@@ -14,23 +14,29 @@ _NAME = (
     r"(?P<exponent>(?<=[mt])[23]\b|[²³])?(?:(?<![a-z])|(?![a-z])|(?=x ?\d))"
 )
 _UNIT = re.compile(rf"(?P<gap>[ -]?){_NAME}")
-_DENOMINATOR = re.compile(rf"(?:/|[ -](?:per|an?)[ -]){_NAME}(?! (?:ago|later|earlier|before|after)\b)")
-_SHORT_SCALE = re.compile(r"( ?)(k|mm?|mil|mill|b|bil|t)\b(?![&/'-]|\.[a-z])")
+_DENOMINATOR = re.compile(
+    rf"(?:/|(?: of [a-z]+(?= \w+ (?:minute|hour|day|week|month|year)\b))?[ -](?:per|an?)[ -])"
+    rf"{_NAME}(?! (?:ago|later|earlier|before|after)\b)"
+)
+_SHORT_SCALE = re.compile(r"( ?)(k|mm?|mil|mill|b|bil|t)\b(?![&']|\.[a-z])")
 _SHORT_SCALES = {"k": 1e3, "m": 1e6, "b": 1e9, "t": 1e12}
 _DIRECTION = r"(?:north|south|east|west)\w*|[nsew]{1,3}|off|offshore|from|away|out"
-_EXTENT = "deep|long|wide|thick|tall|high|apart"
+_AFTER_INCHES = r"[.,;)]|$| (?:of|in|x|diameter)| (?:deep|long|wide|thick|tall|high)(?:[.,;)]|$| and| by| x)"
 _MONEY_CUES = words("""
     pay pays paid paying payment cost costs costing fine fined fines worth price priced prices spend spent
     earn earns earned salary wage wages profit profits loss losses revenue revenues sales turnover debt loan
     fee fees damages damage compensation awarded budget owed owes charged valued raised invested investment
-    donated deal contract funding grant tax bill cash money bought sold stole bail rent refund""")
+    donated won prize dollar deal contract funding grant tax bill cash money bought sold stole bail rent
+    refund repay repaid ticket fare sum penalty charge award settlement pension bonus income savings saved
+    lent borrowed sells sell buy offered offer bid fund funds claim claimed fetched stake fraud""")
+_THING_CLASSES = ("artifact", "animal", "object", "substance", "food")
 _COUNT_CUES = words("population number total audience unemployment")
 _WEIGHT_CUES = words("""
     weigh weighs weighed weighing weight heavy heavier lighter lift lifted lifting load loaded carry carried
     carrying hauling capacity pressure force payload cargo""")
 _LENGTH_CUES = words("""
     deep long wide thick tall high height depth length width distance diameter radius altitude away above
-    below apart fell fall dropped climbed ran swam jumped measured measuring waves""")
+    below apart across fell fall dropped climbed ran swam jumped measured measuring waves""")
 
 
 def read_short_scale(passage: Passage, start: int, end: int, is_money: bool) -> tuple[float, int] | None:
@@ -38,15 +44,19 @@ def read_short_scale(passage: Passage, start: int, end: int, is_money: bool) -> 
     if not (found := _SHORT_SCALE.match(passage.text, end)):
         return None
     gap, letters = found.groups()
+    if (gap or not is_money) and passage.after(found.end(), "[-/][a-z]+"):  # "$5 T-shirts", "5m/s".
+        return None
     if not is_money:
         noun = passage.next_word(found.end())
         has_unit = len(noun) > 2 and noun in UNITS
         is_count = is_plural(noun) and (
             noun_class(noun) in ("person", "group", "possession", "communication", "animal", "act")
-            or noun in words("homes houses units cars vehicles copies doses devices")
+            or noun in words("homes houses units cars vehicles copies doses devices views")
         )
         if letters == "k":
-            is_scale = not passage.after(found.end(), " (?:run|race|walk|video|tv|plan|gold|resolution)")
+            is_name = passage.before(start, "(?:an?|the|in) ") or passage.text[start:end] in ("4", "8", "401")
+            is_name = is_name and passage.cased[end] == "K"
+            is_scale = noun in _MONEY_CUES or not (is_name or noun in ("run", "race", "walk", "gold"))
         elif letters == "m" and not gap:
             cue = passage.nearest(start, found.end(), _MONEY_CUES | _COUNT_CUES | _LENGTH_CUES)
             is_scale = has_unit or is_count or (cue in _MONEY_CUES | _COUNT_CUES and not is_plural(noun))
@@ -94,35 +104,61 @@ def _sense(passage: Passage, start: int, found: re.Match[str]) -> str | None:
         )
     if name == "mb" and (cased == "mb" or passage.nearest(start, end, words("pressure"))):
         return "mbar"
+    if name == "m" and cased == "M" and not passage.is_caseless(start):
+        return UNKNOWN
     if name == "m" and not gap:
         is_length = passage.nearest(start, end, _LENGTH_CUES) or passage.after(end, f" (?:{_DIRECTION}|of)")
         is_modifier = cased == "m" and passage.before(start, "(?:an?|the) ")
-        return "m" if is_length or is_modifier else UNKNOWN
+        is_size = passage.before(start, "(?:is|was) ") and _is_near_a_thing(passage, start, end)
+        return "m" if is_length or is_modifier or is_size else UNKNOWN
     if name in ("'", '"', "''"):
         quote = name[0]
         is_closing = re.search(rf"(?<!\w){quote}\w[^{quote}]*$", passage.text[max(start - 80, 0) : end - 1])
         is_unit = not gap and not is_closing and not passage.after(end, "s")
     elif name == "in":
-        follows = rf"\.? (?:of|in|x)|\.? (?:{_EXTENT})(?! [a-z]+[.,])|\.? (?:diameter|pipe)|[.,;)]|$"
-        is_unit = gap != " " or bool(passage.after(end, follows))
+        is_size = passage.before(found.start(), r"an? [\d./ -]+") and not passage.after(
+            end, r" (?:\d+|the|an?)"
+        )
+        is_unit = gap != " " or bool(is_size or passage.after(end, _AFTER_INCHES))
     elif name == "won":
         is_unit = bool(passage.before(found.start(), r"\w+illion|[mb]l?n|\d*,000"))
-    elif name in ("second", "bar", "stone", "ms", "mo"):
-        is_unit = gap != " " or passage.before(found.start(), "1|one|half a") or name != "second"
-        is_unit = is_unit and cased != "Ms" and not is_plural(passage.next_word(end))
+    elif name == "second":  # Not "2 second attempts".
+        is_unit = gap != " " or bool(
+            passage.before(start, "an? ") or passage.before(end, "(?:1|one|half a) second")
+        )
+    elif name in ("bar", "stone", "ms", "s"):
+        is_unit = cased == name and not is_plural(passage.next_word(end))
+        is_unit = is_unit and (name != "s" or bool(passage.before(end, r"\d+(?: |\.\d+)s")))
     elif len(name) == 1 and name.isalpha():
-        is_cased = cased == UNITS[name][-1] or name == "l" or passage.is_caseless(start)
-        is_unit = (is_cased or name in "hp") and gap != "-" and not passage.after(end, r"[&'-][a-z]+|\.[a-z]")
-        is_unit = is_unit and not (name in "whpt" and gap and passage.is_caseless(start)) and cased != "G"
-        is_unit = is_unit and not passage.after(end, "/o?(?![a-z])")
+        is_unit = _is_letter_a_unit(passage, start, found)
+    elif name in ("ct", "pc", "cc", "ha", "mi"):  # A CT scan, a PC.
+        is_unit = cased.islower() or (name in ("cc", "mi") and passage.is_caseless(start))
+    elif name in ("year", "month", "week", "day"):  # A heading in a table may follow a figure.
+        is_unit = gap != " " or not passage.before(found.start(), r"[mb]ln|\d+,\d+,\d+")
+        is_unit = is_unit and not (cased.istitle() and passage.before(found.start(), r"\d+,\d+"))
     else:
         is_unit = True
     return UNITS[name] if is_unit else None
 
 
+def _is_letter_a_unit(passage: Passage, start: int, found: re.Match[str]) -> bool:
+    """Whether the letter in "40C" or "5 g" is a unit, which it isn't in "5G", "2 T-shirts" or "3 w/o"."""
+    letter, gap, cased = found["name"], found["gap"], passage.cased[found.start("name")]
+    is_joined = r"[&'.-][a-z]+|/o?(?![a-z])" + (r"|-?\d+" if gap else "")
+    if gap == "-" or cased == "G" or passage.after(found.end(), is_joined):
+        return False
+    if passage.before(start, r"[\d.]+[ns],? "):  # A longitude.
+        return False
+    if passage.is_caseless(start):
+        return letter not in "whpt" or (not gap and (letter == "w" or cased == letter))
+    return letter == "l" or cased.isupper() == (letter in "cfvw")
+
+
 def _pounds(passage: Passage, start: int, found: re.Match[str]) -> str:
     """Money or weight."""
     end = found.end()
+    if part := passage.after(end, r"(?:,| and)? \w+ (?:(pence)|ounces?|oz)"):
+        return "GBP" if part[1] else "lb"
     if thing := passage.after(end, " of ([a-z]+)"):
         is_money = thing[1] in _MONEY_CUES or noun_class(thing[1]) == "possession"
         return "GBP" if is_money else "lb"
@@ -130,4 +166,12 @@ def _pounds(passage: Passage, start: int, found: re.Match[str]) -> str:
         return "GBP" if passage.next_word(end) in _MONEY_CUES | {"note", "coin"} else "lb"
     if cue := passage.nearest(start, end, _MONEY_CUES | _WEIGHT_CUES):
         return "GBP" if cue in _MONEY_CUES else "lb"
-    return UNKNOWN if passage.before(found.start(), r"\w+illion|\d*[mb]l?n?") else "lb"
+    if passage.before(start, "for ") or passage.before(found.start(), r"\w+illion|\d*[mb]l?n?"):
+        return UNKNOWN
+    is_large = passage.before(found.start(), r"\d+[, ]?\d{3}|thousand")
+    return "lb" if not is_large or _is_near_a_thing(passage, start, end) else UNKNOWN
+
+
+def _is_near_a_thing(passage: Passage, start: int, end: int) -> bool:
+    """Whether the sentence names something that has a size and a weight."""
+    return any(noun_class(word) in _THING_CLASSES for word in passage.words_near(start, end))

@@ -26,7 +26,7 @@ _LENGTHS = _by_spelling("""
     nmi: nautical mile+, nmi; m: meter+, metre+, m; km: kilometer+, kilometre+, km+; nm: nanometer+, nm;
     cm: centimeter+, centimetre+, cm+; mm: millimeter+, millimetre+, mm; µm: micron+, micrometer+, µm""")
 _TIMES = _by_spelling("""
-    millisecond: millisecond+, ms; second: second+, sec+; minute: minute+, min+; hour: hour+, hr+, h;
+    millisecond: millisecond+, ms; second: second+, sec+, s; minute: minute+, min+; hour: hour+, hr+, h;
     day: day+, business day+, working day+, calendar day+; week: week+, wk+; fortnight: fortnight+;
     month: month+, mo+, mth+; year: year+, yr+; decade: decade+; century: century, centuries""")
 _MEASURES = _by_spelling("""
@@ -47,8 +47,9 @@ _MEASURES = _by_spelling("""
     psi: psi, psig, psia, pound+ per square inch; bar: bar; mbar: millibar+, mbar; kPa: kpa; hPa: hpa;
     MPa: mpa; mmHg: mmhg, mm hg; dB: decibel+, db; ppm: ppm, parts per million; ppb: ppb, parts per billion;
     mol: mol; mmol: mmol; mEq: meq; IU: iu; B: byte+; kB: kilobyte+, kb; MB: megabyte+, mb;
+    Mbit/second: mbps; Gbit/second: gbps;
     GB: gigabyte+, gb; TB: terabyte+, tb; ft*lbf: foot-pound+, foot pound+, ft-lb+, ft lb+;
-    %: %, percent, per cent, per-cent, pct; percentage point: percentage point+, pct point+;
+    %: %, percent, per cent, per-cent, pct, pc; percentage point: percentage point+, pct point+;
     basis point: basis point+""")
 _CODES = "USD EUR GBP JPY CNY CHF CAD AUD NZD HKD SGD INR BRL MXN ZAR SEK NOK DKK KRW RUB PLN AED NGN"
 _SIGNS = {code.lower(): code for code in _CODES.split()} | _by_spelling("""
