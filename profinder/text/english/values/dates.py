@@ -108,7 +108,7 @@ def _is_date(passage: Passage, form: str, found: re.Match[str]) -> bool:
         case "month first" | "day first" | "month":
             return _is_named_date(passage, form, found)
         case "near day" | "weekday":
-            is_moved = passage.after(end, r" (?:before|after) (?:last|next)| the \d+\w\w| week")
+            is_moved = passage.after(end, r" (?:before|after) (?:last|next)|,? the \d+\w\w")
             return not is_moved and not passage.before(start, _NOT_FROM_TODAY)
         case "period":
             return found["which"] == "this" or not passage.before(start, r"(?:the|his|her|its|their|\w+'s) ")

@@ -4,7 +4,7 @@ import re
 
 from profinder.text.english.lexicon import words
 from profinder.text.english.values.passage import Passage, any_of, is_plural, noun_class
-from profinder.text.english.values.units import LENGTHS, UNITS, kind_of
+from profinder.text.english.values.units import LENGTHS, PREFIXES, UNITS, kind_of
 
 UNKNOWN = "?"
 """Stands for a unit that the context leaves in doubt."""
@@ -94,6 +94,10 @@ def _sense(passage: Passage, start: int, found: re.Match[str]) -> str | None:
     cased = passage.cased[slice(*found.span("name"))]
     if found["power"] or found["exponent"]:
         return UNITS[name]
+    if (
+        name in PREFIXES and gap and passage.after(end, r" ?\.?\d")
+    ):  # In "3 $10 bills" it is the next number's.
+        return None
     if name in ("pound", "pounds"):
         return _pounds(passage, start, found)
     if name == "nm":
@@ -107,7 +111,9 @@ def _sense(passage: Passage, start: int, found: re.Match[str]) -> str | None:
     if name == "m" and cased == "M" and not passage.is_caseless(start):
         return UNKNOWN
     if name == "m" and not gap:
-        is_length = passage.nearest(start, end, _LENGTH_CUES) or passage.after(end, f" (?:{_DIRECTION}|of)")
+        is_length = passage.nearest(start, end, _LENGTH_CUES) or passage.after(
+            end, f" (?:{_DIRECTION}|of)|/[sh]"
+        )
         is_modifier = cased == "m" and passage.before(start, "(?:an?|the) ")
         is_size = passage.before(start, "(?:is|was) ") and _is_near_a_thing(passage, start, end)
         return "m" if is_length or is_modifier or is_size else UNKNOWN
@@ -120,6 +126,8 @@ def _sense(passage: Passage, start: int, found: re.Match[str]) -> str | None:
             end, r" (?:\d+|the|an?)"
         )
         is_unit = gap != " " or bool(is_size or passage.after(end, _AFTER_INCHES))
+    elif name == "meters":  # Those that measure gas or parking.
+        is_unit = not passage.after(end, " (?:were|are|have)")
     elif name == "won":
         is_unit = bool(passage.before(found.start(), r"\w+illion|[mb]l?n|\d*,000"))
     elif name == "second":  # Not "2 second attempts".
@@ -134,7 +142,7 @@ def _sense(passage: Passage, start: int, found: re.Match[str]) -> str | None:
     elif name in ("ct", "pc", "cc", "ha", "mi"):  # A CT scan, a PC.
         is_unit = cased.islower() or (name in ("cc", "mi") and passage.is_caseless(start))
     elif name in ("year", "month", "week", "day"):  # A heading in a table may follow a figure.
-        is_unit = gap != " " or not passage.before(found.start(), r"[mb]ln|\d+,\d+,\d+")
+        is_unit = gap != " " or not passage.before(found.start(), r"[mb]ln|\d+,\d+,\d+|(?:19|20)\d[1-9]")
         is_unit = is_unit and not (cased.istitle() and passage.before(found.start(), r"\d+,\d+"))
     else:
         is_unit = True
@@ -149,6 +157,8 @@ def _is_letter_a_unit(passage: Passage, start: int, found: re.Match[str]) -> boo
         return False
     if passage.before(start, r"[\d.]+[ns],? "):  # A longitude.
         return False
+    if letter in "cf" and found.end() - start == 2:  # "Part 2C".
+        return bool(passage.before(start, "(?:to|of|at|by|was|is|minus|about|around|below|above) |.?-"))
     if passage.is_caseless(start):
         return letter not in "whpt" or (not gap and (letter == "w" or cased == letter))
     return letter == "l" or cased.isupper() == (letter in "cfvw")
