@@ -1,24 +1,17 @@
 """Expectation-maximisation: in one batch, incrementally, or stepwise. Each yields passes without end."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import reduce
 from typing import NamedTuple
 
 import torch
 
-from profinder.learning.training_set import TrainingSet, sum_counts
-from profinder.model.batch import ClauseBatch
+from profinder.learning.training_set import TrainingSet
 from profinder.model.frame_model import FrameModel
 from profinder.model.inference import Expectation
 from profinder.model.tables import Tables
 
 _STEP_DECAY = 0.7  # Stepwise EM converges for any value above 0.5, up to 1.
-
-sum_over_ranks = sum_counts
-
-
-def expect_all(model: FrameModel, batches: Sequence[ClauseBatch], backend: str) -> Expectation:
-    return TrainingSet(batches).expect(model, backend)
 
 
 class Pass(NamedTuple):
@@ -66,14 +59,14 @@ def stepwise_em(
         log_likelihood = torch.zeros_like(log_likelihood)
         for turn in torch.randperm(data.n_turns, generator=generator, device="cpu").tolist():
             fresh = data.turn(turn).expect(model, backend)
-            counts = step_towards(counts, fresh.counts, rate=step_size(steps, _STEP_DECAY))
+            counts = step_towards(counts, fresh.counts, rate=step_size(steps))
             model = model.maximise(counts)
             log_likelihood = log_likelihood + fresh.log_likelihood
             steps += 1
 
 
-def step_size(steps_so_far: float, decay: float = _STEP_DECAY) -> float:
-    return float((steps_so_far + 2) ** -decay)
+def step_size(steps_so_far: float) -> float:
+    return float((steps_so_far + 2) ** -_STEP_DECAY)
 
 
 def step_towards(running: Tables, new: Tables, *, rate: float) -> Tables:

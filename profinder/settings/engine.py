@@ -49,7 +49,6 @@ class LearningSettings:
     algorithm: Literal["batch", "incremental", "stepwise"] = setting(
         "batch", "The kind of EM: batch, incremental or stepwise"
     )
-    step_decay: float = setting(0.7, "How fast stepwise EM's steps shrink", ge=0, le=1)
     start: Literal["informed", "random"] = setting("informed", "informed (topics and broad roles) or random")
     restarts: int = setting(1, "The number of starts", ge=1)
     combine: Literal["consensus", "likeliest"] = setting(

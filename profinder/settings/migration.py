@@ -30,6 +30,7 @@ IMPLIED_BY_FORMAT_1: dict[str, Any] = {
 _RETIRED = (
     "model.structure_smoothing",
     "learning.minibatches",
+    "learning.step_decay",
     "learning.min_event_count",
     "learning.min_slot_share",
     "learning.merge_iterations",

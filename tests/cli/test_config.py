@@ -10,6 +10,7 @@ from profinder.cli.config import CONFIGS
 from profinder.cli.launch import CONF, _prepared
 from profinder.settings.companions import FrameNetConfig, SemFrameConfig
 from profinder.settings.jobs import TrainConfig
+from profinder.settings.migration import fingerprint, upgrade, upgrade_config
 from profinder.settings.model import Settings
 from profinder.teaching.guidance import Guidance
 
@@ -37,6 +38,16 @@ def test_the_librarys_defaults_are_the_commands(name):
 def test_the_benchmarks_run_on_the_defaults(experiment):
     found = TrainConfig.from_tree(compose(f"+experiment={experiment}")).dotted()
     assert found == Settings().dotted() | {"model.max_slots": 200}
+
+
+def test_a_retired_setting_is_ignored_where_it_was_stored_and_refused_where_it_is_given():
+    retired = {"learning.step_decay": 0.9}
+    assert Settings.from_dotted(upgrade(Settings().dotted() | retired)) == Settings()
+    config = compose("+learning.step_decay=0.9")
+    assert TrainConfig.from_tree(upgrade_config(config)) == TrainConfig()
+    assert fingerprint(config, None, {}, b"") != fingerprint(compose(), None, {}, b"")
+    with pytest.raises(ProFinderError, match=r"no setting learning\.step_decay"):
+        Settings.from_dotted(retired)
 
 
 def test_a_bad_setting_is_found_before_any_large_library_is_imported(tmp_path):
