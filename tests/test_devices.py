@@ -12,7 +12,7 @@ from fake_device import CARD, PretendCard
 
 
 @pytest.fixture
-def on_card(monkeypatch, fitted):
+def on_card(monkeypatch):
     if torch.cuda.is_available():
         yield lambda **arguments: ProFinder(device="cuda", **arguments)
         return
@@ -43,9 +43,11 @@ def test_a_model_is_fitted_used_edited_and_saved(on_card, fitted, tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore:The corpus is tiny")
-def test_guidance_splits_restarts_and_corrections(on_card):
-    texts = sample_texts()[:40]
-    settings = {
+def test_guidance_splits_restarts_and_corrections(on_card, monkeypatch):
+    monkeypatch.setattr("profinder.learning.trainer._MIN_MINIBATCHES", 2)
+    texts = [text[:400] for text in sample_texts()[:40]]  # The pretence is slow, and pays for each step.
+    quick = {"encoder.name": None, "learning.first_iterations": 1, "learning.grow_iterations": 1}
+    settings = quick | {
         "learning.cycles": 1,
         "learning.restarts": 2,
         "learning.split_iterations": 1,
@@ -57,7 +59,7 @@ def test_guidance_splits_restarts_and_corrections(on_card):
     guidance["frames"]["Fire"]["slots"]["Crew"] = ["firefighter"]
     guidance["examples"] = [(at, "Crew", "firefighters") for at in fires]
     model.set_params(warm_start=True, guidance=guidance).fit(texts)
-    assert "Crew" in set(on_card(n_frames=4, guidance=guidance).fit(texts).slots()["name"])
+    assert "Crew" in set(on_card(n_frames=4, guidance=guidance, settings=quick).fit(texts).slots()["name"])
     assert {"Rescued", "Crew"} <= set(model.slots()["name"])
 
 
