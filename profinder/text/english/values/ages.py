@@ -13,7 +13,7 @@ _SEX = r"(?=[ -]?[wbh]?[mf]\b| (?:fe)?male)"
 _SHORTHAND = re.compile(
     rf"(?P<number>1?\d?\d(?:\.\d)?)[ -]?(?:(?P<month>m/o|m\.o\b\.?|(?:mos?|mths?|months?){_SEX})"
     rf"|(?P<week>(?:wks?|weeks?){_SEX})|y/o|y\.o\b\.?|yo|y(?:rs?|ears?)?{_SEX}|y(?=[ -]old)"
-    r"|(?P<bare>(?=[mf] (?:with|w/|who|present\w+|c/o|s/p|p/w)\b)))(?:[ -]old)?(?:[wbh]?[mf])?(?!\w)"
+    r"|(?P<bare>(?=[mf] (?:with|w/|who|presents|fell|\w+ed|c/o|s/p|p/w)\b)))(?:[ -]old)?(?:[wbh]?[mf])?(?!\w)"
 )
 
 
@@ -24,9 +24,10 @@ def in_years(number: float, unit: str) -> float:
 def read_shorthand_age(passage: Passage, start: int) -> Value | None:
     """Reads a clinician's "45 YOM", "72 y/o", "14MO F" or "55M with chest pain"."""
     found = _SHORTHAND.match(passage.text, start)
-    if not found or (
-        found["bare"] is not None and not passage.before(start, r"^|(?:an?|pt|patient|\w*[.:]) ")
-    ):
+    if not found:
+        return None
+    is_opening = passage.before(start, r"^|(?:an?|pt|patient|\w*\.) ")
+    if found["bare"] is not None and not (is_opening and passage.cased[found.end() - 1].isupper()):
         return None
     unit = "month" if found["month"] else "week" if found["week"] else "year"
     return Value(start, found.end(), "age", in_years(float(found["number"]), unit), "year")

@@ -124,7 +124,9 @@ def _with_subunits(passage: Passage, amount: Amount) -> Amount:
     if not gap or not (part := read_numeral(passage.text, gap.end())):
         return amount
     found = read_unit(passage, gap.end(), part.end)
-    if unit == "hour" and (minutes := passage.after(part.end, r"m|(?<=h\d\d)")):  # "2h 30m".
+    if unit == "hour" and (
+        minutes := passage.after(part.end, r"m|(?<=h\d\d)|(?<= \d\d)(?=\.(?!\d)|$)")
+    ):  # "2h 30m".
         found = "minute", minutes.end()
     if not found and unit in ("ft", "stone") and gap[0] in ("", " ", "-"):  # "6 feet 2", "7 feet 11 in".
         bare = passage.after(part.end, r'"| in\b|(?= tall|[.,;)](?!\d)|$| and\b)')

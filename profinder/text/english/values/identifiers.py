@@ -56,6 +56,8 @@ def _is_name(passage: Passage, start: int, end: int) -> bool:
         return False
     if read_unit(passage, start, end) and not passage.after(end, _STREET):
         return False
+    if re.fullmatch(r"0\d", token) and passage.counts_something(end, within=1):
+        return False
     if re.match(r"0\d", token) or passage.before(
         start, r"(?:nos?|ext|fig|apt)\. ?|numbers?:? |(?:id|code|pin|zip)(?::| is| was) "
     ):
@@ -95,7 +97,8 @@ def _has_label(passage: Passage, start: int, end: int) -> bool:
         is_opening = passage.before(found.start(), r"(?:in|on|at)(?: [a-z]+)? |[a-z]*[.!?:\"\n] ?|^")
         if is_acronym or not is_opening:
             return True
-    return noun_class(label) == "artifact" and "verbal" not in entry(label)[0] and not label.endswith("ed")
+    classes = ("artifact", "person") if is_capitalised and not is_plural(label) else ("artifact",)
+    return noun_class(label) in classes and "verbal" not in entry(label)[0] and not label.endswith("ed")
 
 
 def _is_unlike_a_count(passage: Passage, start: int, end: int) -> bool:

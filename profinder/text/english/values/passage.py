@@ -103,7 +103,8 @@ class Passage:
 
     def nearest(self, start: int, end: int, cues: frozenset[str]) -> str:
         """The cue word that is nearest to a span in its sentence, or ""."""
-        return next((word for word in self.words_near(start, end) if word in cues), "")
+        forms = (form for word in self.words_near(start, end) for form in (word, word.removesuffix("s")))
+        return next((form for form in forms if form in cues), "")
 
     def words_near(self, start: int, end: int) -> list[str]:
         """The words around a span in its sentence, nearest first."""
@@ -122,4 +123,5 @@ def noun_class(word: str) -> str:
     """WordNet's class for a singular or plural noun, such as "person", or ""."""
     if word in FUNCTION_WORDS:
         return ""
-    return "person" if word in _IRREGULAR_PLURALS else entry(stem(word, "noun") or word)[1]
+    found = "person" if word in _IRREGULAR_PLURALS else entry(stem(word, "noun") or word)[1]
+    return "artifact" if found == "implement" else found

@@ -12,10 +12,10 @@ _ZONE = (
     r"(?:(?:[ecmpahl]|ak|ae)[sd]t|[ecp]t|gmt|utc|bst|ces?t|ist|jst|z|zulu"
     r"|(?:local|eastern|central|mountain|pacific)(?: standard| daylight)? time)\b"
 )
-_MINUTES = rf"(?P<mark>[:.h]?)(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?|[ -](?P<words>{BELOW_100})"
+_MINUTES = rf"(?P<mark>[:.h]?| (?=\d\d ?{_HALF}))(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?"
 _CLOCK = re.compile(
     r"(?:(?:12(?::00)? )?(?P<name>noon|midday|midnight)\b"
-    rf"|(?P<hour>\d\d?|{BELOW_100})(?:{_MINUTES})?(?![\d/]|[.,:]\d)"
+    rf"|(?P<hour>\d\d?|{BELOW_100})(?:{_MINUTES}|[ -](?P<words>{BELOW_100}))?(?![\d/]|[.,:]\d)"
     rf"(?P<oclock> o' ?clock)?(?: ?(?P<half>{_HALF})| ?(?P<hours>hours|hrs?|h)\b)?)"
     rf"(?P<zone> ?{_ZONE}| \({_ZONE}\))?"
 )

@@ -3,7 +3,7 @@
 import re
 
 from profinder.text.english.lexicon import words
-from profinder.text.english.values.passage import Passage, any_of, is_plural, noun_class
+from profinder.text.english.values.passage import FUNCTION_WORDS, Passage, any_of, is_plural, noun_class
 from profinder.text.english.values.units import LENGTHS, PREFIXES, UNITS, kind_of
 
 UNKNOWN = "?"
@@ -21,50 +21,62 @@ _DENOMINATOR = re.compile(
 _SHORT_SCALE = re.compile(r"( ?)(k|mm?|mil|mill|b|bil|t)\b(?![&']|\.[a-z])")
 _SHORT_SCALES = {"k": 1e3, "m": 1e6, "b": 1e9, "t": 1e12}
 _DIRECTION = r"(?:north|south|east|west)\w*|[nsew]{1,3}|off|offshore|from|away|out"
-_AFTER_INCHES = r"[.,;)]|$| (?:of|in|x|diameter)| (?:deep|long|wide|thick|tall|high)(?:[.,;)]|$| and| by| x)"
+_AFTER_INCHES = (
+    r"[.,;)]|$| (?:of|in|into|x|diameter|above|below|apart)"
+    rf"| (?:deep|long|wide|thick|tall|high)(?:[.,;)]|$| x| {any_of(FUNCTION_WORDS)})"
+)
 _MONEY_CUES = words("""
     pay pays paid paying payment cost costs costing fine fined fines worth price priced prices spend spent
     earn earns earned salary wage wages profit profits loss losses revenue revenues sales turnover debt loan
     fee fees damages damage compensation awarded budget owed owes charged valued raised invested investment
     donated won prize dollar deal contract funding grant tax bill cash money bought sold stole bail rent
     refund repay repaid ticket fare sum penalty charge award settlement pension bonus income savings saved
-    lent borrowed sells sell buy offered offer bid fund funds claim claimed fetched stake fraud""")
+    lent borrowed sells sell buy offered offer bid fund funds claim claimed fetched stake fraud received
+    cheque grossed repair""")
 _THING_CLASSES = ("artifact", "animal", "object", "substance", "food")
-_COUNT_CUES = words("population number total audience unemployment")
+_COUNTED_CLASSES = ("person", "group", "possession", "communication", "animal", "act")
+_COUNTED = words("homes houses units cars vehicles copies doses devices views")
+_COUNT_CUES = words("population number total audience unemployment recalled produced shipped")
+_HEAT_CUES = words("temperature cooled heated")
 _WEIGHT_CUES = words("""
     weigh weighs weighed weighing weight heavy heavier lighter lift lifted lifting load loaded carry carried
-    carrying hauling capacity pressure force payload cargo""")
+    carrying hauling capacity pressure force payload cargo output production produced shipped""")
 _LENGTH_CUES = words("""
     deep long wide thick tall high height depth length width distance diameter radius altitude away above
-    below apart across fell fall dropped climbed ran swam jumped measured measuring waves""")
+    below apart across fell fall fallen falling
+    dropped climbed ran swam jumped measured measuring waves stands stood flew
+    skidded slid rolled stretched moved travelled traveled sank plunged walked drifted sailed""")
 
 
 def read_short_scale(passage: Passage, start: int, end: int, is_money: bool) -> tuple[float, int] | None:
     """The scale that a letter or two after a number stand for, as in "5k" and "$12MM", and their end."""
-    if not (found := _SHORT_SCALE.match(passage.text, end)):
+    found = _SHORT_SCALE.match(passage.text, end)
+    if not found or ((found[1] or not is_money) and passage.after(found.end(), "[-/][a-z]+")):  # "5m/s".
         return None
-    gap, letters = found.groups()
-    if (gap or not is_money) and passage.after(found.end(), "[-/][a-z]+"):  # "$5 T-shirts", "5m/s".
-        return None
-    if not is_money:
-        noun = passage.next_word(found.end())
-        has_unit = len(noun) > 2 and noun in UNITS
-        is_count = is_plural(noun) and (
-            noun_class(noun) in ("person", "group", "possession", "communication", "animal", "act")
-            or noun in words("homes houses units cars vehicles copies doses devices views")
+    return (_SHORT_SCALES[found[2][0]], found.end()) if is_money or _is_scale(passage, start, found) else None
+
+
+def _is_scale(passage: Passage, start: int, found: re.Match[str]) -> bool:
+    """Whether the letters are a scale where there is no currency sign to say so."""
+    (gap, letters), end = found.groups(), found.end()
+    noun, cased = passage.next_word(end), passage.cased[found.start(2) : end]
+    if letters == "t" or (len(noun) > 2 and noun in UNITS):
+        return letters != "t"
+    if letters == "k":  # Not "a 5K race", "4K screens" or "cooled to 77K".
+        is_name = cased == "K" and passage.before(end, r"(?:an?|the|in) \d+k|(?<![\d.])(?:4|8|401)k")
+        is_other = noun in ("run", "race", "walk", "gold") or passage.nearest(start, end, _HEAT_CUES)
+        return noun in _MONEY_CUES or not (is_name or is_other)
+    cue = passage.nearest(start, end, _MONEY_CUES | _COUNT_CUES | _LENGTH_CUES)
+    is_cued = cue not in _LENGTH_CUES and _governs(passage, cue, start, end) and cased != "mm"
+    if is_plural(noun):
+        is_capital = len(cased) == 1 and cased.isupper() and not passage.is_caseless(start)
+        return (
+            not gap
+            and cased != "mm"
+            and (is_cued or is_capital or noun_class(noun) in _COUNTED_CLASSES or noun in _COUNTED)
         )
-        if letters == "k":
-            is_name = passage.before(start, "(?:an?|the|in) ") or passage.text[start:end] in ("4", "8", "401")
-            is_name = is_name and passage.cased[end] == "K"
-            is_scale = noun in _MONEY_CUES or not (is_name or noun in ("run", "race", "walk", "gold"))
-        elif letters == "m" and not gap:
-            cue = passage.nearest(start, found.end(), _MONEY_CUES | _COUNT_CUES | _LENGTH_CUES)
-            is_scale = has_unit or is_count or (cue in _MONEY_CUES | _COUNT_CUES and not is_plural(noun))
-        else:
-            is_scale = letters != "t" and (has_unit or (is_count and not gap))
-        if not is_scale:
-            return None
-    return _SHORT_SCALES[letters[0]], found.end()
+    is_size = passage.after(end, f" (?:of|{_DIRECTION})") or noun_class(noun) in _THING_CLASSES
+    return is_cued and (noun in _MONEY_CUES or not is_size) and (letters == "m" or cased == "MM")
 
 
 def read_unit(passage: Passage, start: int, end: int) -> tuple[str, int] | None:
@@ -101,11 +113,10 @@ def _sense(passage: Passage, start: int, found: re.Match[str]) -> str | None:
     if name in ("pound", "pounds"):
         return _pounds(passage, start, found)
     if name == "nm":
-        return (
-            "nmi"
-            if cased == "NM" or passage.after(end, f" (?:{_DIRECTION})")
-            else ("N*m" if cased == "Nm" else "nm")
+        is_travel = passage.after(end, f" (?:{_DIRECTION})") or passage.before(
+            start, "(?:flew|sailed|drifted) "
         )
+        return "nmi" if cased == "NM" or is_travel else "N*m" if cased == "Nm" else "nm"
     if name == "mb" and (cased == "mb" or passage.nearest(start, end, words("pressure"))):
         return "mbar"
     if name == "m" and cased == "M" and not passage.is_caseless(start):
@@ -115,7 +126,7 @@ def _sense(passage: Passage, start: int, found: re.Match[str]) -> str | None:
             end, f" (?:{_DIRECTION}|of)|/[sh]"
         )
         is_modifier = cased == "m" and passage.before(start, "(?:an?|the) ")
-        is_size = passage.before(start, "(?:is|was) ") and _is_near_a_thing(passage, start, end)
+        is_size = passage.before(start, "(?:is|was|rose) ") and _is_near(passage, start, end, _THING_CLASSES)
         return "m" if is_length or is_modifier or is_size else UNKNOWN
     if name in ("'", '"', "''"):
         quote = name[0]
@@ -128,6 +139,8 @@ def _sense(passage: Passage, start: int, found: re.Match[str]) -> str | None:
         is_unit = gap != " " or bool(is_size or passage.after(end, _AFTER_INCHES))
     elif name == "meters":  # Those that measure gas or parking.
         is_unit = not passage.after(end, " (?:were|are|have)")
+    elif name == "mon":
+        is_unit = bool(passage.after(end, "[ -]old"))
     elif name == "won":
         is_unit = bool(passage.before(found.start(), r"\w+illion|[mb]l?n|\d*,000"))
     elif name == "second":  # Not "2 second attempts".
@@ -175,13 +188,22 @@ def _pounds(passage: Passage, start: int, found: re.Match[str]) -> str:
     if found["name"] == "pound" and passage.next_word(end):
         return "GBP" if passage.next_word(end) in _MONEY_CUES | {"note", "coin"} else "lb"
     if cue := passage.nearest(start, end, _MONEY_CUES | _WEIGHT_CUES):
-        return "GBP" if cue in _MONEY_CUES else "lb"
+        return "lb" if cue in _WEIGHT_CUES else "GBP" if _governs(passage, cue, start, end) else UNKNOWN
+    is_large = passage.before(found.start(), r"\d+[, ]?\d{3}|thousand|\w+illion|\d*[mb]l?n?")
+    is_weighed = _is_near(passage, start, end, _THING_CLASSES)
+    if is_large and not is_weighed and _is_near(passage, start, end, ("group",)):
+        return "GBP"
     if passage.before(start, "for ") or passage.before(found.start(), r"\w+illion|\d*[mb]l?n?"):
         return UNKNOWN
-    is_large = passage.before(found.start(), r"\d+[, ]?\d{3}|thousand")
-    return "lb" if not is_large or _is_near_a_thing(passage, start, end) else UNKNOWN
+    return "lb" if not is_large or is_weighed else UNKNOWN
 
 
-def _is_near_a_thing(passage: Passage, start: int, end: int) -> bool:
-    """Whether the sentence names something that has a size and a weight."""
-    return any(noun_class(word) in _THING_CLASSES for word in passage.words_near(start, end))
+def _governs(passage: Passage, cue: str, start: int, end: int) -> bool:
+    """Whether a cue word is close to a span, or may be the subject of a verb just before it."""
+    is_close = {cue, f"{cue}s"} & set(passage.words_near(start, end)[:4])
+    return bool(cue and (is_close or passage.before(start, r"(?:is|was|of|to|at|and|reached) (?:about )?")))
+
+
+def _is_near(passage: Passage, start: int, end: int, classes: tuple[str, ...]) -> bool:
+    """Whether a noun of one of these classes is near a span in its sentence."""
+    return any(noun_class(word) in classes for word in passage.words_near(start, end))

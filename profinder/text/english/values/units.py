@@ -28,7 +28,7 @@ _LENGTHS = _by_spelling("""
 _TIMES = _by_spelling("""
     millisecond: millisecond+, ms; second: second+, sec+, s; minute: minute+, min+; hour: hour+, hr+, h;
     day: day+, business day+, working day+, calendar day+; week: week+, wk+; fortnight: fortnight+;
-    month: month+, mo+, mth+; year: year+, yr+; decade: decade+; century: century, centuries""")
+    month: month+, mo+, mth+, mon; year: year+, yr+; decade: decade+; century: century, centuries""")
 _MEASURES = _by_spelling("""
     lb: pound+, lb+; oz: ounce+, oz+; ozt: troy ounce+; stone: stone; ton: ton+, short ton+;
     long_ton: long ton+; t: tonne+, metric ton+, metric tonne+, t; kg: kilogram+, kilo+, kg+; ct: carat+;
