@@ -6,13 +6,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from profinder.filling.documents import DocumentFeatures
-from profinder.filling.styles import Dates, Mention, Numbers, Style, commonest
+from profinder.filling.dates import Dates, Times
+from profinder.filling.documents import DocumentFeatures, Mention
+from profinder.filling.numbers import Numbers
+from profinder.filling.style import Style, Typed, commonest
 from profinder.text.english.tokens import LOOSE_SEPARATORS, tokenise
 
 Cell = str | Sequence[Sequence[str]]
 """A cell as it was typed; or its values, each with the ways in which the text spells it."""
 
+STYLES: dict[str, type[Style]] = {"Dates": Dates, "Times": Times, "Numbers": Numbers}
 _CASES: dict[str, Callable[[str], str]] = {
     "as written": str,
     "lower": str.lower,
@@ -53,15 +56,13 @@ class CellFormat:
     def kind(self) -> str:
         if self.is_closed:
             return "category"
-        if isinstance(self.style, Numbers):
-            return "measure" if any(self.style.forms) else "number"
-        return "date" if self.style else "list" if self.separator else "text"
+        return self.style.kind if self.style else "list" if self.separator else "text"
 
     def spell(self, text: str) -> str:
         return self.spellings.get(text.lower()) or _CASES[self.case](text)
 
     def mentions(self, document: DocumentFeatures) -> dict[int, Mention]:
-        """The document's numbers or dates, by the tokens that lead to them. Other columns have none."""
+        """The document's numbers, dates or times, by the tokens that lead to them. Text has none."""
         return self.style.mentions(document) if self.style else {}
 
     def options_of(self, document: DocumentFeatures, value: TypedValue) -> list[int]:
@@ -123,10 +124,16 @@ def _split_cells(
     return commonest(separators) if separators else None, split
 
 
-def _infer_style(typed: Sequence[tuple[DocumentFeatures, str]]) -> Style | None:
-    """The style of a column of numbers or dates. Measures that are copied in all their variety are text."""
-    if not (style := Dates.of(typed) or Numbers.of(typed)):
+def _infer_style(typed: Typed) -> Style | None:
+    """The style under which the most typed values are in their texts, or None for a column of text.
+
+    Measures and dates that are copied from their texts in all their variety are text too.
+    """
+    if not (styles := [style for kind in STYLES.values() for style in kind.candidates(typed)]):
         return None
+    style = max(
+        styles, key=lambda style: sum(bool(_locate(doc, [cell], style).places) for doc, cell in typed)
+    )
     copied = sum(value.lower() in " ".join(document.text.lower().split()) for document, value in typed)
     is_uniform = all(style.canonical(value) == value and re.search(r"\d", value) for _, value in typed)
     has_words = 2 * sum(bool(re.search(r"\d.*[^\W\d]", value)) for _, value in typed) > len(typed)
@@ -137,7 +144,7 @@ def _locate(document: DocumentFeatures, spellings: Sequence[str], style: Style |
     if style is None:
         return TypedValue(spellings[0], [place for text in spellings for place in find_text(document, text)])
     text, mentions = style.canonical(spellings[0]), style.mentions(document)
-    return TypedValue(text, [range(at, at + 1) for at in mentions if mentions[at].value == text])
+    return TypedValue(text, [range(at, at + 1) for at in mentions if mentions[at].cell == text])
 
 
 def find_text(document: DocumentFeatures, text: str, *, partly: bool = True) -> list[range]:

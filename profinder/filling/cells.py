@@ -27,6 +27,7 @@ class CellConverter:
         typed = [cell for cell in cells if as_text(cell)]
         self._format, self._by_text = format, {as_text(cell): cell for cell in typed}
         self._are_lists = any(isinstance(cell, list | tuple) for cell in typed)
+        self._are_times = any(isinstance(cell, datetime.time) for cell in typed)
         self._are_text = bool(typed) and all(isinstance(cell, str) for cell in typed)
 
     def convert(self, values: Sequence[str]) -> object:
@@ -40,5 +41,7 @@ class CellConverter:
         if _NUMBER.fullmatch(text):
             return float(text) if "." in text else int(text)
         with suppress(ValueError):
+            if self._are_times:
+                return datetime.time.fromisoformat(text)
             return datetime.datetime.strptime(text, "%Y-%m-%d")
         return text

@@ -12,8 +12,16 @@ import torch
 from profinder.filling.matrices import FeatureIndex, FeatureMatrix, FeatureRows
 from profinder.text.clause import Span
 from profinder.text.english.tokens import Token
+from profinder.text.english.values import Value
 
 _WORD_VECTOR_NORM, _DOCUMENT_NORM = 4.0, 2.0
+
+
+class Mention(NamedTuple):
+    """A value in a text as a cell, or "" if the column can't hold it, and the tokens that state it."""
+
+    cell: str
+    tokens: range
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +32,7 @@ class DocumentFeatures:
         number: Its place in the corpus.
         sentences: For each token, the tokens of its sentence.
         candidates: The tokens that may lead to a value: content words, and words for zero.
+        values: The numbers, dates, times and identifiers that the parser finds, each with its tokens.
         entities: The entity that a token is the head of a mention of.
         phrases: The smallest argument's phrase that a token is in.
         counts: How many people a token stands for without a number: 1 for "a man", and at a verb the sum of
@@ -39,6 +48,7 @@ class DocumentFeatures:
     tokens: list[Token]
     sentences: list[range]
     candidates: list[int]
+    values: list[tuple[Value, range]]
     entities: dict[int, int]
     phrases: dict[int, range]
     counts: dict[int, float]
@@ -50,6 +60,12 @@ class DocumentFeatures:
 
     def quote(self, tokens: range) -> str:
         return " ".join(self.text[slice(*self.span(tokens))].split())
+
+    def with_whole_values(self, tokens: range) -> range:
+        """The tokens, widened to all of each value that they have a number of: "7:40" to "7:40 pm"."""
+        numbers = {at for at in tokens if self.tokens[at].number is not None}
+        runs = [tokens, *(run for _, run in self.values if not numbers.isdisjoint(run))]
+        return range(min(run.start for run in runs), max(run.stop for run in runs))
 
     @cached_property
     def rows(self) -> dict[int, int]:

@@ -10,12 +10,14 @@ import torch
 from jaxtyping import Float
 
 from profinder.features.contextual import word_vectors
+from profinder.features.selection import as_modelled
 from profinder.filling.documents import DocumentFeatures
 from profinder.filling.matrices import FeatureRows
 from profinder.settings.model import EncoderSettings
 from profinder.store.tables import Partition
 from profinder.text.clause import CIRCUMSTANCE, Span
 from profinder.text.english.tokens import ZERO_WORDS, Token, overlapping, shape, tokenise
+from profinder.text.english.values import find_values
 
 Row = dict[str, Any]
 _WINDOW = 4
@@ -26,6 +28,7 @@ def featurise_partition(
     partition: Partition, encoder: EncoderSettings, device: torch.device, *, induced: bool
 ) -> Iterator[DocumentFeatures]:
     """Each assigned document's features. Without `induced`, they leave out frames, events and slots."""
+    partition = as_modelled(partition)
     clauses, arguments, entities = (
         defaultdict(list, table.rows_by_key("document", named=True))
         for table in (partition.clauses, partition.arguments, partition.entities)
@@ -65,6 +68,10 @@ class _FeatureExtractor:
         tokens, candidates, row = self._tokens, self._candidates, self.row
         phrases, enclosing = self._phrases()
         of_clauses, topics = self._clause_features(enclosing)
+        values = [(value, overlapping(tokens, value.start, value.end)) for value in find_values(row["text"])]
+        for value, run in values:
+            for at in run:
+                of_clauses[at] += [f"value {value.kind}", f"value {value.kind} {value.unit}"]
         uses = Counter(tokens[at].stem for at in candidates)
         first = {tokens[at].stem: at for at in reversed(candidates)}
         sentence_numbers = {sentence: n for n, sentence in enumerate(dict.fromkeys(self._sentences))}
@@ -86,6 +93,7 @@ class _FeatureExtractor:
             tokens=tokens,
             sentences=self._sentences,
             candidates=candidates,
+            values=values,
             entities={at: a["entity"] for a in self._arguments for at in self._tokens_of(a, "head_")},
             phrases=phrases,
             counts=self._implied_counts(),
@@ -173,7 +181,9 @@ class _FeatureExtractor:
     def _implied_counts(self) -> dict[int, float]:
         """How many people a token stands for without a number. See `DocumentFeatures.counts`."""
         counts, groups = dict[int, float](), defaultdict(list)
-        for person in (row for row in self._arguments if row["type"] == "person" and not row["link"]):
+        for person in self._arguments:
+            if (person["corrected_type"] or person["type"]) != "person" or person["link"]:
+                continue
             is_one = person["value_number"] is None and not person["determiner"].endswith("S")
             if is_one:
                 counts |= dict.fromkeys(self._tokens_of(person, "head_")[-1:], 1.0)

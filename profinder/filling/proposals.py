@@ -10,11 +10,10 @@ from jaxtyping import Float
 from torch import Tensor
 
 from profinder.filling.cell_format import CellFormat
-from profinder.filling.documents import DocumentFeatures
+from profinder.filling.documents import DocumentFeatures, Mention
 from profinder.filling.matrices import fit_logistic
 from profinder.filling.options import OptionScores
 from profinder.filling.spans import SpanModel
-from profinder.filling.styles import Mention
 
 _MAX_WORDS = 24
 _MIN_RELATIVE_ODDS = 0.02  # Of the empty cell's odds, or in a cell of one value the best word's if higher.
@@ -59,7 +58,8 @@ def propose(
         phrases = spans.predict(chosen, device) if spans else [range(at, at + 1) for _, at in heads]
         mentions = [{} for _ in documents]
         for (number, at), tokens in zip(heads, phrases, strict=True):
-            mentions[number][at] = Mention(format.spell(documents[number].quote(tokens)), tokens)
+            whole = documents[number].with_whole_values(tokens)
+            mentions[number][at] = Mention(format.spell(documents[number].quote(whole)), whole)
     return [_pool(*row, format) for row in zip(documents, odds, mentions, strict=True)]
 
 
@@ -73,14 +73,18 @@ def _likely_words(document: DocumentFeatures, odds: OptionScores, *, is_list: bo
 def _pool(
     document: DocumentFeatures, odds: OptionScores, mentions: dict[int, Mention], format: CellFormat
 ) -> list[Proposal]:
-    """One proposal for each distinct value, with the summed odds of the options that give it."""
-    options = [Proposal(m.value, float(odds[document.rows[at]]), at, m.tokens) for at, m in mentions.items()]
+    """One proposal for each distinct value, with the summed odds of the options that give it.
+
+    A value that the column can't hold, such as a range, still competes. If it wins the cell stays empty, and
+    doesn't take the text's next best number.
+    """
+    options = [Proposal(m.cell, float(odds[document.rows[at]]), at, m.tokens) for at, m in mentions.items()]
     options.sort(key=lambda option: -option.odds)
     options += map(Proposal, format.stock, odds[len(document.candidates) : -1].tolist())
     proposals, is_text = list[Proposal](), not format.style
     for new in options:
         same = (p for p in proposals if p.value == new.value or (is_text and _corefer(document, p, new)))
-        if known := next(same, None):
+        if new.value and (known := next(same, None)):
             known.odds += new.odds
         else:
             proposals.append(new)
@@ -89,7 +93,7 @@ def _pool(
     for rank, proposal in enumerate(proposals):
         against_all = math.log(proposal.odds / max(total - proposal.odds, 1))
         proposal.signals = (against_all, math.log(proposal.odds), float(rank > 0), 1.0)
-    return proposals if format.separator else proposals[:1]
+    return [proposal for proposal in (proposals if format.separator else proposals[:1]) if proposal.value]
 
 
 def _corefer(document: DocumentFeatures, known: Proposal, new: Proposal) -> bool:

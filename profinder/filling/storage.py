@@ -1,19 +1,19 @@
 """Learned columns as JSON and tensors, for the model's folder."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from typing import Any
 
 from torch import Tensor
 
-from profinder.filling.cell_format import CellFormat
+from profinder.filling.cell_format import STYLES, CellFormat
 from profinder.filling.documents import Indexes
 from profinder.filling.learner import Quality
 from profinder.filling.log_linear import LogLinearColumn
 from profinder.filling.matrices import FeatureIndex
 from profinder.filling.options import OptionScorer
 from profinder.filling.spans import SpanModel
-from profinder.filling.styles import STYLES
 from profinder.model.batch import with_prefix
 from profinder.model.file import Stored
 
@@ -28,7 +28,7 @@ def store_columns(columns: Mapping[str, LogLinearColumn]) -> Stored:
     }
     header = {}
     for at, (name, column) in enumerate(columns.items()):
-        described = (style := column.format.style) and {"kind": type(style).__name__, **asdict(style)}
+        described = (style := column.format.style) and {"kind": type(style).__name__, **vars(style)}
         header[name] = {
             "number": at,
             "spaces": shared.index(column.indexes),
@@ -56,6 +56,8 @@ def load_columns(stored: Stored) -> dict[str, LogLinearColumn]:
 
 def _load_column(entry: Mapping[str, Any], tensors: dict[str, Tensor], indexes: Indexes) -> LogLinearColumn:
     style, spans = dict(entry["form"]["style"] or {}), with_prefix(tensors, "extent.")
+    if "hours" in style:
+        style = _upgrade_numbers(style, entry["form"]["spellings"])
     return LogLinearColumn(
         CellFormat(**entry["form"] | {"style": STYLES[style.pop("kind")](**style) if style else None}),
         indexes,
@@ -65,3 +67,13 @@ def _load_column(entry: Mapping[str, Any], tensors: dict[str, Tensor], indexes: 
         entry["bar"],
         Quality(**entry["quality"]),
     )
+
+
+def _upgrade_numbers(style: dict[str, Any], typed: Iterable[str]) -> dict[str, Any]:
+    """A style of numbers that was saved without its sources, with those that it may have been taught from."""
+    sources = ["unit", "bare", "ordinal", "hour"] if style.pop("hours") else ["unit", "bare", "ordinal"]
+    if not (style["implied"] or any(style["forms"])):
+        sources += ["count"] if style["counts"] else ["count", "identifier", "code"]
+        sources += ["year"] if any(re.fullmatch(r"(1[5-9]|20)\d\d", cell) for cell in typed) else []
+    group = "," if style.pop("grouped") else ""
+    return style | {"sources": sources, "scale": 1, "group": group}

@@ -1,6 +1,7 @@
 """The tokens that `fill` chooses among. Saved columns have weights for their stems, so keep those stable."""
 
 import functools
+import math
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
@@ -10,19 +11,24 @@ from typing import NamedTuple
 import snowballstemmer
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from profinder.text.english import numbers
 from profinder.text.english.lexicon import words
+from profinder.text.english.values.numerals import CARDINALS, read_numeral
 
 ZERO_WORDS = words("no nobody none")
-NUMBER_NAMES = (
-    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
-    "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty",
-)  # fmt: skip
+NUMBER_NAMES: dict[float, str] = {number: name for name, number in CARDINALS.items() if number <= 20}
+HALF_OF_DAY = re.compile(r"( ?)([ap])(?=\.? ?m)", re.IGNORECASE)
 LOOSE_SEPARATORS = r",\s+(?:and\s+)?|\s+(?:and|&|\+)\s+|\s*/\s*|(?<!\d),"
 """A pattern for what may stand between the items of a list, but also inside one item."""
 
+_SCALE = r"(?:dozen|hundred|thousand|million|billion|trillion|mln|bln|bn)\b"
+_NUMBER_WORD = rf"(?:(?:{'|'.join(CARDINALS)})\b|{_SCALE})"
+_NUMBER = (
+    rf"(?:\d+[ -]\d/\d\d?\b|\d/\d\d?\b|\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?|\d*\.\d+|\d+)(?:[ -]?{_SCALE})*"
+    rf"|\b(?:half )?(?:a (?={_SCALE}))?{_NUMBER_WORD}"
+    rf"(?:(?:[ -]|(?<=dred) and |(?<=sand) and ){_NUMBER_WORD})*(?: and a half)?"
+)
 _TOKEN = re.compile(
-    rf"(?P<number>{numbers.NUMBER})|['\u2019]s\b|[^\W\d_](?:[^\W_]|['\u2019](?!s\b)(?=\w))*|\S", re.IGNORECASE
+    rf"(?P<number>{_NUMBER})|['\u2019]s\b|[^\W\d_](?:[^\W_]|['\u2019](?!s\b)(?=\w))*|\S", re.IGNORECASE
 )
 # scikit-learn's list has some words that could fill a cell.
 _NOT_STOP_WORDS = words("back bill bottom empty fire front interest may mill side system top us")
@@ -31,7 +37,10 @@ _STEMMER = snowballstemmer.stemmer("english")
 
 
 class Token(NamedTuple):
-    """A word, a number or a mark. A number's `stem` is its value, so that "five" is the same word as "5"."""
+    """A word, a number or a mark. A number's `stem` is its value, so that "five" is the same word as "5".
+
+    A token may be only a part of a quantity, so its `number` is for features. Values come from `find_values`.
+    """
 
     start: int
     end: int
@@ -54,8 +63,19 @@ def tokenise(text: str) -> list[Token]:
 
 @functools.lru_cache(maxsize=200_000)
 def _stem_and_number(text: str, is_number: bool) -> tuple[str, float | None]:
-    number = numbers.number(text) if is_number else None
-    return (_STEMMER.stemWord(text.lower()) if number is None else f"{number:.12g}"), number
+    numeral = read_numeral(text.lower(), 0) if is_number else None
+    if numeral and numeral.end == len(text) and math.isfinite(numeral.number):
+        return f"{numeral.number:.12g}", numeral.number
+    # Digits that are no number, such as the "5/24" of a date, still have a number's features.
+    return _STEMMER.stemWord(text.lower()), 0.0 if is_number and not text[0].isalpha() else None
+
+
+def with_half_of_day(suffix: str, *, is_pm: bool) -> str:
+    """What follows a clock time, such as " a.m." or "PM", changed to that half of the day if it names one."""
+    letter = "p" if is_pm else "a"
+    return HALF_OF_DAY.sub(
+        lambda half: half[1] + (letter.upper() if half[2].isupper() else letter), suffix, 1
+    )
 
 
 def overlapping(tokens: Sequence[Token], start: int, end: int) -> range:
