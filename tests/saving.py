@@ -2,6 +2,7 @@
 
 import csv
 import io
+import tarfile
 import zipfile
 import zlib
 from xml.sax.saxutils import escape
@@ -85,15 +86,30 @@ def open_document(rows, row_attributes="", cell_attributes=""):
 
 
 def word(paragraphs):
-    body = "".join(f"<w:p><w:r><w:t>{escape(paragraph)}</w:t></w:r></w:p>" for paragraph in paragraphs)
-    space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
-    return zipped(
-        {"word/document.xml": f'<w:document xmlns:w="{space}"><w:body>{body}</w:body></w:document>'}
+    return word_file("".join(f"<w:p><w:r><w:t>{escape(text)}</w:t></w:r></w:p>" for text in paragraphs))
+
+
+def word_file(body, **parts):
+    """`body` and the other parts, such as `footnotes`, are XML."""
+    spaces = (
+        'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+        ' xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math"'
+        ' xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
     )
+    parts["document"] = f"<w:body>{body}</w:body>"
+    return zipped({f"word/{name}.xml": f"<w:{name} {spaces}>{xml}</w:{name}>" for name, xml in parts.items()})
 
 
-def pdf(pages):
-    """A page is its lines, or the bytes that draw it."""
+def tarred(members, mode="w"):
+    with tarfile.open(fileobj=(buffer := io.BytesIO()), mode=mode) as archive:
+        for name, content in members.items():
+            (member := tarfile.TarInfo(name)).size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    return buffer.getvalue()
+
+
+def pdf(pages, annotations=b""):
+    """A page is its lines, or the bytes that draw it. Each page has the annotations."""
     kids = " ".join(f"{4 + 2 * at} 0 R" for at in range(len(pages)))
     objects = [
         b"<< /Type /Catalog /Pages 2 0 R >>",
@@ -107,7 +123,7 @@ def pdf(pages):
             )
         packed = zlib.compress(page)
         objects += [
-            b"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources << /Font << /F1 3 0 R >> >> /Contents %d 0 R >>" % (len(objects) + 2),
+            b"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources << /Font << /F1 3 0 R >> >> /Contents %d 0 R /Annots [%s] >>" % (len(objects) + 2, annotations),
             b"<< /Filter /FlateDecode /Length %d >>\nstream\n%s\nendstream" % (len(packed), packed),
         ]  # fmt: skip
     content, index = b"%PDF-1.4\n", b"0000000000 65535 f \n"

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from profinder.errors import ProFinderError
+from profinder.errors import ProFinderError, warn_about
 from profinder.readers.document import Document
-from profinder.readers.table import Record, Table, fold, is_blank, is_empty, nested, plain
+from profinder.readers.table import Record, Table, fold, is_blank, nested, plain
 from profinder.settings.jobs import DataSettings
 
 _PROSE_WORDS = 5
@@ -31,6 +31,7 @@ class Columns:
     def of(
         cls, table: Table, source: object, options: DataSettings, not_text: Sequence[str] = ()
     ) -> "Columns":
+        warn_about(table.left_out, f"rows of {source} hold labels, units or totals, and are left out")
         names, sample = _survey(dict(nested(row)) for row in _rows(table))
         if not sample:
             return cls(table, source, (), (), ())
@@ -89,9 +90,11 @@ class Columns:
 
 
 def _rows(table: Table) -> Iterator[Record]:
-    return (
-        {name: plain(value) for name, value in row.items()} for row in table.records() if not is_empty(row)
-    )
+    """Yields the rows that aren't empty, in JSON's types."""
+    for record in table.records():
+        row = {name: value if isinstance(value, str) else plain(value) for name, value in record.items()}
+        if not all(map(is_blank, row.values())):
+            yield row
 
 
 def _first(fields: Record, names: Sequence[str]) -> object:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from profinder.errors import ProFinderError
 from profinder.readers import grid
-from profinder.readers.decoding import BOM, open_text
+from profinder.readers.decoding import BOM, find_encoding, open_text
 from profinder.readers.grid import Row
 from profinder.readers.limits import MAX_CHARACTERS, check_characters
 from profinder.readers.table import Table, is_blank, is_prose
@@ -29,7 +29,8 @@ def read_delimited(path: Path, options: DataSettings) -> Table:
             raise ProFinderError(
                 f"{path} is a workbook, and not a CSV file. Rename it to end in .xlsx or .xls."
             )
-    with open_text(path) as file:
+    encoding = find_encoding(path)
+    with open_text(path, encoding) as file:
         start = file.read(1_000_000)
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_LINE))
     separator = _separator(start)
@@ -39,7 +40,7 @@ def read_delimited(path: Path, options: DataSettings) -> Table:
 
     def quoted() -> Iterator[tuple[int, Row]]:
         reader, line = (
-            csv.reader(_lines(path), delimiter=separator, skipinitialspace=is_spaced, strict=True),
+            csv.reader(_lines(path, encoding), delimiter=separator, skipinitialspace=is_spaced, strict=True),
             1,
         )
         try:
@@ -53,7 +54,7 @@ def read_delimited(path: Path, options: DataSettings) -> Table:
             raise _QuotingError(f"{path}, line {line}: {cause}.") from error
 
     def unquoted() -> Iterator[tuple[int, Row]]:
-        return enumerate((row.rstrip("\r\n").split(separator) for row in _lines(path)), 1)
+        return enumerate((row.rstrip("\r\n").split(separator) for row in _lines(path, encoding)), 1)
 
     # Plain TSV has no quoting, so a text may begin with a quotation mark, and a later one end in inches.
     is_plain = separator in ("\t", _NO_SEPARATOR)
@@ -70,11 +71,12 @@ class _QuotingError(ProFinderError):
     pass
 
 
-def _lines(path: Path) -> Iterator[str]:
+def _lines(path: Path, encoding: str) -> Iterator[str]:
     """Yields the file's lines, without the byte-order marks that joining files leaves within it."""
-    with open_text(path) as file:
+    a_line = f"A line of {path}"
+    with open_text(path, encoding) as file:
         for line in iter(partial(file.readline, _LONGEST_LINE), ""):
-            check_characters(f"A line of {path}", len(line) // 2 + 1)
+            check_characters(a_line, len(line) // 2 + 1)
             yield line.removeprefix(BOM)
 
 

@@ -14,7 +14,7 @@ ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeE
 
 
 def damaged(path: Path, cause: str) -> ProFinderError:
-    kind = f"{'an' if path.suffix[1:2].lower() in 'xo' else 'a'} {path.suffix.lower()}"
+    kind = f"{'an' if path.suffix[1:2].lower() in 'xoh' else 'a'} {path.suffix.lower()}"
     return ProFinderError(f"{path} is damaged, locked with a password, or not {kind} file ({cause:.200}).")
 
 

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
@@ -30,6 +30,7 @@ _TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".json", ".jsonl", ".ndjson", ".par
 _DATA = (*texts.PLAIN, *_TABLES, ".conllu", ".spacy")
 _SKIPPABLE = (*texts.FORMATTED, ".xls", ".ods", *archives.SUFFIXES)
 """A folder may have such files beside its corpus, so there one that can't be read is only a warning."""
+_KNOWN = (*_DATA, *_SKIPPABLE)
 _IGNORED = (".", "~$", "__MACOSX", "_SUCCESS", "_committed_", "_started_", "_metadata", "_common_metadata")
 _MAX_NESTED_ARCHIVES = 2
 
@@ -55,7 +56,7 @@ def only_table(path: Path, options: DataSettings) -> Iterator[Table | None]:
     with _open_corpus(path, options) as reader:
         with warnings.catch_warnings(action="ignore", category=ProFinderWarning):  # `read_corpus` warns.
             files = reader.list_files()
-        yield _table(files[0].path, options) if len(files) == 1 else None
+        yield _table(files[0], options) if len(files) == 1 else None
 
 
 @contextmanager
@@ -70,17 +71,22 @@ def _open_corpus(path: Path, options: DataSettings) -> Iterator["_CorpusReader"]
             raise ProFinderError(reader.name_archives(error)) from error
 
 
-def _table(path: Path, options: DataSettings) -> Table | None:
-    match path.suffix.lower():
+def _table(file: _File, options: DataSettings) -> Table | None:
+    """The file's rows, with a column for each folder above it that is named like year=2024."""
+    match (path := file.path).suffix.lower():
         case ".csv" | ".tsv":
-            return delimited.read_delimited(path, options)
+            table = delimited.read_delimited(path, options)
         case ".xlsx" | ".xlsm" | ".xls" | ".ods":
-            return workbooks.read_workbook(path, options)
+            table = workbooks.read_workbook(path, options)
         case ".json" | ".jsonl" | ".ndjson":
-            return Table(partial(records.read_json, path, options.text_column))
+            table = Table(partial(records.read_json, path, options.text_column))
         case ".parquet":
-            return Table(partial(records.read_parquet, path))
-    return None
+            table = Table(partial(records.read_parquet, path))
+        case _:
+            return None
+    if not (keys := records.partition_keys(file.name)):
+        return table
+    return table._replace(records=lambda: ({**row, **keys} for row in table.records()))
 
 
 class _CorpusReader:
@@ -113,7 +119,7 @@ class _CorpusReader:
 
     def list_files(self) -> list[_File]:
         if (top := self._path).is_dir():
-            return list(self._walk(top, Path(), 0))
+            return list(self._walk(top, Path(), 0, {}))
         return list(self._unpack(_File(Path(top.name), top, False), 0))
 
     def name_archives(self, message: object) -> str:
@@ -145,7 +151,7 @@ class _CorpusReader:
     def _read(self, file: _File) -> Iterable[Document]:
         path, suffix, choices = file.path, file.path.suffix.lower(), tuple[str, ...]()
         documents: Iterable[Document]
-        if table := _table(path, self._options):
+        if table := _table(file, self._options):
             columns = Columns.of(table, path, self._options)
             documents, choices = columns.documents(), columns.choices
         elif suffix in (".conllu", ".spacy"):
@@ -155,8 +161,9 @@ class _CorpusReader:
         elif suffix in (*texts.PLAIN, *texts.FORMATTED):
             documents, choices = texts.read_texts(path, self._options)
         else:
-            known = " ".join((*_DATA[1:], *_SKIPPABLE))
-            raise ProFinderError(f"Can't read {suffix} files, such as {path}. Use one of: {known}.")
+            raise ProFinderError(
+                f"Can't read {suffix} files, such as {path}. Use one of: {' '.join(_KNOWN[1:])}."
+            )
         self.choices[str(file.name)] = choices
         return documents
 
@@ -167,34 +174,35 @@ class _CorpusReader:
             check_bytes(self._path, self._size)
             yield file
             return
-        (scratch := cache_folder() / "scratch").mkdir(parents=True, exist_ok=True)
+        (scratch := cache_folder() / "scratch").mkdir(exist_ok=True)
         folder = Path(self._stack.enter_context(TemporaryDirectory(dir=scratch)))
         self._unpacked[str(folder)] = str(file.path)
         try:
             if depth >= _MAX_NESTED_ARCHIVES:
                 raise ProFinderError(f"{file.path} is inside {depth} other archives. Unpack those first.")
-            archives.unpack(file.path, folder)
+            names = archives.unpack(file.path, folder)
         except ProFinderError as error:
             self._skip_or_raise(file, error)
             return
-        is_one_file = file.path.suffix.lower() == ".gz" and (folder / file.path.stem).is_file()
-        if is_one_file:
-            yield from self._unpack(
-                file._replace(name=file.name.with_suffix(""), path=folder / file.path.stem), depth + 1
-            )
+        self._unpacked |= {str(p): str(file.path / n) for p, n in names.items() if p != folder / n}
+        if archives.is_one_file(file.path):
+            [path] = names
+            yield from self._unpack(file._replace(name=file.name.with_suffix(""), path=path), depth + 1)
         else:
-            yield from self._walk(
-                folder, file.name.with_suffix("") if file.is_one_of_many else Path(), depth + 1
-            )
+            prefix = file.name.with_suffix("") if file.is_one_of_many else Path()
+            yield from self._walk(folder, prefix, depth + 1, names)
 
-    def _walk(self, top: Path, name: Path, depth: int) -> Iterator[_File]:
-        found = _files_under(top)
-        known = [file for file in found if file.suffix.lower() in (*_DATA, *_SKIPPABLE)]
-        warn_about(
-            [file.name for file in sorted({*found} - {*known})], "files are of other kinds, and are not read"
+    def _walk(self, top: Path, prefix: Path, depth: int, names: Mapping[Path, Path]) -> Iterator[_File]:
+        """Yields the files under `top`. `names` has their names in the archive, if they came from one."""
+        named = ((names.get(path) or path.relative_to(top), path) for path in _files_under(top))
+        files = sorted(
+            (name, path) for name, path in named if not any(p.startswith(_IGNORED) for p in name.parts)
         )
-        for file in known:
-            yield from self._unpack(_File(name / file.relative_to(top), file, True), depth)
+        others = [name.name for name, _ in files if name.suffix.lower() not in _KNOWN]
+        warn_about(others, "files are of other kinds, and are not read")
+        for name, path in files:
+            if name.suffix.lower() in _KNOWN:
+                yield from self._unpack(_File(prefix / name, path, True), depth)
 
 
 def _files_under(top: Path) -> list[Path]:
@@ -210,4 +218,4 @@ def _files_under(top: Path) -> list[Path]:
             names[:] = [n for n in names if not n.startswith(_IGNORED) and Path(place, n) not in left_out]
         folders.sort(key=lambda folder: (Path(place, folder).is_symlink(), folder))
         visible += [Path(place, name) for name in files]
-    return sorted(file for file in visible if file not in left_out and file.is_file())
+    return [file for file in visible if file not in left_out and file.is_file()]

@@ -23,22 +23,29 @@ _TEXT_NAMES = (
 _QUESTION = re.compile(
     r"(?is).*[?:]\W*(\(.*\))?$|\W*(\w\d+\W+)?(please|describe|tell us|explain|in your own)\b"
 )
+_TOTAL = re.compile(r"(?i)\W*(grand |overall |sub-? ?)?totals?\W*")
+_SUMMARY = re.compile(r"(?i)\W*(([\w/-]+ ){0,2}(sub)?totals?\b.{0,30}|sum|average|mean|median|count)\W*")
 
 
 def table(lines: Lines, source: object, options: DataSettings, *, ragged_is_error: bool = False) -> Table:
     """The records under the header, without empty rows and columns."""
 
     def filled() -> Iterator[tuple[int, Row]]:
-        return ((line, row) for line, row in lines() if not all(map(is_blank, row)))
+        """A table that was copied from a chat may still have its Markdown fence."""
+        return ((line, row) for line, row in lines() if not all(map(is_blank, row)) and row[0] != "```")
 
     top = list(islice(filled(), FIRST_ROWS))
-    at, first = _find_header(top, source, options)
+    finder = _HeaderFinder.of([row for _, row in top], options) if top else None
+    at, first = _find_header(top, finder, source, options)
     header: Row = top[at][1] if at >= 0 else ()
+    left_out = dict(top[at + 1 : first])
+    if finder and header and first < len(top) and finder.holds_units(top[first][1]):
+        left_out.update([top[first]])
 
     def body() -> Iterator[tuple[int, Row]]:
-        return (
-            numbered for numbered in islice(filled(), first, None) if numbered[1] != header
-        )  # Pasted parts repeat it.
+        for line, row in islice(filled(), first, None):
+            if row != header and line not in left_out:  # Pasted parts repeat the header.
+                yield line, row
 
     used: set[int] = set()
     for line, row in chain([(0, header)], body()):
@@ -47,7 +54,10 @@ def table(lines: Lines, source: object, options: DataSettings, *, ragged_is_erro
                 f"{source}, line {line}: {len(row)} cells under a header of {len(header)}."
                 " Put quotation marks around any text that contains the separator."
             )
-        used.update(column for column, cell in enumerate(row) if not is_blank(cell))
+        if line and finder and _is_total(row, finder.column):
+            left_out[line] = row
+        else:
+            used.update(column for column, cell in enumerate(row) if not is_blank(cell))
     above = top[at - 1][1] if at > 0 and _count_filled(top[at - 1][1]) > 1 else ()
     spelled = _names(
         [_cell(above, c) if is_blank(cell) else cell for c, cell in enumerate(header)],
@@ -60,10 +70,13 @@ def table(lines: Lines, source: object, options: DataSettings, *, ragged_is_erro
         lambda: ({name: _cell(row, c) for c, name in names.items()} for _, row in body()),
         tuple(choices),
         True,
+        tuple(f"row {line} ({_filled_cells(row)[0]!r:.40})" for line, row in left_out.items()),
     )
 
 
-def _find_header(top: Sequence[tuple[int, Row]], source: object, options: DataSettings) -> tuple[int, int]:
+def _find_header(
+    top: Sequence[tuple[int, Row]], finder: "_HeaderFinder | None", source: object, options: DataSettings
+) -> tuple[int, int]:
     """The indices in `top` of the header (-1 for none) and of the first row of data."""
     if options.header == 0 or not top:
         return -1, 0
@@ -72,7 +85,7 @@ def _find_header(top: Sequence[tuple[int, Row]], source: object, options: DataSe
             raise ProFinderError(f"data.header is {options.header}, but that row of {source} is empty.")
         return numbers.index(options.header), numbers.index(options.header) + 1
     rows = [row for _, row in top]
-    if (finder := _HeaderFinder.of(rows, options)) is None:
+    if finder is None:
         widths = [_count_filled(row) for row in rows[:TITLE_ROWS]]
         return widths.index(max(widths)), widths.index(max(widths)) + 1
     if (at := finder.header()) is None:
@@ -177,6 +190,13 @@ class _HeaderFinder(NamedTuple):
             echoes or (is_aside and not is_prose(text)) or (unlike > 0 and is_label and bool(text))
         )
 
+    def holds_units(self, row: Row) -> bool:
+        """Whether the row has no text, and only short labels, some of them where the data has numbers."""
+        like, unlike = self._likeness(row)
+        has_text = re.search(r"\w", str(_cell(row, self.column) or ""))
+        are_labels = all(len(cell.split()) < 4 and not cell[0].isdigit() for cell in _filled_cells(row))
+        return unlike > like and are_labels and not has_text
+
     def _is_named(self, row: Row) -> bool:
         text = row[self.column]
         is_plain = re.fullmatch(_TEXT_NAMES, fold(text)) and all(
@@ -202,6 +222,21 @@ class _HeaderFinder(NamedTuple):
         return 5 * sum(bool(_QUESTION.match(str(_cell(row, self.column)))) for row in self.rows[1:]) < len(
             self.rows
         )
+
+
+def _is_total(row: Row, text_column: int) -> bool:
+    """Whether the row has a label such as Total, and no text. A text can be "Total loss" or "Average"."""
+    text = str(_cell(row, text_column) or "").strip()
+    if len(text) > 30 or not (cells := _filled_cells(row)):
+        return False
+    if text == cells[0]:
+        return bool(_TOTAL.fullmatch(text))
+    is_count = re.fullmatch(r"[\W\d]*|\d[\d,]* [a-z]+s", text)
+    return bool(is_count and _SUMMARY.fullmatch(cells[0]))
+
+
+def _filled_cells(row: Row) -> list[str]:
+    return [str(cell).strip() for cell in row if not is_blank(cell)]
 
 
 def _shape(cell: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
+from urllib.parse import unquote
 
 from profinder.errors import ProFinderError
 from profinder.readers import decoding
@@ -37,12 +38,37 @@ def read_parquet(path: Path) -> Iterator[Record]:
 
     with (
         refusing_damage(path, pyarrow.ArrowException, OSError, ValueError, OverflowError),
-        pyarrow.parquet.ParquetFile(path, buffer_size=decoding.BLOCK, pre_buffer=False) as file,
+        pyarrow.parquet.ParquetFile(
+            path, buffer_size=decoding.BLOCK, pre_buffer=False, page_checksum_verification=True
+        ) as file,
     ):
         groups = map(file.metadata.row_group, range(file.num_row_groups))
         check_bytes(path, sum(group.total_byte_size for group in groups))
-        for batch in file.iter_batches(_ROWS_AT_ONCE):
-            yield from batch.to_pylist()
+        index = _range_index(file.schema_arrow.pandas_metadata or {}, file.metadata.num_rows)
+        rows = (row for batch in file.iter_batches(_ROWS_AT_ONCE) for row in batch.to_pylist())
+        for number, row in enumerate(rows):
+            yield {name: values[number] for name, values in index.items()} | row
+
+
+def _range_index(pandas_metadata: dict[str, Any], n_rows: int) -> dict[str, range]:
+    """An evenly spaced index, which pandas saves only as metadata. The default one is left out."""
+    for index in pandas_metadata.get("index_columns", ()):
+        if isinstance(index, dict):
+            values = range(index["start"], index["stop"], index["step"])
+            if len(values) == n_rows and (index["name"] or values != range(n_rows)):
+                return {str(index["name"] or "__index_level_0__"): values}
+    return {}
+
+
+def partition_keys(name: Path) -> dict[str, object]:
+    """The columns that Spark and pandas save only in folders' names, as in year=2024/a.parquet."""
+    keys: dict[str, object] = {}
+    for key, is_pair, value in (folder.partition("=") for folder in name.parts[:-1]):
+        if is_pair and value == "__HIVE_DEFAULT_PARTITION__":
+            keys[unquote(key)] = None
+        elif is_pair:
+            keys[unquote(key)] = int(value) if re.fullmatch(r"0|-?[1-9]\d{0,14}", value) else unquote(value)
+    return keys
 
 
 class _JsonValues(Iterator[object]):

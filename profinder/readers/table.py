@@ -18,11 +18,13 @@ class Table(NamedTuple):
         records: Reads the rows afresh at each call, so that they need not fit in memory.
         choices: What was chosen in the file, such as its sheet, to tell the user.
         is_grid: Whether it is laid out by hand, where an empty id goes on from the row above.
+        left_out: The rows of further labels, of units or of totals, to tell the user.
     """
 
     records: Callable[[], Iterable[Record]]
     choices: tuple[str, ...] = ()
     is_grid: bool = False
+    left_out: tuple[str, ...] = ()
 
 
 def fold(name: object) -> str:

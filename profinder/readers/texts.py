@@ -1,22 +1,19 @@
 """A file of running text as one document, or cut into many."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from profinder.errors import ProFinderError
-from profinder.readers import decoding, markup, news, pdf
+from profinder.readers import decoding, news
 from profinder.readers.document import Document
 from profinder.readers.limits import MAX_CHARACTERS, check_characters
 from profinder.readers.table import fold
 from profinder.settings.jobs import DataSettings
 
 PLAIN = ("", ".txt", ".text")
-FORMATTED: dict[str, Callable[[Path], str]] = {
-    ".docx": markup.read_word, ".pdf": pdf.read_pdf, ".html": markup.read_html, ".htm": markup.read_html,
-    ".md": markup.read_markdown, ".markdown": markup.read_markdown,
-}  # fmt: skip
+FORMATTED = (".docx", ".pdf", ".html", ".htm", ".md", ".markdown")
 _BOUNDARIES = {"paragraphs": r"(?:(?>\r\n|\r|\n)[^\S\r\n]*){2,}", "lines": r"[\r\n]+"}
 
 
@@ -26,23 +23,36 @@ def read_texts(path: Path, options: DataSettings) -> tuple[Iterable[Document], t
         raise ProFinderError(
             f"{path} is read as plain text, which has no columns. Name a table .csv or .tsv."
         )
-    reader = FORMATTED.get(path.suffix.lower())
-    if options.split in _BOUNDARIES and not reader:
+    is_plain = path.suffix.lower() in PLAIN
+    if options.split in _BOUNDARIES and is_plain:
         parts = _streamed(path, _BOUNDARIES[options.split])
     else:
-        text = reader(path) if reader else decoding.read_text(path, MAX_CHARACTERS + 1)
+        text = decoding.read_text(path, MAX_CHARACTERS + 1) if is_plain else _read_formatted(path)
         is_export = options.split == "none" and news.BOUNDARY.search(text)
-        if not reader and len(text) > MAX_CHARACTERS and (is_export or options.split != "none"):
+        if is_plain and len(text) > MAX_CHARACTERS and (is_export or options.split != "none"):
             text = decoding.read_text(path)
         if is_export:
-            return (_with_title(article, options) for article in news.articles(text)), (
-                "a news database's export",
-            )
+            articles = (_with_title(article, options) for article in news.articles(text))
+            return articles, ("a news database's export",)
         if options.split == "none":
             check_characters(path, len(text))
             return [Document("", text)], ()
         parts = _cut(text, _BOUNDARIES.get(options.split, options.split))
     return (Document("", part.removeprefix(decoding.BOM)) for part in parts if part.strip()), ()
+
+
+def _read_formatted(path: Path) -> str:
+    """The readers are imported only here, since their libraries are slow to load."""
+    match path.suffix.lower():
+        case ".docx":
+            from profinder.readers.word import read_word as read
+        case ".pdf":
+            from profinder.readers.pdf import read_pdf as read
+        case ".html" | ".htm":
+            from profinder.readers.web_pages import read_html as read
+        case _:
+            from profinder.readers.web_pages import read_markdown as read
+    return read(path)
 
 
 def _with_title(article: Document, options: DataSettings) -> Document:

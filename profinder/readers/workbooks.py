@@ -1,6 +1,7 @@
 """Reads a workbook, and picks the sheets that hold the texts."""
 
 import io
+import struct
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -8,10 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree.ElementTree import ParseError
 
+import olefile
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from profinder.errors import ProFinderError, warn_about
-from profinder.readers import grid, xlsx
+from profinder.readers import grid
+from profinder.readers.cell_details import xls_details, xlsx_details
 from profinder.readers.errors import ZIP_ERRORS, damaged, refusing_damage
 from profinder.readers.limits import MAX_CELLS, check_cells, open_zip
 from profinder.readers.table import Record, Table, fold, is_blank, is_prose
@@ -52,7 +55,8 @@ def read_workbook(path: Path, options: DataSettings) -> Table:
                     SHEET: row.get(SHEET, title)
                 }
 
-    return Table(records if len(tables) > 1 else first.records, choices, True)
+    left_out = tuple(row for table in tables.values() for row in table.left_out)
+    return Table(records if len(tables) > 1 else first.records, choices, True, left_out)
 
 
 def _table(tab: Tab, path: Path, options: DataSettings) -> Table:
@@ -61,7 +65,10 @@ def _table(tab: Tab, path: Path, options: DataSettings) -> Table:
         has_other_text = any(
             is_prose(cell) for row in tab.rows for at, cell in enumerate(row) if at not in columns
         )
-        problem = f"formulas in {path} have no saved value. Open it in a spreadsheet, and save it again"
+        problem = (
+            f"formulas in {path} were never computed, and have no saved value."
+            " Open it in a spreadsheet, and save it again"
+        )
         if not has_other_text:
             raise ProFinderError(f"The {problem}.")
         warn_about([f"row {row + 1}" for row, _ in tab.uncomputed], problem)
@@ -111,24 +118,27 @@ def _choose_tabs(tabs: Sequence[Tab], path: Path, options: DataSettings) -> list
 
 def _read_tabs(path: Path) -> list[Tab]:
     tabs, cells = [], 0
-    with refusing_damage(path, CalamineError, ParseError, LookupError, ValueError, *ZIP_ERRORS):
+    with refusing_damage(path, CalamineError, ParseError, struct.error, LookupError, ValueError, *ZIP_ERRORS):
         details = {}
-        if zipfile.is_zipfile(path):
+        is_xls = olefile.isOleFile(str(path))
+        if not is_xls and zipfile.is_zipfile(path):
             with open_zip(path) as archive:
-                details = xlsx.read_details(archive)
+                details = xlsx_details(archive)
         # From bytes, calamine goes by the content: many programs name any workbook .xls.
         source = io.BytesIO(path.read_bytes()) if path.suffix.lower() == ".xls" else path
         with _cell_limit(path), CalamineWorkbook.from_object(source) as book:
-            for listed in book.sheets_metadata:
+            details = xls_details(path) if is_xls else details
+            for index, listed in enumerate(book.sheets_metadata):
                 if listed.typ != SheetTypeEnum.WorkSheet:
                     continue
                 sheet = book.get_sheet_by_name(listed.name)
                 last_row, last_column = sheet.end or (0, 0)
                 check_cells(path, cells := cells + last_row * last_column)
                 rows = [list(map(_cell_value, row)) for row in sheet.to_python(skip_empty_area=False)]
-                shown, uncomputed = details.get(listed.name, ({}, []))
-                for (row, column), value in shown.items():
-                    rows[row][column] = value
+                shown, uncomputed = details.get(index, ({}, []))
+                for (row, column), value in (shown | dict.fromkeys(uncomputed)).items():
+                    if row < len(rows) and column < len(rows[row]):
+                        rows[row][column] = value
                 for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
                     _fill_down(rows[top : bottom + 1], left)
                 tabs.append(Tab(listed.name, listed.visible == SheetVisibleEnum.Visible, rows, uncomputed))

@@ -4,6 +4,7 @@ import hashlib
 import os
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -11,11 +12,25 @@ from platformdirs import user_cache_path
 
 from profinder.store.files import write_bytes
 
+_KINDS = ("clauses", "framenet", "gold", "models", "vectors")
+_OTHER_FOLDERS = ("data", "downloads", "scratch")
+
 
 def cache_folder() -> Path:
-    """`PROFINDER_CACHE`, or else the platform's cache folder for this user."""
+    """`PROFINDER_CACHE`, or else the platform's cache folder for this user.
+
+    It holds words of the user's texts, so it is closed to other users. If the user keeps other things in
+    it, only the caches inside it are closed.
+    """
     chosen = os.environ.get("PROFINDER_CACHE")
-    return Path(chosen).expanduser() if chosen else user_cache_path("profinder")
+    root = Path(chosen).expanduser() if chosen else user_cache_path("profinder")
+    root.mkdir(mode=0o700, parents=True, exist_ok=True)
+    caches = [folder for kind in _KINDS for folder in (root / kind).glob("[0-9a-f]" * 16)]
+    is_only_ours = caches and all(path.name in (*_KINDS, *_OTHER_FOLDERS) for path in root.iterdir())
+    for folder in [root, *caches] if is_only_ours else caches:
+        with suppress(OSError):  # It is another user's, or on a read-only disk.
+            folder.chmod(0o700)
+    return root
 
 
 def digest(*parts: object) -> str:
@@ -35,6 +50,7 @@ class Cache:
 
     def __init__(self, kind: str, *depends_on: object, compress: bool = True) -> None:
         self._folder, self._level = cache_folder() / kind / digest(*depends_on)[:16], int(compress)
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
     def path(self, key: str) -> Path:
         name = digest(key)
@@ -56,5 +72,4 @@ class Cache:
 
     def lock(self, work: str) -> FileLock:
         """A lock to hold while filling the cache, so that parallel jobs don't repeat each other's `work`."""
-        self._folder.mkdir(parents=True, exist_ok=True)
         return FileLock(self._folder / f"{digest(work)[:3]}.lock")

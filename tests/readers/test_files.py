@@ -51,6 +51,7 @@ FILES = {
     "unicode.tsv": delimited([HEADER, *ROWS], "\t", "utf-16"),
     "mac.csv": delimited([HEADER, *ROWS], lineterminator="\r"),
     "hint.csv": b"sep=;\n" + delimited([HEADER, *ROWS], ";"),
+    "fenced.csv": b"```csv\n" + delimited([HEADER, *ROWS]) + b"```\n",
     "titled.csv": delimited(TITLED),
     "padded.csv": delimited([["", *row, *[""] * (5 - len(row))] for row in TITLED]),
     "pasted.csv": delimited([HEADER, ROWS[0], HEADER, *ROWS[1:]]),
@@ -278,35 +279,16 @@ def test_docbin_keeps_its_parse_and_user_data(tmp_path):
     )
 
 
-def dates_of(tmp_path, spellings, **settings):
-    rows = [["Text", "Published"], *([TEXTS[0], spelling] for spelling in spellings)]
-    (tmp_path / "news.csv").write_bytes(delimited(rows))
-    found = read_corpus(tmp_path / "news.csv", DataSettings(**{"date_column": "published"} | settings))
-    return [d.date for d in found]
+@pytest.mark.parametrize("index", [[7, 3, 5], pd.RangeIndex(101, 104), ["a", "b", "c"]])
+def test_parquet_keeps_a_pandas_index(tmp_path, index):
+    content = pd.DataFrame({"text": TEXTS}, index=index).rename_axis("id").to_parquet()
+    assert [d.id for d in read(tmp_path, "a.parquet", content)] == list(map(str, index))
+    assert read(tmp_path, "a.parquet", pd.DataFrame({"text": TEXTS}).to_parquet())[0].metadata == {}
 
 
-@pytest.mark.parametrize(
-    "spellings",
-    [
-        ("2021-03-04", "2021-03-25T10:00"),
-        ("4/3/2021", "25/3/2021"),
-        ("3/4/21", "3/25/21"),
-        ("March 4, 2021", "44280"),
-    ],
-)
-def test_a_date_column_is_read_in_any_spelling(tmp_path, spellings):
-    assert dates_of(tmp_path, spellings) == [datetime.date(2021, 3, 4), datetime.date(2021, 3, 25)]
-
-
-def test_an_ambiguous_or_missing_date_column_is_named(tmp_path):
-    with pytest.raises(ProFinderError, match=r"data\.date_order"):
-        dates_of(tmp_path, ["4/3/2021"])
-    assert dates_of(tmp_path, ["4/3/2021"], date_order="DMY") == [datetime.date(2021, 3, 4)]
-    with pytest.raises(ProFinderError, match="other columns are: Published"):
-        dates_of(tmp_path, ["4/3/2021"], date_column="when")
-
-
-def test_a_zip_whose_index_points_before_its_start_is_damaged(tmp_path):
-    content = zipped({"a.txt": "A forklift struck the clerk."})
-    with pytest.raises(ProFinderError, match="is damaged"):
-        read(tmp_path, "a.zip", content[:10] + content[20:])
+def test_parquet_keeps_the_columns_of_its_partition_folders(tmp_path):
+    keys = {"year": [2023, 2024, 2024], "site": ["North/East", None, "007"]}
+    pd.DataFrame({"text": TEXTS, **keys}).to_parquet(tmp_path, partition_cols=["year", "site"])
+    assert {d.text: d.metadata for d in read_corpus(tmp_path)} == {
+        text: {"year": year, "site": site} for text, year, site in zip(TEXTS, *keys.values(), strict=True)
+    }

@@ -1,9 +1,13 @@
 """Tables as people lay them out: no row is lost, and none gets another's id."""
 
+import io
 import json
 import re
+import struct
 
 import pytest
+import xlsxwriter
+import xlwt
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -12,6 +16,7 @@ from profinder import ProFinderError, ProFinderWarning
 from saving import STORIES, delimited, old_workbook, open_document, read, rezipped, workbook
 
 NUMBERED = [[at, story] for at, story in enumerate(STORIES, 1)]
+EMPTY_RESULT = b"\3\0\0\0\0\0\xff\xff"  # What xlwt saves as the result of a formula.
 QUESTION = "In your own words, what happened to you in the minutes before the accident took place?"
 
 
@@ -49,6 +54,7 @@ def test_merged_or_blank_ids_go_on_from_the_row_above(tmp_path):
     [[], [["id", QUESTION]], [["Note", "A sentence."], ["id", "narrative"]], [["Case", "Report"], ["id", "narrative"]],
      [["id", "narrative"], ["(number)", "(free text)"]], [["ResponseId", "Q1"], ["Response ID", QUESTION]]],
 )  # fmt: skip
+@pytest.mark.filterwarnings("ignore:.*labels, units or totals")
 def test_what_stands_above_the_data_is_no_document(tmp_path, top):
     found = read(tmp_path, "a.csv", delimited([*top, *NUMBERED]))
     assert pairs(found) == [[str(at), story] for at, story in NUMBERED]
@@ -102,6 +108,78 @@ def test_cells_are_read_as_they_are_shown_or_not_at_all(tmp_path):
         read(tmp_path, "a.xlsx", workbook(Log=[["id", "text"], [1, "=A1&A2"]]))
     with pytest.warns(ProFinderWarning, match="1 of the formulas"):
         read(tmp_path, "a.xlsx", workbook(Log=[["text", "n"], [STORIES[0], "=1+1"]]))
+
+
+def zero_formulas_xls(rows):
+    """As Apache POI saves a formula: with the result 0."""
+    content = old_workbook(
+        [[xlwt.Formula(cell[1:]) if str(cell)[0] == "=" else cell for cell in row] for row in rows]
+    )
+    assert EMPTY_RESULT in content
+    return content.replace(EMPTY_RESULT, bytes(8))
+
+
+def zero_formulas_xlsx(rows, **result):
+    with xlsxwriter.Workbook(buffer := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        for at, row in enumerate(rows):
+            sheet.write_row(at, 0, row)
+        if result:
+            sheet.write_formula("B3", "=1+1", **result)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(("name", "save"), [("a.xls", zero_formulas_xls), ("a.xlsx", zero_formulas_xlsx)])
+def test_formulas_that_were_never_computed_are_not_zeros(tmp_path, name, save):
+    with pytest.raises(ProFinderError, match="never computed"):
+        read(tmp_path, name, save([["id", "text"], [1, "=A1&A2"]]))
+    with pytest.warns(ProFinderWarning, match="1 of the formulas .* never computed"):
+        [document] = read(tmp_path, name, save([["text", "n", "m"], [STORIES[0], "=1+1", 0]]))
+    assert document.metadata == {"n": None, "m": 0}
+
+
+def test_a_computed_zero_stays(tmp_path):
+    rows = [["text", "n"], [STORIES[0], "=1-1"], [STORIES[1], "=1+1"]]
+    first, last = old_workbook([[a, xlwt.Formula(b[1:]) if b[0] == "=" else b] for a, b in rows]).rsplit(
+        EMPTY_RESULT, 1
+    )
+    xls = first.replace(EMPTY_RESULT, bytes(8)) + struct.pack("<d", 2) + last
+    for name, content in (("a.xls", xls), ("a.xlsx", zero_formulas_xlsx(rows, value=2))):
+        assert [d.metadata["n"] for d in read(tmp_path, name, content)] == [0, 2]
+
+
+MEASURED = [[at, story, 2.5 * at, 100 * at] for at, story in NUMBERED]
+
+
+@pytest.mark.parametrize(
+    ("at", "row"),
+    [
+        (0, ["", "", "m", "USD"]), (0, ["", "-", "(m2)", "$000"]), (0, ["#", "", "[ft]", ""]),
+        (8, ["Total", "", 90, 3600]), (8, ["", "TOTAL:", 90, 3600]), (8, ["Grand total", "8 reports", "", ""]),
+        (8, ["Average", "", 11.25, 450]), (4, ["North subtotal", "", 25, 1000]),
+    ],
+)  # fmt: skip
+@pytest.mark.parametrize(
+    ("name", "save"), [("a.csv", delimited), ("a.xlsx", lambda rows: workbook(Log=rows))]
+)
+def test_a_row_of_units_or_totals_is_left_out_and_named(tmp_path, name, save, at, row):
+    rows = [["id", "text", "height", "cost"], *MEASURED[:at], row, *MEASURED[at:]]
+    with pytest.warns(ProFinderWarning, match=f"1 of the rows .* units or totals.*row {at + 2}"):
+        assert [d.text for d in read(tmp_path, name, save(rows))] == STORIES
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        ["Total", "The barn burned.", 1],
+        ["Partial", "Total loss", 1],
+        ["", "Average", 1],
+        ["Partial", "", "Total"],
+    ],
+)
+def test_a_row_of_data_is_no_total(tmp_path, row):
+    rows = [["damage", "text", "n"], *(["Partial", story, at] for at, story in NUMBERED), row]
+    assert len(read(tmp_path, "a.csv", delimited(rows))) == 9
 
 
 def _csv(draw, rows):

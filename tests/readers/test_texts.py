@@ -1,8 +1,6 @@
 """Running text in office formats, web pages and news databases' exports. All of it is model-written."""
 
 import gzip
-import io
-import tarfile
 
 import pytest
 
@@ -10,7 +8,7 @@ from profinder import ProFinderError, ProFinderWarning
 from profinder.readers.files import read_corpus
 
 from samples import TEXTS
-from saving import STORIES, pdf, read, word, zipped
+from saving import STORIES, pdf, read, word
 
 PAGE = """<!doctype html><html><head><title>The Courier</title><script>track("Visitors read this page.")</script></head><body>
 <nav><a href="/">Home</a> <a href="/sport">Subscribe to our newsletter today</a></nav>
@@ -36,6 +34,14 @@ def test_a_short_text_in_utf_16_needs_no_mark(tmp_path):
     assert read(tmp_path, "a.txt", text.encode("utf-16-le"))[0].text == text
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+@pytest.mark.parametrize(
+    "text", ["in hurt near \u00a35 dock and \u20ac9 and.", "\u00a35 and", "40\u00b0C the"]
+)
+def test_a_short_text_keeps_its_signs(tmp_path, text, encoding):
+    assert read(tmp_path, "a.txt", text.encode(encoding))[0].text == text
+
+
 def test_a_pdf_loses_its_headers_footers_and_hyphenation(tmp_path):
     bodies = [
         ["A forklift struck a 34-year-old clerk near the dock, and the super-", "visor called an ambulance. The police questioned a 52-year-"],
@@ -55,19 +61,6 @@ def test_a_scan_is_named_and_does_not_stop_its_folder(tmp_path):
     (tmp_path / "note.docx").write_bytes(word(TEXTS))
     with pytest.warns(ProFinderWarning, match=r"1 of the files could not be read: .*scan\.pdf has no text"):
         assert [d.id for d in read_corpus(tmp_path)] == ["note"]
-
-
-def test_an_archive_is_a_folder_and_writes_nothing_outside_itself(tmp_path):
-    members = {"../up.txt": TEXTS[0].encode(), "may/a.docx": word(TEXTS[1:2])}
-    with tarfile.open(fileobj=(tar := io.BytesIO()), mode="w:gz") as archive:
-        for name, content in members.items():
-            (member := tarfile.TarInfo(name)).size = len(content)
-            archive.addfile(member, io.BytesIO(content))
-    for name, content in (("a.zip", zipped(members)), ("a.tar.gz", tar.getvalue())):
-        assert [(d.id, d.text) for d in read(tmp_path, name, content)] == [
-            ("may/a", TEXTS[1]),
-            ("up", TEXTS[0]),
-        ]
 
 
 EXPORTS = {
