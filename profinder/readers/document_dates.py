@@ -113,10 +113,10 @@ def _parse_date(text: str, order: str | None) -> datetime.date | None:
         dayfirst=order == "DMY" and not is_year_first,
     )
     try:
-        date, other = (parse(default=default).date() for default in _DEFAULTS)
+        date: datetime.date = parse(default=_DEFAULTS[0]).date()
+        if date != parse(default=_DEFAULTS[1]).date():
+            return None
     except (ValueError, OverflowError):
-        return None
-    if date != other:
         return None
     is_too_late = date.year > datetime.date.today().year + 1 and str(date.year) not in text
     return date.replace(year=date.year - 100) if is_too_late else date

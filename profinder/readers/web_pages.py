@@ -104,7 +104,7 @@ def _parse(html: str, path: Path) -> Element:
 def _style_rules(page: Element) -> tuple[set[str], set[str]]:
     """The selectors that the page's own style sheets always hide, and the ids and classes that they show."""
     css = " ".join(style.text or "" for style in page.iter("style") if style.get("media") != "print")
-    hidden, shown, depth = set(), set(), 0
+    hidden, shown, depth = set[str](), set[str](), 0
     for selectors, body, brace in _CSS_RULE.findall(re.sub(r"(?s)/\*.*?\*/", "", css)):
         depth += {"{": 1, "}": -1}.get(brace, 0)  # Within braces are rules for some screen sizes only.
         if not depth and _UNSEEN_STYLE.search(body):

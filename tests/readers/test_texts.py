@@ -36,7 +36,7 @@ def test_a_short_text_in_utf_16_needs_no_mark(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
 @pytest.mark.parametrize(
-    "text", ["in hurt near \u00a35 dock and \u20ac9 and.", "\u00a35 and", "40\u00b0C the"]
+    "text", ["in hurt near \u00a35 dock and \u20ac9 and.", "\u00a35 and", "The oven was at 40\u00b0C."]
 )
 def test_a_short_text_keeps_its_signs(tmp_path, text, encoding):
     assert read(tmp_path, "a.txt", text.encode(encoding))[0].text == text
