@@ -13,7 +13,7 @@ from profinder.errors import ProFinderError, warn_about
 from profinder.readers.document import Document
 from profinder.readers.table import fold, is_blank, nested
 
-_IN_DIGITS = re.compile(r"(\d{1,2})[/. -](\d{1,2})[/. -](?:\d{4}|\d\d)\b")
+_IN_DIGITS = re.compile(r"(\d{1,2})[/. -](\d{1,2})[/. -](\d{4}|\d\d)\b")
 _EXCEL_EPOCH, _UNIX_EPOCH = datetime.date(1899, 12, 30), datetime.date(1970, 1, 1)
 # The parser takes what a date lacks from a default, so a whole date is the same under both of these.
 _DEFAULTS = (datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 15))
@@ -36,8 +36,9 @@ def with_dates(
             f"There is no column {column!r} for dates. The other columns are: {', '.join(names) or 'none'}."
         )
     numbers = {text for text in spellings if re.fullmatch(r"-?\d{1,19}(\.\d+)?([eE]\+?1\d)?", text)}
+    triples = [found for text in spellings if (found := _IN_DIGITS.match(text))]
     # Only a year can be over 31.
-    is_year_first = any(int(found[1]) > 31 for text in spellings if (found := _IN_DIGITS.match(text)))
+    is_year_first = any(int(t[1]) > 31 for t in triples) and all(int(t[3]) <= 31 for t in triples)
     order = order or (None if is_year_first else _infer_order(spellings, column))
     dates = {
         text: _parse_date(text, "YMD" if is_year_first else order) for text in spellings - numbers - {""}

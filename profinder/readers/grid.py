@@ -31,7 +31,7 @@ def table(lines: Lines, source: object, options: DataSettings, *, ragged_is_erro
     """The records under the header, without empty rows and columns."""
 
     def filled() -> Iterator[tuple[int, Row]]:
-        """A table that was copied from a chat may still have its Markdown fence."""
+        """The rows that aren't empty, nor the Markdown fence around a table that was copied from a chat."""
         return ((line, row) for line, row in lines() if not all(map(is_blank, row)) and row[0] != "```")
 
     top = list(islice(filled(), FIRST_ROWS))

@@ -6,7 +6,7 @@ import time
 import pandas as pd
 import pytest
 
-from profinder import ProFinderError
+from profinder import ProFinderError, ProFinderWarning
 
 from samples import TEXTS
 from saving import delimited, read
@@ -61,6 +61,11 @@ def test_a_date_column_is_read_in_any_spelling(tmp_path, spellings):
 )
 def test_a_year_of_two_digits_is_in_the_past(tmp_path, spellings):
     assert list(map(str, dates_of(tmp_path, spellings))) == ["1955-03-25", "2015-03-04", "1998-03-04"]
+
+
+def test_a_mistyped_day_does_not_put_the_years_first(tmp_path):
+    with pytest.warns(ProFinderWarning, match="45/3/2021"):
+        assert dates_of(tmp_path, ["4/3/21", "25/3/2021", "45/3/2021"]) == [*DAYS, None]
 
 
 @pytest.mark.parametrize("unit", ["s", "ms", "us", "ns"])
