@@ -8,7 +8,9 @@ from profinder.text.english.values.passage import FUNCTION_WORDS, Passage, is_pl
 from profinder.text.english.values.unit_senses import read_unit
 from profinder.text.english.values.value import Value
 
-_TOKEN = re.compile(r"(?:# ?)?\w++(?:(?:[-/]|[.:,](?=\d\d?\b)|\.(?=\d))(?=[a-z]*\d|[a-z]+-\d)\w++)*")
+_TOKEN = re.compile(
+    r"(?:# ?)?\w++(?:(?:[-/]|[.:,](?=\d\d?\b)|\.(?=\d))(?=[a-z]*\d|[a-z]+-\d)\w++)*(?: \+ \d+)?"
+)
 _CODE = re.compile(
     r"""(?:\+\d{1,3}[ .-]?|1[ -])? (?:\(\d{3}\)[ ]?|\d{3}[.-]) \d{3}[ .-]\d{4}\b  # Telephone numbers.
     | \d{3}[ ]\d{3}[ ]\d{4}\b | (?:\+\d{1,3}|0\d{2,4})(?:[ ]\d{2,6}){2,4}\b | \d{3}-(?!\d{3}0)\d{4}\b
@@ -26,7 +28,7 @@ _LABELS = words("""
     report table step question group zone area exit block plant day week call called calling dial dialed
     dialled us sr badge""")
 _STREET = (
-    r" (?:[nsew]\.? )?(?P<name>(?:\w+\.? ){1,3}?)"
+    r"(?:(?:, \d+)*,? (?:and|&) \d+)? (?:[nsew]\.? )?(?P<name>(?:\w+\.? ){1,3}?)"
     r"(?:street|st|avenue|ave|road|rd|boulevard|blvd|drive|dr|lane|ln|court|ct|place|way|parkway|circle)"
 )
 
@@ -52,7 +54,7 @@ def read_code(passage: Passage, start: int) -> Value | None:
 def _is_name(passage: Passage, start: int, end: int) -> bool:
     """Whether the words around a token that opens with a digit make it a name."""
     token = passage.text[start:end]
-    if re.match(r"\d/\d|[\d.]+(?:-?[a-z]{2}(?!.*\d-)|[kmb]$)", token) or passage.after(end, _GOES_ON):
+    if re.match(r"\d/\d|[\d.]+(?:-?[a-z]{2}(?!.*\d-)|[kmbs]$)", token) or passage.after(end, _GOES_ON):
         return False
     if read_unit(passage, start, end) and not passage.after(end, _STREET):
         return False
@@ -64,6 +66,8 @@ def _is_name(passage: Passage, start: int, end: int) -> bool:
         return True
     if token.isdigit() and _is_address(passage, start, end):
         return True
+    if len(token) < 3 and passage.before(start, r"\w*(?:\. |\n)|^") and passage.after(end, r"[.)] [a-z]+"):
+        return not passage.before(start, r"(?:approx|vs|est)\. ")  # It numbers an item in a list.
     return _has_label(passage, start, end) or _is_unlike_a_count(passage, start, end)
 
 
@@ -97,8 +101,12 @@ def _has_label(passage: Passage, start: int, end: int) -> bool:
         is_opening = passage.before(found.start(), r"(?:in|on|at)(?: [a-z]+)? |[a-z]*[.!?:\"\n] ?|^")
         if is_acronym or not is_opening:
             return True
+    if not noun_class(label) or entry(label)[0] & {"adjective", "verbal"} or label.endswith("ed"):
+        return False
+    if not is_capitalised and passage.before(found.start(), "(?:at|in|on|near) "):
+        return not passage.next_word(end).endswith("ed")  # "At junction 60", but not "in town 3 died".
     classes = ("artifact", "person") if is_capitalised and not is_plural(label) else ("artifact",)
-    return noun_class(label) in classes and "verbal" not in entry(label)[0] and not label.endswith("ed")
+    return noun_class(label) in classes
 
 
 def _is_unlike_a_count(passage: Passage, start: int, end: int) -> bool:
@@ -111,5 +119,7 @@ def _is_unlike_a_count(passage: Passage, start: int, end: int) -> bool:
         return len(token) > 7 or not (word in FUNCTION_WORDS or word.endswith(("ed", "ly", "ing")))
     if token == "911":
         return True
+    noun = passage.next_word(end)
+    is_last_noun = noun_class(noun) and "adjective" not in entry(noun)[0] and passage.after(end, r" \w+[.,]")
     is_model = len(token) > 2 and passage.before(start, "(?:an?|the) ")
-    return bool(is_model and noun_class(passage.next_word(end)) == "artifact")
+    return bool(is_model and (is_last_noun or noun_class(noun) == "artifact"))

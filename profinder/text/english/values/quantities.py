@@ -12,11 +12,13 @@ from profinder.text.english.values.value import Value
 
 _BY = r"(?:rose|fell|up|down|by|gain|los[et]|add|drop|climb|jump|slip|grew|(?:in|de)creas|declin)\w* "
 _FROM = r"from (?:\S+ ){0,3}"
-_ATTACHED = re.compile(r"(?:(?<=\w)\w|[-+/:.,^]\d)(?:\w|[-+/:.,^]\d)*")
+_ATTACHED = re.compile(r"(?:(?<=\w)\w|[-+/:.,^]\d|(?<=/\d) \d+/\d)(?:\w|[-+/:.,^]\d)*")
 
 
 def read_ordinal(passage: Passage, start: int) -> Value | None:
     if digits := passage.after(start, r"(\d{1,3}(?:,\d{3})?|\d{4})(?:st|nd|rd|th)"):
+        if passage.after(digits.end(), " (?:street|st|avenue|ave)"):
+            return Value(start, digits.end(), "identifier")
         return Value(start, digits.end(), "ordinal", float(digits[1].replace(",", "")))
     spelled = passage.after(start, rf"(?:(?:one )?hundred (?:and )?)?{ORDINAL}")
     if not spelled or passage.after(spelled.end(), r"[ -](?:aid|respon\w+|hand|part(?:y|ies))"):
@@ -64,7 +66,9 @@ def _is_ordinary_word(passage: Passage, start: int, amount: Amount) -> bool:
         return bool(passage.after(end, ",| (?:s?he|they|we|i|the)"))
     if amount.unit or not amount.number < 1 or not phrase[0].isalpha():
         return False
-    if passage.before(start, r"(?:first|second|last|next|past|previous|1st|2nd) |the (?:\w+ )?(?=half)"):
+    if passage.before(start, r"(?:first|second|last|next|past|previous|1st|2nd) "):
+        return True
+    if phrase == "half" and passage.before(start, r"the (?:\w+ )?"):
         return True
     if not re.fullmatch(r"half|an? \w+", phrase):
         return False
@@ -85,7 +89,7 @@ def _lacks_its_unit(passage: Passage, amount: Amount) -> bool:
 def _end_of_dimensions(passage: Passage, amount: Amount) -> int | None:
     """The end of "2x4", "10 feet by 12 feet" or "5 ± 2 mm", which have no single value."""
     end = None
-    while by := passage.after(amount.end, r"\.? ?x ?(?=[\d.])|[ -](by)[ -]| ?(±|\+/-) ?"):
+    while by := passage.after(amount.end, r"\.? ?x ?(?=[\d.])|[ -](by)[ -]| ?(±|\+/-|\+(?= ?\d)) ?"):
         side = read_amount(passage, by.end())
         if not side or (not by[2] and {amount.unit, side.unit} - {None, *LENGTHS}):
             break
@@ -97,7 +101,9 @@ def _end_of_dimensions(passage: Passage, amount: Amount) -> int | None:
 
 def _read_range(passage: Passage, start: int, first: Amount) -> tuple[list[float], Amount] | None:
     """Both numbers of a range that opens with this amount, and its last amount with the unit of both."""
-    joint = passage.after(first.end, r"-? to |-to-|-| - | or | through | and ")
+    joint = passage.after(
+        first.end, r"-? to (?:over |about |nearly |more than )?|-to-|-| - | or | through | and "
+    )
     is_between = joint and passage.before(start, r"between (?:about |approximately |(?:the )?ages (?:of )?)?")
     if not joint or (joint[0] == " and " and not is_between):
         return None

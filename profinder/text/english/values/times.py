@@ -3,7 +3,7 @@
 import re
 
 from profinder.text.english.values.numerals import BELOW_100, read_words
-from profinder.text.english.values.passage import Passage
+from profinder.text.english.values.passage import Passage, noun_class
 from profinder.text.english.values.unit_senses import read_unit
 from profinder.text.english.values.value import Value
 
@@ -42,7 +42,12 @@ def read_time(passage: Passage, start: int) -> Value | None:
             )
             return _time(passage, start, clock, minutes if way in ("past", "after") else -minutes)
     clock = _CLOCK.match(passage.text, start)
-    return _time(passage, start, clock, 0) if clock and _is_time(passage, clock) else None
+    if clock and _is_time(passage, clock):
+        return _time(passage, start, clock, 0)
+    # "It was found by a guard about 2200." That may be a time or an amount.
+    doubtful = passage.after(start, r"(?:1\d|2[0-3])[0-5]\d(?=\.(?!\d))")
+    near = doubtful and passage.before(start, r"([a-z]+) (?:about|around) ")
+    return Value(start, start + 4, "time") if near and noun_class(near[1]) and near[1][-2:] != "ed" else None
 
 
 def _is_time(passage: Passage, clock: re.Match[str]) -> bool:
