@@ -60,7 +60,7 @@ FORMS = {name: re.compile(rf"(?:{pattern})(?!\w)") for name, pattern in _FORMS.i
 """A pattern for each form, in the order in which they are tried."""
 
 _SURELY_BEFORE = (
-    r"(?:in|since|until|till|during|throughout|early|late|mid|circa|fiscal|calendar|year|fy|q[1-4]"
+    r"(?:in|since|until|till|during|throughout|early|late|mid|circa|fiscal|calendar|year|quarter|fy|q[1-4]"
     r"|spring|summer|autumn|winter)[ -]"
 )
 _OFTEN_BEFORE = r"(?:on|by|from|of|to|for|before|after|through|between|and|or|than|end\w*|pre|post|due)[ -]"

@@ -72,17 +72,20 @@ def _is_name(passage: Passage, start: int, end: int) -> bool:
 
 
 def _is_address(passage: Passage, start: int, end: int) -> bool:
+    if passage.text[end - 2 : end] == "00" and passage.after(end, " block"):
+        return True
     if street := passage.after(end, _STREET):
         name = street["name"].split()
         is_named = not passage.cased[street.start("name")].islower() and FUNCTION_WORDS.isdisjoint(name)
-        return is_named and not is_plural(name[0])
-    is_block = passage.text[end - 2 : end] == "00" and passage.after(end, " block")
-    return bool(is_block or (end - start > 2 and passage.after(end, r" [nsew]\.? \w+")))
+        return is_named and (not is_plural(name[0]) or street[0].endswith((" st", " ave", " rd", " blvd")))
+    return end - start > 2 and bool(passage.after(end, r" [nsew]\.? \w+"))
 
 
 def _has_label(passage: Passage, start: int, end: int) -> bool:
     """Whether a word before the token says what it names, as in "Room 12", "belts 4 and 5" or "Apollo 11"."""
-    found = passage.before(start, r"(?P<label>[a-z]+) (?P<others>\d+ (?:and|&) )?")
+    found = passage.before(
+        start, r"(?P<label>[a-z]+) (?P<others>(?:(?<=s )(?:\d+, )+)?(?:\d+,? (?:and|&) )?)"
+    )
     if not found or found["label"] in FUNCTION_WORDS or found["label"] in ("age", "aged", "ages"):
         return False
     label, token = found["label"], passage.text[start:end]
@@ -120,6 +123,8 @@ def _is_unlike_a_count(passage: Passage, start: int, end: int) -> bool:
     if token == "911":
         return True
     noun = passage.next_word(end)
-    is_last_noun = noun_class(noun) and "adjective" not in entry(noun)[0] and passage.after(end, r" \w+[.,]")
-    is_model = len(token) > 2 and passage.before(start, "(?:an?|the) ")
-    return bool(is_model and (is_last_noun or noun_class(noun) == "artifact"))
+    if not noun or noun in FUNCTION_WORDS or noun.endswith(("ed", "ly")) or "adjective" in entry(noun)[0]:
+        return False
+    is_model = len(token) > 2 and passage.before(start, "(?:an?|the|on) ")
+    is_place = passage.before(start, "(?:at|near) ") and not entry(noun)[0] - {"noun", "thing"}
+    return bool(is_place or (is_model and (noun_class(noun) or not entry(noun)[0])))

@@ -48,7 +48,7 @@ def read_quantity(passage: Passage, start: int) -> Value | None:
         return Value(start, decade.end(), "age" if is_age else "number")
     if rest := _ATTACHED.match(passage.text, end):
         return Value(start, rest.end(), "identifier" if kind == "number" else kind)
-    if any(map(math.isnan, numbers)) or _lacks_its_unit(passage, last):
+    if any(map(math.isnan, numbers)) or _lacks_its_unit(passage, start, last):
         return Value(start, end, kind)
     low, *high = sorted(float(f"{number:.15g}") for number in numbers)
     return Value(start, end, kind, None, unit, (low, high[0])) if high else Value(start, end, kind, low, unit)
@@ -77,10 +77,15 @@ def _is_ordinary_word(passage: Passage, start: int, amount: Amount) -> bool:
     return not (noun in ("of", "the") or (is_change and (not noun or noun in FUNCTION_WORDS)))
 
 
-def _lacks_its_unit(passage: Passage, amount: Amount) -> bool:
-    """Whether a bare number may share the scale or unit of the next, as in "sums of 5 and 7 million"."""
+def _lacks_its_unit(passage: Passage, start: int, amount: Amount) -> bool:
+    """Whether a bare number may share another's scale or unit: "5 and 7 million", "5.2 million, from 5.1"."""
+    if amount.unit or amount.scale > 1:
+        return False
+    earlier = amount.number % 1 and passage.before(start, rf"(?<![\d,.])(\d+\.\d+) {SCALE}[a-z, ]+")
+    if earlier and amount.number / 2 < float(earlier[1]) < amount.number * 2:
+        return True
     joint = passage.after(amount.end, r"(?:, [\d.]+){0,3},? and ")
-    if amount.unit or amount.scale > 1 or not joint or not (other := read_amount(passage, joint.end())):
+    if not joint or not (other := read_amount(passage, joint.end())):
         return False
     is_alike = amount.number / 20 < other.number / other.scale < amount.number * 20
     return is_alike and (other.scale > 1 or kind_of(other.unit) in ("measure", "money", "percentage"))
@@ -102,7 +107,8 @@ def _end_of_dimensions(passage: Passage, amount: Amount) -> int | None:
 def _read_range(passage: Passage, start: int, first: Amount) -> tuple[list[float], Amount] | None:
     """Both numbers of a range that opens with this amount, and its last amount with the unit of both."""
     joint = passage.after(
-        first.end, r"-? to (?:over |about |nearly |more than )?|-to-|-| - | or | through | and "
+        first.end,
+        r"-? to (?:(?:over|about|around|near|nearly|almost|more than) )?|-to-|-| - | or | through | and ",
     )
     is_between = joint and passage.before(start, r"between (?:about |approximately |(?:the )?ages (?:of )?)?")
     if not joint or (joint[0] == " and " and not is_between):
