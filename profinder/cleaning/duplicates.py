@@ -2,7 +2,7 @@
 
 import numpy as np
 import polars as pl
-from jaxtyping import Int, UInt16
+from jaxtyping import Int, UInt16, UInt64
 
 SIMILARITY = 0.7
 """Texts are duplicates if they share this much of their runs, by Jaccard's measure."""
@@ -24,6 +24,13 @@ def signatures(texts: pl.Series) -> UInt16[np.ndarray, "document hash"]:
     return np.asarray(least >> np.uint64(16), np.uint16)
 
 
+def split_by_key(
+    signatures: UInt16[np.ndarray, "document hash"], keys: UInt64[np.ndarray, " document"]
+) -> UInt16[np.ndarray, "document hash"]:
+    """Signatures that are as alike as before where two documents have one key, and otherwise unrelated."""
+    return signatures ^ np.asarray(keys[:, None] * _MIXERS[:_HASHES] >> np.uint64(48), np.uint16)
+
+
 def originals(signatures: UInt16[np.ndarray, "document hash"]) -> Int[np.ndarray, " document"]:
     """For each document, the first of its duplicates, which may be itself."""
     first = np.arange(len(signatures))
@@ -33,6 +40,11 @@ def originals(signatures: UInt16[np.ndarray, "document hash"]) -> Int[np.ndarray
         candidates = earliest[bucket[later]]
         is_alike = (signatures[later] == signatures[candidates]).mean(1) >= SIMILARITY
         first[later[is_alike]] = candidates[is_alike]
+    return earliest_of_chains(first)
+
+
+def earliest_of_chains(first: Int[np.ndarray, " document"]) -> Int[np.ndarray, " document"]:
+    """For each document the start of its chain, where each points to itself or to an earlier one."""
     while (first[first] != first).any():
         first = first[first]
     return first

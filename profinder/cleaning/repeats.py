@@ -12,6 +12,7 @@ from jaxtyping import Int
 
 from profinder.cleaning.duplicates import originals, signatures
 from profinder.store.tables import CLAUSE, Partition, join
+from profinder.text.english.statements import only_addresses_reader
 
 LEAST_DOCUMENTS, LEAST_SHARE = 12, 0.005
 """A sentence is repeated if it is in this many different documents, and in this share of them."""
@@ -57,8 +58,7 @@ class Repeats:
 
     Attributes:
         keys: The repeated sentences. They play no part in learning, or in a document's kind.
-        boilerplate: Those that stand apart from the texts around them, and so give no rows either. The
-            others, such as "Nobody was hurt.", may be a document's own facts.
+        boilerplate: Those that stand apart from the texts around them, as a footer does.
     """
 
     keys: frozenset[str] = frozenset()
@@ -98,17 +98,25 @@ class Repeats:
         return _without(partition, lambda number, text: [] if number in keep else _among(text, self.keys))
 
     def without_boilerplate(self, partition: Partition) -> Partition:
-        """The partition without the boilerplate's clauses, wherever that is not most of a document."""
+        """The partition without the clauses of the boilerplate that only speaks to the reader.
 
-        def found(_: int, text: str) -> list[Sentence]:
-            boilerplate = _among(text, self.boilerplate)
-            return (
-                boilerplate
-                if sum(end - start for _, start, end in boilerplate) <= (1 - LEAST_ORIGINAL) * len(text)
-                else []
-            )
+        A repeated sentence that reports anything keeps its rows, wherever it stands.
+        """
 
-        return _without(partition, found) if self.boilerplate else partition
+        def appeals(number: int, text: str) -> Iterator[Sentence]:
+            for sentence in _among(text, self.boilerplate):
+                _, start, end = sentence
+                forms = {form for at, form in clauses.get(number, ()) if start <= at < end}
+                if only_addresses_reader(text[start:end], forms):
+                    yield sentence
+
+        if not self.boilerplate:
+            return partition
+        clauses = partition.clauses["document", "start", "form"].rows_by_key("document")
+        return _without(partition, appeals)
+
+    def keys_in(self, text: str) -> list[str]:
+        return [sentence.key for sentence in _among(text, self.keys)] if self.keys else []
 
 
 def _among(text: str, keys: Container[str]) -> list[Sentence]:
@@ -180,7 +188,7 @@ def _boilerplate(table: pl.DataFrame, repeated: pl.Series) -> pl.Series:
     return table.filter(pl.max_horizontal(pl.col("is_apart").mean().over("key"), *usual) >= _USUALLY)["key"]
 
 
-def _without(partition: Partition, found: Callable[[int, str], list[Sentence]]) -> Partition:
+def _without(partition: Partition, found: Callable[[int, str], Iterable[Sentence]]) -> Partition:
     """The partition without the clauses of the sentences that are `found`. The rest are numbered afresh."""
     clauses, documents = partition.clauses, partition.documents
     heads, is_kept = clauses["start"].to_numpy(), np.ones(len(clauses), bool)

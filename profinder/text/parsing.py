@@ -24,6 +24,7 @@ from profinder.text.tabulation import with_analyses
 _TASK = 50_000
 _WORTH_A_WORKER = 150_000
 _WORTH_CACHING = 200  # Documents.
+_USED_AFTER_PARSING = ("statements", "titles", "tokens")  # Of the files in `english/`.
 
 
 @functools.cache
@@ -34,7 +35,8 @@ def rules_digest() -> str:
         folder / f"{name}.py"
         for name in ("analysis", "clause", "clusters", "normalise", "parser", "tabulation")
     ]
-    return digest(*files, *sorted([*folder.glob("english/**/*.py"), *folder.glob("english/data/*.gz")]))
+    english = [*folder.glob("english/**/*.py"), *folder.glob("english/data/*.gz")]
+    return digest(*files, *sorted(file for file in english if file.stem not in _USED_AFTER_PARSING))
 
 
 class Parser:

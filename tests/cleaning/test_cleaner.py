@@ -37,19 +37,44 @@ def test_a_clean_corpus_is_left_alone():
 @pytest.mark.parametrize("copies", [1, 60])
 def test_copies_are_marked_with_their_original_however_they_were_retyped(copies):
     shuffler, retyped = random.Random(copies), []
-    for at in range(copies):
-        words = TEXTS[7].split()
-        words[shuffler.randrange(len(words))] = f"word{at}"
-        retyped += [
-            " ".join(words),
-            f"By Reporter {at}\n\n{TEXTS[40]}",
-            TEXTS[90].upper().replace(" ", "\n "),
-        ]
+    for _ in range(copies):
+        mistyped = TEXTS[7].replace(" the ", f" t{shuffler.choice('abcdfgh')}e ", 1)
+        retyped += [mistyped, f"{TEXTS[40]} (more follows)", TEXTS[90].upper().replace(" ", "\n ")]
     exclusions, [said] = survey([*TEXTS, *retyped])
     assert originals(exclusions) == {
         len(TEXTS) + at: first for at, first in enumerate(["7", "40", "90"] * copies)
     }
     assert said.startswith(f"{3 * copies} of the documents are duplicates") and not exclusions.repeats.keys
+
+
+FORM = (
+    "The covered entity, {name}, reported on {day} that an attack on its servers affected the protected health"
+    " information of {count} individuals, of whom {hurt} were children. The information included names, addresses,"
+    " dates of birth, diagnoses and other treatment information. The entity {did} the affected individuals and"
+    " the media, and in response to the breach it implemented additional administrative and technical safeguards."
+)
+USUAL = {"name": "Alder Clinic", "day": "May 3", "count": "2,117", "hurt": "forty", "did": "notified"}
+
+
+@pytest.mark.parametrize("case", [str, str.upper, str.lower])
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"name": "Birch Clinic"}, {"day": "June 3"}, {"day": "May 4"}, {"count": "2,118"}, {"count": "2.117"},
+        {"hurt": "fifty"}, {"count": "forty", "hurt": "2,117"}, {"did": "never notified"},
+    ],
+    ids=str,
+)  # fmt: skip
+def test_reports_in_one_wording_are_duplicates_only_if_their_facts_agree(change, case):
+    texts = [case(FORM.format(**USUAL | fields)) for fields in ({}, change, change, {})]
+    assert originals(survey(texts)[0]) == {2: "1", 3: "0"}
+
+
+def test_texts_that_differ_only_in_a_stock_sentence_are_not_duplicates():
+    endings = [" He later died in hospital.", " He was treated and released."]
+    texts = [text + endings[at % 2] for at, text in enumerate([*TEXTS[:61], TEXTS[0]])]
+    exclusions, _ = survey(texts)
+    assert len(exclusions.repeats.keys) == 2 and not originals(exclusions)
 
 
 def test_short_texts_that_differ_are_not_duplicates():
