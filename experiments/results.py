@@ -39,6 +39,8 @@ VARIANTS = {
 MUC4 = {
     **{name: f"muc4 {overrides}".strip() for name, overrides in VARIANTS.items()},
     "no ties between mentions": "muc4 emissions.entity_caseframes=0 emissions.other_caseframes=0",
+    "no cleaning": "muc4 cleaning.duplicates=false cleaning.repeated_sentences=false"
+    " cleaning.other_languages=false",
     "without the instrument role": "muc4 learning.instrument_role=false",
     "with five seeds a role": "muc4_guided",
     "the paper read literally": "muc4_paper",

@@ -6,6 +6,7 @@ from jaxtyping import Float
 from torch import Tensor
 
 from experiments.benchmarks.benchmark import FINDINGS
+from profinder.features.selection import as_modelled
 from profinder.model.emissions import EVENT_HEAD
 from profinder.store.tables import Partition, join, look_up_ids
 from profinder.trained.assignments import IS_CONTENT, shares
@@ -37,6 +38,7 @@ def findings(trained: TrainedModel, partition: Partition, document_filter: str) 
 
     Unless the filter is the paper's, relevance is the frame's expected share of the document's clauses.
     """
+    partition = as_modelled(partition)  # Gold lemmas are spaCy's, as the model's are.
     if document_filter == "paper":
         relevance = paper_relevance(trained, partition)
     else:
