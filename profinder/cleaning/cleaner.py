@@ -19,7 +19,7 @@ from profinder.errors import ProFinderWarning, warn_about
 from profinder.settings.model import CleaningSettings
 from profinder.store.corpus import Corpus, Partitions
 from profinder.store.tables import Partition
-from profinder.text.english.statements import facts
+from profinder.text.english.statements import facts, only_addresses_reader
 from profinder.text.parsed import Parsed
 
 MARKS = pl.Schema({"document": pl.Int64(), "duplicate_of": pl.String(), "language": pl.String()})
@@ -171,7 +171,8 @@ def _same_reports(
     for number, text in enumerate(chain.from_iterable(_texts(corpus))) if has_twin.any() else ():
         if has_twin[number]:
             first[number] = first_by_words.setdefault(hash(tuple(_TERM.findall(text.lower()))), number)
-            keys[number] = hash((*facts(text), *repeats.keys_in(text)))
+            stock = [key for key in repeats.keys_in(text) if not only_addresses_reader(key, ())]
+            keys[number] = hash((*facts(repeats.blank(text)), *stock))
     same_facts = duplicates.originals(duplicates.split_by_key(signatures, keys.view(np.uint64)))
     return duplicates.earliest_of_chains(np.minimum(first, same_facts))
 

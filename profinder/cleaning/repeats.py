@@ -81,15 +81,14 @@ class Repeats:
         found = frozenset(key for key in keys if hash(key) in hashes)
         return cls(found, frozenset(key for key in found if hash(key) in apart))
 
+    def blank(self, text: str) -> str:
+        """The text with spaces in place of the repeated sentences, so that offsets hold."""
+        edges = [0, *(at for _, *span in _among(text, self.keys) for at in span), len(text)]
+        pieces = enumerate(pairwise(edges))
+        return "".join(" " * (b - a) if n % 2 else text[a:b] for n, (a, b) in pieces).rstrip()
+
     def blanked(self, texts: pl.Series) -> pl.Series:
-        """The texts with spaces in place of the repeated sentences, so that offsets hold."""
-
-        def blank(text: str) -> str:
-            edges = [0, *(at for _, *span in _among(text, self.keys) for at in span), len(text)]
-            pieces = enumerate(pairwise(edges))
-            return "".join(" " * (b - a) if n % 2 else text[a:b] for n, (a, b) in pieces).rstrip()
-
-        return pl.Series(texts.name, list(map(blank, texts)), pl.String) if self.keys else texts
+        return pl.Series(texts.name, list(map(self.blank, texts)), pl.String) if self.keys else texts
 
     def without_repeats(self, partition: Partition, keep: Container[int] = ()) -> Partition:
         """The partition without the repeated sentences' clauses, except in the documents to `keep`."""
