@@ -138,7 +138,10 @@ def encode(clean: Parsed, featuriser: Featuriser, seeds: SeedPriors | None, opti
 def checkpoint(folder: Path, config: Tree, features: Features, options: TrainOptions) -> Checkpoint:
     """The checkpoint in `folder`, which only a job with the same corpus and `config` may continue."""
     seeds, texts = options.parameters()["guidance"], features.clean.corpus.digests
-    return Checkpoint(folder, fingerprint(config, seeds, features.featuriser.verb_classes, texts))
+    of_run = fingerprint(config, seeds, features.featuriser.verb_classes, texts)
+    if features.exclusions.has_lookalikes:  # Release 0.1 took those for duplicates.
+        return Checkpoint(folder, f"{of_run} with lookalikes", outdated=of_run)
+    return Checkpoint(folder, of_run)
 
 
 def learn(

@@ -30,10 +30,17 @@ class Snapshot(NamedTuple):
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """`fingerprint` stands for the corpus and the settings, which a resumed run must share."""
+    """Where training saves its state.
+
+    Attributes:
+        fingerprint: Stands for the corpus and the settings, which a resumed run must share.
+        outdated: The fingerprint of the same run in a release that learned from other documents. Its state
+            doesn't fit today's vocabularies, so training starts again.
+    """
 
     folder: Path
     fingerprint: str
+    outdated: str | None = None
 
     def save(self, snapshot: Snapshot) -> None:
         model = model_parts(snapshot.model)
@@ -49,6 +56,8 @@ class Checkpoint:
         if not (self.folder / "checkpoint.json").exists():
             return None
         header, tensors = read_folder(self.folder, kind="checkpoint")
+        if header["fingerprint"] == self.outdated:
+            return None
         if header["fingerprint"] != self.fingerprint:
             raise ProFinderError(
                 f"The corpus or the settings have changed since {self.folder} was written. Start a new run."

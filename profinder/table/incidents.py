@@ -155,7 +155,7 @@ class IncidentTable:
         fills = (pl.col("type") != "pronoun") & (~is_minor | title.is_in(list(self._named)))
         entities = partition.entities[row_numbers(partition.entities, arguments, "entity")]
         arguments = arguments.select(
-            "entity", "type", "is_name", "value_number", "value_unit", "value_date",
+            "entity", "type", "is_name", "value_number", "value_unit", "value_date", "value_time",
             item=row_numbers(partition.clauses, arguments, "clause"),
             title=pl.when(fills).then(title),
             name=entities.select(pl.col("name").str.replace_all(r"\s+", " ")).to_series(),
@@ -196,7 +196,7 @@ def _value(argument: Mapping[str, Any]) -> object:
     if number is not None and (unit or argument["type"] == "number"):
         return Quantity(number, unit) if unit else int(number) if number.is_integer() else number
     if argument["type"] == "time":
-        return _date(date) if date and date[0] != "-" else argument["phrase"]
+        return _date(date) if date and date[0] != "-" else argument["value_time"] or argument["phrase"]
     return argument["name"] or argument["phrase"]
 
 

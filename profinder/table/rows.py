@@ -15,7 +15,7 @@ EXTRACTION_COLUMNS = (
     "argument_end", "argument_head", "argument_lemma", "argument_relation", "argument_type",
     "time", "place", "sentence_text", "sentence_start", "sentence_end",
     "modality", "entity", "entity_name", "entity_age", "value_number", "value_unit", "value_date",
-    "time_iso",
+    "time_iso", "value_time",
 )  # fmt: skip
 CIRCUMSTANCES = ("time", "place")
 PHRASE = pl.col("text").str.replace_all(r"\s+", " ").str.strip_chars()
@@ -65,7 +65,7 @@ def fillers(partition: Partition, events: pl.DataFrame, labels: Mapping[str, str
         **{f"trigger_{name}": of_clause[name] for name in _SPAN},
         **{f"argument_{column.name}": column for column in arguments},
         **{name: arguments[name].round(4) for name in ("probability", "specificity")},
-        **{name: arguments[name] for name in ("entity", "value_number", "value_unit", "value_date")},
+        **arguments.select("entity", "^value_.*$").to_dict(),
         **{f"entity_{column.name}": column for column in entities},
         "slot": arguments["slot"],
         "slot_name": look_up(arguments["slot"], labels),

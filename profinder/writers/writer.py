@@ -36,7 +36,7 @@ _EVENTS = (
 )  # fmt: skip
 _ARGUMENTS = (
     "doc_id", "clause", "entity", "frame", "event", "slot", "slot_name", "probability", "specificity",
-    "entity_name", "entity_age", "value_number", "value_unit", "value_date",
+    "entity_name", "entity_age", "value_number", "value_unit", "value_date", "value_time",
     pl.col("^argument_.*$").name.map(lambda name: name.removeprefix("argument_")),
 )  # fmt: skip
 _CELLS_AT_ONCE = 2_000_000
@@ -150,7 +150,7 @@ class TableWriter:
             "events": events.select(_EVENTS),
             "arguments": fillers.select(_ARGUMENTS),
             "entities": entities.select(
-                documents["doc_id"][partition.place(entities)], pl.exclude("document")
+                documents["doc_id"][partition.place(entities)], pl.exclude("document", "^model_.*$")
             ),
         }
         for name, table in tables.items():

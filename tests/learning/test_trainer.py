@@ -99,6 +99,7 @@ def test_a_resumed_run_ends_like_an_unbroken_one(corpus, tmp_path, unbroken_run,
     assert resumed.history == unbroken.history
     with pytest.raises(ProFinderError, match="have changed"):
         learner.fit([corpus[0]], checkpoint=Checkpoint(tmp_path, "another corpus"))
+    assert Checkpoint(tmp_path, "same, with other features", outdated="same").load() is None
 
 
 def test_shards_on_disk_give_the_model_of_one_batch(corpus, tmp_path, monkeypatch):

@@ -1,0 +1,2 @@
+# The default, by name, so that a sweep can say encoder=minilm,none.
+{}
