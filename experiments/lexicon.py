@@ -60,6 +60,9 @@ MEASURES = {
 }  # fmt: skip
 MIN_SHARE = {"thing": 0.1, "personal": 0.15}
 INTRANSITIVE = {1, 2, 3, 4, 6, 7, 12, 13, 22, 23, 27}  # The sentence frames that have no object.
+THING_OBJECT, PERSON_OBJECT = {5, 8, 11, 21}, {9, 10, 17, 18, 20, 24}
+NICKNAMED = {"weapon", "sailing vessel"}  # A peacekeeper is seldom a pistol, or a sharpshooter a schooner.
+MENTAL_FILES = {31, 32, 37}  # The verbs of thought, speech and feeling.
 
 
 def weighted_senses(wordnet: WordNet, word: str, category: str) -> list[tuple[Synset, float]]:
@@ -101,6 +104,26 @@ def noun_marks(wordnet: WordNet, word: str) -> Iterator[str]:
             yield "eventive"
 
 
+def broad_class(wordnet: WordNet, key: str) -> str:
+    return noun_class(wordnet.synsets[key], wordnet).replace("implement", "artifact")
+
+
+def machine_marks(wordnet: WordNet, word: str, compounds: Counter[tuple[str, str]]) -> Iterator[str]:
+    """`compounds` counts the longer names by last word and class: a "muzzle loader", a "bank teller"."""
+    uses = Counter[str]()
+    for key, count in zip(wordnet.senses[word, "n"], wordnet.uses[word, "n"], strict=True):
+        if not NICKNAMED & {wordnet.synsets[above].words[0] for above in wordnet.ancestors(key)}:
+            uses[broad_class(wordnet, key)] += count
+    is_agent_noun = word.endswith(("er", "or"))
+    is_thing = "artifact" in uses or (is_agent_noun and compounds[word, "artifact"] > 1)
+    first_class = broad_class(wordnet, wordnet.senses[word, "n"][0])
+    is_person = uses["person"] > uses["artifact"] or compounds[word, "person"] > compounds[word, "artifact"]
+    if is_thing and not is_person and (is_agent_noun or first_class != "person"):
+        yield "machine"
+    elif is_agent_noun and not uses["person"]:
+        yield "rarely_personal"
+
+
 def verb_marks(wordnet: WordNet, word: str) -> Iterator[str]:
     if senses := weighted_senses(wordnet, word, "v"):
         yield "verb"
@@ -108,12 +131,29 @@ def verb_marks(wordnet: WordNet, word: str) -> Iterator[str]:
             yield "transitive"
         if wordnet.counts[word, "v"] > sum(wordnet.counts.get((word, other), 0) for other in "na"):
             yield "verbal"
+        if sum(share for synset, share in senses if int(synset.key.split(":")[1]) in MENTAL_FILES) >= 0.6:
+            yield "personal_subject"
+        transitive = [(set(synset.frames), share) for synset, share in senses]
+        if (
+            sum(share for frames, share in transitive if frames & PERSON_OBJECT and not frames & THING_OBJECT)
+            >= 0.5
+        ):
+            yield "personal_object"
 
 
 def words(folder: Path, wordnet: WordNet) -> dict[str, str]:
     adjectives, table = adjective_pointers(folder), {}
+    compounds = Counter(
+        (parts[-1], broad_class(wordnet, keys[0]))
+        for (word, category), keys in wordnet.senses.items()
+        if category == "n"
+        and len(parts := word.replace("-", " ").split()) > 1
+        and not wordnet.synsets[keys[0]].names
+    )
     for word in sorted({word for word, _ in wordnet.counts if word.isalpha() and len(word) > 1}):
         marks = [*noun_marks(wordnet, word), *verb_marks(wordnet, word)]
+        if "personal" in marks:
+            marks += machine_marks(wordnet, word, compounds)
         if word in adjectives:
             kinds = {"\\": "relational", "=": "scalar"}
             marks += ["adjective", *(mark for symbol, mark in kinds.items() if symbol in adjectives[word])]

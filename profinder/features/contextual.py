@@ -122,8 +122,9 @@ def _cached(
 def _words(partition: Partition) -> list[dict[int, Span]]:
     """For each document, where each head starts, in order, and its sentence."""
     triggers = partition.clauses.select("document", "start", "whole_start", "whole_end")
-    heads = triggers[row_numbers(triggers, partition.arguments, "clause")]
-    heads = pl.concat([triggers, heads.with_columns(start=partition.arguments["head_start"])])
+    arguments = partition.arguments.drop_nulls("model_lemma")
+    heads = triggers[row_numbers(triggers, arguments, "clause")]
+    heads = pl.concat([triggers, heads.with_columns(start=arguments["head_start"])])
     found = heads.sort("document", "start", maintain_order=True).rows_by_key("document")
     return [{s: (a, b) for s, a, b in found.get(number, ())} for number in partition.documents["document"]]
 

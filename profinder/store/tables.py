@@ -38,6 +38,7 @@ ARGUMENTS = pl.Schema({
     "document": _INT, "clause": _INT, "entity": _INT, "lemma": _TEXT, "relation": _TEXT,
     "referent": _TEXT,  # Its lemma, or for a pronoun its noun's.
     "value_number": _REAL, "value_unit": _TEXT, "value_date": _TEXT, "value_time": _TEXT,
+    "is_date": _FLAG,  # Even one with no `value_date`, such as "Monday" in a document that has no date.
     "word_type": _TEXT,  # Its type by this mention alone, as models see it.
     "corrected_type": _TEXT,  # What users see, where that is another.
     "noun_class": _TEXT, "is_name": _FLAG, "link": _TEXT, "determiner": _TEXT, "position": _INT,

@@ -21,14 +21,17 @@ It is reported, and never modelled.
 
 
 class Value(NamedTuple):
-    """A number with its unit, or a date.
+    """A number with its unit, a date, or a clock time.
 
-    `date` is as the text has it, since what "Monday" means depends on the document's own date.
+    `date` is as the text has it, since what "Monday" means depends on the document's own date, and on
+    whether its event `is_ahead`.
     """
 
     number: float | None = None
     unit: str | None = None
     date: str | None = None
+    time: str | None = None
+    is_ahead: bool = False
 
 
 class Entity(NamedTuple):
@@ -77,7 +80,7 @@ class Argument(NamedTuple):
 class Clause(NamedTuple):
     """An event head, which is a verb, an event noun or a state, with its arguments.
 
-    `form` is the tag that carries its tense, or a noun's own tag.
+    `form` is the tag that carries its tense, or a noun's own tag. `position` is its head's token's.
     """
 
     lemma: str
@@ -87,3 +90,4 @@ class Clause(NamedTuple):
     sentence: Span
     arguments: tuple[Argument, ...]
     modality: str = "asserted"
+    position: int = -1

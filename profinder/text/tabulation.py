@@ -1,15 +1,16 @@
 """Documents' analyses as a partition's tables, and back as the clauses that the rules found."""
 
+import datetime
 import json
+import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import Any
 
 import polars as pl
 
-from profinder.store.tables import ARGUMENTS, CLAUSE, CLAUSES, ENTITIES, Partition, row_numbers
+from profinder.store.tables import ARGUMENTS, CLAUSE, CLAUSES, ENTITIES, Partition
 from profinder.text.clause import Argument, Clause
-from profinder.text.english.dates import resolve
+from profinder.text.english.values import resolve_date
 
 _SCHEMAS = {"clauses": CLAUSES, "arguments": ARGUMENTS, "entities": ENTITIES}
 # The columns that quote the text, with the prefix of their offsets. They are cut here, as a table's strings
@@ -21,6 +22,8 @@ _QUOTES = {
 }
 # A text with no full stops is one sentence, which would otherwise be repeated whole on every row.
 _MAX_SENTENCE = 1000
+# Each number is named for the order that it proves if it is over 12.
+_DAY_AND_MONTH = re.compile(r"(?<![\d/.-])(?P<DMY>\d\d?)[-/.](?P<MDY>\d\d?)[-/.]\d")
 
 
 def with_analyses(documents: pl.DataFrame, analyses: Iterable[bytes]) -> Partition:
@@ -28,7 +31,8 @@ def with_analyses(documents: pl.DataFrame, analyses: Iterable[bytes]) -> Partiti
     tables: dict[str, dict[str, list[Any]]] = {
         name: {c: [] for c in schema} for name, schema in _SCHEMAS.items()
     }
-    for number, text, analysis in zip(documents["document"], documents["text"], analyses, strict=True):
+    rows = documents.select("document", "text", "date", "date_order").iter_rows()
+    for (number, text, today, order), analysis in zip(rows, analyses, strict=True):
         for name, found in json.loads(analysis).items():
             if not found:
                 continue
@@ -37,28 +41,27 @@ def with_analyses(documents: pl.DataFrame, analyses: Iterable[bytes]) -> Partiti
                 found["whole_start"], found["whole_end"] = found["sentence_start"], found["sentence_end"]
                 if len(text) > _MAX_SENTENCE:
                     _shorten_sentences(found)
+            elif name == "arguments":
+                _resolve_dates(found, today, order)
             for column, prefix in _QUOTES[name].items():
                 spans = map(slice, found[f"{prefix}start"], found[f"{prefix}end"])
                 found[column] = map(text.__getitem__, spans)
             for column, values in tables[name].items():
                 values += found[column]
-    return _resolve_dates(
-        Partition(documents, **{n: pl.DataFrame(columns, _SCHEMAS[n]) for n, columns in tables.items()})
-    )
+    return Partition(documents, **{name: pl.DataFrame(tables[name], _SCHEMAS[name]) for name in tables})
 
 
-def _resolve_dates(partition: Partition) -> Partition:
-    """The partition with each date in ISO 8601, in place of its words."""
-    at = partition.arguments["value_date"].is_not_null().arg_true()
-    if at.is_empty():
-        return partition
-    dated = partition.arguments[at]
-    clauses = partition.clauses[row_numbers(partition.clauses, dated, "clause")]
-    documents = partition.documents["date", "date_order"][partition.place(dated)]
-    is_ahead = clauses["modality"].is_in(["planned", "possible"]) & (dated["link"] == "")
-    found = map(resolve, dated["value_date"], documents["date"], is_ahead, documents["date_order"])
-    resolved = partition.arguments["value_date"].clone().scatter(at, pl.Series(list(found), dtype=pl.String))
-    return replace(partition, arguments=partition.arguments.with_columns(resolved))
+def _resolve_dates(arguments: dict[str, Any], today: datetime.date | None, order: str | None) -> None:
+    """Put ISO 8601 in place of each date's words. One date such as 6/14/10 shows how to read the others."""
+    phrases = arguments["value_date"]
+    numeric = filter(None, (_DAY_AND_MONTH.search(phrase) for phrase in phrases if phrase))
+    shown = {name for found in numeric for name, part in found.groupdict().items() if int(part) > 12}
+    order = order or (shown.pop() if len(shown) == 1 else None)
+    arguments["is_date"] = [phrase is not None for phrase in phrases]
+    arguments["value_date"] = [
+        phrase and resolve_date(phrase, today, is_ahead=is_ahead or None, order=order)
+        for phrase, is_ahead in zip(phrases, arguments["is_ahead"], strict=True)
+    ]
 
 
 def _shorten_sentences(clauses: dict[str, Any]) -> None:

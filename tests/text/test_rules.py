@@ -8,6 +8,7 @@ from spacy.vocab import Vocab
 from trees import doc
 
 from profinder.text.clusters import clusters
+from profinder.text.english.corrections import Corrections
 from profinder.text.english.reading import Reading
 
 
@@ -126,7 +127,7 @@ def test_an_age_goes_to_its_owner():
         doc("The/DT/1/det man/NN/5/nsubj ,/./1/punct 19/CD/1/appos ,/./1/punct fell:fall/VBD/5/ROOT")
     )
     [clause] = reading.clauses()
-    assert reading.entities[clause.arguments[0].entity].age == 19
+    assert Corrections(reading).entities[clause.arguments[0].entity].age == 19
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -149,7 +150,8 @@ def test_any_tree_gives_spans_within_its_text(seed):
             tags=draw.choices(["NN", "NNS", "VBD", "VBN", "VBG", "VBZ", "IN"], k=size),
             deps=["ROOT" if heads[at] == at else draw.choice(labels.split()) for at in range(size)],
         )  # fmt: skip
-        for clause in Reading(parsed).clauses():
+        clauses = list((reading := Reading(parsed)).clauses())
+        for clause in Corrections(reading).clauses(clauses):
             for argument in clause.arguments:
                 assert (
                     0

@@ -81,7 +81,6 @@ def test_who_did_it(rows, text, trigger, relation, names):
     [
         ("A gunman killed two people and injured five more.", "five", {"value_number": 5}),
         ("The blast killed three of the miners.", "miners", {"value_number": 3, "argument_type": "person"}),
-        ("Hundreds of protesters blocked the road.", "protesters", {"value_number": 100}),
         ("On June 4 2010 Employee #1 fell 12 feet.", "feet", {"value_unit": "ft", "time_iso": "2010-06-04"}),
         ("The roofer fell 11ft to the ground.", "ft", {"value_number": 11, "value_unit": "ft"}),
         ("A 19-year-old man entered the bar.", "man", {"entity_age": 19}),

@@ -1,22 +1,41 @@
 """Finds the person or thing that each stated age belongs to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
+from profinder.text.english.argument_values import DocumentValues
 from profinder.text.english.kinds import is_number, kind
 from profinder.text.english.participants import subjects
 from profinder.text.english.tree import NOMINAL, SUBJECTS, Tree, Word
 
 
-def owners(tree: Tree) -> Iterator[tuple[Word, float]]:
-    """Each age in years, with its owner. In "a 19-year-old was shot", the age itself becomes a person."""
+def owners(tree: Tree) -> Iterator[tuple[Word, Word]]:
+    """Each word that is an age, with its owner. In "a 19-year-old was shot", it becomes a person."""
     for word in tree.tokens:
         if _is_bare_age(word):
             word.kind = "age"
-        years = word.value.number if word.kind == "age" and word.value else None
-        if years is not None and (owner := _owner(word, tree)):
+        if (
+            word.kind == "age"
+            and word.value
+            and word.value.number is not None
+            and (owner := _owner(word, tree))
+        ):
             if owner is word:
                 word.kind = "person"
-            yield owner, years
+            yield word, owner
+
+
+def in_years(owners: Mapping[Word, Word], values: DocumentValues, tree: Tree) -> Iterator[tuple[Word, float]]:
+    """Each owner with its age from the parser of values, which also knows shorthand such as "14 MOF"."""
+    for value in values.found:
+        if value.kind not in ("age", "number") or value.number is None:
+            continue
+        found = [tree.word(token.i) for token in values.tokens(value)]
+        owner = next((owners[word] for word in found if word in owners), None)
+        if not owner and found and value.kind == "age":
+            is_person = value.text[-1] in "mfMF"  # "45 YOM".
+            owner = found[-1] if is_person else _owner(found[-1], tree) or found[-1]
+        if owner:
+            yield owner, round(value.number, 2)
 
 
 def _is_bare_age(word: Word) -> bool:

@@ -1,123 +1,120 @@
-"""Makes one word of each date, age, sum of money, measure and number, and gives it its value."""
+"""Gives the values that the parser finds in the user's own text to the arguments that state them."""
 
-import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 
-from profinder.text.clause import Value
-from profinder.text.english import numbers
-from profinder.text.english.dates import CLOCK, DATE
+from profinder.text.clause import Argument, Span, Value
+from profinder.text.english import values
 from profinder.text.english.lexicon import words
-from profinder.text.english.numbers import CURRENCY, NUMBER
 from profinder.text.english.tree import Tree, Word
 
-_PERIOD = "year|yr|month|week|day"
-_AGE = re.compile(
-    rf"(?P<n>{NUMBER})(?:[ -]*(?P<unit>{_PERIOD})s?(?:[ -]+olds?| of age)|[ -]?y[/.]?o)\b"
-    rf"|\b(?:aged?|age of):? (?P<stated>{NUMBER})(?: (?P<period>{_PERIOD})s?)?\b(?! ?(?:and|to|-) ?\d)",
-    re.IGNORECASE,
+_MODIFIERS = ("part", "nummod", "compound", "nmod", "amod", "quantmod")
+_BEFORE_AN_OPENING = words(
+    "on at in or about around approximately approx approx. roughly the of early late morning afternoon"
+    " evening night date dated time"
 )
-_QUANTITY = re.compile(
-    rf"(?:(?P<sign>{CURRENCY}) ?|(?<![\w.,/]))(?P<n>{NUMBER})"
-    r"(?:(?P<gap>[ -]?)(?P<unit>%|per ?cent\b|\u00b0 ?[CF]\b|[^\W\d]+(?:/[^\W\d]+\d?)*\b))?",
-    re.IGNORECASE,
-)
-_IN_A_YEAR = {"month": 12, "week": 52.18, "day": 365.25}
-_BEFORE_A_DATE = words(
-    "in on since until till by from of to for during before after through early late mid between"
-)
-_VAGUE = words("dozens hundreds thousands millions billions")
 
 
-class _Marker:
+class DocumentValues:
+    """A document's values, each with the words that it covers."""
+
     def __init__(self, tree: Tree) -> None:
-        self.tree, self._starts = tree, [word.span[0] for word in tree.tokens]
+        self._tree, self.found = tree, values.find_values(tree.original)
+        self._spans = [tree.locate(*token.core) for token in tree.tokens] if self.found else []
+        self._starts, self._ends = [span[0] for span in self._spans], [span[1] for span in self._spans]
+        self._of_word: dict[Word, values.Value] = {}
+        for value in self.found:
+            for token in self.tokens(value):
+                self._of_word.setdefault(token, value)
 
-    def covered(self, start: int, end: int) -> list[Word]:
-        """The tokens at these offsets, up to their sentence's end. There are none if any is in a value."""
-        found = self.tree.tokens[
-            max(bisect_right(self._starts, start) - 1, 0) : bisect_left(self._starts, end)
-        ]
-        found = [word for word in found if word.sentence == found[0].sentence]
-        return [] if any(word.value or word.merged_into for word in found) else found
+    def tokens(self, value: values.Value) -> list[Word]:
+        """The tokens that a value overlaps, including those that another word has absorbed."""
+        return self._tree.tokens[bisect_right(self._ends, value.start) : bisect_left(self._starts, value.end)]
 
-    def mark(self, group: list[Word], main: Word, kind: str, value: Value, lemma: str | None = None) -> None:
-        if group[1:]:
-            main.absorb(group)
-        main.value, main.kind, main.ent = value, kind, ""
-        is_count = kind == "number" and not value.unit
-        main.retag("NUM" if is_count else "NOUN", "CD" if is_count else "NN", lemma)
+    def of(self, word: Word) -> values.Value | None:
+        """The value that a word is, or is a part of."""
+        value = self._of_word.get(word)
+        is_pronoun = word.lower == "one" and not word.value
+        return None if value and is_pronoun and value.text.lower() == "one" else value
+
+    def share_out(self, arguments: Sequence[Argument]) -> list[values.Value | None]:
+        """Each argument's value: the one that its head is in, or else one that counts or measures its head.
+
+        No value goes to two arguments of a clause. A count goes to its noun, and a measure to its unit.
+        """
+        heads = [self._tree.word(argument.position) for argument in arguments]
+        order = sorted(
+            range(len(heads)), key=lambda at: (arguments[at].link != "", "." in arguments[at].relation)
+        )
+        shares: list[values.Value | None] = [None] * len(heads)
+        for find in (self._count, self._stated, self._measure):
+            for at in order:
+                if shares[at] is None and (value := find(heads[at])) and value not in shares:
+                    shares[at] = value
+        return shares
+
+    def _modifiers(self, head: Word) -> Iterator[tuple[Word, values.Value]]:
+        if self.of(head) is None:
+            for child in head.kids(*_MODIFIERS):
+                if child.i < head.i and (value := self.of(child)) and value.number is not None:
+                    yield child, value
+
+    def _count(self, head: Word) -> values.Value | None:
+        counts = [(child, value) for child, value in self._modifiers(head) if value.kind == "number"]
+        if not counts:
+            return None
+        child, value = counts[0]
+        if child.dep == "part":  # "Three of the miners", but not "half of the miners".
+            return value if float(value.number or 0).is_integer() else None
+        return value if _can_count(child, value, head) else None
+
+    def _stated(self, head: Word) -> values.Value | None:
+        value = self.of(head)
+        if value and value.kind == "number" and head.dep in ("nummod", "compound", "nmod"):
+            return value if _can_count(head, value, head.head) else None
+        return value
+
+    def _measure(self, head: Word) -> values.Value | None:
+        measures = (value for child, value in self._modifiers(head) if value.unit and value.kind != "age")
+        return next(measures, None)
+
+    def settings(self, sentence: Span, kind: values.Kind) -> Iterator[tuple[values.Value, bool]]:
+        """The dates or clock times that end in a sentence and open it or follow "on" or "at".
+
+        Each comes with whether it opens the sentence.
+        """
+        first = bisect_right(self.found, sentence[0], key=lambda value: value.end)
+        last = bisect_right(self.found, sentence[1], key=lambda value: value.end)
+        for value in self.found[first:last]:
+            if value.kind == kind and (tokens := self.tokens(value)):
+                before = self._tree.tokens[bisect_left(self._starts, sentence[0]) : tokens[0].i]
+                opens = all(map(self._can_open, before))
+                if opens or before[-1].lower in ("on", "at"):
+                    yield value, opens
+
+    def _can_open(self, token: Word) -> bool:
+        value = self._of_word.get(token)
+        is_time = value is not None and value.kind in ("date", "time")
+        return is_time or token.lower in _BEFORE_AN_OPENING or not any(map(str.isalnum, token.text))
 
 
-def mark_values(tree: Tree) -> None:
-    marker = _Marker(tree)
-    _ages(marker)
-    for match in CLOCK.finditer(tree.text):
-        if group := marker.covered(*match.span()):
-            marker.mark(group, group[0], "time", Value(), "o'clock")
-    _dates(marker)
-    _quantities(marker)
-    for word in tree.tokens:
-        if word.lower in _VAGUE and not word.merged_into:
-            marker.mark([word], word, "number", Value(numbers.number(word.lower)))
+def _can_count(number: Word, value: values.Value, noun: Word) -> bool:
+    """Whether a number can count the noun after it. It can't in "60 Elm Crescent" or "a one-call ticket"."""
+    has_article = any(article.lower in ("a", "an") for article in noun.kids("det"))
+    if value.number == 1:
+        is_inside = any(child.i < number.i for child in noun.kids("compound", "nmod"))
+        return not (has_article or is_inside or noun.is_plural or noun.dep == "compound")
+    is_collective = noun.pos == "NOUN" and noun.noun_class in ("group", "") and noun.dep != "compound"
+    is_plural = noun.is_plural or is_collective or noun.pos in ("ADJ", "NUM")
+    return is_plural and not (has_article and value.text.isdigit() and not noun.has("amod"))
 
 
-def _ages(marker: _Marker) -> None:
-    if not re.search(r"(?i)old|age|\d ?y", marker.tree.text):
-        return
-    for match in _AGE.finditer(marker.tree.text):
-        amount, period = numbers.number(match["n"] or match["stated"]), match["unit"] or match["period"] or ""
-        if amount is not None and (group := marker.covered(*match.span())):
-            years = round(amount / _IN_A_YEAR.get(period.lower(), 1), 2)
-            marker.mark(group, group[0] if match["n"] else group[-1], "age", Value(years, "year"), "age")
-
-
-def _dates(marker: _Marker) -> None:
-    for match in DATE.finditer(marker.tree.text):
-        if not (group := marker.covered(*match.span())):
-            continue
-        first, before = group[0], marker.tree.beside(group[0], -1)
-        is_governed = bool(before and before.lower in _BEFORE_A_DATE)
-        if match["year"] and (first.head.is_plural and first.dep == "nummod" and first.ent != "DATE"):
-            continue
-        if (match["month"] or match["year"]) and (
-            first.pos in ("VERB", "AUX") or not (is_governed or first.ent == "DATE")
-        ):
-            continue
-        if first.lower == "may" and first.pos == "AUX" and not is_governed:
-            continue
-        if group[-1].text == "." and group[1:]:
-            group.pop()
-        names = [
-            word
-            for word in group
-            if word.text[0].isalpha() and word.lower not in ("last", "next", "this", "of", "the", "ago")
-        ]
-        main = (names or group)[-1 if match[0].lower().endswith("ago") else 0]
-        marker.mark(group, main, "time", Value(date=match[0]))
-
-
-def _quantities(marker: _Marker) -> None:
-    at = 0
-    while match := _QUANTITY.search(marker.tree.text, at):
-        unit, end, kind, amount = match["unit"] or "", match.end("n"), "number", numbers.number(match["n"])
-        if match["sign"]:
-            scale = unit if unit.lower() in ("k", "m", "b") and not match["gap"] else ""
-            (amount, symbol), end = numbers.money(match["sign"], match["n"], scale), end + len(scale)
-        elif symbol := numbers.currency(unit) or "":
-            end = match.end()
-        elif unit == "s" and not match["gap"] and match["n"].endswith("0"):  # "In his 40s".
-            amount = None
-        elif found := unit and numbers.unit(unit.replace("\u00b0 ", "\u00b0")):
-            symbol, end, kind = found[0], match.end(), "time" if found[1] else kind
-        elif unit and not match["gap"]:  # "3rd", "5G".
-            amount = None
-        at = end
-        if amount is None or not (group := marker.covered(match.start(), end)):
-            continue
-        if not symbol and match["n"].lower() == "one" and (group[0].pos != "NUM" or group[0].has("det")):
-            continue
-        main = group[-1]
-        if match["sign"] or unit == "%":  # A sign makes a poor head.
-            main = next((word for word in group if word.text[-1].isdigit()), main)
-        lemma = "percent" if symbol == "%" else "money" if match["sign"] else None if group[1:] else symbol
-        marker.mark(group, main, kind, Value(amount, symbol or None), lemma)
+def as_columns(value: values.Value | None, word: Word, is_ahead: bool) -> Value | None:
+    """What the tables hold of a word's value. A range, an ordinal and an identifier have nothing."""
+    if value is None:
+        return None
+    if value.number is None or value.kind == "ordinal":
+        return Value(date=value.text, is_ahead=is_ahead) if value.kind == "date" else Value(time=value.time)
+    if value.kind == "age" or (value.kind == "number" and word.kind == "age"):
+        return Value(round(value.number, 2), "year")
+    return Value(value.number, value.unit)

@@ -7,6 +7,9 @@
 | `condition`, `measure` | Most are of a condition or a feeling; of an amount |
 | `deverbal` | Most are abstract, and derive from a verb |
 | `thing`, `personal` | A fair part are of an artifact; of a person |
+| `machine` | It is for a person or a thing, and is no more used for the person: "conveyor" |
+| `rarely_personal` | It ends as "grader" does, and WordNet's tagged texts never have it for a person |
+| `personal_subject`, `personal_object` | As a verb, it mostly needs a person there: "say", "arrest" |
 | `male`, `female` | Most are of such a person |
 | `verb`, `transitive`, `verbal` | It is a verb; one that mostly needs an object; one more often than not |
 | `adjective`, `scalar`, `relational` | It is an adjective; of a degree ("high"); for a noun ("renal") |

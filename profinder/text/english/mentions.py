@@ -102,7 +102,10 @@ def mentions(sentences: list[Sentence]) -> Iterator[Word]:
 
 
 class Chains:
+    """A document's entities. `antecedents` has each resolved pronoun's, and whether that choice was clear."""
+
     def __init__(self) -> None:
+        self.antecedents: dict[Word, tuple[Word, bool]] = {}
         self._of: dict[Word, Chain] = {}
 
     def of(self, word: Word) -> Chain:

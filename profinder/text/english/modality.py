@@ -72,6 +72,15 @@ def modality(word: Word) -> str:
     return found
 
 
+def is_ahead(word: Word) -> bool:
+    """Whether a clause's event is yet to come. It isn't in "may have failed", or "tried to open it"."""
+    if modality(word) not in (PLANNED, POSSIBLE) or word.tag == "VBD":
+        return False
+    is_perfect = any(helper.lemma == "have" for helper in word.kids("aux"))
+    was_purpose = word.dep == "advcl" and word.head.tag == "VBD"
+    return not (is_perfect or was_purpose or word.head.lemma in ("try", "attempt"))
+
+
 def _marked_modality(word: Word) -> str | None:
     """The modality that a word's auxiliaries, adverbs or adjectives give it, if any."""
     if word.pos == "NOUN":

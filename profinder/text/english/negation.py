@@ -1,13 +1,37 @@
 """Whether a clause is negated."""
 
+import re
+from bisect import bisect_left
+
 from profinder.text.english.lexicon import words
 from profinder.text.english.predicates import LIGHT_VERBS, UNDERGOING_VERBS
-from profinder.text.english.tree import SUBJECTS, Word
+from profinder.text.english.tree import SUBJECTS, Tree, Word
 
 _NEGATIONS = words("not n't nt never no neither nor")
 _NOBODY = words("nobody none nothing neither noone")
 _ONLY = words("only just merely simply")
 _EVIDENCE = words("sign evidence report indication trace history case")
+# "The W/O" is something else, such as a work order.
+_WITHOUT = re.compile(
+    r"(?<!\bthe )(?<!\ba )(?<![\w/])(?:without|w/ ?o(?:ut)?|w\.o\.|sans|instead of|in lieu of) ",
+    re.IGNORECASE,
+)
+
+
+def after_without(tree: Tree) -> set[Word]:
+    """The words that "w/o" and its kin negate. The parser seldom takes those for prepositions."""
+    negated = set()
+    for match in _WITHOUT.finditer(tree.text):
+        at = bisect_left(tree.tokens, match.end(), key=lambda token: token.core[0])
+        for word in tree.tokens[at : at + 5]:
+            is_gerund = (
+                word.lower.endswith("ing") and word.pos != "ADJ" and word.lower not in ("being", "having")
+            )
+            is_modifier = word.pos in ("DET", "ADJ", "ADV", "AUX") or word.dep in ("amod", "compound", "poss")
+            if is_gerund or not is_modifier:
+                negated |= {word, *(other for other in word.kids("conj") if other.tag == word.tag)}
+                break
+    return negated
 
 
 def is_negated(word: Word) -> bool:

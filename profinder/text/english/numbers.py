@@ -1,11 +1,10 @@
-"""Numbers in digits or in words, units and currencies."""
+"""The numbers, units and currencies that become one word of a tree. Stored models depend on them."""
 
 import functools
 import re
 from fractions import Fraction
 from typing import Any
 
-from price_parser import Price
 from text_to_num import text2num
 
 from profinder.text.english.lexicon import entry, words
@@ -18,7 +17,6 @@ _SCALES = {
     "dozen": 12, "hundred": 1e2, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12,
     "mln": 1e6, "bln": 1e9, "bn": 1e9,
 }  # fmt: skip
-_MONEY_SCALES = {"k": 1e3, "m": 1e6, "b": 1e9}
 _SCALE = "|".join(_SCALES)
 _DIGITS = r"\d+[ -]\d/\d{1,2}\b|\d/\d{1,2}\b|\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d*\.\d+|\d+"
 _WORD = rf"(?:{_SMALL}|{_SCALE})\b"
@@ -65,12 +63,6 @@ def number(text: str) -> float | None:
         return float(text2num(text, "en"))
     except (ValueError, ZeroDivisionError, OverflowError):
         return None
-
-
-def money(sign: str, amount: str, scale: str) -> tuple[float | None, str]:
-    """The amount, and its currency's ISO code. A bare dollar is the United States'."""
-    found, code = number(amount), _CURRENCIES.get(sign.lower()) or Price.fromstring(f"{sign} 1").currency
-    return found and round(found * _MONEY_SCALES.get(scale.lower(), 1), 6), code or sign.upper()
 
 
 def currency(word: str) -> str | None:

@@ -21,6 +21,8 @@ _IMPERSONAL_VERBS = words("seem appear rain snow take turn")
 _SENTENCES_BACK, _MENTIONS_BACK = 3, 60
 # "It" and "they" are left alone unless the best candidate has this score, and this lead.
 _MIN_SCORE, _MIN_LEAD = 0.3, 0.7
+# Users are shown the pronoun itself unless it has these.
+_SURE_SCORE, _SURE_LEAD = 0.0, 2.0
 _SALIENCE = {
     "nsubj": 2.0, "nsubjpass": 2.0, "dobj": 1.0, "poss": 0.8, "dative": 0.8, "attr": 0.5, "compound": -2.5,
     "nmod": -2.5,
@@ -36,8 +38,9 @@ def resolve(chains: Chains, mentions: list[Word], sentences: list[Sentence]) -> 
             first_persons.append((word, form))
         elif form and not _is_empty(word):
             earlier = mentions[max(at - _MENTIONS_BACK, 0) : at]
-            if antecedent := _antecedent(word, form, earlier, chains):
-                chains.join(antecedent, word)
+            if found := _antecedent(word, form, earlier, chains):
+                chains.join(found[0], word)
+                chains.antecedents[word] = found
             if form in ("male", "female"):
                 chains.of(word).gender = form
     for word, form in first_persons:
@@ -45,6 +48,10 @@ def resolve(chains: Chains, mentions: list[Word], sentences: list[Sentence]) -> 
             chains.join(narrators.setdefault(form, word), word)
         elif form == "I" and (speaker := _speaker(sentences[word.sentence], quoted)):
             chains.join(speaker, word)
+
+
+def is_gendered(pronoun: Word) -> bool:
+    return _CLASSES.get(pronoun.lower) in ("male", "female")
 
 
 def _quoted(sentences: list[Sentence]) -> Iterator[Word]:
@@ -78,11 +85,12 @@ def _is_empty(word: Word) -> bool:
     )
 
 
-def _antecedent(word: Word, form: str, earlier: list[Word], chains: Chains) -> Word | None:
+def _antecedent(word: Word, form: str, earlier: list[Word], chains: Chains) -> tuple[Word, bool] | None:
+    """The best of the earlier mentions, if any will do, and whether it is clearly the best."""
     verb = next((above for above in word.ancestors() if above.pos in ("VERB", "AUX")), None)
     local = subjects(verb) if verb else []
     if word.lower.endswith(("self", "selves")):
-        return next((subject for subject in local if subject is not word), None)
+        return next(((subject, True) for subject in local if subject is not word), None)
     if form == "plural" and any(
         subject.conjuncts()[1:] or subject.lower in _ANYONE
         for top in word.ancestors()
@@ -126,10 +134,14 @@ def _antecedent(word: Word, form: str, earlier: list[Word], chains: Chains) -> W
             scores[chain] = score, candidate
     *others, (score, best) = [(-9.0, None), *sorted(scores.values(), key=lambda scored: scored[0])]
     least, margin = (-3.0, 0.0) if form in ("male", "female") else (_MIN_SCORE, _MIN_LEAD)
-    if best is None or score < least or (others and score - others[-1][0] < margin):
+    lead = score - others[-1][0] if others else 0.0
+    if best is None or score < least or lead < margin:
         return None
     # "Police and medics said they" has no single mention to stand for.
-    return None if form == "plural" and (best.dep == "conj" or best.conjuncts()[1:]) else best
+    is_conjoined = best.dep == "conj" or len(best.conjuncts()) > 1
+    if form == "plural" and is_conjoined:
+        return None
+    return best, score >= _SURE_SCORE and lead >= _SURE_LEAD and (word.dep == "poss" or not is_conjoined)
 
 
 def _prominence(word: Word) -> float:

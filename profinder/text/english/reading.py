@@ -1,4 +1,4 @@
-"""Reads a parsed document: its clauses and their arguments, its entities and its values."""
+"""Reads a parsed document: its clauses, their arguments and its entities, as models see them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 from profinder.text.clause import CIRCUMSTANCE, CORE_RELATIONS, Argument, Clause, Entity, Span
 from profinder.text.english import (
     ages,
-    argument_values,
     headlines,
     phrases,
     predicates,
     repairs,
     sieve,
     universal,
+    value_words,
 )
 from profinder.text.english.kinds import PERSONAL, is_number, is_participant, kind
 from profinder.text.english.mentions import Chain, name_span
@@ -40,6 +40,10 @@ class Reading:
     Args:
         original, locate: As for `Tree.of`.
         clusters: A pipeline's own coreference, as the token numbers of each entity's mentions' heads.
+
+    Attributes:
+        ages: The owner of each word that is an age.
+        entities: Those of the clauses that have been found so far, and `numbers` their chains' places.
     """
 
     def __init__(
@@ -49,57 +53,48 @@ class Reading:
         locate: Callable[[int, int], Span] | None = None,
         clusters: Iterable[Sequence[int]] | None = None,
     ) -> None:
-        self._tree = tree = Tree.of(doc, original, locate)
-        for step in (universal.convert, argument_values.mark_values, repairs.repair, headlines.repair):
+        self.tree = tree = Tree.of(doc, original, locate)
+        for step in (universal.convert, value_words.mark_values, repairs.repair, headlines.repair):
             step(tree)
-        stated = list(ages.owners(tree))
+        self.ages = dict(ages.owners(tree))
         self._sentences = tree.sentences()
         given = None if clusters is None else [[tree.word(i) for i in cluster] for cluster in clusters]
-        self._chains = sieve.link(self._sentences, given)
-        self._ages = {self._chains.of(owner): age for owner, age in reversed(stated)}
+        self.chains = sieve.link(self._sentences, given)
         self._predicates = {w for sentence in self._sentences for w in sentence if predicates.is_predicate(w)}
-        self._numbers: dict[Chain, int] = {}
+        self.numbers: dict[Chain, int] = {}
         self._nouns: list[Word] = []
         self.entities: list[Entity] = []
-        """Those of the arguments that have been asked for."""
 
     def clauses(self) -> Iterator[Clause]:
         """The clauses, in the order of their heads."""
         for sentence in self._sentences:
             if found := {word: self._heads(word) for word in sentence if word in self._predicates}:
                 _share_setting(found, sentence)
-                span = self._tree.locate(sentence[0].span[0], sentence[-1].span[1])
+                span = self.tree.locate(sentence[0].span[0], sentence[-1].span[1])
                 for word, heads in found.items():
                     yield Clause(
                         lemma=predicates.name(word),
                         negated=is_negated(word),
                         form=predicates.form(word),
-                        trigger=self._tree.locate(*word.core),
+                        trigger=self.tree.locate(*word.core),
                         sentence=span,
                         arguments=tuple(
                             self._argument(head, *heads[head], word)
                             for head in sorted(heads, key=lambda head: head.i)
                         ),
                         modality=modality(word),
+                        position=word.i,
                     )
 
     def completed(self, clauses: Iterable[Clause]) -> Iterator[Clause]:
-        """The narrow rules' clauses, with their modality, entities and values."""
-        tree = self._tree
-        at = {
-            tree.locate(word.span[0], word.span[0] + 1)[0]: word
-            for word in tree.tokens
-            if not word.merged_into
-        }
+        """The narrow rules' clauses, with their modality and entities."""
         for clause in clauses:
-            arguments = []
-            for argument in clause.arguments:
-                word = tree.word(argument.position)
-                arguments.append(argument._replace(entity=self._entity(word), value=phrases.value(word)))
-            head = at.get(clause.trigger[0])
-            yield clause._replace(
-                arguments=tuple(arguments), modality=modality(head) if head else clause.modality
+            head = self.tree.tokens[clause.position]
+            arguments = tuple(
+                argument._replace(entity=self._entity(self.tree.word(argument.position)))
+                for argument in clause.arguments
             )
+            yield clause._replace(arguments=arguments, modality=modality(head))
 
     def _heads(self, predicate: Word) -> Heads:
         heads: Heads = {}
@@ -110,7 +105,7 @@ class Reading:
         for head, (relation, _) in list(heads.items()):
             for apposed in head.kids("appos"):
                 if is_participant(apposed) and not apposed.value and apposed is not predicate:
-                    is_same = self._chains.of(apposed) is self._chains.of(head)
+                    is_same = self.chains.of(apposed) is self.chains.of(head)
                     for conjunct in apposed.conjuncts():
                         heads.setdefault(
                             conjunct, (relation, "apposition") if is_same else (f"{relation}.compound", "")
@@ -123,7 +118,7 @@ class Reading:
         return heads
 
     def _argument(self, head: Word, relation: str, link: str, trigger: Word) -> Argument:
-        entity, locate = self._entity(head), self._tree.locate
+        entity, locate = self._entity(head), self.tree.locate
         noun, entity_type = head, kind(head)
         if head.pos == "PRON":
             noun, entity_type = self._nouns[entity], self.entities[entity].type
@@ -143,19 +138,18 @@ class Reading:
             head=locate(*head.core),
             phrase=locate(*phrases.extent(head, trigger)),
             entity=entity,
-            value=phrases.value(head),
             referent=_symbol(noun),
             noun_class=noun.noun_class,
         )
 
     def _entity(self, word: Word) -> int:
-        chain, locate = self._chains.of(word), self._tree.locate
-        if chain not in self._numbers:
-            self._numbers[chain], best = len(self.entities), chain.best
+        chain, locate = self.chains.of(word), self.tree.locate
+        if chain not in self.numbers:
+            self.numbers[chain], best = len(self.entities), chain.best
             self._nouns.append(chain.noun)
             spans = locate(*name_span(best)), locate(*best.core)
-            self.entities.append(Entity(chain.kind, len(chain.mentions), self._ages.get(chain), *spans))
-        return self._numbers[chain]
+            self.entities.append(Entity(chain.kind, len(chain.mentions), None, *spans))
+        return self.numbers[chain]
 
 
 def _symbol(noun: Word) -> str:

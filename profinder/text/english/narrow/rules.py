@@ -56,6 +56,7 @@ def find_clauses(doc: Doc, locate: Callable[[int, int], Span] | None = None) -> 
                     trigger=span(token, token),
                     sentence=span(sentence[0], sentence[-1]),
                     arguments=tuple(argument(head, *heads[head], token) for head in sorted(heads)),
+                    position=token.i,
                 )
             )
     return clauses
