@@ -13,6 +13,7 @@ from profinder.filling.documents import DocumentFeatures, Mention
 from profinder.filling.style import Style, Typed, commonest, mostly
 from profinder.text.english.tokens import NUMBER_NAMES, tokenise
 from profinder.text.english.values import Value, convert, find_values, resolve_date
+from profinder.text.english.values.units import kind_of
 
 _DIGITS = re.compile(r"(\D*?)(\.?\d(?:[\d.,'/ -]*\d)?(?: ?[\u00bc-\u00be\u2150-\u215e])?)(\D*)")
 _MAX_SUFFIX = 16
@@ -73,13 +74,14 @@ class Numbers(Style):
     def _with_sources(self, typed: Typed, sources: list[str], unit: str) -> Self:
         """The style, given the sources and the unit that its typed values usually have in their texts."""
         implied = "" if any(self.forms) else unit
-        has_unit = bool(implied) or any(self.forms)
-        counts = not has_unit and any(value.number == 1 for _, cell in typed if (value := _read(cell)))
-        if has_unit:  # No "count", so that "3 storeys" doesn't become 3 feet.
+        if wanted := next(filter(None, self.forms), implied):
+            # "3 storeys" must not become 3 feet. Ages and sums of money often go without their units.
             sources = [*(source for source in sources if source != "count"), "unit"]
+            sources += ["bare"] if wanted == "year" or kind_of(wanted) == "money" else []
         else:
-            sources = [*sources, "count"] if "count" in sources else [*sources, "count", "unit"]
-        return replace(self, implied=implied, counts=counts, sources=sorted({*sources, "bare"}))
+            sources = [*sources, "bare", "count"] + ([] if "count" in sources else ["unit"])
+        counts = not wanted and any(value.number == 1 for _, cell in typed if (value := _read(cell)))
+        return replace(self, implied=implied, counts=counts, sources=sorted(set(sources)))
 
     def canonical(self, cell: str) -> str:
         value = _read(cell)
@@ -104,6 +106,8 @@ class Numbers(Style):
     def _write(self, amount: float, unit: str | None) -> str:
         """The amount as a cell, or "" if its unit doesn't convert to the column's."""
         wanted = next(filter(None, self.forms), self.implied)
+        if unit == "deg" and wanted in ("\u00b0C", "\u00b0F"):
+            unit = wanted
         is_converted = bool(unit and wanted and unit not in (wanted, *self.forms))
         if unit and is_converted:
             if (converted := convert(amount, unit, wanted)) is None:

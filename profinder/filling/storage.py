@@ -73,7 +73,7 @@ def _upgrade_numbers(style: dict[str, Any], typed: Iterable[str]) -> dict[str, A
     """A style of numbers that was saved without its sources, with those that it may have been taught from."""
     sources = ["unit", "bare", "ordinal", "hour"] if style.pop("hours") else ["unit", "bare", "ordinal"]
     if not (style["implied"] or any(style["forms"])):
-        sources += ["count"] if style["counts"] else ["count", "identifier", "code"]
-        sources += ["year"] if any(re.fullmatch(r"(1[5-9]|20)\d\d", cell) for cell in typed) else []
+        are_years = all(re.fullmatch(r"(1[5-9]|20)\d\d|\D+", cell) for cell in typed)
+        sources += ["count"] if style["counts"] else ["count", "year" if are_years else "identifier"]
     group = "," if style.pop("grouped") else ""
     return style | {"sources": sources, "scale": 1, "group": group}

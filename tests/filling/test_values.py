@@ -73,6 +73,10 @@ COLUMNS = {
         rows(DEEP.format("{}.5 metres"), "{},5 m"),
         {DEEP.format("2.25 metres"): "2,25 m", DEEP.format("10 feet"): "3,0 m"},
     ),
+    "percent": (
+        rows("Sales rose {}% in the year.", "{}%"),
+        {"Sales rose 2.5 per cent in the year.": "2.5%", "Sales rose 3 million in the year.": None},
+    ),
     "gallons": (
         rows("The tank lost {} gallons of oil.", "{} gal"),
         {"The tank lost 2 barrels of oil.": "84 gal"},
@@ -83,7 +87,12 @@ COLUMNS = {
     ),
     "degrees": (
         rows("The freezer reached {}°C.", int),
-        {"The freezer reached -18°C.": -18, "The freezer reached 40C.": 40, "The freezer reached 50°F.": 10},
+        {
+            "The freezer reached -18°C.": -18,
+            "The freezer reached 40C.": 40,
+            "The freezer reached 5 degrees.": 5,
+            "The freezer reached 50°F.": 10,
+        },
     ),
     "age": (
         rows("{} YEAR OLD M FELL FROM A CHAIR.", int),
