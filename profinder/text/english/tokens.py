@@ -47,27 +47,26 @@ class Token(NamedTuple):
     text: str
     stem: str
     number: float | None
-
-    @property
-    def is_word(self) -> bool:
-        return self.number is not None or self.text[0].isalpha()
-
-    @property
-    def is_content(self) -> bool:
-        return self.number is not None or (self.is_word and self.text.lower() not in _STOP_WORDS)
+    is_word: bool = False
+    is_content: bool = False
 
 
 def tokenise(text: str) -> list[Token]:
-    return [Token(*m.span(), m[0], *_stem_and_number(m[0], bool(m["number"]))) for m in _TOKEN.finditer(text)]
+    return [
+        Token(m.start(), m.end(), m[0], *_analyse(m[0], bool(m["number"]))) for m in _TOKEN.finditer(text)
+    ]
 
 
 @functools.lru_cache(maxsize=200_000)
-def _stem_and_number(text: str, is_number: bool) -> tuple[str, float | None]:
-    numeral = read_numeral(text.lower(), 0) if is_number else None
-    if numeral and numeral.end == len(text) and math.isfinite(numeral.number):
-        return f"{numeral.number:.12g}", numeral.number
-    # Digits that are no number, such as the "5/24" of a date, still have a number's features.
-    return _STEMMER.stemWord(text.lower()), 0.0 if is_number and not text[0].isalpha() else None
+def _analyse(text: str, is_number: bool) -> tuple[str, float | None, bool, bool]:
+    """The last four fields of a token."""
+    word, is_word = text.lower(), text[0].isalpha()
+    numeral = read_numeral(word, 0) if is_number else None
+    if numeral and numeral.end == len(word) and math.isfinite(numeral.number):
+        return f"{numeral.number:.12g}", numeral.number, True, True
+    if is_number and not is_word:  # Such as the "5/24" of a date. It still has a number's features.
+        return word, 0.0, True, True
+    return _STEMMER.stemWord(word), None, is_word, is_word and word not in _STOP_WORDS
 
 
 def with_half_of_day(suffix: str, *, is_pm: bool) -> str:
