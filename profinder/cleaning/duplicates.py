@@ -28,7 +28,7 @@ def split_by_key(
     signatures: UInt16[np.ndarray, "document hash"], keys: UInt64[np.ndarray, " document"]
 ) -> UInt16[np.ndarray, "document hash"]:
     """Signatures that are as alike as before where two documents have one key, and otherwise unrelated."""
-    return signatures ^ np.asarray(keys[:, None] * _MIXERS[:_HASHES] >> np.uint64(48), np.uint16)
+    return np.asarray(signatures ^ (keys[:, None] * _MIXERS[:_HASHES] >> np.uint64(48)), np.uint16)
 
 
 def originals(signatures: UInt16[np.ndarray, "document hash"]) -> Int[np.ndarray, " document"]:

@@ -101,9 +101,15 @@ class IncidentTable:
 
     def _incidents(self, partition: Partition) -> Iterator[Incident]:
         doc_ids = dict(partition.documents.select("document", "doc_id").iter_rows())
+        openings = partition.arguments.filter(SETTING, clause=0).drop_nulls("value_date").reverse()
+        opening_dates = {
+            n: (iso, text) for n, iso, text in openings.select("document", "value_date", PHRASE).rows()
+        }
         for (document, frame), sentences in self._passages(partition).items():
             passages = (p for p in _grouped(list(sentences.values())) if self._is_enough(p, frame))
             for number, passage in enumerate(passages, start=1):
+                if number == 1 and not passage.times and document in opening_dates:
+                    passage.times.append(opening_dates[document])
                 cells = [doc_ids[document], number, *self._cells(passage, frame)]
                 yield Incident(document, frame, cells, [start for start, _ in passage.sentences])
 
@@ -138,7 +144,7 @@ class IncidentTable:
                 passage.entities.update([row["entity"]] * (row["type"] == "person"))
             elif row["type"] == "place":
                 passage.places.append((row["is_name"], row["phrase"]))
-            elif row["value_date"] or row["value_number"] is None:  # And not how long it took.
+            elif row["is_date"]:
                 passage.times.append((row["value_date"], row["phrase"]))
         return found
 
@@ -155,7 +161,7 @@ class IncidentTable:
         fills = (pl.col("type") != "pronoun") & (~is_minor | title.is_in(list(self._named)))
         entities = partition.entities[row_numbers(partition.entities, arguments, "entity")]
         arguments = arguments.select(
-            "entity", "type", "is_name", "value_number", "value_unit", "value_date", "value_time",
+            "entity", "type", "is_name", "is_date", "value_number", "value_unit", "value_date", "value_time",
             item=row_numbers(partition.clauses, arguments, "clause"),
             title=pl.when(fills).then(title),
             name=entities.select(pl.col("name").str.replace_all(r"\s+", " ")).to_series(),

@@ -48,6 +48,12 @@ def test_a_document_may_hold_several_incidents(incidents):
     assert rows.height.fillna("").tolist() == ["", "12 ft"]
 
 
+def test_a_texts_opening_date_is_its_incidents_date_and_other_times_are_not(incidents):
+    rows = incidents("On 4 June 2019, a witness said so. Police rescued a boy at a high rate of speed.")
+    assert rows.date.tolist() == [datetime.date(2019, 6, 4)]
+    assert incidents("Police rescued a boy in the nick of time.").date.isna().all()
+
+
 def test_another_day_with_the_same_people_is_the_same_incident(incidents):
     assert len(incidents("Maria Lopez fell in Leeds on Monday. Police rescued Lopez on Tuesday.")) == 1
 
