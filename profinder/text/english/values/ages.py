@@ -11,7 +11,7 @@ _IN_A_YEAR = {
 }  # fmt: skip
 _SEX = r"(?=[ -]?[wbh]?[mf]\b| (?:fe)?male)"
 _SHORTHAND = re.compile(
-    rf"(?P<number>1?\d?\d(?:\.\d)?)[ -]?(?:(?P<month>m/o|m\.o\b\.?|(?:mos?|mths?|months?){_SEX})"
+    rf"(?P<number>1?\d?\d(?:\.\d)?)[ -]?(?:(?P<month>m/o|m(?= old)|m\.o\b\.?|(?:mos?|mths?|months?){_SEX})"
     rf"|(?P<week>(?:wks?|weeks?){_SEX})|y/o|y\.o\b\.?|yo|y(?:rs?|ears?)?{_SEX}|y(?=[ -]old)"
     r"|(?P<bare>(?=[mf] (?:with|w/|who|presents|fell|\w+ed|c/o|s/p|p/w)\b)))(?:[ -]old)?(?:[wbh]?[mf])?(?!\w)"
 )

@@ -17,6 +17,7 @@ _BEFORE_ONE_UNIT = (
     "(?:for|about|than|nearly|almost|around|approximately|roughly|over|under|within|after|least|up to|just"
     "|only|lasted|took|spent|waited|fell|rose) "
 )
+_AFTER_ONE_UNIT = " (?:ago|from (?:today|tomorrow|now)|tomorrow|later|earlier|away|long|deep|wide|high|thick)"
 
 
 class Amount(NamedTuple):
@@ -106,7 +107,10 @@ def _read_one_unit(passage: Passage, start: int) -> Amount | None:
         return None
     amount = Amount(1, unit[1], unit[0], 1)
     is_amount = (
-        passage.after(amount.end, " (?:ago|later|earlier|away|long|deep|wide|high|thick)")
+        passage.after(
+            amount.end,
+            " (?:ago|from (?:today|tomorrow|now)|tomorrow|later|earlier|away|long|deep|wide|high|thick)",
+        )
         or _with_subunits(passage, amount) != amount
         or (passage.before(start, _BEFORE_ONE_UNIT) and (unit[0] != "ft" or passage.after(amount.end, " of")))
     )
@@ -118,8 +122,9 @@ def _with_subunits(passage: Passage, amount: Amount) -> Amount:
     number, end, unit, scale = amount
     if not unit or scale > 1 or number % 1:
         return amount
-    if (half := passage.after(end, " and a half")) and not read_unit(passage, end, half.end()):
-        return Amount(number + 0.5, half.end(), unit, scale)
+    half = passage.after(end, " and a (?:(half)|quarter(?! of))")
+    if half and not read_unit(passage, end, half.end()):
+        return Amount(number + (0.5 if half[1] else 0.25), half.end(), unit, scale)
     gap = passage.after(end, r"(?:,? and |\.? |, |-|)(?=\w)") or passage.after(end, "")
     if not gap or not (part := read_numeral(passage.text, gap.end())):
         return amount

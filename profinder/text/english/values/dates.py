@@ -3,7 +3,7 @@
 import re
 
 from profinder.text.english.values.numerals import BELOW_100, ORDINAL, SCALE
-from profinder.text.english.values.passage import Passage, any_of, is_plural, noun_class
+from profinder.text.english.values.passage import FUNCTION_WORDS, Passage, any_of, is_plural, noun_class
 from profinder.text.english.values.unit_senses import read_unit
 from profinder.text.english.values.value import Value
 
@@ -16,17 +16,25 @@ WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", 
 _MONTH = rf"(?:{any_of(MONTHS)}|(?:jan|feb|mar|apr|ju[nl]|aug|sept?|oct|nov|dec)(?:\.(?=,? ?\d))?)(?![a-z])"
 _WEEKDAY = rf"{any_of(WEEKDAYS)}\b"
 _PART = "(?:morning|afternoon|evening|night)"
+NEAR_DAY = f"yesterday|today|tonight|tomorrow|last night|this {_PART}"
 _ON_WEEKDAY = (
     rf"(?:(?P<weekday>{_WEEKDAY}|(?:mon|tues?|wed|thur?s?|fri|sat|sun)\b\.?)(?: {_PART})?,? (?:the )?)?"
 )
 _DAY = rf"(?:(?:[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)?(?!\d|[.:]\d|,\d{{3}}\b|%| ?[ap]\.?m\b)|{ORDINAL})"
 _YEAR = r"(?:1[5-9]|20)\d\d(?!\d|[.,]\d|%| ?(?:hours|hrs)\b)"
+_NO_NOUN = rf"(?! (?!{any_of(FUNCTION_WORDS)}\b)\w)"
 _WHICH = "(?:last|next|this)"
 _OF_YEAR = (
-    rf"(?:(?:,? (?:of )?|[,/-])?(?P<year>{_YEAR}|'\d\d\b)|,? (?:of )?(?:(?P<which_year>{_WHICH}) year\b"
-    r"|(?P<other_year>(?:that|each|every|the \w+) year|the year \w+|\w+ years? (?:ago|earlier|later))))"
+    rf"(?:(?:,? (?:of )?|[,/-])?(?P<year>{_YEAR}|'\d\d\b)|,? (?:of )?"
+    rf"(?:(?:the year )?(?P<which_year>{_WHICH}(?= year\b)|(?<=year )(?:before last|after next))(?: year)?"
+    r"|(?P<years_ago>\w+(?:-\w+)? years? ago)"
+    r"|(?P<other_year>(?:that|each|every|the \w+) year|the year \w+|\w+ years? (?:earlier|later)"
+    r"|(?<=\d, )\d\d(?=[.;)](?!\d)|$))))"
 )
-_YEAR_FIRST = rf"(?:(?:(?P<which_year_first>{_WHICH}) year|(?P<year_first>{_YEAR})),? (?:on|in) (?:the )?)?"
+_YEAR_FIRST = (
+    rf"(?:(?:(?P<which_year_first>{_WHICH}) year|(?P<year_first>{_YEAR}))"
+    r"(?:,? (?:on|in) (?:the )?|(?<=\d) (?=[a-z]+ \d)))?"
+)
 _TO = r"(?: ?[-&] ?|,? (?:to|through|thru|until|and|or) (?:the )?)"
 _THEN_YEAR = rf"(?=,? (?:of )?(?:{_YEAR}|{_WHICH} year))"
 _DIGITS = r"(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)"
@@ -39,7 +47,7 @@ _FORMS = {
     "month first": rf"{_YEAR_FIRST}{_ON_WEEKDAY}(?:(?P<which>{_WHICH}) )?(?P<month>{_MONTH})[ -]?(?:the )?"
     rf"(?P<day>{_DAY}|{BELOW_100})(?:{_TO}(?P<last_month>{_MONTH}) {_DAY}{_THEN_YEAR}"
     rf"|(?:, {_DAY}){{0,5}}{_TO}{_DAY}(?! (?:[a-z]+s|people|{_MONTH})\b))?{_OF_YEAR}?",
-    "day first": rf"{_YEAR_FIRST}{_ON_WEEKDAY}(?P<day>{_DAY})(?:{_TO}{_DAY})?"
+    "day first": rf"{_YEAR_FIRST}{_ON_WEEKDAY}(?P<day>{_DAY})(?:(?:, {_DAY}){{0,5}}{_TO}{_DAY})?"
     rf"(?: day)?[ -]?(?:of )?(?P<month>{_MONTH})"
     rf"(?:{_TO}{_DAY} (?P<last_month>{_MONTH}){_THEN_YEAR})?"
     rf"(?:{_OF_YEAR}| (?P<short_year>\d\d)(?=[,.;)](?!\d)|$| at\b))?",
@@ -48,16 +56,23 @@ _FORMS = {
     "month in digits": rf"(?P<month>0?[1-9]|1[0-2])/(?P<year>{_YEAR})",
     "year and month": rf"(?P<year>{_YEAR})-(?P<month>0[1-9]|1[0-2])(?!-\d)",
     "no year": r"(?P<first>\d\d?)/(?P<second>\d\d?)(?![-/]\d)",
-    "near day": rf"(?:(?:the )?(?:day|night) (?P<beyond>before|after) )?"
-    rf"(?P<name>yesterday|today|tonight|tomorrow|last night|this {_PART})(?: {_PART})?",
+    "near day": rf"(?:(?:the )?(?:day|{_PART}) (?P<beyond>before|after) )?"
+    rf"(?P<name>{NEAR_DAY}|(?<=night before )last{_NO_NOUN})(?: {_PART})?",
     "weekday": rf"(?:(?P<which_week_first>{_WHICH}) week,? on |(?P<which>{_WHICH}|this past|this coming) )?"
     rf"(?P<weekday>{_WEEKDAY})(?: {_PART})?(?: (?:of )?(?P<which_week>{_WHICH}) week)?",
+    "day of a month": rf"(?P<day>{_DAY})(?<!\d) (?:day )?of (?P<which>{_WHICH}) (?P<period>month)",
     "period": rf"(?P<which>{_WHICH}) (?P<period>week|month|year)(?!-)",
+    "second period": rf"(?P<period>week|month|year) (?P<which>before last|after next){_NO_NOUN}",
     "years": rf"(?:1[5-9]|20)\d0'?s|'\d0s|{_YEAR}(?:/|-(?=\d\d\b))(?:\d\d){{1,2}}",
     "year": rf"(?P<year>{_YEAR}|'\d\d)(?:-{_YEAR})?",
 }
 FORMS = {name: re.compile(rf"(?:{pattern})(?!\w)") for name, pattern in _FORMS.items()}
 """A pattern for each form, in the order in which they are tried."""
+FROM_A_DAY = (
+    rf"(?: (?P<back>ago|before)| after| from|(?<=week)(?= to))(?:(?: (?P<day>{NEAR_DAY}|now)"
+    rf"| (?:last |on )?(?P<weekday>{_WEEKDAY}))(?!')|(?<=ago))"
+)
+"""What makes a date of the duration before it: "ago", "before yesterday", "from now"."""
 
 _SURELY_BEFORE = (
     r"(?:in|since|until|till|during|throughout|early|late|mid|circa|fiscal|calendar|year|quarter|fy|q[1-4]"
@@ -66,7 +81,7 @@ _SURELY_BEFORE = (
 _OFTEN_BEFORE = r"(?:on|by|from|of|to|for|before|after|through|between|and|or|than|end\w*|pre|post|due)[ -]"
 _NOT_FROM_TODAY = (
     r"(?:every|each|following|previous|preceding|that|good|black|easter|usa|the next|the last|first|second"
-    r"|third|weeks?(?: from| on)?|days? (?:before|after|from)) "
+    r"|third|weeks?(?: on)?|(?:day|week|month|year)s? (?:before|after|from)) "
 )
 _DATED_CLASSES = ("event", "act", "time", "phenomenon", "possession", "process", "state")
 
@@ -78,19 +93,11 @@ def read_date(passage: Passage, start: int) -> Value | None:
     return None
 
 
-def read_year_like(passage: Passage, start: int) -> Value | None:
-    """Reads what looks like a year and is neither a date nor surely a count, as in "a 2009 pickup"."""
-    found = passage.after(start, r"(?:19\d|20[0-3])\d(?!\w|[.,/-]\d| to \d+00)")
-    if not found or found[0] == passage.text or _has_unit(passage, start, found.end()):
-        return None
-    return None if _is_count(passage, start, found.end()) else Value(start, found.end(), "identifier")
-
-
 def _has_unit(passage: Passage, start: int, end: int) -> bool:
     return bool(read_unit(passage, start, end) or passage.after(end, f" ?{SCALE}"))
 
 
-def _is_count(passage: Passage, start: int, end: int) -> bool:
+def is_count_not_year(passage: Passage, start: int, end: int) -> bool:
     """Whether four digits that could be a year more likely count something."""
     noun = passage.next_word(end)
     is_estimate = passage.before(start, "(?:about|some|nearly|approximately|over|than|least|all) ")
@@ -111,6 +118,8 @@ def _is_date(passage: Passage, form: str, found: re.Match[str]) -> bool:
             is_moved = passage.after(end, r" (?:before|after) (?:last|next)|,? the \d+\w\w")
             return not is_moved and not passage.before(start, _NOT_FROM_TODAY)
         case "period":
+            if passage.before(start, "(?:week|month|year)s? (?:before|after) "):
+                return False
             return found["which"] == "this" or not passage.before(start, r"(?:the|his|her|its|their|\w+'s) ")
         case "year and month":  # "2011-12" is more likely two years.
             return int(found["month"]) != int(found["year"]) % 100 + 1
@@ -131,12 +140,13 @@ def _is_date_in_digits(passage: Passage, form: str, found: re.Match[str]) -> boo
         return False
     if passage.before(start, r"(?:on|dated|since|until|thru|through|as of|\w+day,?) ") or found[0][0] == "0":
         return True
-    return int(found["second"]) not in (2, 3, 4, 8, 10, 16, 20) and bool(passage.before(start, _OFTEN_BEFORE))
+    is_placed = passage.before(start, _OFTEN_BEFORE) or passage.after(end, " (?:at|@)")
+    return int(found["second"]) not in (2, 3, 4, 8, 10, 16, 20) and bool(is_placed)
 
 
 def _is_named_date(passage: Passage, form: str, found: re.Match[str]) -> bool:
     (start, end), month = found.span(), found["month"]
-    if found["year_first"] and not passage.before(start, "in "):  # "Founded 1990 on 3 May".
+    if found["year_first"] and not passage.before(start, "[io]n |^"):  # "Founded 1990 on 3 May".
         return False
     if found["year"] or "year" in found[0] or found["year_first"] or found[0] == passage.text:
         return True
@@ -179,7 +189,7 @@ def _is_year(passage: Passage, found: re.Match[str]) -> bool:
         return not (is_plural(noun) and year.endswith("00"))
     if year[0] == "'":
         return bool(passage.before(start, "of "))
-    if _is_count(passage, start, end) or not "1800" < year < "2061" or noun_class(noun) == "artifact":
+    if is_count_not_year(passage, start, end) or not "1800" < year < "2061" or noun_class(noun) == "artifact":
         return False
     if year.endswith("00"):
         return bool(passage.before(start, "(?:by|before|after|from|between) "))

@@ -6,13 +6,15 @@ import re
 from collections.abc import Mapping
 
 from profinder.text.english.values.amounts import read_amount
-from profinder.text.english.values.dates import FORMS, MONTHS, WEEKDAYS
+from profinder.text.english.values.dates import FORMS, FROM_A_DAY, MONTHS, WEEKDAYS
 from profinder.text.english.values.numerals import read_words
 from profinder.text.english.values.passage import Passage
 
 _TIME_OF_DAY = re.compile(r"(?<=\d),? \d\d?:\d\d.{0,20}$")
-_STEPS = {"last": -1, "this past": -1, "this": 0, "next": 1, "this coming": 1}
-_NEAR_DAYS = {"yesterday": -1, "last night": -1, "tomorrow": 1}
+_STEPS = {
+    "before last": -2, "last": -1, "this past": -1, "this": 0, "next": 1, "this coming": 1, "after next": 2,
+}  # fmt: skip
+_NEAR_DAYS = {"yesterday": -1, "last night": -1, "last": -1, "tomorrow": 1}
 _LONGER = {"decade": (10, "year"), "century": (100, "year"), "fortnight": (2, "week")}
 _DAYS_AHEAD = {False: 0, None: 30, True: 305}
 """How far after the document's date a day with no year may fall, by whether it is still to come."""
@@ -39,14 +41,14 @@ def resolve_date(
                 parts = {
                     name.removesuffix("_first"): part for name, part in found.groupdict().items() if part
                 }
-                if form in ("near day", "weekday", "period"):
+                if form in ("near day", "weekday") or "period" in parts:
                     return _relative(parts, today, is_ahead) if today else None
                 return (
                     _in_digits(parts, today, is_ahead, order)
                     if "first" in parts
                     else _calendar(parts, today, is_ahead)
                 )
-        return _ago(passage, today) if today else None
+        return _counted(passage, today) if today else None
     except (ValueError, OverflowError):  # No such day.
         return None
 
@@ -66,6 +68,10 @@ def _month(name: str) -> int:
     return int(name) if name.isdigit() else [month[:3] for month in MONTHS].index(name[:3]) + 1
 
 
+def _day(name: str) -> int:
+    return int(re.sub(r"\D", "", name) or read_words(name))
+
+
 def _year(digits: str, today: datetime.date | None, is_ahead: bool | None) -> int:
     """A two-digit year is in the past, or at most 10 years ahead; 50 if the event is still to come."""
     if len(digits) == 4:
@@ -79,16 +85,14 @@ def _calendar(parts: Mapping[str, str], today: datetime.date | None, is_ahead: b
     year = _year(digits, today, is_ahead) if digits else None
     if "month" not in parts:
         return str(year) if year else None
-    month, day = _month(parts["month"]), None
-    if "day" in parts:
-        day = int(re.sub(r"\D", "", parts["day"]) or read_words(parts["day"]))
+    month, day = _month(parts["month"]), _day(parts["day"]) if "day" in parts else None
+    if today and "years_ago" in parts:
+        year = int((resolve_date(parts["years_ago"], today) or "0")[:4])
     if today and "which_year" in parts:
         year = today.year + _STEPS[parts["which_year"]]
-    if (
-        year and "last_month" in parts and _month(parts["last_month"]) < month
-    ):  # The year is the range's end's.
-        year -= 1
-    if today and not year and "other_year" not in parts:
+    if year and "last_month" in parts and _month(parts["last_month"]) < month:
+        year -= 1  # The stated year is that of the range's end.
+    if today and not year and not parts.keys() & {"other_year", "years_ago"}:
         year = _nearest_year(month, day, today, is_ahead, parts.get("which"))
         if day and parts.get("weekday", "")[:3] not in WEEKDAYS[datetime.date(year, month, day).weekday()]:
             year = None  # The weekday shows that it is another year's.
@@ -114,7 +118,12 @@ def _nearest_year(
 
 def _relative(parts: Mapping[str, str], today: datetime.date, is_ahead: bool | None) -> str:
     if "period" in parts:
-        return _shifted(today, _STEPS[parts["which"]], parts["period"])
+        period = _shifted(today, _STEPS[parts["which"]], parts["period"])
+        return (
+            datetime.date.fromisoformat(f"{period}-{_day(parts['day']):02}").isoformat()
+            if "day" in parts
+            else period
+        )
     if "name" in parts:
         beyond = {"before": -1, "after": 1}.get(parts.get("beyond", ""), 0)
         return _shifted(today, _NEAR_DAYS.get(parts["name"], 0) + beyond, "day")
@@ -128,19 +137,21 @@ def _relative(parts: Mapping[str, str], today: datetime.date, is_ahead: bool | N
     return _shifted(today, step * (days * step % 7 or 7 * abs(stated)), "day")
 
 
-def _ago(passage: Passage, today: datetime.date) -> str | None:
+def _counted(passage: Passage, today: datetime.date) -> str | None:
+    """The date of "3 years ago", "two days before yesterday" or "a week from today"."""
     amount = read_amount(passage, 0)
-    if not amount or passage.text[amount.end :] != " ago" or not amount.unit:
+    found = amount and passage.after(amount.end, f"{FROM_A_DAY}$")
+    if not amount or not amount.unit or not found:
         return None
     factor, unit = _LONGER.get(amount.unit, (1, amount.unit))
-    count = amount.number * factor
+    count = amount.number * factor * (-1 if found["back"] else 1)
     if unit == "year" and count % 1:
         count, unit = count * 12, "month"
-    return (
-        _shifted(today, -int(count), unit)
-        if count % 1 == 0 and unit in ("day", "week", "month", "year")
-        else None
-    )
+    if found["day"]:
+        today += datetime.timedelta(_NEAR_DAYS.get(found["day"], 0))
+        count, unit = (count * 7, "day") if unit == "week" else (count, unit)
+    is_whole = count % 1 == 0 and unit in ("day", "week", "month", "year")
+    return _shifted(today, int(count), unit) if is_whole and not found["weekday"] else None
 
 
 def _shifted(today: datetime.date, count: int, unit: str) -> str:

@@ -11,18 +11,19 @@ _PLAIN_MARKS = str.maketrans(
     "\u2010\u2011\u2012\u2013\u2212\u2018\u2019\u2032\u201c\u201d\u2033\u2044\u00ba\u02da\u00d7\u03bc\u0130",
     "-----'''\"\"\"/\u00b0\u00b0x\u00b5I",
 )
+_LONG_DASH = re.compile(r"(?<=\d)\u2014(?=[$£€]?\d)")
 _ODD_SPACE = re.compile(r"\s(?:\s+|(?<! ))")
 _LAST_WORD = re.compile(r"([a-z]+)\.?[ -]?$")
 _NEXT_WORD = re.compile(r" ([a-z]+)")
-_NEXT_WORDS = re.compile(r"(?: [a-z-]+){1,3}")
+_NEXT_WORDS = re.compile(r"(?: (?:[a-z]\.){2}| [a-z-]+){1,3}")
 _SENTENCE_END = re.compile(r"[.!?;] (?!\d)|\n")
 _IRREGULAR_PLURALS = words("people men women children police staff personnel crew cattle sheep aircraft")
 _NOT_PLURALS = words("was has his its this does plus thus gas says towards perhaps always bus")
-_COUNTED = words("of more other dead injured missing killed wounded hurt")
+_COUNTED = words("of more other dead injured missing killed wounded hurt head fish deer")
 FUNCTION_WORDS = words("""
     the a an of on in at to from and or by for with near into over under about around than as but after
     before when while that which who he she it they we is are was were be been has have had vs some only
-    between""")
+    between per""")
 
 
 def any_of(phrases: Iterable[str]) -> str:
@@ -53,7 +54,7 @@ class Passage:
     def __init__(self, original: str) -> None:
         self._places: list[int] = []
         self._removed = [0]
-        self.cased = _ODD_SPACE.sub(self._shorten, original.translate(_PLAIN_MARKS))
+        self.cased = _ODD_SPACE.sub(self._shorten, _LONG_DASH.sub("-", original).translate(_PLAIN_MARKS))
         self.text = self.cased.lower()
 
     def _shorten(self, space: re.Match[str]) -> str:
@@ -88,6 +89,8 @@ class Passage:
         """Whether a plural noun is among the next few words, or the next is one such as "more" or "dead"."""
         if self.next_word(at) in _COUNTED:
             return True
+        if self.after(at, " [a-z]+s (?:the|an?|his|her)") and "verbal" in entry(self.next_word(at)[:-1])[0]:
+            return False  # "Driver 2 hits the wall".
         following = _NEXT_WORDS.match(self.text, at)
         for word in following[0].split()[:within] if following else ():
             if is_plural(word) or word in FUNCTION_WORDS:
@@ -103,14 +106,18 @@ class Passage:
 
     def nearest(self, start: int, end: int, cues: frozenset[str]) -> str:
         """The cue word that is nearest to a span in its sentence, or ""."""
-        forms = (form for word in self.words_near(start, end) for form in (word, word.removesuffix("s")))
-        return next((form for form in forms if form in cues), "")
+        return next((word for word in self.words_near(start, end) if is_among(word, cues)), "")
 
     def words_near(self, start: int, end: int) -> list[str]:
         """The words around a span in its sentence, nearest first."""
         earlier = re.findall("[a-z]+", _SENTENCE_END.split(self.text[max(start - 100, 0) : start])[-1])
         later = re.findall("[a-z]+", _SENTENCE_END.split(self.text[end : end + 40])[0])
         return [word for _, word in sorted([*enumerate(reversed(earlier)), *enumerate(later)])]
+
+
+def is_among(word: str, lemmas: frozenset[str]) -> bool:
+    """Whether the word is one of these, or a regular inflection of one."""
+    return not lemmas.isdisjoint((word, word.removesuffix("s"), stem(word, "verb")))
 
 
 def is_plural(word: str) -> bool:

@@ -5,14 +5,15 @@ import re
 
 from profinder.text.english.values.ages import in_years, read_age_ending
 from profinder.text.english.values.amounts import Amount, read_amount
-from profinder.text.english.values.numerals import ORDINAL, SCALE, read_words
+from profinder.text.english.values.identifiers import has_label
+from profinder.text.english.values.numerals import CARDINALS, ORDINAL, SCALE, read_words
 from profinder.text.english.values.passage import FUNCTION_WORDS, Passage
 from profinder.text.english.values.units import LENGTHS, kind_of
 from profinder.text.english.values.value import Value
 
 _BY = r"(?:rose|fell|up|down|by|gain|los[et]|add|drop|climb|jump|slip|grew|(?:in|de)creas|declin)\w* "
 _FROM = r"from (?:\S+ ){0,3}"
-_ATTACHED = re.compile(r"(?:(?<=\w)\w|[-+/:.,^]\d|(?<=/\d) \d+/\d)(?:\w|[-+/:.,^]\d)*")
+_ATTACHED = re.compile(r"(?:(?<=\w)[\w#]|[-+/:.,^]\d|(?<=/\d) \d+/\d)(?:\w|[-+/:.,^]\d)*")
 
 
 def read_ordinal(passage: Passage, start: int) -> Value | None:
@@ -48,7 +49,8 @@ def read_quantity(passage: Passage, start: int) -> Value | None:
         return Value(start, decade.end(), "age" if is_age else "number")
     if rest := _ATTACHED.match(passage.text, end):
         return Value(start, rest.end(), "identifier" if kind == "number" else kind)
-    if any(map(math.isnan, numbers)) or _lacks_its_unit(passage, start, last):
+    has_loose_sign = unit in ("°C", "°F") and passage.before(start, "(?:to|of|at|was|is|[a-z]+ed) - ")
+    if any(map(math.isnan, numbers)) or has_loose_sign or _lacks_its_unit(passage, start, last):
         return Value(start, end, kind)
     low, *high = sorted(float(f"{number:.15g}") for number in numbers)
     return Value(start, end, kind, None, unit, (low, high[0])) if high else Value(start, end, kind, low, unit)
@@ -59,6 +61,9 @@ def _is_ordinary_word(passage: Passage, start: int, amount: Amount) -> bool:
     phrase, end = passage.text[start : amount.end], amount.end
     if phrase == passage.text:
         return False
+    is_alone = phrase in CARDINALS and not passage.after(end, "-| (?:to|or|and)")
+    if is_alone and (passage.before(start, r"(?:number|no\.) ") or has_label(passage, start, end)):
+        return True
     if phrase == "one":
         is_pronoun = passage.before(start, "(?:no|the|this|that|any|every|each|which|some|another|new)[ -]")
         return bool(is_pronoun or passage.after(end, " another|'s|-(?:time|off|sided|on-one)"))
@@ -94,7 +99,7 @@ def _lacks_its_unit(passage: Passage, start: int, amount: Amount) -> bool:
 def _end_of_dimensions(passage: Passage, amount: Amount) -> int | None:
     """The end of "2x4", "10 feet by 12 feet" or "5 ± 2 mm", which have no single value."""
     end = None
-    while by := passage.after(amount.end, r"\.? ?x ?(?=[\d.])|[ -](by)[ -]| ?(±|\+/-|\+(?= ?\d)) ?"):
+    while by := passage.after(amount.end, r"\.? ?x ?(?=[\d.])|[ -](by)[ -]| ?(±|\ufffd+|\+/-|\+(?= ?\d)) ?"):
         side = read_amount(passage, by.end())
         if not side or (not by[2] and {amount.unit, side.unit} - {None, *LENGTHS}):
             break
@@ -120,15 +125,16 @@ def _read_range(passage: Passage, start: int, first: Amount) -> tuple[list[float
         return None
     if is_dash and passage.text[start].isalpha() != passage.text[joint.end()].isalpha() and not first.unit:
         return None
+    if first.number < 10 and not first.unit and passage.after(joint.end(), r"\w+ hundred"):
+        first = first._replace(number=first.number * 100)  # "Five or six hundred".
     low, high = _with_scale_of(first, last), last.number
     is_complete = low == first.number and (first.unit or not last.unit)
     is_wide = not (0 <= low < high <= max(4 * low, 20) or low < 0)
-    if is_dash and not (0 <= low < high or low < 0):  # A score, or two values with a dash between them.
-        if joint[0] == " - ":
-            return None
-        low = math.nan
-    elif is_dash and is_wide and not last.unit and not passage.counts_something(last.end):
-        low = math.nan
+    is_falling = not (low < high or low < 0)
+    if is_falling and joint[0] == " - ":  # Two values with a dash between them.
+        return None
+    if is_dash and (is_falling or (is_wide and not last.unit and not passage.counts_something(last.end))):
+        low = math.nan  # A score or a code.
     elif not is_dash and not is_between:
         # "Rose $3 to $40", "from $3 to $40" and "gave $5 to 10 people" have two values each.
         is_moved = passage.before(start, _FROM) and not passage.before(start, rf"(?:rang|var)\w+ {_FROM}")

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from profinder.text.english.lexicon import words
 from profinder.text.english.values.ages import read_shorthand_age
-from profinder.text.english.values.dates import MONTHS, WEEKDAYS, read_date, read_year_like
+from profinder.text.english.values.dates import FROM_A_DAY, MONTHS, WEEKDAYS, read_date
 from profinder.text.english.values.identifiers import read_code, read_identifier
 from profinder.text.english.values.numerals import CARDINALS, ORDINALS
 from profinder.text.english.values.passage import Passage
@@ -18,25 +18,14 @@ _START = re.compile(
     r"(?:(?P<word>[^\W\d¼-¾⅐-⅞]+)(?P<code>-?\d|\$|\.s\.\$)?)|\d+|[$£€¥₹₩₽₦¼-¾⅐-⅞]"
     r"|[-+](?=[$£€]?\.?\d)|[#(](?= ?\d)|(?<![\w.])[.'](?=\d)"
 )
-_READERS = (
-    read_date, read_time, read_shorthand_age, read_identifier, read_year_like, read_ordinal, read_quantity,
-    read_code,
-)  # fmt: skip
+_READERS = (read_date, read_time, read_shorthand_age, read_identifier, read_ordinal, read_quantity, read_code)
 """In the order in which they are tried."""
-_DATE_WORDS = {
-    *MONTHS, *WEEKDAYS, *(name[:3] for name in MONTHS + WEEKDAYS),
-    *words("sept tues thurs last next this day night yesterday today tonight tomorrow"),
+_FIRST_WORDS = {
+    *MONTHS, *WEEKDAYS, *(name[:3] for name in MONTHS + WEEKDAYS), *CARDINALS, *ORDINALS, *PREFIXES,
+    *words("""sept tues thurs last next this day morning afternoon evening night week month year yesterday
+    today tonight tomorrow a an half quarter hundred thousand dozen few couple several many tens dozens
+    hundreds thousands millions billions minus negative us noon midday midnight"""),
 }  # fmt: skip
-_NUMBER_WORDS = {
-    *CARDINALS, *ORDINALS, *PREFIXES,
-    *words("""a an half quarter hundred thousand dozen few couple several many tens dozens hundreds thousands
-    millions billions minus negative us noon midday midnight"""),
-}  # fmt: skip
-_READERS_BY_WORD = {
-    **dict.fromkeys(_DATE_WORDS, (read_date,)),
-    **dict.fromkeys(_NUMBER_WORDS, (read_date, read_time, read_ordinal, read_quantity)),
-    **dict.fromkeys(("a", "an"), (read_time, read_quantity)),
-}
 """The only words that a value starts with, unless they have digits joined on."""
 
 
@@ -45,10 +34,9 @@ def find_values(text: str) -> list[Value]:
     passage, values, at = Passage(text), [], 0
     while found := _START.search(passage.text, at):
         at = found.end("word") if found["word"] else found.end()
-        readers = _READERS_BY_WORD.get(found["word"]) if found["word"] and not found["code"] else _READERS
-        if readers and (
-            value := next(filter(None, (read(passage, found.start()) for read in readers)), None)
-        ):
+        if found["word"] and not found["code"] and found["word"] not in _FIRST_WORDS:
+            continue
+        if value := next(filter(None, (read(passage, found.start()) for read in _READERS)), None):
             value = _with_ago(passage, value)
             start, end = passage.original_offset(value.start), passage.original_offset(value.end)
             values.append(replace(value, start=start, end=end, text=" ".join(text[start:end].split())))
@@ -57,10 +45,10 @@ def find_values(text: str) -> list[Value]:
 
 
 def _with_ago(passage: Passage, value: Value) -> Value:
-    """Makes a date of a duration of days or more that "ago" follows."""
+    """Makes a date of a duration of days or more that is counted from a day, as in "3 weeks ago"."""
     if value.kind != "duration" or value.unit in ("second", "minute", "hour"):
         return value
-    ago = passage.after(value.end, r" ago(?: (?:tomorrow|(?:last )?\w+day))?")
+    ago = passage.after(value.end, FROM_A_DAY)
     return Value(value.start, ago.end(), "date") if ago else value
 
 

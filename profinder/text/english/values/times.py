@@ -7,7 +7,7 @@ from profinder.text.english.values.passage import Passage, noun_class
 from profinder.text.english.values.unit_senses import read_unit
 from profinder.text.english.values.value import Value
 
-_HALF = r"[ap](?:\. ?m\b\.?|m\b)"
+_HALF = r"[ap](?:\. ?m\b\.?|m\b|(?<=:\d\d.)\b)"
 _ZONE = (
     r"(?:(?:[ecmpahl]|ak|ae)[sd]t|[ecp]t|gmt|utc|bst|ces?t|ist|jst|z|zulu"
     r"|(?:local|eastern|central|mountain|pacific)(?: standard| daylight)? time)\b"
@@ -28,6 +28,7 @@ _SPOKEN = re.compile(rf"(half|(?:a )?quarter|{BELOW_100}|\d\d?)( minutes)? (past
 _PART_OF_DAY = r" (?:(?:in the|at|this|that|last|(?:on )?\w+day) (?:morning|afternoon|evening|night)|tonight)"
 _ABOUT = r"(?:about |around |approx\w*\.? |roughly )?"
 _AT = rf"(?:at|by|until|till|from|before|after|since|between|and|to|around|as of|\d+,?) {_ABOUT}|@ ?"
+_LEVEL = r"(?:closed|stood|ended|opened|peaked|valued|estimated) at "
 
 
 def read_time(passage: Passage, start: int) -> Value | None:
@@ -44,7 +45,10 @@ def read_time(passage: Passage, start: int) -> Value | None:
     clock = _CLOCK.match(passage.text, start)
     if clock and _is_time(passage, clock):
         return _time(passage, start, clock, 0)
-    # "It was found by a guard about 2200." That may be a time or an amount.
+    # "At 19.40" and "it was found by a guard about 2200" may be times or amounts.
+    dotted = passage.after(start, r"[012]?\d\.[0-5]\d(?=[,.](?!\d)| on|$)")
+    if dotted and passage.before(start, f"at {_ABOUT}") and not passage.before(start, _LEVEL):
+        return Value(start, dotted.end(), "time")
     doubtful = passage.after(start, r"(?:1\d|2[0-3])[0-5]\d(?=\.(?!\d))")
     near = doubtful and passage.before(start, r"([a-z]+) (?:about|around) ")
     return Value(start, start + 4, "time") if near and noun_class(near[1]) and near[1][-2:] != "ed" else None
@@ -69,7 +73,7 @@ def _is_time(passage: Passage, clock: re.Match[str]) -> bool:
     if clock["hours"] or clock["mark"]:  # Not "1500 hours of flight time".
         return is_padded or (is_at and not passage.after(end, " of") and not passage.before(start, "after "))
     is_bare = not read_unit(passage, start, end) and passage.after(end, r"[,.]| (?:on|the|an?|s?he|when)|$")
-    is_level = passage.before(start, r"(?:closed|stood|ended|opened|peaked|valued|estimated) at ")
+    is_level = passage.before(start, _LEVEL)
     return is_at and (is_padded or bool(is_bare and passage.before(start, f"at {_ABOUT}") and not is_level))
 
 

@@ -3,7 +3,14 @@
 import re
 
 from profinder.text.english.lexicon import words
-from profinder.text.english.values.passage import FUNCTION_WORDS, Passage, any_of, is_plural, noun_class
+from profinder.text.english.values.passage import (
+    FUNCTION_WORDS,
+    Passage,
+    any_of,
+    is_among,
+    is_plural,
+    noun_class,
+)
 from profinder.text.english.values.units import LENGTHS, PREFIXES, UNITS, kind_of
 
 UNKNOWN = "?"
@@ -15,9 +22,10 @@ _NAME = (
 )
 _UNIT = re.compile(rf"(?P<gap>[ -]?){_NAME}")
 _DENOMINATOR = re.compile(
-    rf"(?:/|(?: of [a-z]+(?= \w+ (?:minute|hour|day|week|month|year)\b))?[ -](?:per|an?)[ -])"
+    rf"(?:/|(?: of [a-z]+(?= \w+ (?:minute|hour|day|week|month|year)\b))?[ -](?:per|an?|each|every)[ -])"
     rf"{_NAME}(?! (?:ago|later|earlier|before|after)\b)"
 )
+_INSTRUMENT = re.compile(r"(?:\b(?:the|an?|each|no)|'s) meters?\b(?! (?:of|long|high|deep|wide))")
 _SHORT_SCALE = re.compile(r"( ?)(k|mm?|mil|mill|b|bil|t)\b(?![&']|\.[a-z])")
 _SHORT_SCALES = {"k": 1e3, "m": 1e6, "b": 1e9, "t": 1e12}
 _DIRECTION = r"(?:north|south|east|west)\w*|[nsew]{1,3}|off|offshore|from|away|out"
@@ -26,26 +34,24 @@ _AFTER_INCHES = (
     rf"| (?:deep|long|wide|thick|tall|high)(?:[.,;)]|$| x| {any_of(FUNCTION_WORDS)})"
 )
 _MONEY_CUES = words("""
-    pay pays paid paying payment cost costs costing fine fined fines worth price priced prices spend spent
-    earn earns earned salary wage wages profit profits loss losses revenue revenues sales turnover debt loan
-    fee fees damages damage compensation awarded budget owed owes charged valued raised invested investment
-    donated won prize dollar deal contract funding grant tax bill cash money bought sold stole bail rent
-    refund repay repaid ticket fare sum penalty charge award settlement pension bonus income savings saved
-    lent borrowed sells sell buy offered offer bid fund funds claim claimed fetched stake fraud received
-    cheque grossed repair""")
+    pay paid payment cost fine fined worth price priced spend spent earn salary wage profit loss losses
+    revenue sales turnover debt loan fee damage compensation award budget owe charge valued raised invest
+    investment donate won prize dollar deal contract funding grant tax bill cash money buy bought sell
+    sold stole bail rent refund repay repaid ticket fare sum penalty settlement pension bonus income
+    savings saved lent borrow offer bid fund claim fetch stake fraud received cheque grossed repair bank
+    bet inherit""")
 _THING_CLASSES = ("artifact", "animal", "object", "substance", "food")
 _COUNTED_CLASSES = ("person", "group", "possession", "communication", "animal", "act")
 _COUNTED = words("homes houses units cars vehicles copies doses devices views")
 _COUNT_CUES = words("population number total audience unemployment recalled produced shipped")
 _HEAT_CUES = words("temperature cooled heated")
 _WEIGHT_CUES = words("""
-    weigh weighs weighed weighing weight heavy heavier lighter lift lifted lifting load loaded carry carried
-    carrying hauling capacity pressure force payload cargo output production produced shipped""")
+    weigh weight heavy heavier lighter lift load carry haul capacity pressure force payload cargo output
+    production produced shipped""")
 _LENGTH_CUES = words("""
     deep long wide thick tall high height depth length width distance diameter radius altitude away above
-    below apart across fell fall fallen falling
-    dropped climbed ran swam jumped measured measuring waves stands stood flew
-    skidded slid rolled stretched moved travelled traveled sank plunged walked drifted sailed""")
+    below apart across fell fall fallen drop climb ran swam jump measure waves stands stood flew skid slid
+    roll stretch move travel sank plunge walk drift sail""")
 
 
 def read_short_scale(passage: Passage, start: int, end: int, is_money: bool) -> tuple[float, int] | None:
@@ -60,14 +66,16 @@ def _is_scale(passage: Passage, start: int, found: re.Match[str]) -> bool:
     """Whether the letters are a scale where there is no currency sign to say so."""
     (gap, letters), end = found.groups(), found.end()
     noun, cased = passage.next_word(end), passage.cased[found.start(2) : end]
+    if passage.before(found.start(), r"\d{4}"):  # "The 1095B forms".
+        return False
     if letters == "t" or (len(noun) > 2 and noun in UNITS):
         return letters != "t"
     if letters == "k":  # Not "a 5K race", "4K screens" or "cooled to 77K".
         is_name = cased == "K" and passage.before(end, r"(?:an?|the|in) \d+k|(?<![\d.])(?:4|8|401)k")
         is_other = noun in ("run", "race", "walk", "gold") or passage.nearest(start, end, _HEAT_CUES)
-        return noun in _MONEY_CUES or not (is_name or is_other)
+        return is_among(noun, _MONEY_CUES) or not (is_name or is_other)
     cue = passage.nearest(start, end, _MONEY_CUES | _COUNT_CUES | _LENGTH_CUES)
-    is_cued = cue not in _LENGTH_CUES and _governs(passage, cue, start, end) and cased != "mm"
+    is_cued = not is_among(cue, _LENGTH_CUES) and _governs(passage, cue, start, end) and cased != "mm"
     if is_plural(noun):
         is_capital = len(cased) == 1 and cased.isupper() and not passage.is_caseless(start)
         return (
@@ -76,7 +84,7 @@ def _is_scale(passage: Passage, start: int, found: re.Match[str]) -> bool:
             and (is_cued or is_capital or noun_class(noun) in _COUNTED_CLASSES or noun in _COUNTED)
         )
     is_size = passage.after(end, f" (?:of|{_DIRECTION})") or noun_class(noun) in _THING_CLASSES
-    return is_cued and (noun in _MONEY_CUES or not is_size) and (letters == "m" or cased == "MM")
+    return is_cued and (is_among(noun, _MONEY_CUES) or not is_size) and (letters == "m" or cased == "MM")
 
 
 def read_unit(passage: Passage, start: int, end: int) -> tuple[str, int] | None:
@@ -119,6 +127,8 @@ def _sense(passage: Passage, start: int, found: re.Match[str]) -> str | None:
         return "nmi" if cased == "NM" or is_travel else "N*m" if cased == "Nm" else "nm"
     if name == "mb" and (cased == "mb" or passage.nearest(start, end, words("pressure"))):
         return "mbar"
+    if name == "meter" and _INSTRUMENT.search(passage.text):  # "A 5-meter manifold" may hold five of them.
+        return UNKNOWN
     if name == "m" and cased == "M" and not passage.is_caseless(start):
         return UNKNOWN
     if name == "m" and not gap:
@@ -183,24 +193,27 @@ def _pounds(passage: Passage, start: int, found: re.Match[str]) -> str:
     if part := passage.after(end, r"(?:,| and)? \w+ (?:(pence)|ounces?|oz)"):
         return "GBP" if part[1] else "lb"
     if thing := passage.after(end, " of ([a-z]+)"):
-        is_money = thing[1] in _MONEY_CUES or noun_class(thing[1]) == "possession"
+        is_money = is_among(thing[1], _MONEY_CUES) or noun_class(thing[1]) == "possession"
         return "GBP" if is_money else "lb"
     if found["name"] == "pound" and passage.next_word(end):
-        return "GBP" if passage.next_word(end) in _MONEY_CUES | {"note", "coin"} else "lb"
+        return "GBP" if is_among(passage.next_word(end), _MONEY_CUES | {"note", "coin"}) else "lb"
     if cue := passage.nearest(start, end, _MONEY_CUES | _WEIGHT_CUES):
-        return "lb" if cue in _WEIGHT_CUES else "GBP" if _governs(passage, cue, start, end) else UNKNOWN
+        return (
+            "lb" if is_among(cue, _WEIGHT_CUES) else "GBP" if _governs(passage, cue, start, end) else UNKNOWN
+        )
     is_large = passage.before(found.start(), r"\d+[, ]?\d{3}|thousand|\w+illion|\d*[mb]l?n?")
     is_weighed = _is_near(passage, start, end, _THING_CLASSES)
     if is_large and not is_weighed and _is_near(passage, start, end, ("group",)):
         return "GBP"
     if passage.before(start, "for ") or passage.before(found.start(), r"\w+illion|\d*[mb]l?n?"):
         return UNKNOWN
-    return "lb" if not is_large or is_weighed else UNKNOWN
+    is_stated = passage.before(start, r"(?:is|was|gain\w*|lost|loses?|of) (?:about |approx\S* )?|^")
+    return "lb" if is_weighed or (is_stated and not is_large) else UNKNOWN
 
 
 def _governs(passage: Passage, cue: str, start: int, end: int) -> bool:
     """Whether a cue word is close to a span, or may be the subject of a verb just before it."""
-    is_close = {cue, f"{cue}s"} & set(passage.words_near(start, end)[:4])
+    is_close = cue in passage.words_near(start, end)[:4]
     return bool(cue and (is_close or passage.before(start, r"(?:is|was|of|to|at|and|reached) (?:about )?")))
 
 
