@@ -125,7 +125,9 @@ def _is_unlike_a_count(passage: Passage, start: int, end: int) -> bool:
     if passage.counts_something(end):
         return False
     is_quoted = passage.text[start - 1 : start] == passage.text[end : end + 1] == '"'
-    if is_quoted or passage.before(start, r"(?<![\d'.])[a-z](?:, |\.)"):  # "Part D.2".
+    if is_quoted or noun in ("north", "south", "east", "west"):
+        return True
+    if passage.before(start, r"(?<![\d'.])[a-z](?:, |\.)"):  # "Part D.2".
         return True
     word = passage.last_word(start)
     is_governed = word in FUNCTION_WORDS or word.endswith(("ed", "ly", "ing"))

@@ -46,7 +46,7 @@ def read_time(passage: Passage, start: int) -> Value | None:
     if clock and _is_time(passage, clock):
         return _time(passage, start, clock, 0)
     # "At 19.40" and "it was found by a guard about 2200" may be times or amounts.
-    dotted = passage.after(start, r"[012]?\d\.[0-5]\d(?=[,.](?!\d)| on|$)")
+    dotted = passage.after(start, r"[012]?\d\.[0-5]\d(?=[,.](?!\d)| on| to [a-z]|$)")
     if dotted and passage.before(start, f"at {_ABOUT}") and not passage.before(start, _LEVEL):
         return Value(start, dotted.end(), "time")
     doubtful = passage.after(start, r"(?:1\d|2[0-3])[0-5]\d(?=\.(?!\d))")

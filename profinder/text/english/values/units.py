@@ -81,7 +81,7 @@ SUBUNITS = {
     ("stone", "lb"): 14, ("kg", "g"): 1000, ("year", "month"): 12, ("week", "day"): 7, ("day", "hour"): 24,
     ("hour", "minute"): 60, ("minute", "second"): 60, ("hour", "second"): 3600, ("year", "day"): 365.25,
     ("month", "day"): 30.4375, ("month", "week"): 4.348, ("USD", "cent"): 100, ("EUR", "cent"): 100,
-    ("GBP", "pence"): 100,
+    ("GBP", "pence"): 100, ("year", "week"): 52.18,
 }  # fmt: skip
 """How many of the second unit make the first, for those that are written together, as in "8 lb 4 oz"."""
 
