@@ -1,7 +1,6 @@
 """Picks a table's text, id and title columns, and makes documents of its rows."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from statistics import fmean
 
 from profinder.errors import ProFinderError, warn_about
@@ -17,35 +16,23 @@ _TITLES = ("title", "headline", "webtitle")
 _MAX_EXACT = 1e15  # Spreadsheets keep fifteen digits.
 
 
-@dataclass(frozen=True)
 class Columns:
     """A table with its text, id and title columns, each as all the spellings that its rows use."""
 
-    table: Table
-    source: object
-    texts: Sequence[str]
-    ids: Sequence[str]
-    titles: Sequence[str]
-
-    @classmethod
-    def of(
-        cls, table: Table, source: object, options: DataSettings, not_text: Sequence[str] = ()
-    ) -> "Columns":
+    def __init__(self, table: Table, source: object, options: DataSettings, not_text: Sequence[str] = ()):
+        self.table, self.source = table, source
         warn_about(table.left_out, f"rows of {source} hold labels, units or totals, and are left out")
         names, sample = _survey(dict(nested(row)) for row in _rows(table))
-        if not sample:
-            return cls(table, source, (), (), ())
-        texts, ids, titles = (
-            _named(wanted, names, source) if wanted else []
+        self.texts, ids, self.titles = (
+            _named(wanted, names, source) if wanted and sample else []
             for wanted in (options.text_column, options.id_column, options.title_column)
         )
+        self.ids = ids or _spellings("id", names) or _spellings("doc_id", names)
         free = [name for name in names if fold(name) not in map(fold, not_text)]
-        texts = texts or _text_columns(sample, [name for name in free if name not in titles], source)
-        if texts[0] not in free:
-            raise ProFinderError(f"{texts[0]} is the column of text, so it can't be filled.")
-        return cls(
-            table, source, texts, ids or _spellings("id", names) or _spellings("doc_id", names), titles
-        )
+        if sample and not self.texts:
+            self.texts = _text_columns(sample, [name for name in free if name not in self.titles], source)
+        if sample and self.texts[0] not in free:
+            raise ProFinderError(f"{self.texts[0]} is the column of text, so it can't be filled.")
 
     @property
     def choices(self) -> tuple[str, ...]:
@@ -59,14 +46,15 @@ class Columns:
         id_above = ""
         for number, row in enumerate(_rows(self.table), start=1):
             fields = dict(nested(row))
-            text, title = (self._text(fields, names, number) for names in (self.texts, self.titles))
+            text = self._text(fields, self.texts, number)
+            title = self._text(fields, self.titles, number).strip() if self.titles else ""
             if doc_id := self._id(fields, number):
                 id_above = doc_id if self.table.is_grid else ""
             elif has_ids:  # Its bare number could be another row's id.
                 doc_id = id_above or f"row {number}"
-            is_headed = title.strip() and not text.lstrip().startswith(title.strip())
+            is_headed = title and not text.lstrip().startswith(title)
             metadata = _without(row, [*self.texts, *self.ids])
-            yield Document(doc_id, f"{title.strip()}\n\n{text}" if is_headed else text, metadata)
+            yield Document(doc_id, f"{title}\n\n{text}" if is_headed else text, metadata)
 
     def _text(self, fields: Record, names: Sequence[str], number: int) -> str:
         text = _first(fields, names)
@@ -151,17 +139,12 @@ def _text_columns(sample: Sequence[Record], names: Sequence[str], source: object
     least = max(_PROSE_WORDS, max(words.values(), default=0) / _LENGTH_RATIO)
     candidates = list(names) if len(names) == 1 else [name for name in words if words[name] >= least]
     candidates = [name for name in candidates if fold(name.rpartition(".")[2]) not in _TITLES] or candidates
-    if len(candidates) != 1:
-        problem = (
-            f"several columns of text ({_listed(candidates)})" if candidates else "no column of sentences"
-        )
-        raise ProFinderError(
-            f"{source} has {problem}. Choose with data.text_column=NAME from: {_listed(names)}."
-        )
-    return candidates
+    if len(candidates) == 1:
+        return candidates
+    problem = f"several columns of text ({_listed(candidates)})" if candidates else "no column of sentences"
+    raise ProFinderError(f"{source} has {problem}. Choose with data.text_column=NAME from: {_listed(names)}.")
 
 
 def _listed(names: Sequence[str]) -> str:
-    return ", ".join(" ".join(name.split())[:40] for name in names[:80]) + (
-        ", ..." if len(names) > 80 else ""
-    )
+    shown = ", ".join(" ".join(name.split())[:40] for name in names[:80])
+    return f"{shown}, ..." if len(names) > 80 else shown

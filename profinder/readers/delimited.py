@@ -11,7 +11,7 @@ from pathlib import Path
 
 from profinder.errors import ProFinderError
 from profinder.readers import grid
-from profinder.readers.decoding import BOM, find_encoding, open_text
+from profinder.readers.decoding import BOM, open_text
 from profinder.readers.grid import Row
 from profinder.readers.limits import MAX_CHARACTERS, check_characters
 from profinder.readers.table import Table, is_blank, is_prose
@@ -29,46 +29,38 @@ def read_delimited(path: Path, options: DataSettings) -> Table:
             raise ProFinderError(
                 f"{path} is a workbook, and not a CSV file. Rename it to end in .xlsx or .xls."
             )
-    encoding = find_encoding(path)
-    with open_text(path, encoding) as file:
-        start = file.read(1_000_000)
+    with open_text(path) as file:
+        start, encoding = file.read(1_000_000), file.encoding
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_LINE))
     separator = _separator(start)
-    # Spaces after the separators are layout only if even the header has them. Otherwise they are the
-    # text's own, and offsets count them.
+    # Spaces after the separators are layout only if even the header has them. Otherwise they belong
+    # to the text, and offsets count them.
     is_spaced = not re.search(rf'{re.escape(separator)}(?:[^\W\d]|"[^"])', start)
+    line = 1
 
     def quoted() -> Iterator[tuple[int, Row]]:
-        reader, line = (
-            csv.reader(_lines(path, encoding), delimiter=separator, skipinitialspace=is_spaced, strict=True),
-            1,
-        )
-        try:
-            for row in reader:
-                yield line, row
-                line = reader.line_num + 1
-        except csv.Error as error:
-            cause = "a quotation mark is unpaired"
-            if "expected after" in str(error):
-                cause = "a space or more text follows a closing quotation mark, or an inner one is single"
-            raise _QuotingError(f"{path}, line {line}: {cause}.") from error
+        nonlocal line
+        lines, line = _lines(path, encoding), 1
+        for row in (
+            reader := csv.reader(lines, delimiter=separator, skipinitialspace=is_spaced, strict=True)
+        ):
+            yield line, row
+            line = reader.line_num + 1
 
     def unquoted() -> Iterator[tuple[int, Row]]:
         return enumerate((row.rstrip("\r\n").split(separator) for row in _lines(path, encoding)), 1)
 
-    # Plain TSV has no quoting, so a text may begin with a quotation mark, and a later one end in inches.
-    is_plain = separator in ("\t", _NO_SEPARATOR)
     try:
-        has_swallowed = any([_swallows_rows(row, separator) for _, row in quoted()])  # noqa: C419  (All are checked.)
-    except _QuotingError:
-        if not is_plain:
-            raise
-        has_swallowed = True
-    return grid.table(unquoted if has_swallowed else quoted, path, options, ragged_is_error=True)
-
-
-class _QuotingError(ProFinderError):
-    pass
+        is_quoted = not sum(_swallows_rows(row, separator) for _, row in quoted())
+    except csv.Error as error:
+        # Plain TSV has no quoting, so a text may begin with a quotation mark, and a later one end in inches.
+        is_quoted = False
+        if separator not in ("\t", _NO_SEPARATOR):
+            cause = "a quotation mark is unpaired"
+            if "expected after" in str(error):
+                cause = "a space or more text follows a closing quotation mark, or an inner one is single"
+            raise ProFinderError(f"{path}, line {line}: {cause}.") from error
+    return grid.table(quoted if is_quoted else unquoted, path, options, ragged_is_error=True)
 
 
 def _lines(path: Path, encoding: str) -> Iterator[str]:
@@ -98,19 +90,10 @@ def _separator(text: str) -> str:
         rows = [row for row in islice(reader, grid.FIRST_ROWS) if not all(map(is_blank, row))]
         widths = Counter(len(row) for row in rows)
         names = [len(row) for row in rows[: grid.TITLE_ROWS] if not any(map(is_prose, row))]
-        is_tab = separator == "\t"  # Prose has no tabs.
-        shares = [
-            (widths[w] / len(rows), w)
-            for w in widths
-            if w > 1
-            and (
-                w in names
-                or widths[w] == len(rows)
-                or _has_keys(rows, w)
-                or (is_tab and 2 * widths[w] > len(rows))
-            )
-        ]
-        return max(shares, default=(0, 0))
+        share = 0.5 if separator == "\t" else 1  # Prose has no tabs.
+        usual = [w for w in widths if widths[w] == len(rows) or widths[w] > share * len(rows)]
+        likely = [w for w in widths if w > 1 and (w in names or w in usual or _has_keys(rows, w))]
+        return max(((widths[w] / len(rows), w) for w in likely), default=(0, 0))
 
     best = max(_SEPARATORS, key=fit)
     return best if fit(best)[1] else _NO_SEPARATOR

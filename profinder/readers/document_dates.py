@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Set
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
 from dateutil import parser
 
@@ -39,45 +38,35 @@ def with_dates(
     triples = [found for text in spellings if (found := _IN_DIGITS.match(text))]
     # Only a year can be over 31.
     is_year_first = any(int(t[1]) > 31 for t in triples) and all(int(t[3]) <= 31 for t in triples)
-    order = order or (None if is_year_first else _infer_order(spellings, column))
-    dates = {
-        text: _parse_date(text, "YMD" if is_year_first else order) for text in spellings - numbers - {""}
-    }
+    order = order or (None if is_year_first else _infer_order(triples, column))
+    column_order = "YMD" if is_year_first else order
+    dates = {text: _parse_date(text, column_order) for text in spellings - numbers - {""}}
     dates |= _numbers_as_dates(numbers)
     unread = sorted(text for text, date in dates.items() if date is None)
     if len(unread) == len(dates):
         raise ProFinderError(f"The column {column!r} has no date with a day, a month and a year.")
     warn_about(unread, f"values of {column} are not whole dates, and are not used")
-    yield from (
-        replace(document, date=dates.get(_cell(document, column)), date_order=order)
-        for document in documents()
-    )
+    for document in documents():
+        yield replace(document, date=dates.get(_cell(document, column)), date_order=order)
 
 
 def _cell(document: Document, column: str) -> str:
-    found = (
-        value
-        for name, value in nested(document.metadata)
-        if fold(name) == fold(column) and not is_blank(value)
-    )
-    return str(next(found, "")).strip()
+    cells = (value for name, value in nested(document.metadata) if fold(name) == fold(column))
+    return next((str(cell).strip() for cell in cells if not is_blank(cell)), "")
 
 
-def _infer_order(spellings: Set[str], column: str) -> str | None:
-    pairs = {
-        text: (int(found[1]), int(found[2]))
-        for text in sorted(spellings)
-        if (found := _IN_DIGITS.match(text))
-    }
-    orders = {
-        "DMY" if first > 12 else "MDY" for first, second in pairs.values() if (first > 12) != (second > 12)
-    }
-    ambiguous = [
-        text for text, (first, second) in pairs.items() if first != second and max(first, second) <= 12
-    ]
+def _infer_order(dates: Iterable[re.Match[str]], column: str) -> str | None:
+    """DMY or MDY, from the dates in digits that have a day over 12."""
+    orders, ambiguous = set[str](), []
+    for date in dates:
+        first, second = int(date[1]), int(date[2])
+        if (first > 12) != (second > 12):
+            orders.add("DMY" if first > 12 else "MDY")
+        elif first != second and first <= 12:
+            ambiguous.append(date.string)
     if len(orders) != 1 and ambiguous:
         raise ProFinderError(
-            f"In the column {column!r}, {ambiguous[0]} could have its day or its month first."
+            f"In the column {column!r}, {min(ambiguous)} could have its day or its month first."
             " Set data.date_order=DMY or MDY."
         )
     return orders.pop() if len(orders) == 1 else None
@@ -106,17 +95,10 @@ def _parse_date(text: str, order: str | None) -> datetime.date | None:
     with suppress(ValueError):
         return datetime.datetime.fromisoformat(text).date()
     is_year_first = order == "YMD" or bool(re.match(r"\d{4}\D", text))
-    parse = partial(
-        parser.parse,
-        text,
-        ignoretz=True,
-        yearfirst=is_year_first,
-        dayfirst=order == "DMY" and not is_year_first,
-    )
+    options = {"ignoretz": True, "yearfirst": is_year_first, "dayfirst": order == "DMY" and not is_year_first}
     try:
-        date: datetime.date = parse(default=_DEFAULTS[0]).date()
-        if date != parse(default=_DEFAULTS[1]).date():
-            return None
+        date: datetime.date
+        [date] = {parser.parse(text, default=default, **options).date() for default in _DEFAULTS}
     except (ValueError, OverflowError):
         return None
     is_too_late = date.year > datetime.date.today().year + 1 and str(date.year) not in text

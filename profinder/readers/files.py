@@ -5,10 +5,10 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain, islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 from typing import NamedTuple
 
 from profinder.errors import ProFinderError, ProFinderWarning, warn_about
@@ -45,7 +45,7 @@ class _File(NamedTuple):
 
 def read_corpus(path: Path, options: DataSettings | None = None) -> Iterator[Document]:
     options = options or DataSettings()
-    with _open_corpus(path, options) as reader:
+    with _CorpusReader(path, options) as reader:
         dated = with_dates(reader.documents, options.date_column, options.date_order)
         yield from with_report(dated, path.expanduser(), reader.choices)
 
@@ -53,22 +53,10 @@ def read_corpus(path: Path, options: DataSettings | None = None) -> Iterator[Doc
 @contextmanager
 def only_table(path: Path, options: DataSettings) -> Iterator[Table | None]:
     """The table in a file of rows, or in a folder or an archive with just one such file. Otherwise None."""
-    with _open_corpus(path, options) as reader:
+    with _CorpusReader(path, options) as reader:
         with warnings.catch_warnings(action="ignore", category=ProFinderWarning):  # `read_corpus` warns.
             files = reader.list_files()
         yield _table(files[0], options) if len(files) == 1 else None
-
-
-@contextmanager
-def _open_corpus(path: Path, options: DataSettings) -> Iterator["_CorpusReader"]:
-    if not (path := path.expanduser()).exists():
-        raise ProFinderError(f"There is no file or folder {path}.")
-    with ExitStack() as stack:
-        reader = _CorpusReader(path, options, stack)
-        try:
-            yield reader
-        except ProFinderError as error:
-            raise ProFinderError(reader.name_archives(error)) from error
 
 
 def _table(file: _File, options: DataSettings) -> Table | None:
@@ -89,11 +77,15 @@ def _table(file: _File, options: DataSettings) -> Table | None:
     return table._replace(records=lambda: ({**row, **keys} for row in table.records()))
 
 
-class _CorpusReader:
-    """Lists and reads the files under a path. Archives stay unpacked until `stack` closes."""
+class _CorpusReader(ExitStack):
+    """Lists and reads the files under a path. Archives stay unpacked until its `with` block ends."""
 
-    def __init__(self, path: Path, options: DataSettings, stack: ExitStack) -> None:
-        self._path, self._options, self._stack = path, options, stack
+    def __init__(self, path: Path, options: DataSettings) -> None:
+        super().__init__()
+        self._path, self._options = path.expanduser(), options
+        if not self._path.exists():
+            raise ProFinderError(f"There is no file or folder {self._path}.")
+        self.push(self._reraise)
         self.choices: dict[str, tuple[str, ...]] = {}
         self._files: list[_File] | None = None
         self._unpacked: dict[str, str] = {}
@@ -113,20 +105,23 @@ class _CorpusReader:
             raise ProFinderError(" ".join([f"{top} holds no documents.", *self._unread[:1]]))
         if self._options.split not in SPLITS and count == len(self._files):
             raise ProFinderError(f"data.split={self._options.split} cuts no file of {top} into parts.")
-        warn_about(
-            [self.name_archives(problem).rstrip(".") for problem in self._unread], "files could not be read"
-        )
+        warn_about([problem.rstrip(".") for problem in self._unread], "files could not be read")
 
     def list_files(self) -> list[_File]:
         if (top := self._path).is_dir():
             return list(self._walk(top, Path(), 0, {}))
         return list(self._unpack(_File(Path(top.name), top, False), 0))
 
-    def name_archives(self, message: object) -> str:
-        """The message, with each archive's path in place of the folder that it was unpacked in."""
+    def _name_archives(self, error: BaseException) -> str:
+        """The error's message, with each archive's path in place of the folder that it was unpacked in."""
+        message = str(error)
         for folder, archive in reversed(self._unpacked.items()):
-            message = str(message).replace(folder, archive)
-        return str(message)
+            message = message.replace(folder, archive)
+        return message
+
+    def _reraise(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        if isinstance(error, ProFinderError):
+            raise ProFinderError(self._name_archives(error)) from error
 
     def _documents(self, files: list[_File]) -> Iterator[Document]:
         for file in files:
@@ -146,13 +141,13 @@ class _CorpusReader:
     def _skip_or_raise(self, file: _File, error: ProFinderError) -> None:
         if not file.is_one_of_many or file.path.suffix.lower() not in _SKIPPABLE:
             raise error
-        self._unread.append(str(error))
+        self._unread.append(self._name_archives(error))
 
     def _read(self, file: _File) -> Iterable[Document]:
         path, suffix, choices = file.path, file.path.suffix.lower(), tuple[str, ...]()
         documents: Iterable[Document]
         if table := _table(file, self._options):
-            columns = Columns.of(table, path, self._options)
+            columns = Columns(table, path, self._options)
             documents, choices = columns.documents(), columns.choices
         elif suffix in (".conllu", ".spacy"):
             from profinder.readers import parsed  # It imports spaCy, which takes seconds.
@@ -167,6 +162,11 @@ class _CorpusReader:
         self.choices[str(file.name)] = choices
         return documents
 
+    @cached_property
+    def _scratch(self) -> str:
+        (scratch := cache_folder() / "scratch").mkdir(exist_ok=True)
+        return self.enter_context(TemporaryDirectory(dir=scratch))
+
     def _unpack(self, file: _File, depth: int) -> Iterator[_File]:
         """The file, or those that are packed in it."""
         if file.path.suffix.lower() not in archives.SUFFIXES:
@@ -174,8 +174,7 @@ class _CorpusReader:
             check_bytes(self._path, self._size)
             yield file
             return
-        (scratch := cache_folder() / "scratch").mkdir(exist_ok=True)
-        folder = Path(self._stack.enter_context(TemporaryDirectory(dir=scratch)))
+        folder = Path(mkdtemp(dir=self._scratch))
         self._unpacked[str(folder)] = str(file.path)
         try:
             if depth >= _MAX_NESTED_ARCHIVES:

@@ -3,8 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
-from typing import NamedTuple
+from itertools import chain, islice, zip_longest
 
 from profinder.errors import ProFinderError
 from profinder.readers.table import Table, fold, is_blank, is_prose
@@ -35,7 +34,9 @@ def table(lines: Lines, source: object, options: DataSettings, *, ragged_is_erro
         return ((line, row) for line, row in lines() if not all(map(is_blank, row)) and row[0] != "```")
 
     top = list(islice(filled(), FIRST_ROWS))
-    finder = _HeaderFinder.of([row for _, row in top], options) if top else None
+    rows = [row for _, row in top]
+    found = _find_text_column(rows, options)
+    finder = _HeaderFinder(rows, *found, options) if found else None
     at, first = _find_header(top, finder, source, options)
     header: Row = top[at][1] if at >= 0 else ()
     left_out = dict(top[at + 1 : first])
@@ -59,11 +60,8 @@ def table(lines: Lines, source: object, options: DataSettings, *, ragged_is_erro
         else:
             used.update(column for column, cell in enumerate(row) if not is_blank(cell))
     above = top[at - 1][1] if at > 0 and _count_filled(top[at - 1][1]) > 1 else ()
-    spelled = _names(
-        [_cell(above, c) if is_blank(cell) else cell for c, cell in enumerate(header)],
-        max(used, default=0) + 1,
-    )
-    names = {c: name for c, name in enumerate(spelled) if c in used}
+    labels = [_cell(above, c) if is_blank(cell) else cell for c, cell in enumerate(header)]
+    names = {c: name for c, name in enumerate(_names(labels, max(used, default=0) + 1)) if c in used}
     choices = [f"header in row {top[at][0]}" if at >= 0 else "no header"]
     choices += [f"data from row {top[first][0]}"] if at + 1 < first < len(top) else []
     return Table(
@@ -100,61 +98,44 @@ def _find_header(
     return at, first
 
 
-class _HeaderFinder(NamedTuple):
+def _find_text_column(rows: Sequence[Row], options: DataSettings) -> tuple[int, list[int]] | None:
+    """The text column's index, and those of the first rows that fill it and are wider than a title."""
+    wanted = fold(options.text_column or "text")
+    least = min(2, max(map(_count_filled, rows[:TITLE_ROWS]), default=0))
+    wide = {at: row for at, row in enumerate(rows) if _count_filled(row) >= least}
+    top = {at: row for at, row in wide.items() if at < TITLE_ROWS}
+    named = [c for row in top.values() for c, cell in enumerate(row) if fold(cell) == wanted]
+    prose = Counter(c for row in wide.values() for c, cell in enumerate(row) if is_prose(cell))
+    most = [c for c, _ in prose.most_common(1)]
+    if not (columns := named + most if options.text_column else most + named):
+        return None
+    filled = [at for at, row in top.items() if not is_blank(_cell(row, columns[0]))]
+    return (columns[0], filled) if filled else None
+
+
+class _HeaderFinder:
     """Tells names from data, by what the rows that have a sentence hold in their other columns.
 
     Attributes:
         column: The index of the text column.
-        wide_rows: The first rows that could be a header, as they have more than a title does.
+        wide_rows: The first rows that could be a header.
+        names: The column names that only a header has.
         shapes: For each column that mostly has digits, how its cells are written.
         categories: For each column that repeats its values, their counts.
-        names: The column names that only a header has.
     """
 
-    rows: Sequence[Row]
-    column: int
-    wide_rows: list[int]
-    shapes: dict[int, Counter[str]]
-    categories: dict[int, Counter[str]]
-    names: set[str]
-
-    @classmethod
-    def of(cls, rows: Sequence[Row], options: DataSettings) -> "_HeaderFinder | None":
-        """The finder for these rows, or None if no column stands out as the text."""
-        top, wanted = rows[:TITLE_ROWS], fold(options.text_column or "text")
-        least = min(2, max(map(_count_filled, top)))
-        named = [
-            c
-            for row in top
-            if _count_filled(row) >= least
-            for c, cell in enumerate(row)
-            if fold(cell) == wanted
-        ]
-        prose = Counter(
-            c for row in rows if _count_filled(row) >= least for c, cell in enumerate(row) if is_prose(cell)
-        )
-        columns = [c for c, _ in prose.most_common(1)]
-        if not (columns := named + columns if options.text_column else columns + named):
-            return None
-        column = columns[0]
-        wide = [
-            at
-            for at, row in enumerate(top)
-            if _count_filled(row) >= least and not is_blank(_cell(row, column))
-        ]
+    def __init__(self, rows: Sequence[Row], column: int, wide_rows: list[int], options: DataSettings) -> None:
+        self.rows, self.column, self.wide_rows = rows, column, wide_rows
+        self.names = {fold(options.text_column or "text"), fold(options.id_column or "id"), "docid"}
+        self.shapes, self.categories = dict[int, Counter[str]](), dict[int, Counter[str]]()
         texts = [row for row in rows if not is_blank(_cell(row, column))]
-        body = [
-            row for row in texts if _is_sentence(row[column]) and not _QUESTION.match(str(row[column]))
-        ] or texts[1:]
-        shapes, categories = {}, {}
-        for c in set(range(max(map(len, body), default=0))) - {column}:
-            cells = [str(_cell(row, c)) for row in body if not is_blank(_cell(row, c))]
+        body = [row for row in texts if _is_sentence(row[column]) and not _QUESTION.match(str(row[column]))]
+        for c, values in enumerate(zip_longest(*body or texts[1:])):
+            cells = [str(cell) for cell in values if c != column and not is_blank(cell)]
             if cells and 2 * len(numbers := [cell for cell in cells if re.search(r"\d", cell)]) >= len(cells):
-                shapes[c] = Counter(map(_shape, numbers))
+                self.shapes[c] = Counter(map(_shape, numbers))
             elif len(set(cells)) < len(cells):
-                categories[c] = Counter(cells)
-        names = {wanted, fold(options.id_column or "id"), "docid"}
-        return cls(rows, column, wide, shapes, categories, names) if wide else None
+                self.categories[c] = Counter(cells)
 
     def header(self) -> int | None:
         """The header's index: -1 where the data starts at once, and None where that can't be told."""
@@ -186,9 +167,8 @@ class _HeaderFinder(NamedTuple):
         echoes = any(fold(a) == fold(b) for a, b in zip(header, row, strict=False) if not is_blank(a))
         is_aside = text.startswith(("(", "[", '{"ImportId"')) and text.endswith((")", "]", "}"))
         is_label = not _is_sentence(text) or bool(_QUESTION.match(text))
-        return not like and (
-            echoes or (is_aside and not is_prose(text)) or (unlike > 0 and is_label and bool(text))
-        )
+        is_relabelled = unlike > 0 and is_label and bool(text)
+        return not like and (echoes or (is_aside and not is_prose(text)) or is_relabelled)
 
     def holds_units(self, row: Row) -> bool:
         """Whether the row has no text, and only short labels, some of them where the data has numbers."""
@@ -198,15 +178,10 @@ class _HeaderFinder(NamedTuple):
         return unlike > like and are_labels and not has_text
 
     def _is_named(self, row: Row) -> bool:
-        text = row[self.column]
-        is_plain = re.fullmatch(_TEXT_NAMES, fold(text)) and all(
-            _is_name(cell) for cell in row if not is_blank(cell)
-        )
-        return (
-            fold(text) in self.names
-            or bool(is_plain)
-            or any(fold(cell) in self.names - {"text"} for cell in row)
-        )
+        text = fold(row[self.column])
+        if re.fullmatch(_TEXT_NAMES, text) and all(_is_name(cell) for cell in row if not is_blank(cell)):
+            return True
+        return text in self.names or any(fold(cell) in self.names - {"text"} for cell in row)
 
     def _likeness(self, row: Row) -> tuple[int, int]:
         """How many of the row's cells, its text aside, are like the data's, and how many are unlike it."""
@@ -214,14 +189,12 @@ class _HeaderFinder(NamedTuple):
         itself = int(_is_sentence(_cell(row, self.column)))  # It may be among those that were counted.
         numbers = [self.shapes[c][_shape(cell)] for c, cell in cells.items() if c in self.shapes]
         words = [self.categories[c][cell] > itself for c, cell in cells.items() if c in self.categories]
-        return sum(map(bool, numbers)) + sum(words), numbers.count(0) + (
-            not numbers and bool(words) and not any(words) and not itself
-        )
+        has_only_new_words = bool(words) and not (numbers or any(words) or itself)
+        return sum(map(bool, numbers)) + sum(words), 1 if has_only_new_words else numbers.count(0)
 
     def _questions_are_rare(self) -> bool:
-        return 5 * sum(bool(_QUESTION.match(str(_cell(row, self.column)))) for row in self.rows[1:]) < len(
-            self.rows
-        )
+        questions = [row for row in self.rows[1:] if _QUESTION.match(str(_cell(row, self.column)))]
+        return 5 * len(questions) < len(self.rows)
 
 
 def _is_total(row: Row, text_column: int) -> bool:

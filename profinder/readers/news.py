@@ -7,7 +7,7 @@ from profinder.readers.document import Document
 
 _OPENING = r"(?:\d+ of \d+ DOCUMENTS?|Document \d+ of \d+)"
 _CLOSING = r"(?:End of Document|Document (?=[A-Za-z]*\d)[A-Za-z0-9]{20,30})"
-BOUNDARY = re.compile(rf"(?m)(?:^|(?<=\r))[^\S\r\n]*(?:({_OPENING})|{_CLOSING})[^\S\r\n]*(?=[\r\n]|\Z)")
+_BOUNDARY = re.compile(rf"(?m)(?:^|(?<=\r))[^\S\r\n]*(?:({_OPENING})|{_CLOSING})[^\S\r\n]*(?=[\r\n]|\Z)")
 _LABELS = (
     "byline|section|length|dateline|load-date|language|publication-type|document-type|journal-code|graphic"
     "|highlight|subject|geographic|organization|company|person|industry|ticker|country|state|city|source|url"
@@ -29,10 +29,14 @@ _SENTENCE_END = re.compile(r"[a-z\d][.!]\W*$")
 _MAX_HEAD_LINES, _WRAPPED_LENGTH = 12, 70
 
 
+def is_export(text: str) -> bool:
+    return ("Document" in text or "DOCUMENT" in text) and bool(_BOUNDARY.search(text))
+
+
 def articles(text: str) -> Iterator[Document]:
     """Yields the export's articles. What stands before the first numbered one is a cover page."""
     start, is_numbered = 0, False
-    for boundary in BOUNDARY.finditer(text):
+    for boundary in _BOUNDARY.finditer(text):
         if (is_numbered or not boundary[1]) and text[start : boundary.start()].strip():
             yield _article(text[start : boundary.start()], last_line=boundary[0].strip())
         start, is_numbered = boundary.end(), bool(boundary[1])

@@ -22,9 +22,11 @@ _ROWS_AT_ONCE = 1000
 def read_json(path: Path, text_column: str | None) -> Iterator[Record]:
     """The records in a file of one JSON value, or of many in a row, whatever its suffix."""
     with open_text(path) as file:
-        values = _JsonValues(file, path)
+        is_list = file.read(1000).lstrip().startswith("[")
+        file.seek(0)
+        values = _json_values(file, path, is_list)
         first = list(islice(values, 2))
-        is_wrapped = len(first) == 1 and not values.is_list
+        is_wrapped = len(first) == 1 and not is_list
         items = _unwrap(plain(first[0]), text_column) if is_wrapped else chain(first, values)
         for number, item in enumerate(items, start=1):
             if not isinstance(item, dict | str | None):
@@ -71,50 +73,31 @@ def partition_keys(name: Path) -> dict[str, object]:
     return keys
 
 
-class _JsonValues(Iterator[object]):
-    """The values that stand in a row in a file, or in the one list that it holds, read a block at a time."""
-
-    def __init__(self, file: TextIO, path: Path) -> None:
-        self._file, self._path, self._decoder = file, path, json.JSONDecoder(strict=False)
-        self._text, self._at, self._lines_before = "", 0, 0
-        self.is_list = self._is_open = self._peek() == "["
-        self._at += self.is_list
-
-    def __next__(self) -> object:
-        if self._is_open and self._peek() == "]":
-            self._is_open, self._at = False, self._at + 1
-        if not self._peek() and not self._is_open:
-            raise StopIteration
-        while True:
-            try:
-                value, self._at = self._decoder.raw_decode(self._text, self._at)
-                return value
-            except json.JSONDecodeError as error:
-                line = self._lines_before + error.lineno
-                if not self._read_more():
-                    raise ProFinderError(
-                        f"{self._path}, line {line}: not valid JSON ({error.msg})."
-                    ) from error
-            except ValueError as error:
-                raise ProFinderError(
-                    f"{self._path} has a number with thousands of digits. Put it in quotation marks."
-                ) from error
-            except RecursionError as error:
-                raise ProFinderError(f"{self._path} is nested too deeply to be a corpus.") from error
-
-    def _peek(self) -> str:
-        """The first character of what comes next, or nothing at the end."""
-        while not (found := _VALUE_START.search(self._text, self._at)):
-            if not self._read_more():
-                return ""
-        self._at = found.start()
-        return found[0]
-
-    def _read_more(self) -> bool:
-        more = self._file.read(max(decoding.BLOCK, len(self._text) - self._at))
-        self._lines_before += self._text.count("\n", 0, self._at)
-        self._text, self._at = self._text[self._at :] + more, 0
-        return bool(more)
+def _json_values(file: TextIO, path: Path, is_list: bool) -> Iterator[object]:
+    """Yields the values that stand in a row in a file, or in the list that it holds, a block at a time."""
+    decode = json.JSONDecoder(strict=False).raw_decode
+    text, lines_before = file.read(decoding.BLOCK), 0
+    at = text.index("[") + 1 if is_list else 0
+    while True:
+        at = start.start() if (start := _VALUE_START.search(text, at)) else len(text)
+        if is_list and text.startswith("]", at):
+            is_list, at = False, at + 1
+            continue
+        try:
+            value, at = decode(text, at)
+            yield value
+        except json.JSONDecodeError as error:
+            if more := file.read(max(decoding.BLOCK, len(text) - at)):
+                text, at, lines_before = text[at:] + more, 0, lines_before + text.count("\n", 0, at)
+            elif start or is_list:
+                line = lines_before + error.lineno
+                raise ProFinderError(f"{path}, line {line}: not valid JSON ({error.msg}).") from error
+            else:
+                return
+        except ValueError as error:
+            raise ProFinderError(f"{path} has a number with thousands of digits. Quote it.") from error
+        except RecursionError as error:
+            raise ProFinderError(f"{path} is nested too deeply to be a corpus.") from error
 
 
 def _unwrap(value: object, text_column: str | None) -> list[object]:
@@ -130,11 +113,8 @@ def _unwrap(value: object, text_column: str | None) -> list[object]:
     of_records = [item for item in lists.values() if isinstance(item[0], dict)]
     if all(isinstance(item, dict) for item in value.values()) and len(of_records) != 1:
         return [{"id": key, **item} for key, item in value.items()]
-    if (
-        len(value) > 2
-        and all(isinstance(item, str) for item in value.values())
-        and _prose_share(value.values()) > 0.8
-    ):
+    are_strings = all(isinstance(item, str) for item in value.values())
+    if len(value) > 2 and are_strings and _prose_share(value.values()) > 0.8:
         return [{"id": key, "text": item} for key, item in value.items()]
     found = of_records or list(lists.values())
     return found[0] if len(found) == 1 else [value]
@@ -159,11 +139,8 @@ def _from_columns(value: dict[str, Any], wanted: str) -> list[object]:
     labels = list(columns[0])
     is_numbered = all(label.isdigit() for label in labels)
     by_label = max((_prose_share([column[label] for column in columns]) for label in labels), default=1.0)
-    if not (
-        is_numbered
-        or wanted in map(fold, value)
-        or max(_prose_share(column.values()) for column in columns) > by_label
-    ):
+    by_column = max(_prose_share(column.values()) for column in columns)
+    if not (is_numbered or wanted in map(fold, value) or by_column > by_label):
         return []
     has_ids = is_numbered or "id" in map(fold, value)
     return [

@@ -34,7 +34,7 @@ class Sheet:
     def of(cls, table: Table, source: object, options: DataSettings, wanted: Sequence[str]) -> "Sheet":
         if not (rows := [row for row in table.records() if not is_empty(row)]):
             raise ProFinderError(f"{source} has no rows.")
-        columns = Columns.of(table._replace(records=lambda: rows), source, options, not_text=wanted)
+        columns = Columns(table._replace(records=lambda: rows), source, options, not_text=wanted)
         numbered = [
             document if document.id else replace(document, id=str(at))
             for at, document in enumerate(columns.documents(), start=1)

@@ -28,7 +28,7 @@ def read_texts(path: Path, options: DataSettings) -> tuple[Iterable[Document], t
         parts = _streamed(path, _BOUNDARIES[options.split])
     else:
         text = decoding.read_text(path, MAX_CHARACTERS + 1) if is_plain else _read_formatted(path)
-        is_export = options.split == "none" and news.BOUNDARY.search(text)
+        is_export = options.split == "none" and news.is_export(text)
         if is_plain and len(text) > MAX_CHARACTERS and (is_export or options.split != "none"):
             text = decoding.read_text(path)
         if is_export:

@@ -5,6 +5,7 @@ import struct
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree.ElementTree import ParseError
@@ -51,9 +52,8 @@ def read_workbook(path: Path, options: DataSettings) -> Table:
         spelling = {fold(name): name for name in next(iter(first.records()), ())}
         for title, table in tables.items():
             for row in table.records():
-                yield {spelling.get(fold(name), name): cell for name, cell in row.items()} | {
-                    SHEET: row.get(SHEET, title)
-                }
+                respelled = {spelling.get(fold(name), name): cell for name, cell in row.items()}
+                yield respelled | {SHEET: row.get(SHEET, title)}
 
     left_out = tuple(row for table in tables.values() for row in table.left_out)
     return Table(records if len(tables) > 1 else first.records, choices, True, left_out)
@@ -75,44 +75,30 @@ def _table(tab: Tab, path: Path, options: DataSettings) -> Table:
     return grid.table(lambda: enumerate(tab.rows, 1), f"{path}, sheet {tab.title!r}", options)
 
 
-class _Contents(NamedTuple):
-    """How many of a sheet's rows have a sentence, and the names of the columns that do."""
-
-    texts: int
-    names: frozenset[str]
-
-    @classmethod
-    def of(cls, tab: Tab, path: Path, options: DataSettings) -> "_Contents":
-        try:
-            rows = list(
-                grid.table(lambda: enumerate(tab.rows[: grid.FIRST_ROWS], 1), path, options).records()
-            )
-        except ProFinderError:
-            rows = []
-        names = {fold(name) for row in rows for name, cell in row.items() if is_prose(cell)}
-        count = sum(any(map(is_prose, row)) for row in tab.rows)
-        return cls(count, frozenset(name for name in names if not name.startswith("column")))
+def _text_columns(tab: Tab, path: Path, options: DataSettings) -> set[str]:
+    """The names of the sheet's columns that hold sentences."""
+    try:
+        rows = grid.table(lambda: enumerate(tab.rows[: grid.FIRST_ROWS], 1), path, options).records()
+    except ProFinderError:
+        return set()
+    names = {fold(name) for row in rows for name, cell in row.items() if is_prose(cell)}
+    return {name for name in names if not name.startswith("column")}
 
 
 def _choose_tabs(tabs: Sequence[Tab], path: Path, options: DataSettings) -> list[Tab]:
-    """The visible sheet with the most texts, and any with the same text columns. None, if unclear."""
-    contents = {tab.title: _Contents.of(tab, path, options) for tab in tabs}
-    visible = [
-        tab for tab in tabs if tab.is_visible and any(not is_blank(cell) for row in tab.rows for cell in row)
-    ]
-    if not any(contents[tab.title].texts for tab in visible):
-        is_hidden = any(counted.texts for counted in contents.values())
-        return [] if is_hidden or len(visible) > 1 else visible or list(tabs[:1])
-    most = max((contents[tab.title] for tab in visible), key=lambda counted: counted.texts)
-    alike = [
-        title for title, held in contents.items() if held is most or (held.names and held.names == most.names)
-    ]
-    chosen = [tab for tab in visible if tab.title in alike]
-    others = [tab for tab in visible if contents[tab.title].texts and tab.title not in alike]
+    """The visible sheet with the most texts, and any with the same text columns. Empty, if unclear."""
+    texts = {tab.title: sum(any(map(is_prose, row)) for row in tab.rows) for tab in tabs}
+    visible = [tab for tab in tabs if tab.is_visible and not all(map(is_blank, chain(*tab.rows)))]
+    if not any(texts[tab.title] for tab in visible):
+        return [] if any(texts.values()) or len(visible) > 1 else visible or list(tabs[:1])
+    best = max(visible, key=lambda tab: texts[tab.title])
+    names = _text_columns(best, path, options)
+    chosen = [tab for tab in visible if tab is best or (names and _text_columns(tab, path, options) == names)]
+    others = [tab.title for tab in visible if texts[tab.title] and tab not in chosen]
     # A cover sheet or a page of notes has a few sentences; the data has many more.
-    if any(4 * contents[tab.title].texts >= most.texts for tab in others):
+    if any(4 * texts[title] >= texts[best.title] for title in others):
         return []
-    warn_about([tab.title for tab in others], "sheets have some text too, and are not read (see data.sheet)")
+    warn_about(others, "sheets have some text too, and are not read (see data.sheet)")
     return chosen
 
 

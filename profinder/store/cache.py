@@ -12,9 +12,6 @@ from platformdirs import user_cache_path
 
 from profinder.store.files import write_bytes
 
-_KINDS = ("clauses", "framenet", "gold", "models", "vectors")
-_OTHER_FOLDERS = ("data", "downloads", "scratch")
-
 
 def cache_folder() -> Path:
     """`PROFINDER_CACHE`, or else the platform's cache folder for this user.
@@ -25,9 +22,11 @@ def cache_folder() -> Path:
     chosen = os.environ.get("PROFINDER_CACHE")
     root = Path(chosen).expanduser() if chosen else user_cache_path("profinder")
     root.mkdir(mode=0o700, parents=True, exist_ok=True)
-    caches = [folder for kind in _KINDS for folder in (root / kind).glob("[0-9a-f]" * 16)]
-    is_only_ours = caches and all(path.name in (*_KINDS, *_OTHER_FOLDERS) for path in root.iterdir())
-    for folder in [root, *caches] if is_only_ours else caches:
+    # A cache's folder, and all that is in it, are named by digests.
+    caches = [folder for folder in root.glob(f"*/{'[0-9a-f]' * 16}/") if not any(folder.glob("[!0-9a-f]*"))]
+    others = set(root.iterdir()) - {folder.parent for folder in caches}
+    is_shared = chosen and (not caches or any(path.is_file() or any(path.glob("*")) for path in others))
+    for folder in caches if is_shared else [root, *caches]:
         with suppress(OSError):  # It is another user's, or on a read-only disk.
             folder.chmod(0o700)
     return root
