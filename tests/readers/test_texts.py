@@ -36,10 +36,22 @@ def test_a_short_text_in_utf_16_needs_no_mark(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
 @pytest.mark.parametrize(
-    "text", ["in hurt near \u00a35 dock and \u20ac9 and.", "\u00a35 and", "The oven was at 40\u00b0C."]
+    "text",
+    [
+        "in hurt near \u00a35 dock and \u20ac9 and.",
+        "\u00a35 and",
+        "The oven was at 40\u00b0C.",
+        "It cost \u00a35.\f\x1a",
+    ],
 )
 def test_a_short_text_keeps_its_signs(tmp_path, text, encoding):
     assert read(tmp_path, "a.txt", text.encode(encoding))[0].text == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_file_whose_first_33_mb_are_ascii_keeps_its_signs(tmp_path, encoding):
+    content = (b"Rain fell. " * 2**16 + b"\n") * 49 + "It cost \u00a35.".encode(encoding)
+    assert read(tmp_path, "a.txt", content, split="lines")[-1].text == "It cost \u00a35."
 
 
 def test_a_pdf_loses_its_headers_footers_and_hyphenation(tmp_path):
