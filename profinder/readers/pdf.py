@@ -37,10 +37,11 @@ _FULL_LINE = 0.7  # A line that is shorter than this share of the usual length e
 
 
 class _Piece(NamedTuple):
-    """Text in one font, with the font's size and the baseline's height on the page."""
+    """Text in one font, with the font's size and the place on the page where its baseline starts."""
 
     text: str
     size: float
+    left: float
     height: float
 
 
@@ -89,25 +90,33 @@ def _check_streams(contents: Any) -> None:
 
 
 def _page_text(page: pypdf.PageObject) -> str:
-    """The page's text. Small digits straight after larger text are taken for a superscript or a subscript."""
+    """The page's text, with numbers kept apart from their superscripts and from those in the next cell."""
     pieces: list[_Piece] = []
+    rise = shown_rise = 0.0
+
+    def track_rise(operator: bytes, operands: list[Any], *_: object) -> None:
+        nonlocal rise, shown_rise
+        if operator == b"Ts":
+            rise = float(operands[0])
+        elif operator in (b"Tj", b"TJ"):
+            shown_rise = rise
 
     def keep(text: str, page_matrix: Any, text_matrix: Any, _font: Any, size: float) -> None:
         if text:
-            _, _, *vertical, _, height = pypdf.mult(text_matrix, page_matrix)
-            pieces.append(_Piece(text, size * math.hypot(*vertical), height))
+            _, _, *vertical, left, height = pypdf.mult(text_matrix, page_matrix)
+            pieces.append(_Piece(text, size * math.hypot(*vertical), left, height + shown_rise))
 
-    text = page.extract_text(visitor_text=keep)
+    text = page.extract_text(visitor_operand_after=track_rise, visitor_text=keep)
     for before, piece in pairwise(pieces):
         digits = piece.text.rstrip()
-        if (
-            piece.size < 0.85 * before.size
-            and before.text[-1:].strip()
-            and re.fullmatch(r"-?\d[\d,-]*", digits)
-        ):
+        is_script = piece.size < 0.85 * before.size and re.fullmatch(r"-?\d[\d,-]*", digits)
+        is_far = piece.left - before.left > before.size * (0.6 * len(before.text) + 1)
+        if is_script and before.text[-1:].strip():
             opening, closing = LOWERED if piece.height < before.height else RAISED
             text = text.replace(before.text + digits, before.text + opening + digits + closing, 1)
-    return resolve_scripts(text)
+        elif is_far and re.search(r"\d ?\0 ?\d", f"{before.text[-2:]}\0{digits[:2]}"):
+            text = text.replace(before.text + digits, f"{before.text} | {digits}", 1)
+    return resolve_scripts(text).replace("\x7f", "\u2022")  # The standard fonts show this code as a bullet.
 
 
 def _answers(page: pypdf.PageObject) -> Iterator[str]:

@@ -1,13 +1,14 @@
 """The text that a person sees in a web page or a Markdown file."""
 
 import codecs
+import encodings
 import re
 from pathlib import Path
 
-from charset_normalizer.utils import any_specified_encoding
+import cmarkgfm
+from cmarkgfm import Options
 from lxml import etree
 from lxml.etree import _Element as Element
-from markdown_it import MarkdownIt
 
 from profinder.errors import ProFinderError
 from profinder.readers.decoding import read_text
@@ -31,31 +32,43 @@ _UNSEEN_CLASSES = {".hidden", ".d-none", ".sr-only", ".visually-hidden", ".scree
 _UNSEEN_STYLE = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden|line-through")
 _BLOCK_STYLE = re.compile(r"(?i)display\s*:\s*(block|flex|grid|table|list-item)")
 _CSS_RULE = re.compile(r"([^{}]*)(?:\{([^{}]*)\}|(\{|\}|$))")
+_SEAM = "\0"  # Stands where an element ends, and no text follows it.
 _TEXT_INPUTS = ("text", "number", "date", "time", "datetime-local", "email", "tel")
 
 # These are matched against an element's tag, role, id and classes.
-_PREFIX = r"(?<!\S)(?:(?:site|page|main|top|left|right|global|post|article|entry|user|reader)[-_]?)?"
+_PREFIX = r"(?<!\S)(?:(?:site|page|main|top|left|right|global|post|article|entry|user|reader|c|js)[-_]?)?"
 _SURROUNDINGS = re.compile(
-    rf"{_PREFIX}(?:nav|navbar|navigation|sidebar|comments?|commentlist|disqus|cookies?|newsletter"
-    r"|advert|advertisement|ads?|breadcrumbs?)(?![a-z])"
+    rf"{_PREFIX}(?:nav|navbar|navigation|sidebar|widget-area|disqus|cookies?|gdpr|onetrust|cybot\w*|newsletter"
+    r"|advert|advertisement|ads?|breadcrumbs?|colophon)(?![a-z])"
+)
+_COMMENTS = re.compile(
+    rf"{_PREFIX}comments?(?:(?!\S)|[-_]*(?:list|area|section|wrap|container|thread|body|text|item|form|respond|\d))"
 )
 _OUTSIDE_ARTICLE = re.compile(rf"{_PREFIX}(?:aside|complementary|footer|contentinfo|dialog)(?![a-z])")
+_HEADER = re.compile(rf"{_PREFIX}(?:header|banner|masthead)(?![a-z])")
 _IF_LINKED = re.compile(
-    rf"{_PREFIX}(?:header|banner|aside|footer|menu|share|sharing|social|related|promo|subscribe|tags)(?![a-z])"
+    rf"{_PREFIX}(?:aside|footer|menu|share|sharing|social|related|recent|popular|promo|subscribe|tags)(?![a-z])"
 )
 _CONTAINERS = ("div", "section", "nav", "aside", "header", "footer", "ul", "ol", "form", "dialog", "table")
+# What follows the page's article, and holds others whose headlines are links to other pages.
+_TEASERS = (
+    "(//article[.//h1])[1]/following::*[descendant-or-self::article"
+    "//*[self::h2 or self::h3 or self::h4][a[not(contains(@href, '#'))] or ancestor::a]]"
+)
 _FRONT_MATTER = re.compile(r"(?s)\A(---|\+\+\+)\r?\n\w[\w -]*[:=].*?\n\1\s*\n")
-# People indent paragraphs more often than code.
-_MARKDOWN = MarkdownIt(options_update={"breaks": True}).enable(["table", "strikethrough"]).disable("code")
-_MARKDOWN.add_render_rule("fence", lambda *_: "")
+_MARKDOWN_OPTIONS = (
+    Options.CMARK_OPT_HARDBREAKS | Options.CMARK_OPT_UNSAFE | Options.CMARK_OPT_STRIKETHROUGH_DOUBLE_TILDE
+)
 
 
 def read_html(path: Path) -> str:
     """The page's article, without the menus, sidebars and comments around it."""
     check_bytes(path, path.stat().st_size, MAX_MARKUP)
     page = _parse(read_text(path, encoding=_declared_encoding(path)), path)
-    size = _length(page)
-    _remove([element for element in page.iter(*_CONTAINERS) if _is_surrounding(element, size)])
+    prose = _length(page) - sum(_link_lengths(page))
+    surroundings = filter(_is_surrounding, page.iter(*_CONTAINERS))
+    _remove([element for element in surroundings if not _holds_article(element, prose)])
+    _remove(page.xpath(_TEASERS))
     content = "self::main or @role='main'"
     if not any(map(_length, page.xpath(f"//*[{content}]"))):
         in_articles = sum(map(_length, page.xpath("//article[not(ancestor::article)]")))
@@ -75,16 +88,25 @@ def read_markdown(path: Path) -> str:
     text = _FRONT_MATTER.sub("", read_text(path)).replace("\0", "")
     text = re.sub(r"\*(?<=\d\*)(?=\d)", "\u00d7", text)  # Two of "2*4" would be taken for emphasis.
     text = re.sub(r"\[\^(\w+)\]:?", r" \\[\1\\]", text)  # CommonMark has no footnotes.
-    return join_paragraphs(_text(_parse(_MARKDOWN.render(text), path)))
+    text = re.sub(r"(?m)^[ \t]+", "", text)  # People indent paragraphs more often than code.
+    text = re.sub(r"(?m)^(\d{3,})(?=[.)])", r"\1\\", text)  # A year or a count doesn't number a list.
+    html = cmarkgfm.markdown_to_html_with_extensions(text, _MARKDOWN_OPTIONS, ["table", "strikethrough"])
+    html = re.sub(r"(?s)<pre><code.*?</code></pre>", "<p>", html)
+    for tag in set(re.findall(rf"<({_UNSEEN_TAGS.pattern})>", html)):
+        if f"</{tag}>" not in html:  # It is only mentioned, and would hide the rest of the file.
+            html = html.replace(f"<{tag}>", f"&lt;{tag}>")
+    return join_paragraphs(_text(_parse(html, path)))
 
 
 def _declared_encoding(path: Path) -> str | None:
     """The page's charset. None for Unicode and Latin-1, which are detected, and often misdeclared."""
     with path.open("rb") as file:
         start = file.read(2**16)
-    declared = any_specified_encoding(b"".join(re.findall(rb"(?i)<(?:meta|\?xml)\s[^<>]*>", start)), 2**16)
-    is_usual = not declared or declared.startswith(("utf", "latin_1", "ascii", "cp1252"))
-    return None if is_usual or start.startswith(codecs.BOM_UTF8) else declared
+    declared = re.search(rb"(?i)<(?:meta|\?xml)\s[^<>]*(?:charset|encoding)\s*=\W*([\w-]+)", start)
+    codec = encodings.search_function(declared[1].decode().lower()) if declared else None
+    if not codec or start.startswith(codecs.BOM_UTF8) or re.match("utf|ascii|cp1252|iso8859-1$", codec.name):
+        return None
+    return codec.name
 
 
 def _parse(html: str, path: Path) -> Element:
@@ -118,8 +140,8 @@ def _is_unseen(element: Element, hidden: set[str], shown: set[str]) -> bool:
     tag, attributes = element.tag, element.attrib
     if tag == "option":  # A list shows the chosen one.
         return "selected" not in attributes
-    if tag == "a" and element.text in ("\u00b6", "#"):  # A heading's link to itself shows only on hovering.
-        return True
+    if tag == "a" and re.fullmatch("[\u00b6#]|(Skip|Jump) to .*", element.text or ""):
+        return True  # These links show only when they are pointed at.
     if _UNSEEN_TAGS.fullmatch(tag) or (tag == "dialog" and "open" not in attributes):
         return True
     if not attributes:
@@ -136,20 +158,39 @@ def _is_unseen(element: Element, hidden: set[str], shown: set[str]) -> bool:
     return any(name in hidden or tag + name in hidden or name in _UNSEEN_CLASSES for name in selectors)
 
 
-def _is_surrounding(element: Element, page_length: int) -> bool:
+def _is_surrounding(element: Element) -> bool:
     """Whether it is a menu, a sidebar or the like: by its names, or as a list of short links."""
-    names = " ".join([element.tag, *(element.get(key, "") for key in ("role", "id", "class"))]).lower()
+    names = _names(element)
     in_article = next(element.iterancestors("article"), None) is not None
-    if _SURROUNDINGS.search(names) or (not in_article and _OUTSIDE_ARTICLE.search(names)):
-        # A wrapper of the whole page may have a class such as sidebar-left.
-        is_wrapper = element.tag == "div" and 2 * _length(element) > page_length and "comment" not in names
-        return not (is_wrapper or element.xpath(".//main | .//h1[not(a)]"))
-    if not (links := [_length(link) for link in element.iterfind(".//a[@href]")]):
+    if _SURROUNDINGS.search(names) or _COMMENTS.search(names):
+        return True
+    if not in_article and _OUTSIDE_ARTICLE.search(names):
+        return True
+    if not (links := _link_lengths(element)):
         return False
     share = sum(links) / max(_length(element), 1)
+    if _HEADER.search(names):  # The site's has a menu, and the article's may have its date.
+        has_menu = element.xpath(".//nav[not(ancestor::article | ancestor::main)]")
+        return bool(has_menu) or (share > 0.3 and not element.xpath(".//time"))
     if _IF_LINKED.search(names):
-        return share > 0.3 and not element.xpath(".//time | .//h1[not(a)]")
+        return share > 0.3 and not element.xpath("(self::footer | self::aside)//time")
     return not in_article and share > 0.8 and len(links) > 1 and sum(links) < 20 * len(links)
+
+
+def _holds_article(element: Element, page_prose: int) -> bool:
+    """Whether it has the headline or most of the prose, as a wrapper with a class like sidebar-left has."""
+    if element.xpath(".//main | .//h1[not(a)]"):  # A site's name is a link.
+        return True
+    is_plain = element.tag == "div" and not _COMMENTS.search(_names(element))
+    return is_plain and 2 * (_length(element) - sum(_link_lengths(element))) > page_prose
+
+
+def _names(element: Element) -> str:
+    return " ".join([element.tag, *(element.get(key, "") for key in ("role", "id", "class"))]).lower()
+
+
+def _link_lengths(element: Element) -> list[int]:
+    return [_length(link) for link in element.iterfind(".//a[@href]")]
 
 
 def _length(element: Element) -> int:
@@ -177,6 +218,7 @@ def _text(root: Element) -> str:
             if element.tag == "input" and element.get("type", "text").lower() in _TEXT_INPUTS:
                 text = f" {element.get('value', '')} "
         else:
-            delimiter, text = closing, None if element is root else element.tail
+            delimiter, text = closing, None if element is root else element.tail or _SEAM
         parts += [delimiter, (text or "") if preformatted else (text or "").replace("\n", " ")]
-    return "".join(parts)
+    # Style sheets set apart a name and the date in the next element. They don't cut a word or a number.
+    return re.sub(f"{_SEAM}(?<=[a-z]{_SEAM}){_SEAM}*(?=[A-Z0-9])", " ", "".join(parts)).replace(_SEAM, "")

@@ -83,6 +83,8 @@ def test_a_page_is_decoded_by_its_charset(tmp_path, declaration, encoding, name)
         ("R&amp;D \\*paid\\* &#163;5 for `a&b`.", "R&D *paid* \u00a35 for a&b."),
         ("It hurt ~~12~~15 ![a crane](a.png) men.", "It hurt 15 men."),
         ("It hurt 14[^1] men.\n\n[^1]: Unconfirmed", "It hurt 14 [1] men.\n\n[1] Unconfirmed"),
+        ("1998. It cost ~5 or ~6~.", "1998. It cost ~5 or ~6~."),
+        ("The <title> tag broke.\n\nTwo died.", "The <title> tag broke.\n\nTwo died."),
         ("A 2*4 and a 2*6 fell.", "A 2\u00d74 and a 2\u00d76 fell."),
         ("+++\ntitle = 'x'\n+++\n| Dead | Hurt |\n| - | - |\n| 12 | 345 |", "Dead\n\nHurt\n\n12\n\n345"),
     ],
@@ -172,3 +174,29 @@ def test_a_pdf_with_a_damaged_page_is_refused(tmp_path):
     content[content.rindex(b"endstream") - 20] ^= 1
     with pytest.raises(ProFinderError, match=r"a\.pdf is damaged"):
         read(tmp_path, "a.pdf", content)
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<a href='#c'>Skip to content</a><div id='onetrust-banner-sdk'>We store cookies.</div><div class='post comments-open'>{}</div>",
+        "<div>{}</div><div class='related-posts'><a href='/1'>Man dies in a crane collapse</a><time>3 May</time></div>",
+        "<div class='header-fixed menu-open'><nav><a href='/'>Home</a></nav>{}</div>",
+        "<div>{}</div><div class='widget-area'><h2>Recent</h2></div><ol class='comment-list'><li>So sad.</li></ol>",
+        "<header><nav><a href='/'>Home</a></nav><time>9 June</time></header><main>{}<div class='c-newsletter'>Join</div></main>",
+        "<main><article>{}</article><section><h2>More</h2><article><h3><a href='/1'>Fire</a></h3><p>Three died.</p></article></section></main>",
+    ],
+    ids=lambda page: page[:25],
+)  # fmt: skip
+def test_a_page_is_told_from_its_banners_and_teasers(tmp_path, page):
+    headline = "h1" if "<article>" in page else "h2"
+    article = f"<{headline}>Clerk hurt</{headline}><span>Ann Lee</span><span>1 May</span><div class='comment-from-firm'>{STORIES[0]}</div>"
+    assert text_of(tmp_path, "a.html", page.format(article)) == f"Clerk hurt\n\nAnn Lee 1 May\n\n{STORIES[0]}"
+
+
+def test_a_pdf_keeps_a_subscript_with_its_word_and_cells_apart(tmp_path):
+    formula = b"BT /F1 11 Tf 72 740 Td (It was CO) Tj /F1 7 Tf -4 Ts (2) Tj /F1 11 Tf 0 Ts ( gas.) Tj ET"
+    assert text_of(tmp_path, "a.pdf", pdf([formula])) == "It was CO2 gas."
+    for left, text in ((300, "Hurt 12 | 345"), (113, "Hurt 12 345")):
+        row = b"BT /F1 11 Tf 72 740 Td (Hurt 12) Tj ET BT /F1 11 Tf %d 740 Td (345) Tj ET" % left
+        assert text_of(tmp_path, "a.pdf", pdf([row])) == text
