@@ -37,12 +37,25 @@ AMOUNTS = {
     "He repaired 952 Kawasaki loader.": [],
     "They filed a one-call request.": [],
     "The blast hurt one worker and 12 staff.": [(1, ""), (12, "")],
+    "The price rose to $85 and then fell.": [(85, "USD")],
+    "The pilot spent one hour and 20 minutes circling.": [(80, "minute")],
+}
+DESCRIBED = {
+    "The bolt was 1\u00bd inches long.": ("bolt", 1.5, "in"),
+    "Police seized drugs worth $2m.": ("drugs", 2e6, "USD"),
+    "The cabin reached -10F.": ("cabin", -10, "\u00b0F"),
+    "The reading fell to -6\u00b0C on Monday.": ("reading", -6, "\u00b0C"),
+    "The rate rose to 5\u00bc%.": ("rate", 5.25, "%"),
+    "The fryer reached 375F.": ("fryer", 375, "\u00b0F"),
+    "The mercury sank to -20F.": ("mercury", -20, "\u00b0F"),
 }
 DATES = {
     "The fair ran March 9-13, 2019.": "2019-03-09",
     "The plant closed on 3 March last year.": "2022-03-03",
     "The roof fell the day before yesterday.": "2023-05-15",
     "The mill closed twenty five years ago.": "1998",
+    "The firm moved forty-five years ago.": "1978",
+    "The mill that opened forty-two years ago burned down.": "",
     "The pump failed on 3/14.": "2023-03-14",
     "The pump failed on 3/14 and flooded the cellar.": "2023-03-14",
     "The pump failed on 2021/03/14.": "2021-03-14",
@@ -93,7 +106,7 @@ WORDS = "Crews installed a ramp on the flatbed, and the debris caused injuries."
 def extracted(saved, tmp_path_factory):
     """Each text's rows."""
     folder = tmp_path_factory.mktemp("values")
-    texts = list({**AMOUNTS, **DATES, **AGES, **NEGATED, **TYPES, WORDS: None, **PRONOUNS})
+    texts = list({**AMOUNTS, **DESCRIBED, **DATES, **AGES, **NEGATED, **TYPES, WORDS: None, **PRONOUNS})
     pd.DataFrame({"id": range(len(texts)), "text": texts, "written": "2023-05-17"}).to_csv(
         sheet := folder / "texts.csv", index=False
     )
@@ -105,10 +118,17 @@ def extracted(saved, tmp_path_factory):
 
 @pytest.mark.parametrize("text", AMOUNTS)
 def test_an_amount_is_whole_and_given_once_or_not_at_all(extracted, text):
-    rows = extracted[text].drop_duplicates(["argument_start", "argument_head"])
+    rows = extracted[text].drop_duplicates(["argument_start", "argument_head", "value_number"])
     assert len(rows)
     found = [(float(row.value_number), row.value_unit) for row in rows.itertuples() if row.value_number]
     assert found == AMOUNTS[text]
+
+
+@pytest.mark.parametrize("text", DESCRIBED)
+def test_an_amount_that_is_no_argument_goes_to_what_it_describes(extracted, text):
+    rows = extracted[text].query("value_number != ''")
+    found = [(row.argument_head, float(row.value_number), row.value_unit) for row in rows.itertuples()]
+    assert found == [DESCRIBED[text]]
 
 
 @pytest.mark.parametrize("text", DATES)

@@ -2,11 +2,13 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 
 from profinder.text.clause import Argument, Span, Value
 from profinder.text.english import values
+from profinder.text.english.kinds import is_participant
 from profinder.text.english.lexicon import words
-from profinder.text.english.tree import Tree, Word
+from profinder.text.english.tree import SUBJECTS, Tree, Word
 
 _MODIFIERS = ("part", "nummod", "compound", "nmod", "amod", "quantmod")
 _BEFORE_AN_OPENING = words(
@@ -23,6 +25,7 @@ class DocumentValues:
         self._spans = [tree.locate(*token.core) for token in tree.tokens] if self.found else []
         self._starts, self._ends = [span[0] for span in self._spans], [span[1] for span in self._spans]
         self._of_word: dict[Word, values.Value] = {}
+        self._given: set[values.Value | None] = set()
         for value in self.found:
             for token in self.tokens(value):
                 self._of_word.setdefault(token, value)
@@ -51,7 +54,33 @@ class DocumentValues:
             for at in order:
                 if shares[at] is None and (value := find(heads[at])) and value not in shares:
                     shares[at] = value
+        self._given.update(shares)
+        for at in order:
+            spare = (value for value in self._said_of(heads[at]) if value not in self._given)
+            shares[at] = shares[at] or next(spare, None)
+            self._given.add(shares[at])
         return shares
+
+    def _said_of(self, head: Word) -> Iterator[values.Value]:
+        """The amounts that describe a noun from a word that can't be an argument itself.
+
+        They are those of "drugs worth $2m", "the bolt was 1½ inches long" and "the cabin reached -10F".
+        """
+        holders, verb = [child for child in head.kids("amod") if child.i > head.i], head.head
+        if head.dep in SUBJECTS and verb.lemma == "be":
+            holders += verb.kids("acomp", "advmod", "attr")
+        elif head.dep in SUBJECTS:
+            holders += verb.kids("dobj") or [noun for to, noun in verb.prepositional() if to.lower == "to"]
+        # The tagger may take "-6°C" for a preposition, and "375F." for a pronoun or a mark.
+        misparsed = [
+            word
+            for word in (verb.children if head.dep in SUBJECTS else ())
+            if self.of(word) and (word.dep in ("prep", "punct") or word.pos == "PRON")
+        ]
+        for holder in (*filterfalse(is_participant, holders), *misparsed):
+            for word in (holder, *holder.kids("npadvmod", "nummod", "amod")):
+                if (value := self.of(word)) and value.unit and value.number is not None:
+                    yield value
 
     def _modifiers(self, head: Word) -> Iterator[tuple[Word, values.Value]]:
         if self.of(head) is None:
@@ -79,7 +108,7 @@ class DocumentValues:
         return next(measures, None)
 
     def settings(self, sentence: Span, kind: values.Kind) -> Iterator[tuple[values.Value, bool]]:
-        """The dates or clock times that end in a sentence and open it or follow "on" or "at".
+        """The dates or clock times that end in a sentence and open it, follow "on" or "at", or end in "ago".
 
         Each comes with whether it opens the sentence.
         """
@@ -89,7 +118,8 @@ class DocumentValues:
             if value.kind == kind and (tokens := self.tokens(value)):
                 before = self._tree.tokens[bisect_left(self._starts, sentence[0]) : tokens[0].i]
                 opens = all(map(self._can_open, before))
-                if opens or before[-1].lower in ("on", "at"):
+                is_ago = tokens[-1].lower == "ago" and tokens[-1].head.is_root
+                if opens or is_ago or before[-1].lower in ("on", "at"):
                     yield value, opens
 
     def _can_open(self, token: Word) -> bool:

@@ -11,8 +11,9 @@ _IN_A_YEAR = {
 }  # fmt: skip
 _SEX = r"(?=[ -]?[wbh]?[mf]\b| (?:fe)?male)"
 _SHORTHAND = re.compile(
-    rf"(?P<number>1?\d?\d(?:\.\d)?)[ -]?(?:(?P<month>m/o|m(?= old)|m\.o\b\.?|(?:mos?|mths?|months?){_SEX})"
-    rf"|(?P<week>(?:wks?|weeks?){_SEX})|y/o|y\.o\b\.?|yo|y(?:rs?|ears?)?{_SEX}|y(?=[ -]old)"
+    rf"(?P<number>1?\d?\d(?:\.\d)?)[ -]?(?:(?P<month>m/o|m(?= old| [mf]\b)|m\.o\b\.?"
+    rf"|(?:mos?|mn?ths?|months?){_SEX})|(?P<week>(?:wks?|weeks?|wo){_SEX})|(?P<day>(?:days?|d/?o){_SEX})"
+    rf"|y/o|y\.o\b\.?|yo|y(?:rs?|ears?)?{_SEX}|y(?=[ -]old)"
     r"|(?P<bare>(?=[mf] (?:with|w/|who|presents|fell|\w+ed|c/o|s/p|p/w)\b)))(?:[ -]old)?(?:[wbh]?[mf])?(?!\w)"
 )
 
@@ -29,7 +30,7 @@ def read_shorthand_age(passage: Passage, start: int) -> Value | None:
     is_opening = passage.before(start, r"^|(?:an?|pt|patient|\w*\.) ")
     if found["bare"] is not None and not (is_opening and passage.cased[found.end() - 1].isupper()):
         return None
-    unit = "month" if found["month"] else "week" if found["week"] else "year"
+    unit = next((name for name in ("month", "week", "day") if found[name]), "year")
     return Value(start, found.end(), "age", in_years(float(found["number"]), unit), "year")
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from profinder.text.english.values.numerals import SCALE, read_numeral
 from profinder.text.english.values.passage import Passage, any_of, is_plural
 from profinder.text.english.values.unit_senses import UNKNOWN, read_short_scale, read_unit
-from profinder.text.english.values.units import PREFIXES, SUBUNITS, kind_of
+from profinder.text.english.values.units import DOLLARS, PREFIXES, SUBUNITS, kind_of
 
 _OPENING = re.compile(
     rf"(?P<sign>[-+]|minus |negative )?(?:(?P<currency>{any_of(PREFIXES)}) ?(?P<inner_sign>-)?)?"
@@ -81,6 +81,8 @@ def _read_unsigned(passage: Passage, start: int, currency: str | None, is_money:
         is_named = unit and kind_of(unit[0]) == "money" and passage.text[end + 1 : end + 2].isalpha()
         named = unit if unit and is_named and unit[0] != "cent" else (PREFIXES[currency], end)
         unit = (named[0] if currency == "$" else PREFIXES[currency], named[1])
+        if currency == "$" and (land := passage.after(unit[1], rf" ({any_of(DOLLARS)})(?=[.,;)]|$)")):
+            unit = DOLLARS[land[1]], land.end()  # "$5 million Canadian".
     if _is_in_doubt(passage, start, numeral.end, unit) or (unit and unit[0] == UNKNOWN):
         return Amount(math.nan, unit[1] if unit else end, None, scale)
     return Amount(number, unit[1], unit[0], scale) if unit else Amount(number, end, None, scale)
@@ -107,10 +109,7 @@ def _read_one_unit(passage: Passage, start: int) -> Amount | None:
         return None
     amount = Amount(1, unit[1], unit[0], 1)
     is_amount = (
-        passage.after(
-            amount.end,
-            " (?:ago|from (?:today|tomorrow|now)|tomorrow|later|earlier|away|long|deep|wide|high|thick)",
-        )
+        passage.after(amount.end, _AFTER_ONE_UNIT)
         or _with_subunits(passage, amount) != amount
         or (passage.before(start, _BEFORE_ONE_UNIT) and (unit[0] != "ft" or passage.after(amount.end, " of")))
     )

@@ -81,7 +81,7 @@ _SURELY_BEFORE = (
 _OFTEN_BEFORE = r"(?:on|by|from|of|to|for|before|after|through|between|and|or|than|end\w*|pre|post|due)[ -]"
 _NOT_FROM_TODAY = (
     r"(?:every|each|following|previous|preceding|that|good|black|easter|usa|the next|the last|first|second"
-    r"|third|weeks?(?: on)?|(?:day|week|month|year)s? (?:before|after|from)) "
+    r"|third|ago|weeks?(?: on)?|(?:day|week|month|year)s? (?:before|after|from)) "
 )
 _DATED_CLASSES = ("event", "act", "time", "phenomenon", "possession", "process", "state")
 
@@ -147,6 +147,8 @@ def _is_date_in_digits(passage: Passage, form: str, found: re.Match[str]) -> boo
 def _is_named_date(passage: Passage, form: str, found: re.Match[str]) -> bool:
     (start, end), month = found.span(), found["month"]
     if found["year_first"] and not passage.before(start, "[io]n |^"):  # "Founded 1990 on 3 May".
+        return False
+    if passage.before(start, "ago "):  # "Ten years ago last March".
         return False
     if found["year"] or "year" in found[0] or found["year_first"] or found[0] == passage.text:
         return True

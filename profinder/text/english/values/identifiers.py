@@ -66,7 +66,9 @@ def _is_name(passage: Passage, start: int, end: int) -> bool:
         return False
     if re.match(r"0\d", token):
         return len(token) > 2 or not passage.counts_something(end, within=1)
-    if passage.before(start, _NUMBER_SIGN):
+    if passage.before(start, _NUMBER_SIGN) or (
+        len(token) > 4 and passage.before(start, "number (?:is|was) ")
+    ):
         return True
     if len(token) < 3 and passage.before(start, r"\w*(?:\. |\n)|^") and passage.after(end, r"[.)] [a-z]+"):
         return not passage.before(start, r"(?:approx|vs|est)\. ")  # It numbers an item in a list.

@@ -31,7 +31,7 @@ def resolve_date(
     Args:
         today: The document's date. Without it, "June 4" is --06-04, and "Monday" is None.
         is_ahead: True if the event is still to come, False if it surely has happened, and None if that is
-            not known. Then "Monday" is the one before, and "June 4" is at most 30 days ahead.
+            not known. Then "Monday" is the one before, and a day in the next 30 gets no year.
         order: "DMY" or "MDY". Without one, 06/04/2010 is only a year.
     """
     passage = Passage(_TIME_OF_DAY.sub("", phrase.strip()))
@@ -94,7 +94,10 @@ def _calendar(parts: Mapping[str, str], today: datetime.date | None, is_ahead: b
         year -= 1  # The stated year is that of the range's end.
     if today and not year and not parts.keys() & {"other_year", "years_ago"}:
         year = _nearest_year(month, day, today, is_ahead, parts.get("which"))
-        if day and parts.get("weekday", "")[:3] not in WEEKDAYS[datetime.date(year, month, day).weekday()]:
+        is_soon = day and is_ahead is None and (year, month, day) > today.timetuple()[:3]
+        if is_soon and not parts.keys() & {"which", "weekday"}:
+            year = None  # It is as likely last year's.
+        elif day and parts.get("weekday", "")[:3] not in WEEKDAYS[datetime.date(year, month, day).weekday()]:
             year = None  # The weekday shows that it is another year's.
     iso = datetime.date(year or 2000, month, 1 if day is None else day).isoformat()[: 10 if day else 7]
     return iso if year else f"-{iso[4:]}"

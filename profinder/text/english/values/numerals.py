@@ -49,6 +49,7 @@ _FRACTION = re.compile(
 )
 _BEFORE_FRACTION = re.compile(r"[ -]and[ -]|[ -]?(?![a-z])")
 _OF_A_SCALE = re.compile(rf"(?:(?: of)?[ -]a)?[ |-]?({SCALE})")
+_AND_A_PART = re.compile(r" and a (half|quarter)\b(?! of)")
 _BEFORE_REST = re.compile(r"(?<!ln)(?:(?: and|,)? (?=[a-z])| )")
 _UNCOUNTED = re.compile(rf"half\b|a(?=[ -]{SCALE})|(?=(?:dozen|thousand)\b)")
 _VAGUE = re.compile(
@@ -86,8 +87,8 @@ def read_numeral(text: str, start: int, below: float = math.inf) -> Numeral | No
             break
         scale, end = SCALES[word[1]], word.end()
         number *= scale
-    if scale > 1 and text.startswith(" and a half", end):
-        return Numeral(number + scale / 2, end + len(" and a half"), scale)
+    if scale > 1 and (part := _AND_A_PART.match(text, end)):
+        return Numeral(number + scale / _PARTS[part[1]], part.end(), scale)
     if scale >= 1000 and (gap := _BEFORE_REST.match(text, end)):
         rest = read_numeral(text, gap.end(), scale)
         least = 100 if gap[0] == ", " else 1  # Not "a thousand, two of them children".

@@ -13,7 +13,7 @@ from profinder.text.english.values.value import Value
 
 _BY = r"(?:rose|fell|up|down|by|gain|los[et]|add|drop|climb|jump|slip|grew|(?:in|de)creas|declin)\w* "
 _FROM = r"from (?:\S+ ){0,3}"
-_ATTACHED = re.compile(r"(?:(?<=\w)[\w#]|[-+/:.,^]\d|(?<=/\d) \d+/\d)(?:\w|[-+/:.,^]\d)*")
+_ATTACHED = re.compile(r"(?:(?<=\w)[\w#\ufffd]|[-+/:.,^]\d|(?<=/\d) \d+/\d)(?:\w|[-+/:.,^]\d)*")
 
 
 def read_ordinal(passage: Passage, start: int) -> Value | None:

@@ -88,6 +88,7 @@ def _time(passage: Passage, start: int, clock: re.Match[str], offset: int) -> Va
     if not half and hour <= 12 and (part := passage.after(end, _PART_OF_DAY)):
         is_small_hours = "night" in part[0] and hour % 12 < 5
         half = "a" if "morning" in part[0] or is_small_hours else "p"
+        end = part.end() if part[0].startswith((" in the", " at")) else end
     if hour > 24 or minute > 59 or (hour > 12 and half == "a") or (not half and not clock["minute"]):
         return Value(start, end, "time")
     if half:

@@ -26,6 +26,8 @@ _DENOMINATOR = re.compile(
     rf"{_NAME}(?! (?:ago|later|earlier|before|after)\b)"
 )
 _INSTRUMENT = re.compile(r"(?:\b(?:the|an?|each|no)|'s) meters?\b(?! (?:of|long|high|deep|wide))")
+_IN_THE_US = re.compile(r"\$|\b(?:dollars|dlrs|lbs?|feet|foot|ft|inch(?:es)?|tons)\b")
+"""Signs of a text in which pounds are a weight."""
 _SHORT_SCALE = re.compile(r"( ?)(k|mm?|mil|mill|b|bil|t)\b(?![&']|\.[a-z])")
 _SHORT_SCALES = {"k": 1e3, "m": 1e6, "b": 1e9, "t": 1e12}
 _DIRECTION = r"(?:north|south|east|west)\w*|[nsew]{1,3}|off|offshore|from|away|out"
@@ -39,7 +41,7 @@ _MONEY_CUES = words("""
     investment donate won prize dollar deal contract funding grant tax bill cash money buy bought sell
     sold stole bail rent refund repay repaid ticket fare sum penalty settlement pension bonus income
     savings saved lent borrow offer bid fund claim fetch stake fraud received cheque grossed repair bank
-    bet inherit""")
+    bet inherit thief thieves cheat robber raid withdrew donation""")
 _THING_CLASSES = ("artifact", "animal", "object", "substance", "food")
 _COUNTED_CLASSES = ("person", "group", "possession", "communication", "animal", "act")
 _COUNTED = words("homes houses units cars vehicles copies doses devices views")
@@ -47,11 +49,11 @@ _COUNT_CUES = words("population number total audience unemployment recalled prod
 _HEAT_CUES = words("temperature cooled heated")
 _WEIGHT_CUES = words("""
     weigh weight heavy heavier lighter lift load carry haul capacity pressure force payload cargo output
-    production produced shipped""")
+    production produced shipped held""")
 _LENGTH_CUES = words("""
     deep long wide thick tall high height depth length width distance diameter radius altitude away above
-    below apart across fell fall fallen drop climb ran swam jump measure waves stands stood flew skid slid
-    roll stretch move travel sank plunge walk drift sail""")
+    below apart across fell fall fallen drop climb ran swam jump measure wave stands stood flew skid slid
+    roll stretch move travel sank plunge walk drift sail descend dive dug threw""")
 
 
 def read_short_scale(passage: Passage, start: int, end: int, is_money: bool) -> tuple[float, int] | None:
@@ -73,6 +75,7 @@ def _is_scale(passage: Passage, start: int, found: re.Match[str]) -> bool:
     if letters == "k":  # Not "a 5K race", "4K screens" or "cooled to 77K".
         is_name = cased == "K" and passage.before(end, r"(?:an?|the|in) \d+k|(?<![\d.])(?:4|8|401)k")
         is_other = noun in ("run", "race", "walk", "gold") or passage.nearest(start, end, _HEAT_CUES)
+        is_other = is_other or (passage.before(start, "an? ") and (not noun or noun in FUNCTION_WORDS))
         return is_among(noun, _MONEY_CUES) or not (is_name or is_other)
     cue = passage.nearest(start, end, _MONEY_CUES | _COUNT_CUES | _LENGTH_CUES)
     is_cued = not is_among(cue, _LENGTH_CUES) and _governs(passage, cue, start, end) and cased != "mm"
@@ -121,6 +124,8 @@ def _sense(passage: Passage, start: int, found: re.Match[str]) -> str | None:
     if name in ("pound", "pounds"):
         return _pounds(passage, start, found)
     if name == "nm":
+        if passage.nearest(start, end, words("torque torqued tighten")):
+            return "N*m"
         is_travel = passage.after(end, f" (?:{_DIRECTION})") or passage.before(
             start, "(?:flew|sailed|drifted) "
         )
@@ -192,28 +197,32 @@ def _pounds(passage: Passage, start: int, found: re.Match[str]) -> str:
     end = found.end()
     if part := passage.after(end, r"(?:,| and)? \w+ (?:(pence)|ounces?|oz)"):
         return "GBP" if part[1] else "lb"
+    cues = _MONEY_CUES | _WEIGHT_CUES
+    cue = passage.nearest(start, len(passage.text), cues) or passage.nearest(start, end, cues)
     if thing := passage.after(end, " of ([a-z]+)"):
-        is_money = is_among(thing[1], _MONEY_CUES) or noun_class(thing[1]) == "possession"
-        return "GBP" if is_money else "lb"
+        if is_among(thing[1], _MONEY_CUES) or noun_class(thing[1]) == "possession":
+            return "GBP"
+        is_priced = is_among(cue, _MONEY_CUES) and noun_class(thing[1]) == "artifact"  # "Of jewellery".
+        return UNKNOWN if is_priced else "lb"
+    is_large = passage.before(found.start(), r"\d+[, ]?\d{3}|thousand|\w+illion|\d*[mb]l?n?")
+    is_weighed = _IN_THE_US.search(passage.text, max(start - 500, 0), end + 500)
     if found["name"] == "pound" and passage.next_word(end):
-        return "GBP" if is_among(passage.next_word(end), _MONEY_CUES | {"note", "coin"}) else "lb"
-    if cue := passage.nearest(start, end, _MONEY_CUES | _WEIGHT_CUES):
+        if is_among(passage.next_word(end), _MONEY_CUES | {"note", "coin"}):
+            return "GBP"
+        return "lb" if is_weighed or is_among(cue, _WEIGHT_CUES) or not (is_large or cue) else UNKNOWN
+    if cue:
         return (
             "lb" if is_among(cue, _WEIGHT_CUES) else "GBP" if _governs(passage, cue, start, end) else UNKNOWN
         )
-    is_large = passage.before(found.start(), r"\d+[, ]?\d{3}|thousand|\w+illion|\d*[mb]l?n?")
-    is_weighed = _is_near(passage, start, end, _THING_CLASSES)
-    if is_large and not is_weighed and _is_near(passage, start, end, ("group",)):
-        return "GBP"
-    if passage.before(start, "for ") or passage.before(found.start(), r"\w+illion|\d*[mb]l?n?"):
-        return UNKNOWN
-    is_stated = passage.before(start, r"(?:is|was|gain\w*|lost|loses?|of) (?:about |approx\S* )?|^")
-    return "lb" if is_weighed or (is_stated and not is_large) else UNKNOWN
+    if is_weighed or (start, end) == (0, len(passage.text)):
+        return "lb"
+    is_owned = _is_near(passage, start, end, ("group",)) and not _is_near(passage, start, end, _THING_CLASSES)
+    return "GBP" if is_large and is_owned else UNKNOWN
 
 
 def _governs(passage: Passage, cue: str, start: int, end: int) -> bool:
     """Whether a cue word is close to a span, or may be the subject of a verb just before it."""
-    is_close = cue in passage.words_near(start, end)[:4]
+    is_close = cue in passage.words_near(start, end)[:4] + passage.words_near(start, len(passage.text))[:4]
     return bool(cue and (is_close or passage.before(start, r"(?:is|was|of|to|at|and|reached) (?:about )?")))
 
 

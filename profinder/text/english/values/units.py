@@ -28,7 +28,7 @@ _LENGTHS = _by_spelling("""
 _TIMES = _by_spelling("""
     millisecond: millisecond+, ms; second: second+, sec+, s; minute: minute+, min+; hour: hour+, hr+, h;
     day: day+, business day+, working day+, calendar day+; week: week+, wk+; fortnight: fortnight+;
-    month: month+, mo+, mth+, mon; year: year+, yr+; decade: decade+; century: century, centuries""")
+    month: month+, mo+, mth+, mnth+, mon; year: year+, yr+; decade: decade+; century: century, centuries""")
 _MEASURES = _by_spelling("""
     lb: pound+, lb+; oz: ounce+, oz+; ozt: troy ounce+; stone: stone; ton: ton+, short ton+;
     long_ton: long ton+; t: tonne+, metric ton+, metric tonne+, t; kg: kilogram+, kilo+, kg+; ct: carat+;
@@ -57,13 +57,13 @@ _SIGNS = {code.lower(): code for code in _CODES.split()} | _by_spelling("""
 PREFIXES = _SIGNS | _by_spelling("""
     CAD: c$, ca$, can$; AUD: a$, au$; NZD: nz$; HKD: hk$; SGD: s$; TWD: nt$; BRL: r$; INR: rs, rs.""")
 """The currencies that stand before an amount. A bare dollar is the United States'."""
-_DOLLARS = {
+DOLLARS = {
     "u.s.": "USD", "us": "USD", "canadian": "CAD", "australian": "AUD", "new zealand": "NZD", "n.z.": "NZD",
     "hong kong": "HKD", "h.k.": "HKD", "singapore": "SGD", "taiwan": "TWD",
 }  # fmt: skip
 _CURRENCIES = {
     **_SIGNS,
-    **{f"{land} {word}": code for land, code in _DOLLARS.items() for word in ("dollar", "dollars", "dlrs")},
+    **{f"{land} {word}": code for land, code in DOLLARS.items() for word in ("dollar", "dollars", "dlrs")},
     **_by_spelling("""
         USD: dollar+, dlr+, bucks; GBP: sterling, pound+ sterling, british pound+, quid; EUR: euro+;
         JPY: yen, japanese yen; INR: rupee+, indian rupee+; CNY: yuan, renminbi; CHF: swiss franc+;
