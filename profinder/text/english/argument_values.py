@@ -101,7 +101,7 @@ class DocumentValues:
         value = self.of(head)
         if value and value.kind == "number" and head.dep in ("nummod", "compound", "nmod"):
             return value if _can_count(head, value, head.head) else None
-        return value
+        return None if value and value.kind == "measure" and head.pos == "PRON" else value  # It gets no row.
 
     def _measure(self, head: Word) -> values.Value | None:
         measures = (value for child, value in self._modifiers(head) if value.unit and value.kind != "age")

@@ -18,7 +18,7 @@ _NEXT_WORD = re.compile(r" ([a-z]+)")
 _NEXT_WORDS = re.compile(r"(?: (?:[a-z]\.){2}| [a-z-]+){1,3}")
 _SENTENCE_END = re.compile(r"[.!?;] (?!\d)|\n")
 _IRREGULAR_PLURALS = words("people men women children police staff personnel crew cattle sheep aircraft")
-_NOT_PLURALS = words("was has his its this does plus thus gas says towards perhaps always bus")
+_NOT_PLURALS = words("was has his its this does plus thus gas says towards perhaps always bus series")
 _COUNTED = words("of more other dead injured missing killed wounded hurt head fish deer")
 FUNCTION_WORDS = words("""
     the a an of on in at to from and or by for with near into over under about around than as but after

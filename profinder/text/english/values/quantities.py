@@ -66,7 +66,7 @@ def _is_ordinary_word(passage: Passage, start: int, amount: Amount) -> bool:
         return True
     if phrase == "one":
         is_pronoun = passage.before(start, "(?:no|the|this|that|any|every|each|which|some|another|new)[ -]")
-        return bool(is_pronoun or passage.after(end, " another|'s|-(?:time|off|sided|on-one)"))
+        return bool(is_pronoun or passage.after(end, " another|'s|-(?:time|off|way|sided|on-one)"))
     if phrase == "one day":
         return bool(passage.after(end, ",| (?:s?he|they|we|i|the)"))
     if amount.unit or not amount.number < 1 or not phrase[0].isalpha():

@@ -75,8 +75,8 @@ def _is_scale(passage: Passage, start: int, found: re.Match[str]) -> bool:
     if letters == "k":  # Not "a 5K race", "4K screens" or "cooled to 77K".
         is_name = cased == "K" and passage.before(end, r"(?:an?|the|in) \d+k|(?<![\d.])(?:4|8|401)k")
         is_other = noun in ("run", "race", "walk", "gold") or passage.nearest(start, end, _HEAT_CUES)
-        is_other = is_other or (passage.before(start, "an? ") and (not noun or noun in FUNCTION_WORDS))
-        return is_among(noun, _MONEY_CUES) or not (is_name or is_other)
+        is_race = passage.before(start, "an? ") and (not noun or noun in FUNCTION_WORDS)  # "Ran a 10k".
+        return is_among(noun, _MONEY_CUES) or not (is_name or is_other or is_race)
     cue = passage.nearest(start, end, _MONEY_CUES | _COUNT_CUES | _LENGTH_CUES)
     is_cued = not is_among(cue, _LENGTH_CUES) and _governs(passage, cue, start, end) and cased != "mm"
     if is_plural(noun):
