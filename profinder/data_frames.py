@@ -11,7 +11,8 @@ from profinder.errors import ProFinderError
 from profinder.readers.sheet import Sheet
 from profinder.readers.table import Table
 from profinder.settings.jobs import DataSettings
-from profinder.table.incidents import AFTER, BEFORE, IncidentTable, Quantity
+from profinder.store.tables import Partition
+from profinder.table.frame_incidents import AFTER, BEFORE, FrameTables
 
 _LABEL = "(index)"
 
@@ -24,23 +25,15 @@ def joined(parts: Iterable[pl.DataFrame], columns: Sequence[str]) -> pd.DataFram
     return pd.DataFrame({name: whole[name].to_numpy(writable=True) for name in columns}, copy=False)
 
 
-def of_incidents(table: IncidentTable, *, prefixed: bool) -> pd.DataFrame:
-    """The rows of all the frames. If `prefixed`, the title of a slot's column starts with its frame's id."""
-    names, fixed = {frame.id: frame.name for frame in table.frames}, (*BEFORE, *AFTER)
-    titles = {
-        frame: [f"{frame}: {title}" if prefixed and title not in fixed else title for title in header]
-        for frame, header in table.headers.items()
-    }
+def of_frames(tables: FrameTables, assigned: Iterable[Partition]) -> pd.DataFrame:
+    """The rows of a frame's own table. Frames that share a name share their columns."""
+    names = {frame.id: frame.name for frame in tables.frames}
     rows = [
-        {"frame": frame, "frame_name": names[frame]}
-        | {
-            key: str(cell) if isinstance(cell, Quantity) else cell
-            for key, cell in zip(titles[frame], cells, strict=True)
-        }
-        for _, incidents in table
-        for _, frame, cells, _ in incidents
+        {"frame": frame, "frame_name": names[frame]} | dict(zip(tables.headers[frame], cells, strict=True))
+        for partition in assigned
+        for _, frame, cells, _ in tables.rows(partition)
     ]
-    slots = dict.fromkeys(title for header in titles.values() for title in header if title not in fixed)
+    slots = dict.fromkeys(title for columns in tables.columns.values() for title in columns)
     return pd.DataFrame(rows, columns=[BEFORE[0], "frame", "frame_name", *BEFORE[1:], *slots, *AFTER])
 
 

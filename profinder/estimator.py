@@ -26,8 +26,10 @@ from profinder.readers.parsed import from_doc
 from profinder.report.html import Report
 from profinder.settings.jobs import NameSettings, OutputSettings, TrainConfig
 from profinder.settings.model import Settings
+from profinder.store.corpus import Partitions
 from profinder.store.tables import DOCUMENTS, Partition
 from profinder.table import rows, templates
+from profinder.table.frame_incidents import FrameTables
 from profinder.table.incidents import IncidentTable
 from profinder.teaching.audit import Entry
 from profinder.teaching.guidance import Guidance
@@ -92,7 +94,8 @@ class ProFinder(BaseEstimator):
         options = TrainOptions(settings, int(self.seed), resolve_device(self.device), guidance, earlier)
         parsed = pipeline.parse(_documents(texts), Parser(options.clauses, self.n_jobs), shared=True)
         fit = pipeline.train(parsed, options)
-        self._trained: TrainedModel = fit.trained
+        assigned = pipeline.assign(fit.trained, parsed.partitions, settings.model.backend, fit.batches)
+        self._trained: TrainedModel = pipeline.with_columns(fit.trained, parsed, assigned)
         self.guidance_ = pd.DataFrame(fit.audit, columns=Entry._fields)
         marks = fit.exclusions.marks
         marks = marks.with_columns(parsed.corpus.index["doc_id"].gather(marks["document"]))
@@ -129,10 +132,17 @@ class ProFinder(BaseEstimator):
         return data_frames.joined(found, templates.columns_of(chosen))
 
     def incidents(self, texts: Texts, frame: str | None = None, *, unasserted: bool = False) -> pd.DataFrame:
-        """A row for each incident. `unasserted` keeps what was negated or didn't happen, and marks it."""
-        chosen = self._frames(frame)
-        table = IncidentTable(self._assigned(texts), chosen, self._fitted().names, unasserted=unasserted)
-        return data_frames.of_incidents(table, prefixed=frame is None)
+        """The incident table, or with `frame` that frame's own. `unasserted` keeps what didn't happen."""
+        if frame is not None:
+            tables = FrameTables(self._frames(frame), self._fitted().names, unasserted=unasserted)
+            return data_frames.of_frames(tables, self._assigned(texts))
+        parsed = self._parsed(texts)
+        assigned = Partitions(pipeline.assign(self._fitted(), parsed.partitions, self._backend()))
+        trained = pipeline.with_columns(self._fitted(), parsed, assigned) if assigned else self._fitted()
+        table = IncidentTable(assigned, trained, unasserted=unasserted)
+        return pd.DataFrame(
+            [row.cells for part in assigned for row in table.rows(part)], columns=table.header
+        )
 
     def fill(
         self,
@@ -252,11 +262,10 @@ class ProFinder(BaseEstimator):
         """Write the HTML report on these texts."""
         trained, parsed = self._fitted(), self._parsed(texts)
         partitions = parsed.partitions or [Partition(DOCUMENTS.to_frame())]
-        output = OutputSettings()
-        table = pipeline.tabulate(trained, pipeline.assign(trained, partitions, self._backend()), output)
-        report = Report(trained, table, parsed.corpus, output)
-        for partition, incidents in table:
-            report.add(partition, incidents)
+        tables = FrameTables(trained.content_frames, trained.names)
+        report = Report(trained, tables, parsed.corpus, OutputSettings())
+        for partition in pipeline.assign(trained, partitions, self._backend()):
+            report.add(partition, tables.rows(partition))
         report.write(Path(path), "these texts")
 
     def save(self, path: str | os.PathLike[str]) -> None:

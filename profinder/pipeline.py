@@ -1,16 +1,18 @@
 """The stages of a run, in order. The commands, the class and the experiments all go through these.
 
-    documents -> parse -> train -> assign -> name -> tabulate -> write
+    documents -> parse -> train -> assign -> name -> with_columns -> tabulate -> write
 
 Under `torchrun` each rank takes its own partitions through every stage, and this module joins their results.
 """
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import numpy as np
+import polars as pl
 import torch
 
 from profinder import training
@@ -28,6 +30,7 @@ from profinder.settings.model import Settings
 from profinder.settings.section import Tree
 from profinder.store.corpus import Partitions
 from profinder.store.tables import Partition
+from profinder.table.column_choice import choose_columns
 from profinder.table.incidents import IncidentTable
 from profinder.teaching.audit import Entry
 from profinder.teaching.examples import Examples
@@ -42,6 +45,7 @@ from profinder.writers.excel import warn_about_csv
 from profinder.writers.writer import TableWriter
 
 T = TypeVar("T")
+_COLUMN_SAMPLE = 1_000_000  # In characters.
 
 
 class Fit(NamedTuple):
@@ -163,9 +167,19 @@ def name(trained: TrainedModel, assigned: Iterable[Partition], namer: Namer) -> 
     return namer.name(trained, _collect(namer.tally(assigned)))
 
 
+def with_columns(trained: TrainedModel, parsed: Parsed, assigned: Iterable[Partition]) -> TrainedModel:
+    """The model with its incident table's columns, chosen on a sample of the corpus unless it has them."""
+    if trained.table is not None:
+        return trained
+    stride = 1 + int(parsed.corpus.index["characters"].sum()) // _COLUMN_SAMPLE
+    numbers = pl.int_range(0, len(parsed.lengths), stride, eager=True)
+    parts = _collect(partition.within(numbers) for partition in assigned)
+    return replace(trained, table=ranks.from_leader(lambda: choose_columns(trained, Partition.joined(parts))))
+
+
 def tabulate(trained: TrainedModel, assigned: Iterable[Partition], output: OutputSettings) -> IncidentTable:
-    """The incidents of the assigned partitions."""
-    return IncidentTable(assigned, trained.content_frames, trained.names, unasserted=output.unasserted)
+    """The incidents of the assigned partitions, under the model's columns."""
+    return IncidentTable(assigned, trained, unasserted=output.unasserted)
 
 
 def write(
@@ -177,11 +191,11 @@ def write(
     output: OutputSettings,
 ) -> dict[str, int]:
     """Write the tables and the report into `folder`, and return the sizes of the whole corpus."""
-    report = Report(trained, table, parsed.corpus, output)
+    report = Report(trained, table.frames, parsed.corpus, output)
     writer = TableWriter(folder, trained, table, parsed.corpus.columns, output, part=ranks.rank())
-    for partition, incidents in tracked(table, len(parsed.partitions), "Writing"):
-        writer.write(partition, incidents)
-        report.add(partition, incidents)
+    for part in tracked(table, len(parsed.partitions), "Writing"):
+        writer.write(part)
+        report.add(part.partition, part.by_frame)
     counts, digests = ranks.gather(writer.n_extractions), ranks.gather(report.digest)
     if ranks.rank() == 0:
         writer.finish(n_parts=len(counts))

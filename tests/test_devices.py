@@ -45,7 +45,7 @@ def test_a_model_is_fitted_used_edited_and_saved(on_card, fitted, tmp_path):
 @pytest.mark.filterwarnings("ignore:The corpus is tiny")
 def test_guidance_splits_restarts_and_corrections(on_card, monkeypatch):
     monkeypatch.setattr("profinder.learning.trainer._MIN_MINIBATCHES", 2)
-    texts = [text[:400] for text in sample_texts()[:40]]  # The pretence is slow, and pays for each step.
+    texts = [text[:400] for text in sample_texts()[:40]]  # The fake device is slow, and pays for each step.
     quick = {"encoder.name": None, "learning.first_iterations": 1, "learning.grow_iterations": 1}
     settings = quick | {
         "learning.cycles": 1,

@@ -29,7 +29,7 @@ def run(job: Job, config: ExtractConfig) -> None:
             raise ProFinderError(NO_CLAUSES)
         parsed = pipeline.mark(trained, parsed)
         assigned = Partitions(pipeline.assign(trained, parsed.partitions))
-        trained = pipeline.name(trained, assigned, namer)
+        trained = pipeline.with_columns(pipeline.name(trained, assigned, namer), parsed, assigned)
         table = pipeline.tabulate(trained, assigned, config.output)
         sizes = pipeline.write(
             run.folder.staging, trained, parsed, table, source.resolve().name, config.output

@@ -80,7 +80,7 @@ def train(
         else:
             parsed, batches = pipeline.parse(held_out, parser, size, shared=True), ()
         assigned = Partitions(pipeline.assign(fit.trained, parsed.partitions, config.model.backend, batches))
-        trained = pipeline.name(fit.trained, assigned, namer)
+        trained = pipeline.with_columns(pipeline.name(fit.trained, assigned, namer), parsed, assigned)
         table = pipeline.tabulate(trained, assigned, config.output)
         sizes = pipeline.write(staging, trained, parsed, table, title, config.output)
         if run.is_leader:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 import polars as pl
 import torch
-from jaxtyping import Float
+from jaxtyping import Float, Int
 from safetensors.torch import load, save
 from torch import Tensor
 
@@ -66,6 +66,26 @@ def project(
         for name, projection in projections.items():
             parts[name].append((vectors[name].float() - projection[0]) @ projection[1:].T)
     return {name: torch.nn.functional.normalize(torch.cat(rows), dim=1) for name, rows in parts.items()}
+
+
+def mean_head_vectors(
+    partition: Partition,
+    groups: Int[Tensor, " head"],
+    n_groups: int,
+    settings: EncoderSettings,
+    device: torch.device,
+) -> Float[Tensor, "group hidden"]:
+    """The mean vector of each group of heads. They are the clauses' and then the modelled arguments'.
+
+    A head of the group -1 is in none. With no encoder the vectors have no dimensions.
+    """
+    if settings.name is None or not n_groups:
+        return torch.zeros(n_groups, 0)
+    found = list(_vectors(partition, settings, device))
+    vectors = torch.cat([of_document[name] for name in emissions(settings) for of_document in found])
+    kept = groups >= 0
+    sums = torch.zeros(n_groups, vectors.shape[1]).index_add_(0, groups[kept], vectors[kept].float())
+    return sums / torch.bincount(groups[kept], minlength=n_groups)[:, None]
 
 
 def _vectors(

@@ -90,7 +90,7 @@ class Kinds:
         counts.data = (1 + np.log(counts.data)) * self.idf.numpy()[counts.indices]
         return np.asarray((counts @ self.centres.numpy()).argmax(1))
 
-    def telling_words(self, kind: int, count: int) -> list[str]:
+    def distinctive_words(self, kind: int, count: int) -> list[str]:
         """The words that most set a kind apart from the others."""
         others = (self.centres.sum(1) - self.centres[:, kind]) / max(len(self) - 1, 1)
         return [self.words[at] for at in (self.centres[:, kind] - others).argsort(descending=True)[:count]]

@@ -9,7 +9,7 @@ from profinder.report import facets
 from profinder.report.rows import Counts, Rows
 from profinder.store.corpus import Corpus
 from profinder.store.tables import Partition
-from profinder.table.incidents import Incident
+from profinder.table.frame_incidents import FrameIncident
 from profinder.trained.description import Frame
 
 # Multiples of the golden ratio spread evenly, so any bound on this keeps an even sample through the corpus.
@@ -46,7 +46,7 @@ class Digester:
         self._rate = min(1.0, size / max(_LEAST_BYTES * characters, 1))
         self.too_long: list[str] = corpus.index["doc_id"].filter(sizes > self.longest).to_list()
 
-    def of(self, partition: Partition, incidents: Sequence[Incident]) -> Digest:
+    def of(self, partition: Partition, incidents: Sequence[FrameIncident]) -> Digest:
         chosen = partition.documents.filter(self._rate > _LOT, pl.col("text").str.len_chars() <= self.longest)
         held, others = Rows.of(partition, incidents, self.facets).split(chosen["document"])
         return Digest(held, Counts.of(others, self.frames), self._rate)

@@ -17,7 +17,7 @@ from profinder.settings.jobs import OutputSettings
 from profinder.store.corpus import Corpus
 from profinder.store.files import write_bytes
 from profinder.store.tables import Partition
-from profinder.table.incidents import Incident, IncidentTable
+from profinder.table.frame_incidents import FrameIncident, FrameTables
 from profinder.trained.description import Event, Frame, Slot
 from profinder.trained.model import TrainedModel
 
@@ -29,13 +29,13 @@ class Report:
     """Builds the page from the partitions, which are added in order. `digest` is what it keeps of them."""
 
     def __init__(
-        self, trained: TrainedModel, table: IncidentTable, corpus: Corpus, output: OutputSettings
+        self, trained: TrainedModel, tables: FrameTables, corpus: Corpus, output: OutputSettings
     ) -> None:
-        self._trained, self._columns = trained, table.columns
+        self._trained, self._columns = trained, tables.columns
         self._digester = Digester(corpus, trained.frames, int(output.report_mb * 1e6))
         self.digest: Digest | None = None
 
-    def add(self, partition: Partition, incidents: Sequence[Incident]) -> None:
+    def add(self, partition: Partition, incidents: Sequence[FrameIncident]) -> None:
         self._extend([self._digester.of(partition, incidents)])
 
     def write(self, path: Path, title: str, later: Iterable[Digest | None] = ()) -> None:

@@ -8,7 +8,7 @@ import polars as pl
 
 from profinder.report.facets import Facet, codes
 from profinder.store.tables import CLAUSE, Partition, join, row_numbers
-from profinder.table.incidents import Incident
+from profinder.table.frame_incidents import FrameIncident
 from profinder.table.rows import SETTING
 from profinder.text.clause import CIRCUMSTANCE
 from profinder.text.english.titles import SPEAKERS
@@ -32,7 +32,7 @@ class Rows(NamedTuple):
     incidents: pl.DataFrame
 
     @classmethod
-    def of(cls, partition: Partition, incidents: Sequence[Incident], facets: Sequence[Facet]) -> Self:
+    def of(cls, partition: Partition, incidents: Sequence[FrameIncident], facets: Sequence[Facet]) -> Self:
         documents, clauses = partition.documents, partition.clauses
         kind = pl.col("kind").str.slice(1).cast(pl.Int32).fill_null(1) - 1
         of_content = pl.when(pl.col("frame") != BACKGROUND).then("frame")

@@ -6,11 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import yaml
-
 from profinder.errors import ProFinderError, check_keys
 from profinder.features.spellings import symbols_for
-from profinder.readers.decoding import read_text
+from profinder.readers.yaml_files import load_yaml
 from profinder.trained.rules import TYPES
 
 UNNAMED_FRAME = "examples"
@@ -108,16 +106,6 @@ class Guidance:
 def all_symbols(words: Iterable[str], spellings: Mapping[str, str]) -> list[str]:
     """The user's words, each followed by the model's symbols that are shown as it."""
     return list(dict.fromkeys(symbol for word in words for symbol in symbols_for(word, spellings)))
-
-
-def load_yaml(path: Path) -> Any:
-    try:
-        # Everything stays a string: a seed "no" is not false, and a document 007 is not 7.
-        return yaml.load(read_text(path.expanduser()), Loader=yaml.BaseLoader)
-    except OSError as error:
-        raise ProFinderError(f"{path}: {error.strerror}.") from error
-    except yaml.YAMLError as error:
-        raise ProFinderError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
 
 
 def _mapping(value: object, where: str) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from typing import Any
 from profinder.errors import ProFinderError
 from profinder.features.spellings import spelled, symbols_for
 from profinder.model.emissions import EVENT_HEAD
-from profinder.teaching.guidance import load_yaml
+from profinder.readers.yaml_files import load_yaml
 from profinder.trained.description import Frame
 from profinder.trained.edits import ANY_RELATION, Edit, ForegroundVerb
 from profinder.trained.ids import BACKGROUND, frame_of, is_frame

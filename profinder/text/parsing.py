@@ -24,7 +24,7 @@ from profinder.text.tabulation import with_analyses
 _TASK = 50_000
 _WORTH_A_WORKER = 150_000
 _WORTH_CACHING = 200  # Documents.
-_USED_AFTER_PARSING = ("statements", "titles", "tokens")  # Of the files in `english/`.
+_USED_AFTER_PARSING = ("grammar", "statements", "taxonomy", "titles", "tokens")  # In `english/`.
 
 
 @functools.cache
@@ -36,7 +36,9 @@ def rules_digest() -> str:
         for name in ("analysis", "clause", "clusters", "normalise", "parser", "tabulation")
     ]
     english = [*folder.glob("english/**/*.py"), *folder.glob("english/data/*.gz")]
-    return digest(*files, *sorted(file for file in english if file.stem not in _USED_AFTER_PARSING))
+    return digest(
+        *files, *sorted(file for file in english if file.name.split(".")[0] not in _USED_AFTER_PARSING)
+    )
 
 
 class Parser:

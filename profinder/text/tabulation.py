@@ -51,12 +51,17 @@ def with_analyses(documents: pl.DataFrame, analyses: Iterable[bytes]) -> Partiti
     return Partition(documents, **{name: pl.DataFrame(tables[name], _SCHEMAS[name]) for name in tables})
 
 
-def _resolve_dates(arguments: dict[str, Any], today: datetime.date | None, order: str | None) -> None:
-    """Put ISO 8601 in place of each date's words. One date such as 6/14/10 shows how to read the others."""
-    phrases = arguments["value_date"]
-    numeric = filter(None, (_DAY_AND_MONTH.search(phrase) for phrase in phrases if phrase))
+def date_order(phrases: Iterable[str]) -> str | None:
+    """The order, DMY or MDY, that some of these dates show, as 6/14/10 does, and that none contradicts."""
+    numeric = filter(None, map(_DAY_AND_MONTH.search, phrases))
     shown = {name for found in numeric for name, part in found.groupdict().items() if int(part) > 12}
-    order = order or (shown.pop() if len(shown) == 1 else None)
+    return shown.pop() if len(shown) == 1 else None
+
+
+def _resolve_dates(arguments: dict[str, Any], today: datetime.date | None, order: str | None) -> None:
+    """Put ISO 8601 in place of each date's words."""
+    phrases = arguments["value_date"]
+    order = order or date_order(filter(None, phrases))
     arguments["is_date"] = [phrase is not None for phrase in phrases]
     arguments["value_date"] = [
         phrase and resolve_date(phrase, today, is_ahead=is_ahead or None, order=order)

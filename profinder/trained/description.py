@@ -14,7 +14,7 @@ from profinder.features.spellings import spelled
 from profinder.features.symbols import PERSON
 from profinder.learning.word_groups import totals
 from profinder.model.emissions import ARGUMENT_HEAD, CASEFRAME, ENTITY_TYPE, EVENT_HEAD
-from profinder.text.english.titles import PRONOUNS
+from profinder.text.english.titles import PRONOUNS, plain_words
 from profinder.trained.ids import BACKGROUND
 
 if TYPE_CHECKING:
@@ -257,13 +257,13 @@ def describe(trained: "TrainedModel") -> list[Frame]:
 
 def describe_kinds(trained: "TrainedModel") -> list[Kind]:
     """The kinds of document, the largest first."""
-    kinds, by_kind, found = trained.featuriser.kinds, trained.scripts.by_kind, []
+    kinds, by_kind, found = trained.featuriser.kinds, trained.scripts.by_kind, list[Kind]()
     for at, counts in enumerate(by_kind if kinds else ()):
-        words = kinds.telling_words(at, _TOP) if kinds else []
+        words = kinds.distinctive_words(at, _TOP) if kinds else []
         frames = _ranked(trained.ids.frames, counts[:-1] / counts[-1].clamp(min=1))
-        found.append(
-            Kind(f"K{at + 1}", label(words, 3), _share(counts[-1], by_kind[:, -1].sum()), words, frames)
-        )
+        name = label(plain_words(words[:5]) or words, 3)
+        name = f"{name} (K{at + 1})" if name in (kind.name for kind in found) else name
+        found.append(Kind(f"K{at + 1}", name, _share(counts[-1], by_kind[:, -1].sum()), words, frames))
     return found
 
 

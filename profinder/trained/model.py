@@ -1,6 +1,6 @@
 """Everything that training leaves behind, and its form on disk."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -48,6 +48,7 @@ class TrainedModel:
         votes: Names that were voted for, by id. The user's own come before them.
         edits: The state after each list of edits. `ids` are from before them all, and `frames` from after.
         columns: What `fill` has learned.
+        table: The fields of each column of the incident table. Models of formats 1 and 2 have none.
     """
 
     featuriser: Featuriser
@@ -61,6 +62,7 @@ class TrainedModel:
     rules: Rules = field(default_factory=Rules)
     edits: tuple[Edit, ...] = ()
     columns: Stored | None = None
+    table: Sequence[Sequence[Any]] | None = None
 
     @cached_property
     def ids(self) -> Ids:
@@ -190,6 +192,7 @@ class TrainedModel:
             "repeats": {name: sorted(keys) for name, keys in asdict(featuriser.repeats).items()},
             "rules": self.rules,
             "edits": self.edits,
+            "table": self.table,
             "columns": self.columns and self.columns.header,
         }
         groups = {
@@ -237,6 +240,7 @@ class TrainedModel:
                     for done, to, verbs, names in header.get("edits", ())
                 ),
                 columns=Stored(s, with_prefix(tensors, "columns.")) if (s := header.get("columns")) else None,
+                table=header.get("table"),
             ).renamed(dict(header["names"]))
 
 

@@ -16,7 +16,6 @@ import xlsxwriter
 from profinder.readers.table import plain
 from profinder.readers.tabulation import writable
 from profinder.store.files import write_bytes
-from profinder.table.incidents import Quantity
 
 MOST_ROWS = 1_048_575
 _MOST_CHARACTERS, _LONGEST_TITLE = 32_767, 31
@@ -24,12 +23,12 @@ _DOUBTFUL = "#FFE699"
 
 
 def pack_row(cells: Sequence[object]) -> bytes:
-    """A row as a line of JSON that keeps quantities and dates apart from text, to wait on disk."""
+    """A row as a line of JSON that keeps dates apart from text, to wait on disk."""
 
     def tagged(cell: object) -> object:
         if isinstance(cell, datetime.date):
             return {"date": cell.isoformat()}
-        return {"value": cell} if isinstance(cell, dict | list) else cell
+        return {"value": cell} if isinstance(cell, dict) else cell
 
     return json.dumps(list(map(tagged, cells))).encode() + b"\n"
 
@@ -38,7 +37,7 @@ def unpack_row(line: bytes) -> list[object]:
     def untagged(cell: Any) -> object:
         if isinstance(cell, dict):
             return datetime.date.fromisoformat(cell["date"]) if "date" in cell else cell["value"]
-        return Quantity(*cell) if isinstance(cell, list) else cell
+        return cell
 
     return list(map(untagged, json.loads(line)))
 
@@ -105,8 +104,6 @@ class Workbook(AbstractContextManager["Workbook"]):
     def _write(self, tab: Any, row: int, column: int, cell: object, **look: object) -> None:
         write, value = tab.write_number, cell
         match cell:
-            case Quantity(number, unit):
-                value, look["num_format"] = number, 'General" {}"'.format(unit.replace('"', ""))
             case datetime.date() if cell.year >= 1900:
                 has_time = isinstance(cell, datetime.datetime) and cell.time() != datetime.time()
                 write, look["num_format"] = (

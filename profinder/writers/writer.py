@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 
@@ -14,17 +14,17 @@ from profinder.settings.jobs import OutputSettings
 from profinder.store.files import naming, write_bytes, write_json
 from profinder.store.tables import Partition
 from profinder.table import rows
-from profinder.table.incidents import Incident, IncidentTable
+from profinder.table.incidents import IncidentTable, Tabulated
 from profinder.table.templates import columns_of, templates
 from profinder.trained.assignments import IS_CONTENT
 from profinder.trained.model import TrainedModel
 from profinder.writers import excel, formats
-from profinder.writers.incident_files import IncidentFiles
+from profinder.writers.incident_files import EVIDENCE, TABLE, WORKBOOK, IncidentFiles
 from profinder.writers.workbook import pack_row
 
 FILES = (
     "documents.jsonl", "extractions.csv", "extractions.jsonl", "frames.json", "templates.csv",
-    "report.html", "templates/F1.csv", "incidents.xlsx", "incidents/F1.csv",
+    "report.html", "templates/F1.csv", "incidents/F1.csv", TABLE, EVIDENCE, WORKBOOK,
     *(f"tables/{name}.parquet/" for name in ("documents", "events", "arguments", "entities")),
 )  # fmt: skip
 """The results that every run has. Those that end in a slash are folders of parts."""
@@ -92,7 +92,8 @@ class TableWriter:
             },
         )
 
-    def write(self, partition: Partition, incidents: Sequence[Incident]) -> None:
+    def write(self, tabulated: Tabulated) -> None:
+        partition = tabulated.partition
         events = rows.events(partition, self._trained.labels)
         fillers = rows.fillers(partition, events, self._trained.labels)
         self._write_parquet(partition, events, fillers)
@@ -113,7 +114,7 @@ class TableWriter:
             self._append_rows("templates.csv", partition, part, cells)
             for (frame,), of_frame in part.partition_by("frame", as_dict=True).items():
                 self._append_rows(f"templates/{frame}.csv", partition, of_frame, cells)
-        for name, content in self._incidents.rows(partition, incidents):
+        for name, content in self._incidents.rows(tabulated):
             self._append(name, content)
         self.n_extractions += len(found)
 

@@ -80,11 +80,8 @@ def test_edit_then_correct_then_undo(saved, tmp_path):
     assert ProFinder.load(tmp_path / "out" / "model").transform(TEXTS).slot[0] != first.slot
 
     book = openpyxl.load_workbook(tmp_path / "out" / "incidents.xlsx")
-    assert "F1 Both" in book.sheetnames
     assert not (tmp_path / "out" / "incidents" / "F2.csv").exists()
-    for tab in book:
-        header, *body = tab.values
-        flat = rows(tmp_path / "out" / "incidents" / f"{tab.title.split()[0]}.csv")
-        assert (header[-1], [row[-1] for row in body]) == ("Filed", ["7"] * len(flat))
-    assert sum(tab.max_row - 1 for tab in book) > 0
+    assert {row["Filed"] for row in rows(tmp_path / "out" / "incidents" / "F1.csv")} == {"7"}
+    header, *body = book["Incidents"].values
+    assert (header[-1], [row[-1] for row in body]) == ("Filed", ["7"] * len(TEXTS))
     assert "Undone: Merged" in command("edit", "out/model", "undo", cwd=tmp_path).stdout

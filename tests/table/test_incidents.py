@@ -1,101 +1,188 @@
+"""The incident table. The texts are model-written."""
+
 import datetime
+import random
+from dataclasses import replace
 
 import openpyxl
+import pandas as pd
 import pytest
 
 from profinder import ProFinder, sample_texts
-from profinder.table.incidents import Quantity
-from profinder.writers.workbook import Workbook, pack_row, unpack_row
+from profinder.readers.files import SAMPLE_SHEET
 
-GUIDANCE = {
-    "frames": {
-        "rescue": {
-            "slots": {
-                "rescued": {"always": ["rescue>dobj", "fall>nsubj"]},
-                "rescuer": {"always": "rescue>nsubj"},
-                "height": {"always": ["fall>dobj", "fall>npadvmod", "fall>extent"], "type": "measure"},
-            }
-        }
-    }
-}
+from samples import ROOT, job, train
+
+COLUMNS = [
+    ["date", "date", ["date"]],
+    ["place", "name", ["place"], ["england"]],
+    ["time", "time", ["time"]],
+    ["killed", "count", ["people:kill", "people:die", "people:death", "people:fatality"]],
+    ["injured", "count", ["people:injure", "people:injury"]],
+    ["age", "ages", ["age"]],
+    ["sex", "category", ["sex"]],
+    ["feet", "measure", ["amount:ft"]],
+    ["part", "words", ["noun:knee", "noun:wrist"]],
+    ["fire", "yes_no", ["event:ignite"]],
+]
+CELLS = [
+    ("Two workers were killed and five were injured.", {"killed": 2, "injured": 5}),
+    ("The blast killed a guard and two drivers.", {"killed": 3, "injured": None}),
+    ("One person was killed when a tree fell. Two others died in the flood.", {"killed": 3}),
+    ("Three people died. A 60-year-old woman died in her car.", {"killed": 3, "age": 60}),
+    ("Officials reported two deaths.", {"killed": 2}),
+    ("The storm caused four indirect fatalities.", {"killed": 4}),
+    ("There were no injuries.", {"injured": 0}),
+    ("A driver and several passengers were injured.", {"injured": None}),
+    ("The attack could have killed 40 people.", {"killed": None}),
+    ("On 4 June 2019 at 7:40 pm, a roofer fell 20 feet in Leeds.", {"date": datetime.date(2019, 6, 4), "time": "19:40", "feet": 20, "place": "Leeds"}),
+    ("The mill closed on March 3.", {"date": "XXXX-03-03"}),
+    ("The pipe was laid in 1965 and burst.", {"date": None}),
+    ("A pipe burst. " + "The crew shut the valve and waited. " * 8 + "It was repaired on 4 June 2019.", {"date": None}),
+    ("A wall fell in England, and then a tower fell in Derby.", {"place": "Derby"}),
+    ("A 34-year-old man and a 9-year-old boy escaped.", {"age": "34; 9", "sex": "male"}),
+    ("She helped him to his feet.", {"sex": None}),
+    ("He broke his wrist and twisted his knee.", {"part": "wrist; knee"}),
+    ("He did not hurt his knee.", {"part": None}),
+    ("The gas ignited.", {"fire": "yes"}),
+    ("The gas did not ignite.", {"fire": "no"}),
+    ("", {"kind": None, "fire": None, "evidence": None}),
+]  # fmt: skip
+
+
+def records(table):
+    return table.astype(object).where(table.notna(), None).to_dict("records")
 
 
 @pytest.fixture(scope="module")
-def incidents():
-    with pytest.warns(match="rules were not used"):
-        model = ProFinder(n_frames=5, guidance=GUIDANCE).fit(sample_texts())
-    return lambda text, **options: model.incidents([text], "rescue", **options)
+def model(saved):
+    """The sample's model, with columns that are given, so that cells are tested apart from their choice."""
+    loaded = ProFinder.load(saved, device="cpu")
+    loaded._trained = replace(loaded._trained, table=COLUMNS)
+    return loaded
 
 
-def test_a_row_has_each_entitys_best_mention_once_and_values_as_values(incidents):
-    [row] = incidents(
-        "Maria Lopez fell twenty feet in Leeds on 4 June 2019. Firefighters rescued her. They rescued Lopez quickly."
-    ).itertuples()
-    assert (row.rescued, row.rescuer, row.height) == ("Maria Lopez", "Firefighters", "20 ft")
-    assert (row.date, row.place) == (datetime.date(2019, 6, 4), "Leeds")
-    assert row.evidence.startswith("Maria Lopez fell")
+@pytest.fixture(scope="module")
+def rows(model):
+    with pytest.warns(match="empty"):
+        return records(model.incidents([text for text, _ in CELLS]))
 
 
-def test_a_document_may_hold_several_incidents(incidents):
-    rows = incidents(
-        "Police rescued a boy in Leeds on Monday. In Bristol, divers rescued a sailor on Friday."
-        " The sailor fell 12 feet."
+@pytest.mark.parametrize("at", range(len(CELLS)), ids=[text[:40] for text, _ in CELLS])
+def test_cells(rows, at):
+    assert len(rows) == len(CELLS)
+    assert {title: rows[at][title] for title in CELLS[at][1]} == CELLS[at][1]
+
+
+def test_what_did_not_happen_is_marked_if_it_is_asked_for(model):
+    [row] = records(model.incidents(["He did not hurt his knee. The gas did not ignite."], unasserted=True))
+    assert (row["part"], row["fire"]) == ("knee (negated)", "no")
+
+
+def test_only_a_second_incident_gets_a_second_row(model):
+    texts = [
+        "Gunmen killed two guards in Leeds. In a separate attack, a bomb killed a farmer in Derby.",
+        "Gunmen killed two guards in Leeds on 4 June 2019. Police arrested a suspect in Derby on 9 June 2019.",
+    ]
+    table = model.incidents(texts)[["doc_id", "incident", "place", "killed"]]
+    assert table.to_numpy().tolist() == [["0", 1, "Leeds", 2], ["0", 2, "Derby", 1], ["1", 1, "Leeds", 2]]
+
+
+def test_dates_in_digits_take_the_order_that_the_other_texts_show(model):
+    shown = [f"On 6/{day}/2019 a pipe burst." for day in (14, 20, 28)]
+    texts = ["On 6/4/2019 a pipe burst.", *shown]
+    assert model.incidents(texts).date[0] == datetime.date(2019, 6, 4)
+    assert pd.isna(model.incidents([*texts, "On 25/6/2019 a pipe burst."]).date[0])
+
+
+@pytest.fixture(scope="module")
+def accidents():
+    """Reports in which the dead and the hurt are counted in several wordings, and the part fits the work."""
+    draw, rows = random.Random(0), []
+    scenes = {
+        "knee": "slipped on the icy stairs", "ankle": "jumped from the loading dock", "eye": "ground a rusty bracket",
+        "finger": "sliced a cardboard carton", "shoulder": "lifted a heavy crate", "wrist": "turned a stiff valve",
+    }  # fmt: skip
+    for _ in range(120):
+        part, killed, hurt = draw.choice(list(scenes)), draw.randint(2, 6), draw.randint(7, 30)
+        dead = draw.choice(["{} workers were killed.", "{} people died.", "Officials reported {} deaths."])
+        wounded = draw.choice(["The blast injured {} residents.", "Later, {} neighbours were wounded."])
+        text = f"A fitter {scenes[part]} and bruised his {part}. {dead.format(killed)} {wounded.format(hurt)}"
+        rows.append({"text": text, "part": part, "dead": killed, "hurt": hurt})
+    return pd.DataFrame(rows)
+
+
+@pytest.mark.filterwarnings("ignore::profinder.ProFinderWarning")
+def test_the_killed_and_the_hurt_get_a_column_each_and_a_class_of_words_gets_its_name(accidents):
+    table = (
+        ProFinder(n_frames=2, settings={"cleaning.repeated_sentences": False})
+        .fit(accidents.text)
+        .incidents(accidents.text)
     )
-    assert rows[["incident", "rescued", "place"]].to_numpy().tolist() == [
-        [1, "a boy", "Leeds"],
-        [2, "a sailor", "Bristol"],
-    ]
-    assert rows.height.fillna("").tolist() == ["", "12 ft"]
+    counts = {title: table[title].tolist() for title in table if title.endswith("(count)")}
+    assert accidents.dead.tolist() in (counts.get("killed (count)"), counts.get("died (count)"))
+    assert accidents.hurt.tolist() in (counts.get("injured (count)"), counts.get("wounded (count)"))
+    assert table["body part"].tolist() == accidents.part.tolist()
 
 
-def test_a_texts_opening_date_is_its_incidents_date_and_other_times_are_not(incidents):
-    rows = incidents("On 4 June 2019, a witness said so. Police rescued a boy at a high rate of speed.")
-    assert rows.date.tolist() == [datetime.date(2019, 6, 4)]
-    assert incidents("Police rescued a boy in the nick of time.").date.isna().all()
+def test_a_model_keeps_its_columns_and_puts_named_slots_first(fitted, saved):
+    columns = list(fitted.incidents(sample_texts()).columns)
+    assert columns[:5] == ["doc_id", "incident", "kind", "date", "place"] and columns[-1] == "evidence"
+    assert 12 <= len(columns) - 3 <= 16
+    model, text = ProFinder.load(saved), "Firefighters rescued two residents."
+    assert list(model.incidents([text]).columns) == columns
+    table = model.rename({model.transform([text]).slot[0]: "Rescuer"}).incidents([text])
+    assert (table.columns[5], table.Rescuer[0]) == ("Rescuer", "Firefighters") and len(table.columns) <= 19
 
 
-def test_another_day_with_the_same_people_is_the_same_incident(incidents):
-    assert len(incidents("Maria Lopez fell in Leeds on Monday. Police rescued Lopez on Tuesday.")) == 1
+@pytest.mark.parametrize("name", ["model_format_1", "model_format_2"])
+def test_a_model_that_has_no_columns_chooses_them_from_the_texts(name):
+    sheet = pd.read_csv(SAMPLE_SHEET).dropna(ignore_index=True)
+    table = ProFinder.load(ROOT / "tests" / "released" / name, device="cpu").incidents(sheet.Report)
+    assert table.kind.notna().all()
+    assert (table.place == sheet.Town).mean() > 0.7 and (
+        table["injured (count)"] == sheet.Injured
+    ).mean() > 0.7
 
 
-@pytest.mark.parametrize(
-    ("text", "marked"),
-    [
-        ("Police did not rescue the boy.", "the boy (negated)"),
-        ("Police failed to rescue the boy.", "the boy (averted)"),
-    ],
-)
-def test_what_did_not_happen_is_left_out_unless_it_is_asked_for(incidents, text, marked):
-    assert incidents(text).empty
-    assert incidents(text, unasserted=True).rescued.tolist() == [marked]
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("run")
+    with pytest.warns(match="tiny"):
+        train(folder, f"data.path={SAMPLE_SHEET}")
+    return folder
 
 
-def test_a_frame_has_at_most_a_dozen_columns_of_slots(fitted):
-    rows = fitted.incidents(sample_texts())
-    for frame in fitted.frames().frame:
-        of_frame = rows.columns[rows.columns.str.startswith(f"{frame}: ")]
-        assert 6 <= len(of_frame) <= 12
-        assert rows[of_frame].notna().any(axis=1).tolist() == (rows.frame == frame).tolist()
+def test_the_files_agree_and_each_cell_has_its_evidence(run):
+    table, sheet = pd.read_csv(run / "incidents.csv", dtype=str), pd.read_csv(SAMPLE_SHEET, dtype=str)
+    assert list(table.columns[-5:]) == ["evidence", "Age", "Town", "Injured", "Cause"]
+    assert table.doc_id.tolist() == [str(number + 1) for number in sheet.index]
+    evidence = pd.read_csv(run / "incident_evidence.csv", dtype={"doc_id": str, "value": str})
+    cells = (
+        table.iloc[:, :-5].drop(columns=["incident", "kind"]).melt("doc_id").dropna().query("value != 'no'")
+    )
+    assert set(zip(cells.doc_id, cells.variable, strict=True)) == set(
+        zip(evidence.doc_id, evidence.column, strict=True)
+    )
+    for row in evidence.itertuples():
+        span = sheet.Report[int(row.doc_id) - 1][row.start : row.end]
+        assert span in row.sentence and (row.column != "place" or row.value in span)
+
+    whole, *kinds = openpyxl.load_workbook(run / "incidents.xlsx")
+    header, *body = whole.values
+    assert list(header) == list(table.columns) and len(body) == len(table)
+    assert body[0][header.index("injured (count)")] == 2
+    assert {tab.title: tab.max_row - 1 for tab in kinds} == table.kind.value_counts().to_dict()
 
 
-def test_a_workbook_keeps_text_numbers_and_dates_apart(tmp_path):
-    row = [
-        "=1+1",
-        "007",
-        "https://example.org",
-        Quantity(20, "ft"),
-        datetime.date(2019, 6, 4),
-        10**17,
-        {"date": 1},
-        [1, "a"],
-    ]
-    with Workbook(tmp_path / "book.xlsx") as book:
-        for title in ("a/b: " + "c" * 40, "A/B: " + "c" * 40):
-            book.add(title, list("abcdefgh"), [unpack_row(pack_row(row))], {(0, 1)})
-    first, second = openpyxl.load_workbook(tmp_path / "book.xlsx")
-    assert [cell.value for cell in first[2]] == [
-        "=1+1", "007", "https://example.org", 20, datetime.datetime(2019, 6, 4), str(10**17), '{"date": 1}', '[1, "a"]',
-    ]  # fmt: skip
-    assert first["A2"].data_type == "s"
-    assert "ft" in first["D2"].number_format
-    assert [cell.fill.fill_type for cell in second[2][:2]] == [None, "solid"]
+def test_evaluate_scores_a_coded_sheet_with_or_without_a_codebook(run, tmp_path, capsys):
+    (tmp_path / "codebook.yaml").write_text("injured: {type: Count}\nTown:\n")
+    given = f"data.path={SAMPLE_SHEET}", f"model={run / 'model'}"
+    job("evaluate", tmp_path / "all", *given)
+    job("evaluate", tmp_path / "two", *given, f"codebook={tmp_path / 'codebook.yaml'}")
+    every, two = (pd.read_json(tmp_path / name / "metrics.json").rediscovery for name in ("all", "two"))
+    assert list(every["columns"]) == ["Age", "Town", "Injured", "Cause"]
+    assert two["columns"] == {name: every["columns"][name] for name in ("Injured", "Town")}
+    assert [match["column"] for match in two["columns"].values()] == ["injured (count)", "place"]
+    assert two["mean"] > 80 and 0 < two["baseline"]["mean"] < two["mean"]
+    assert "| Injured | count |" in capsys.readouterr().out

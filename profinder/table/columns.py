@@ -1,0 +1,61 @@
+"""A column of the incident table, and the facts that it puts in each row's cell."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import polars as pl
+
+CellType = Literal["date", "time", "name", "category", "words", "yes_no", "count", "measure", "ages"]
+MOST_COLUMNS = 16
+"""The most induced columns, with the kind among them."""
+ROW = ["document", "incident"]
+_MOST_VALUES = {"words": 3, "ages": 6}
+
+
+class Column(NamedTuple):
+    """A title, and the sources of the facts under it. A model keeps its columns, so new texts get the same.
+
+    A cell of `words` or `ages` has several values, and any other has one. Values in `ignored` never count.
+    """
+
+    title: str
+    type: CellType
+    sources: Sequence[str]
+    ignored: Sequence[str] = ()
+
+    def evidence(self, facts: pl.DataFrame) -> pl.DataFrame:
+        """The facts that make its cells. Each has its row's `document` and `incident`."""
+        facts = facts.filter(pl.col("source").is_in(list(self.sources)))
+        if self.type == "count":
+            return _counted(facts)
+        value = pl.col("value").str.to_lowercase()
+        facts = facts.filter(~value.is_in(list(self.ignored)).fill_null(False))
+        if self.type == "yes_no":
+            facts = facts.filter(~value.str.ends_with(")"))  # It is marked as not having happened.
+        facts = facts.sort(*ROW, "rank", maintain_order=True)
+        facts = facts.filter(pl.struct(*ROW, value, "number").is_first_distinct())
+        return facts.filter(pl.int_range(pl.len()).over(ROW) < _MOST_VALUES.get(self.type, 1))
+
+
+def _counted(facts: pl.DataFrame) -> pl.DataFrame:
+    """The facts whose numbers add up to a row's count.
+
+    Later mentions are usually of the same people, so the clause with the highest count is taken, with any
+    that tells of "two others". Within a clause different entities add up. Where some people are left
+    uncounted, one person is no count.
+    """
+    number, total = pl.col("number"), pl.col("total")
+    facts = facts.with_columns(mention=pl.coalesce("clause", -1 - pl.col("start")))
+    mention = [*ROW, "mention"]
+    facts = facts.filter(pl.struct(*mention, "entity").is_first_distinct())
+    facts = facts.filter(pl.col("rank") == pl.col("rank").max().over(mention))
+    facts = facts.with_columns(
+        total=pl.when(number.is_not_null().all()).then(number.sum()).over(mention),
+        adds=pl.col("adds").all().over(mention) & (pl.col("mention") != pl.col("mention").first().over(ROW)),
+    )
+    facts = facts.filter((total.max() > 1).over(ROW) | total.is_not_null().all().over(ROW)).drop_nulls(
+        "total"
+    )
+    main = pl.col("mention").get(pl.when(~pl.col("adds")).then(total).otherwise(-1).arg_max()).over(ROW)
+    is_next = pl.col("adds") & (pl.col("mention").filter(~pl.col("adds")).n_unique().over(ROW) == 1)
+    return facts.filter((pl.col("mention") == main) | is_next).drop("total", "mention")

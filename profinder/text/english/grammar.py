@@ -1,0 +1,83 @@
+"""What English grammar says of an argument's part in its clause, as expressions over the tables."""
+
+import re
+
+import polars as pl
+
+from profinder.text.english.kinds import PERSONAL
+from profinder.text.english.lexicon import entry
+from profinder.text.english.light import LIGHT
+from profinder.text.english.values.numerals import CARDINALS
+
+NO_NOUNS = sorted({*PERSONAL, *CARDINALS})
+_NOUNS_OF_SEX = re.compile(
+    r"\b(?:(?P<male>male|man|boy|(?<=old )m|(?<=yo )m)|(?P<female>female|woman|girl|(?<=old )f|(?<=yo )f))\b",
+    re.I,
+)
+_PRONOUNS_OF_SEX = re.compile(r"\b(?:(?P<male>he|him|his)|(?P<female>she|her))\b", re.I)
+IS_SINGULAR = pl.col("determiner").str.contains(r"NNP?$") | pl.col("lemma").is_in(["he", "him", "she", "her"])
+IS_NOUN = pl.col("form").str.starts_with("NN")
+"""Whether a clause's head is a noun."""
+IS_STATE = pl.col("form").str.starts_with("JJ")
+_BEFORE_HEAD = pl.col("sentence_text").str.head(pl.col("start") - pl.col("sentence_start"))
+IS_ONGOING = (
+    pl.col("label").str.ends_with("ing")
+    & ~IS_NOUN
+    & _BEFORE_HEAD.str.contains(r"(?i)(^|\b(was|were|while|whilst|when|process of)\s+)$")
+)
+"""Whether a clause tells what was going on, as in "while lifting" and "he was walking"."""
+IS_FURTHER = pl.col("text").str.contains(r"(?i)\b(others?|another|additional|more(\s+[^t]|$)|a second)\b")
+TURNS_TO_ANOTHER = pl.col("sentence_text").str.contains(
+    r"(?i)^\W*(separately|elsewhere|in (a separate|an unrelated|another|a second)\b)"
+)
+IS_NAME = pl.col("is_name") | (
+    pl.col("relation").str.contains(r"prep_\w+$") & pl.col("text").str.contains(r"^(\p{Lu}\p{Ll}+ ?)+$")
+) & (pl.col("type") != "time")
+"""Whether an argument is a name. The tagger takes some for plurals, as it does "Leeds"."""
+HAS_ARTICLE = pl.col("determiner").str.starts_with("the ")
+IS_SUBJECT = pl.col("relation") == "nsubj"
+IS_WHERE = pl.col("relation").str.contains(r"prep_(in|near|outside)$")
+IS_LIGHT = pl.col("verb").is_in([*LIGHT, "according_to"])
+
+
+def is_patient(arguments: pl.DataFrame) -> pl.Expr:
+    """Whether something befalls an argument: it is an object, or the subject of a verb that takes none."""
+    transitive = [verb for verb in arguments["verb"].unique() if "transitive" in entry(verb)[0]]
+    relation = pl.col("relation")
+    return (
+        (relation == "dobj")
+        | (IS_NOUN & relation.is_in(["nsubj", "poss", "prep_of", "prep_to"]))
+        | ((relation == "nsubj") & ~pl.col("verb").is_in(transitive))
+    )
+
+
+def is_proper(named: pl.DataFrame) -> pl.Expr:
+    """Whether what the tagger took for a name is one: it has a capital, and is more than one common word."""
+    name = pl.col("name")
+    is_place = (pl.col("type") == "place") | IS_WHERE
+    common = [word for word in named["name"].unique() if entry(word.lower())[0]]
+    return name.str.contains(r"^\p{Lu}") & (~name.is_in(common) | (name.str.contains(r"\p{Ll}") & is_place))
+
+
+def is_full_name(name: pl.Expr) -> pl.Expr:
+    """Whether it has two to four capitalised words, as a person's name does."""
+    return name.str.contains(r"^(\p{Lu}[\p{L}.'-]+ ){1,3}\p{Lu}[\p{L}'-]*\p{Ll}$")
+
+
+def names_a_thing(named: pl.DataFrame) -> pl.Expr:
+    """Whether a name ends in an acronym or in a noun such as "Bureau", which a person's doesn't."""
+    nouns = [word for word in named["lemma"].unique() if entry(word)[1] in ("group", "artifact")]
+    return pl.col("lemma").is_in(nouns) | pl.col("name").str.contains(r"\p{Ll}.* \p{Lu}{3,}$")
+
+
+def bare_name(phrase: pl.Expr) -> pl.Expr:
+    """A name without its article or its possessive ending."""
+    return phrase.str.replace(r"(?i)^(the|an?) ", "").str.replace(r"(?i)['\u2019]s?$", "")
+
+
+def sex(text: str) -> tuple[str, int, int] | None:
+    """The one sex that a text's nouns, or else its pronouns, give its people, and the first word's span."""
+    found = list(_NOUNS_OF_SEX.finditer(text)) or list(_PRONOUNS_OF_SEX.finditer(text))
+    return (
+        (str(found[0].lastgroup), *found[0].span()) if len({word.lastgroup for word in found}) == 1 else None
+    )

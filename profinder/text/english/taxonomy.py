@@ -1,0 +1,81 @@
+"""WordNet's hierarchy of nouns, and each word's senses in it. `experiments/taxonomy.py` derives the table.
+
+A synset is known by its number. A verb's senses are those of the nouns for what it does, so "strain" is
+below "injury" as a verb too.
+"""
+
+import functools
+import gzip
+import math
+from collections import Counter
+from importlib.resources import files
+from typing import NamedTuple
+
+# In synsets. Larger classes, such as "artifact", "change" and "group", say too little.
+_LARGEST_CLASS, _BROAD = 2000, 150
+_SETTINGS = {"measure", "relation", "location", "shape"}  # Units, times and directions are no categories.
+_VAGUE = {"thing", "part", "way", "process", "phenomenon", "change", "unit", "covering", "agent", "matter"}
+
+
+class _Table(NamedTuple):
+    """Each synset's name and hypernym, and each word's senses as a noun, as a verb, and its outcomes."""
+
+    names: list[str]
+    parents: list[int]
+    words: dict[str, str]
+
+
+@functools.cache
+def _table() -> _Table:
+    content = files("profinder.text.english").joinpath("data/taxonomy.tsv.gz").read_bytes()
+    synsets, words = (
+        [line.split("\t", 1) for line in part.splitlines()]
+        for part in gzip.decompress(content).decode().split("\n\n")
+    )
+    return _Table([name for name, _ in synsets], [int(parent) for _, parent in synsets], dict(words))
+
+
+def _field(word: str, at: int) -> list[str]:
+    return _table().words.get(word, "\t\t").split("\t")[at].split()
+
+
+def senses(word: str, *, is_verb: bool) -> dict[int, float]:
+    """The word's synsets, each with its share of the word's uses in general English."""
+    weights = {int(s): int(n) for s, n in (sense.split(":") for sense in _field(word, int(is_verb)))}
+    return {synset: weight / sum(weights.values()) for synset, weight in weights.items()}
+
+
+def outcomes(word: str) -> list[str]:
+    """A key for what befalls the word's patient, and one for what that is a way of.
+
+    "Kill", "die" and "fatality" have the same first key, which is the second of "murder".
+    """
+    return _field(word, 2)
+
+
+def name(synset: int) -> str:
+    return _table().names[synset]
+
+
+def aptness(synset: int) -> float:
+    """From 0 to 1, how well a class would name a column. Narrow ones of things or conditions do best."""
+    size, above = sizes()[synset], {name(other) for other in path(synset) if sizes()[other] > _BROAD}
+    is_abstract = "abstraction" in above and "condition" not in above
+    if size > (_BROAD if is_abstract else _LARGEST_CLASS) or above & _SETTINGS or name(synset) in _VAGUE:
+        return 0.0
+    return (0.5 if is_abstract or "person" in above else 1) * (1 - 0.05 * math.log(size))
+
+
+@functools.cache
+def path(synset: int) -> tuple[int, ...]:
+    """The synset, and all that are above it."""
+    return (synset, *path(_table().parents[synset])) if synset >= 0 else ()
+
+
+@functools.cache
+def sizes() -> Counter[int]:
+    """How many synsets each one has below it, itself included."""
+    counts, parents = Counter(range(len(_table().parents))), _table().parents
+    for synset in reversed(range(len(parents))):  # A hypernym is numbered before its hyponyms.
+        counts[parents[synset]] += counts[synset]
+    return counts
