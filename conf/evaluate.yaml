@@ -7,9 +7,10 @@ defaults:
 hydra:
   help:
     template: |
-      Score ProFinder against an annotated corpus, beside plain baselines.
+      Score ProFinder against a coded sheet or an annotated corpus, beside plain baselines.
 
       Examples:
+        profinder evaluate data.path=coded.xlsx codebook=codebook.yaml
         profinder evaluate data.path=gold.jsonl                   (trains on its texts, with the defaults)
         profinder evaluate data.path=gold.jsonl model=run/model
 

@@ -36,6 +36,14 @@ VARIANTS = {
     "no encoder": "encoder=none",
     "no growth": "learning.grow=false",
 }
+SHEETS = dict(zip(trials.SHEETS, ("gas", "breaches", "mines", "storms"), strict=True))
+SHEET_VARIANTS = {
+    "**ProFinder**": "",
+    "the start alone": START,
+    "no stickiness in the chain": "model.stickiness=0",
+    "with a cycle of split-merge": "learning.cycles=1",
+    "no encoder": "encoder=none",
+}
 MUC4 = {
     **{name: f"muc4 {overrides}".strip() for name, overrides in VARIANTS.items()},
     "no ties between mentions": "muc4 emissions.entity_caseframes=0 emissions.other_caseframes=0",
@@ -55,6 +63,7 @@ CASIE = {
 }
 # They run in this order: the headline's first, and last Reuters, which is a long parse for one line.
 ROWS = list(dict.fromkeys([
+    *(f"{sheet} {overrides}".strip() for overrides in SHEET_VARIANTS.values() for sheet in SHEETS),
     "muc4", "casie", *ANNOTATED, "muc4 baseline=caseframes", "casie baseline=caseframes", "gum",
     *(f"{corpus} {overrides}".strip() for overrides in VARIANTS.values() for corpus in ANNOTATED),
     *CASIE.values(), *MUC4.values(), "kinds casie", "kinds reuters",
@@ -94,6 +103,9 @@ class Tables:
         ]
         return {
             "headline": self.headline,
+            "rediscovery": lambda: self.rediscovery(SHEET_VARIANTS),
+            "rediscovered": lambda: self.rediscovery(dict(list(SHEET_VARIANTS.items())[:1])),
+            "columns": self.coded_columns,
             "cells": lambda: self.by_part("cells", ANNOTATED, "baseline: a column a lemma or caseframe"),
             "events": lambda: self.by_part("events", ["inscript", "crudeoil"], "baseline: an event a lemma"),
             "order": self.order,
@@ -131,6 +143,28 @@ class Tables:
             rows = (corpus, f"{corpus} {START}", f"{corpus} baseline=caseframes")
             lines.append([title, *(self.cell(row, key) for row in rows)])
         return markdown_table(["F1 on", "ProFinder", "the start alone, without EM", "plain baseline"], lines)
+
+    def rediscovery(self, variants: Mapping[str, str]) -> str:
+        def line(overrides: str, key: str) -> list[str]:
+            cells = [self.cell(f"{sheet} {overrides}", f"rediscovery.{key}") for sheet in SHEETS]
+            return [*cells, f"{statistics.mean(float(cell.split()[0]) for cell in cells):.1f}"]
+
+        lines = [[name, *line(overrides, "mean±")] for name, overrides in variants.items()]
+        lines.append(["baseline: the plain table", *line("", "baseline.mean")])
+        return markdown_table(["rediscovery", *SHEETS.values(), "mean"], lines)
+
+    def coded_columns(self) -> str:
+        lines = [
+            [
+                f"{title}: {name}",
+                self.cell(sheet, f"rediscovery.columns.{name}.score"),
+                f"`{match['column']}`",
+                self.cell(sheet, f"rediscovery.baseline.columns.{name}.score"),
+            ]
+            for sheet, title in SHEETS.items()
+            for name, match in self.runs(sheet)[0]["rediscovery"]["columns"].items()
+        ]
+        return markdown_table(["coded column", "ProFinder", "from, with seed 0", "plain table"], lines)
 
     def by_part(self, measure: str, corpora: Iterable[str], baseline: str) -> str:
         """Each variant's F1 on each corpus: the whole, the development part, and the rest."""

@@ -18,8 +18,11 @@ from experiments.benchmarks.running import Trial
 from profinder import pipeline, training
 from profinder.cli.launch import CONF
 from profinder.evaluation import events, kinds, summary
+from profinder.evaluation.coded_sheet import CodedSheet
 from profinder.evaluation.gold import Gold
+from profinder.evaluation.plain_table import plain_table
 from profinder.model.device import resolve_device
+from profinder.readers.codebook import ColumnSpec
 from profinder.readers.document import Document
 from profinder.settings.jobs import TrainConfig
 from profinder.store.datasets import Source, locate
@@ -32,10 +35,17 @@ from profinder.training import TrainOptions
 
 SEEDS = range(5)
 ANNOTATED = ("inscript", "crudeoil", "phee", "gum")
+SHEETS = ("gas_pipelines", "health_breaches", "mine_accidents", "storm_events")
 PHEE_TRAINING = 2898
 GUM = Source("gum-news", "https://github.com/UniversalDependencies/UD_English-GUM", None)
 REUTERS = Source("reuters21578", "https://kdd.ics.uci.edu/databases/reuters21578/", None)
-_AFTER_FEATURES = ("learning.first_iterations=", "learning.grow_iterations=", "learning.grow=")
+_AFTER_FEATURES = (
+    "learning.first_iterations=",
+    "learning.grow_iterations=",
+    "learning.grow=",
+    "learning.cycles=",
+    "model.stickiness=",
+)
 
 Metrics = dict[str, Any]
 Scorer = Callable[[TrainedModel, int], Metrics]
@@ -45,7 +55,7 @@ Scorer = Callable[[TrainedModel, int], Metrics]
 def configured(row: str) -> TrainConfig:
     """The config that `profinder train` would have for this row."""
     corpus, *overrides = row.split()
-    overrides = overrides if corpus in ANNOTATED else [f"+experiment={corpus}", *overrides]
+    overrides = overrides if corpus in (*ANNOTATED, *SHEETS) else [f"+experiment={corpus}", *overrides]
     with initialize_config_dir(str(CONF), version_base="1.3"):
         tree: Any = OmegaConf.to_container(compose("train", overrides), resolve=True)
     return TrainConfig.from_tree(tree)
@@ -64,7 +74,10 @@ def run(rows: Sequence[str]) -> list[list[Metrics]]:
     configs = [configured(f"{row} device=cpu n_jobs=1") for row in rows]
     if configs[0].baseline.name:  # Baselines have no randomness.
         return [[Trial(config).score_baseline()] for config in configs]
-    parsed, score = _annotated(corpus, configs[0]) if corpus in ANNOTATED else benchmark(configs[0])
+    if corpus in SHEETS:
+        parsed, score = _coded(corpus, configs[0])
+    else:
+        parsed, score = _annotated(corpus, configs[0]) if corpus in ANNOTATED else benchmark(configs[0])
     by_seed = [[score(trained, seed) for trained in train(parsed, configs, seed)] for seed in SEEDS]
     return [list(runs) for runs in zip(*by_seed, strict=True)]
 
@@ -114,6 +127,27 @@ def _annotated(corpus: str, config: TrainConfig) -> tuple[Parsed, Scorer]:
             metrics[name] = summary.cell_measures(gold.roles.filter(is_inside), part)
             metrics[name] |= summary.event_measures(gold.triggers.filter(is_inside), part)
         return metrics
+
+    return parsed, score
+
+
+def _coded(name: str, config: TrainConfig) -> tuple[Parsed, Scorer]:
+    """A coded sheet's parsed texts, and a scorer of rediscovery."""
+    folder = locate(Source("sheets", "the agencies in docs/results.md", None))
+    kinds = json.loads((folder / "columns.json").read_bytes())[name]
+    types = {"labels": "category", "numbers": "count"}
+    codebook = {
+        title: ColumnSpec(type=types.get(kind, kind), many=kind in types)
+        for title, (kind, _) in kinds.items()
+    }
+    coded = CodedSheet.read(folder / f"{name}.csv", config.data, codebook)
+    parsed, baseline = pipeline.parse(coded.sheet.documents, Parser(config.clauses, config.n_jobs)), {}
+
+    def score(trained: TrainedModel, seed: int) -> Metrics:
+        assigned = Partition.joined(list(pipeline.assign(trained, parsed.partitions)))
+        table = pipeline.tabulate(pipeline.with_columns(trained, parsed, [assigned]), [], config.output)
+        baseline.update(baseline or coded.scores(plain_table(assigned)))  # No model changes it.
+        return {"rediscovery": coded.measure(table, assigned, baseline)}
 
     return parsed, score
 

@@ -18,7 +18,7 @@ commands:
   fill       fill in a sheet's columns from a few typed rows
   edit       merge, drop or rename a saved model's frames and slots, or undo that
   rename     give names to a saved model's frames, events and slots
-  evaluate   score against an annotated corpus of your own
+  evaluate   score against a coded sheet or an annotated corpus of your own
   framenet   train a FrameNet role tagger, which can name events and slots for you
   semframe   build classes of verbs from WordNet and a dictionary
   verb       look a verb up in those classes

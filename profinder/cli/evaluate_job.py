@@ -1,35 +1,60 @@
-"""One evaluation job: a model, saved or trained here with the defaults, against a user's annotations."""
+"""`profinder evaluate`: a model, saved or trained here with the defaults, against a user's own labels."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from profinder import pipeline
 from profinder.cli.job import Job
-from profinder.evaluation import summary
-from profinder.evaluation.gold import Gold
+from profinder.evaluation import coded_sheet, summary
+from profinder.evaluation.coded_sheet import CodedSheet
+from profinder.evaluation.gold import Gold, is_annotated
+from profinder.evaluation.plain_table import plain_table
 from profinder.model.device import resolve_device
+from profinder.readers.codebook import read_codebook
+from profinder.readers.document import Document
 from profinder.report.markdown import markdown_table
-from profinder.settings.jobs import EvaluateConfig
+from profinder.report.terminal import printable
+from profinder.settings.jobs import EvaluateConfig, OutputSettings
 from profinder.settings.model import Settings
 from profinder.store.files import write_json
 from profinder.store.tables import Partition
+from profinder.text.parsed import Parsed
 from profinder.text.parsing import Parser
 from profinder.trained.model import TrainedModel
 from profinder.training import TrainOptions
 
 
 def run(job: Job, config: EvaluateConfig) -> None:
-    device, gold = resolve_device(config.device), Gold.read(Path(str(config.data.path)).expanduser())
-    trained = TrainedModel.load(Path(config.model).expanduser()).to(device) if config.model else None
+    path = Path(str(config.data.path)).expanduser()
     with job.claimed([]) as folder:
-        settings = Settings()
-        parser = Parser(trained.featuriser.settings if trained else settings.clauses, config.n_jobs)
-        parsed = pipeline.parse(gold.documents, parser, config.data.partition_size)
-        trained = trained or pipeline.train(parsed, TrainOptions(settings, config.seed, device)).trained
-        assigned = Partition.joined(list(pipeline.assign(trained, parsed.partitions)))
-        measures = summary.measure(gold, trained, assigned, config.seed)
+        if config.codebook is None and is_annotated(path):
+            gold = Gold.read(path)
+            trained, parsed, assigned = _apply(config, gold.documents)
+            measures = summary.measure(gold, trained, assigned, config.seed)
+            table = markdown_table(summary.HEADER, summary.rows(measures))
+        else:
+            coded = CodedSheet.read(
+                path, config.data, read_codebook(config.codebook) if config.codebook else {}
+            )
+            trained, parsed, assigned = _apply(config, coded.sheet.documents)
+            trained = pipeline.with_columns(trained, parsed, [assigned])
+            incidents = pipeline.tabulate(trained, [assigned], OutputSettings())
+            measures = {
+                "rediscovery": coded.measure(incidents, assigned, coded.scores(plain_table(assigned)))
+            }
+            table = markdown_table(coded_sheet.HEADER, coded.rows(measures["rediscovery"]))
         write_json(folder.staging / "metrics.json", {"sizes": trained.sizes | parsed.sizes, **measures})
         folder.commit()
     sizes = "{frames} frames, {events} events and {slots} slots".format(**trained.sizes)
-    print(f"{sizes}, against the file's own labels:\n")
-    print(markdown_table(summary.HEADER, summary.rows(measures)))
+    print(f"{sizes}, against the file's own labels:\n\n{printable(table)}")
     print(f"More is in {job.folder / 'metrics.json'}")
+
+
+def _apply(config: EvaluateConfig, documents: Iterable[Document]) -> tuple[TrainedModel, Parsed, Partition]:
+    """The model, the parsed texts, and their assignments. Training sees nothing but the texts."""
+    device, settings = resolve_device(config.device), Settings()
+    trained = TrainedModel.load(Path(config.model).expanduser()).to(device) if config.model else None
+    parser = Parser(trained.featuriser.settings if trained else settings.clauses, config.n_jobs)
+    parsed = pipeline.parse(documents, parser, config.data.partition_size)
+    trained = trained or pipeline.train(parsed, TrainOptions(settings, config.seed, device)).trained
+    return trained, parsed, Partition.joined(list(pipeline.assign(trained, parsed.partitions)))

@@ -71,6 +71,11 @@ class Gold(NamedTuple):
         )
 
 
+def is_annotated(path: Path) -> bool:
+    """Whether a file is JSON Lines, as an annotated corpus is, and so is not taken for a sheet."""
+    return path.suffix.lower() in (".jsonl", ".ndjson", ".json", ".txt")
+
+
 def _optional(value: object) -> str | None:
     return None if value is None else str(value)
 

@@ -171,8 +171,9 @@ class FillConfig(Machine):
 class EvaluateConfig(Machine):
     data: DataSettings = field(default_factory=DataSettings)
     model: PathName | None = setting(None, "A run's model folder; null trains one on the texts")
+    codebook: PathName | None = setting(None, "A YAML file with the types of a coded sheet's columns")
     seed: int = setting(0, "Of that training, and of the baseline for kinds", ge=0)
 
     def check_complete(self) -> None:
         if self.data.path is None:
-            raise ProFinderError("Name the annotated corpus, as in: profinder evaluate data.path=gold.jsonl")
+            raise ProFinderError("Name a coded sheet or an annotated corpus, as in: data.path=coded.xlsx")
