@@ -8,11 +8,13 @@ from torch import Tensor
 from experiments.benchmarks.benchmark import FINDINGS
 from profinder.features.selection import as_modelled
 from profinder.model.emissions import EVENT_HEAD
+from profinder.settings.jobs import EvaluationSettings
 from profinder.store.tables import Partition, join, look_up_ids
 from profinder.trained.assignments import IS_CONTENT, shares
 from profinder.trained.model import TrainedModel
 
 TRIGGER_PROBABILITY = 0.2
+_TYPES = {"person": "person/org", "organisation": "person/org", "object": "object", "place": "place"}
 
 
 def head_given_frame(trained: TrainedModel) -> Float[Tensor, "word frame"]:
@@ -33,17 +35,21 @@ def paper_relevance(trained: TrainedModel, partition: Partition) -> pl.DataFrame
     return long.group_by("document", "frame").agg(relevance=pl.when(is_trigger.any()).then(pl.mean("value")))
 
 
-def findings(trained: TrainedModel, partition: Partition, document_filter: str) -> pl.DataFrame:
+def findings(trained: TrainedModel, partition: Partition, settings: EvaluationSettings) -> pl.DataFrame:
     """The arguments that are in content slots, with the columns of `FINDINGS`.
 
     Unless the filter is the paper's, relevance is the frame's expected share of the document's clauses.
     """
     partition = as_modelled(partition)  # Gold lemmas are spaCy's, as the model's are.
-    if document_filter == "paper":
+    if settings.filter == "paper":
         relevance = paper_relevance(trained, partition)
     else:
         relevance = shares(partition).rename({"share": "relevance"})
     found = join(partition.arguments.filter("modelled", IS_CONTENT), relevance, ["document", "frame"])
+    if settings.split_by_type:
+        found = found.with_columns(
+            slot=pl.col("slot") + " " + pl.col("type").replace_strict(_TYPES, default="other")
+        )
     return as_guesses(partition, found).select(FINDINGS)
 
 

@@ -42,7 +42,7 @@ class Trial:
     def score(self, trained: TrainedModel, assigned: Iterable[Partition]) -> dict[str, Any]:
         """The model's scores, on rank 0. Each rank passes its `assigned` partitions of `scored`."""
         found = ranks.gather(
-            [findings(trained, partition, self._config.evaluation.filter) for partition in assigned]
+            [findings(trained, partition, self._config.evaluation) for partition in assigned]
         )
         if ranks.rank():
             return {}

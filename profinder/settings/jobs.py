@@ -86,6 +86,7 @@ class EvaluationSettings(Section):
     filter: Literal["frames", "paper"] = setting(
         "frames", "MUC-4's document filter: frames, or paper for equations 3 and 4"
     )
+    split_by_type: bool = setting(False, "Divide each slot by its fillers' types before the mapping")
     min_specificity: float = setting(0.03, "MUC-4 guesses no argument with less", ge=0, le=1)
     labelled_documents: int = setting(
         0, "Learn MUC-4's roles as columns, from this many keys alone", ge=0, le=1300
