@@ -42,7 +42,6 @@ SHEET_VARIANTS = {
     "the start alone": START,
     "no stickiness in the chain": "model.stickiness=0",
     "with a cycle of split-merge": "learning.cycles=1",
-    "no encoder": "encoder=none",
 }
 MUC4 = {
     **{name: f"muc4 {overrides}".strip() for name, overrides in VARIANTS.items()},

@@ -100,9 +100,8 @@ def commit(run: Run, outcome: Outcome) -> None:
     run.tracker.model(trained.history, trained.frames, run.job.folder / "model")
     run.tracker.metrics(outcome.metrics)
     print(summary(trained.content_frames, trained.kinds), end="\n\n")
-    print(
-        f"Open {run.job.folder / 'report.html'}\nincidents.xlsx, the other tables and the model are beside it."
-    )
+    print(f"Open {run.job.folder / 'report.html'}")
+    print("incidents.xlsx, the other tables and the model are beside it.")
 
 
 def result_names(config: TrainConfig) -> list[str]:

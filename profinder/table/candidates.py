@@ -61,8 +61,10 @@ class Proposer:
         """A factor for how well the evidence suits a column of its sort."""
         share = evidence["document"].n_unique() / self._n_documents
         match candidate.sort:
-            case "class" | "role":
+            case "class":
                 return _worth(self._topicality.of_values(evidence))
+            case "role":
+                return _worth(self._topicality.of_values(evidence)) * min(1.5 * _earliness(evidence), 1)
             case "mention" if share < 1:
                 lift = self._topicality.of_presence(evidence) / (1 - share)
                 return _worth(lift) * 4 * share * (1 - share) * _earliness(evidence)
@@ -100,9 +102,8 @@ class Proposer:
         yield Candidate(Column("activity", "category", ["during"]), "value", 0.6)
         yield Candidate(self._names("organisation"), "name")
         for source in ("person", "named object"):  # Where few texts have one, they are mostly mistyped.
-            yield Candidate(
-                self._names(source), "name", min(2.5 * self._size([source]) / self._n_documents, 1)
-            )
+            share = self._size([source]) / self._n_documents
+            yield Candidate(self._names(source), "name", min(2.5 * share, 1) ** 2)
 
     def _people(self) -> Iterator[Candidate]:
         """A count and a name for each thing that befalls people, from all the words for it."""
@@ -182,7 +183,8 @@ class Proposer:
     def _classes(self) -> Iterator[Candidate]:
         """A column for each class of words. Its own name, as "injury" under "injury", is no value."""
         for name, sources, quality in word_classes(self._words):
-            sources = [source for source in sources if name[:5] != source.partition(":")[2][:5]]
+            stems = {word[:5] for word in name.split()}
+            sources = [source for source in sources if source.partition(":")[2][:5] not in stems]
             if quality >= _LEAST_QUALITY and self._size(sources) >= 2 * self._least:
                 yield Candidate(Column(name, "words", sources), "class", quality)
 

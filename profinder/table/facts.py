@@ -37,7 +37,7 @@ FACTS = pl.Schema({
 })  # fmt: skip
 _VALUES = {
     "document": int, "start": int, "end": int, "kind": str, "number": float, "unit": str,
-    "time": str, "date": str, "is_early": bool,
+    "time": str, "date": str, "is_early": bool, "is_bound": bool,
 }  # fmt: skip
 _LEAST_SHOWN = 3
 _OPENING = 200  # In characters. It is the first half of a longer text.
@@ -93,11 +93,15 @@ def _values(documents: pl.DataFrame) -> pl.DataFrame:
         for v in values:
             date = resolve_date(v.text, written, order=given or order or usual) if v.kind == "date" else None
             is_early = v.start <= max(_OPENING, len(text) / 2)
-            rows.append((number, v.start, v.end, v.kind, v.number, v.unit, v.time, date, is_early))
+            is_bound = grammar.is_bound(text, v.start, v.kind)
+            rows.append((number, v.start, v.end, v.kind, v.number, v.unit, v.time, date, is_early, is_bound))
     return pl.DataFrame(rows, _VALUES, orient="row")
 
 
 def _stated_values(values: pl.DataFrame, arguments: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    bounds = values.filter("is_bound").select("document", value_number="number")
+    arguments = arguments.join(bounds, on=bounds.columns, how="anti", maintain_order="left")
+    values = values.filter(~pl.col("is_bound"))
     date = pl.col("date").str.replace(r"^-", "XXXX")  # As ISO 8601-2 writes an unknown year.
     early = values.filter("is_early")  # A later date or time is mostly that of a repair, a report or a trial.
     dates = early.filter(date.str.contains(r"^(\d{4}-\d\d|\w{4}-\d\d-\d\d)$"))
@@ -135,14 +139,16 @@ def _names(named: pl.DataFrame) -> Iterator[pl.DataFrame]:
     is_group = (kind == "organisation") | ((kind == "person") & grammar.HAS_ARTICLE & ~is_phrase)
     acts = grammar.IS_SUBJECT & (is_group | ~kind.is_in(["person", "place", "time"]))
     organisations = named.filter(~is_where, ~name.str.contains(r"\d"), is_group | (acts & is_phrase))
-    yield _facts(
-        organisations, "organisation", value="name", rank=2 * is_acronym.cast(int) + (~acts).cast(int)
-    )
+    rank = 2 * is_acronym.cast(int) + (~acts).cast(int)
+    yield _facts(organisations.filter(acts | ~is_acronym), "organisation", value="name", rank=rank)
     yield _facts(named.filter(is_person, type="person"), "person", value="name")
     yield _facts(named.filter(~is_where, ~acts, type="object"), "named object", value="name")
 
 
 def _counts(clauses: pl.DataFrame, arguments: pl.DataFrame, values: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    arguments = arguments.with_columns(
+        type=pl.when(grammar.IS_HUMAN).then(pl.lit("person")).otherwise("type")
+    )
     counted = arguments.filter("happened", _IS_COUNTED, pl.col("referent").str.contains(_WORD))
     counted = counted.filter(pl.col("type") != "number")
     noun = pl.col("head").str.to_lowercase()
@@ -184,7 +190,8 @@ def _words(clauses: pl.DataFrame, arguments: pl.DataFrame) -> Iterator[pl.DataFr
     heads = clauses.with_columns(verb=lemma).filter(lemma.str.contains(_WORD), ~grammar.IS_LIGHT)
     category = pl.when(grammar.IS_NOUN).then(pl.lit("noun:")).otherwise(pl.lit("verb:"))
     yield _facts(heads, category + lemma, value=word)
-    yield _facts(heads.filter(IS_CONTENT, ~grammar.IS_STATE), "event:" + lemma, value=word)
+    events = heads.filter(IS_CONTENT, ~grammar.IS_STATE, ~grammar.IS_ATTRIBUTIVE)
+    yield _facts(events, "event:" + lemma, value=word)
     yield _facts(heads.filter("happened", grammar.IS_ONGOING), "during", value="label")
 
     fillers = arguments.filter(pl.col("type") != "pronoun")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import torch
 
@@ -17,9 +17,6 @@ from profinder.store.tables import Partition
 from profinder.text.tabulation import clauses_of
 from profinder.trained.description import Vote
 from profinder.trained.model import TrainedModel
-
-if TYPE_CHECKING:
-    pass
 
 _LEAST_VOTES = 3
 _CLAUSES = 20_000
@@ -52,7 +49,7 @@ class Namer:
             clauses, tagged = clauses_of(partition), []
             while some := list(islice(clauses, _CLAUSES)):
                 tagged += self._tagger.tag(some)
-            members = [*partition.clauses["event"], *partition.arguments["slot"]]
+            members = [*partition.clauses["event"], *partition.arguments.drop_nulls("model_lemma")["slot"]]
             names = [*(tags.frame for tags in tagged), *(role for tags in tagged for role in tags.roles)]
             votes = Counter(zip(members, names, strict=True))
             yield from ((member, name, count) for (member, name), count in votes.items() if member)

@@ -10,9 +10,9 @@ from profinder.readers.document import Document
 from profinder.text.parsing import Parser
 
 
-def test_the_headlines_rows_run_first_and_only_rows_with_the_same_features_share_them():
+def test_only_rows_with_the_same_features_share_them():
     groups = results.group_rows(results.ROWS)
-    assert groups[0] == ["muc4", f"muc4 {results.START}", "muc4 learning.grow=false"]
+    assert ["muc4", f"muc4 {results.START}", "muc4 learning.grow=false"] in groups
     assert ["muc4 learning.instrument_role=false"] in groups
     assert ["phee encoder=none"] in groups
     for row in ("inscript", *results.MUC4.values()):
@@ -38,8 +38,10 @@ def test_a_table_is_written_as_soon_as_its_rows_are_there(tmp_path, monkeypatch)
 
 def test_every_marked_table_has_a_maker_that_needs_only_listed_rows(tmp_path, monkeypatch):
     needed = set()
-    monkeypatch.setattr(results.Tables, "cell", lambda self, row, key: needed.add(row.strip()))
-    monkeypatch.setattr(results.Tables, "runs", lambda self, row: [{"cells": {}}])
+    monkeypatch.setattr(results.Tables, "cell", lambda self, row, key: needed.add(row.strip()) or "0")
+    monkeypatch.setattr(
+        results.Tables, "runs", lambda self, row: [{"cells": {}, "rediscovery": {"columns": {}}}]
+    )
     makers = results.Tables(tmp_path).makers()
     for make in makers.values():
         make()

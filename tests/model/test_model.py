@@ -90,7 +90,7 @@ def test_a_new_emission_is_saved_with_no_other_edit(tmp_path, device):
         ("model.json", lambda b: b.replace(b'"n_frames": 2', b'"n_frames": 3'), "damaged"),
         (
             "model.json",
-            lambda b: b.replace(b'"format_version": 2', b'"format_version": 99'),
+            lambda b: b.replace(b'"format_version": ', b'"format_version": 9'),
             "Upgrade ProFinder",
         ),
         ("*.safetensors", lambda b: b[:-8], "damaged"),

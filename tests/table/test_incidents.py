@@ -140,9 +140,9 @@ def test_a_model_that_has_no_columns_chooses_them_from_the_texts(name):
     sheet = pd.read_csv(SAMPLE_SHEET).dropna(ignore_index=True)
     table = ProFinder.load(ROOT / "tests" / "released" / name, device="cpu").incidents(sheet.Report)
     assert table.kind.notna().all()
-    assert (table.place == sheet.Town).mean() > 0.7 and (
-        table["injured (count)"] == sheet.Injured
-    ).mean() > 0.7
+    assert (table.place == sheet.Town).mean() > 0.7
+    counts = table["injured (count)"].dropna()
+    assert len(counts) > 0.8 * len(sheet) and counts.tolist() == sheet.Injured[counts.index].tolist()
 
 
 @pytest.fixture(scope="module")

@@ -15,7 +15,13 @@ _NOUNS_OF_SEX = re.compile(
     re.I,
 )
 _PRONOUNS_OF_SEX = re.compile(r"\b(?:(?P<male>he|him|his)|(?P<female>she|her))\b", re.I)
+_BOUNDS = {
+    "time": re.compile(r"(?<!shortly )(?<!just )\b(before|after|by|until|till|through)\s+$", re.I),
+    "amount": re.compile(r"\b(over|under|above|below|than|exceed\w*|excess of|threshold of)\s+$", re.I),
+}
 IS_SINGULAR = pl.col("determiner").str.contains(r"NNP?$") | pl.col("lemma").is_in(["he", "him", "she", "her"])
+IS_HUMAN = pl.col("lemma").is_in(["he", "him", "she", "her", "people"])
+"""Whether an argument is surely a person, though the narrow rules give it another type."""
 IS_NOUN = pl.col("form").str.starts_with("NN")
 """Whether a clause's head is a noun."""
 IS_STATE = pl.col("form").str.starts_with("JJ")
@@ -26,6 +32,8 @@ IS_ONGOING = (
     & _BEFORE_HEAD.str.contains(r"(?i)(^|\b(was|were|while|whilst|when|process of)\s+)$")
 )
 """Whether a clause tells what was going on, as in "while lifting" and "he was walking"."""
+IS_ATTRIBUTIVE = pl.col("label").str.ends_with("ed") & _BEFORE_HEAD.str.contains(r"(?i)\b(an?|the|by)\s+$")
+"""Whether a participle only describes a noun, as in "a trained spotter"."""
 IS_FURTHER = pl.col("text").str.contains(r"(?i)\b(others?|another|additional|more(\s+[^t]|$)|a second)\b")
 TURNS_TO_ANOTHER = pl.col("sentence_text").str.contains(
     r"(?i)^\W*(separately|elsewhere|in (a separate|an unrelated|another|a second)\b)"
@@ -54,9 +62,14 @@ def is_patient(arguments: pl.DataFrame) -> pl.Expr:
 def is_proper(named: pl.DataFrame) -> pl.Expr:
     """Whether what the tagger took for a name is one: it has a capital, and is more than one common word."""
     name = pl.col("name")
-    is_place = (pl.col("type") == "place") | IS_WHERE
+
     common = [word for word in named["name"].unique() if entry(word.lower())[0]]
-    return name.str.contains(r"^\p{Lu}") & (~name.is_in(common) | (name.str.contains(r"\p{Ll}") & is_place))
+    return name.str.contains(r"^\p{Lu}") & (~name.is_in(common) | (name.str.contains(r"\p{Ll}") & IS_WHERE))
+
+
+def is_bound(text: str, start: int, kind: str) -> bool:
+    """Whether the value at `start` is only a limit, as in "before midnight" and "over $50,000"."""
+    return bool(_BOUNDS.get(kind, _BOUNDS["amount"]).search(text, max(start - 30, 0), start))
 
 
 def is_full_name(name: pl.Expr) -> pl.Expr:

@@ -14,7 +14,10 @@ from typing import NamedTuple
 # In synsets. Larger classes, such as "artifact", "change" and "group", say too little.
 _LARGEST_CLASS, _BROAD = 2000, 150
 _SETTINGS = {"measure", "relation", "location", "shape"}  # Units, times and directions are no categories.
-_VAGUE = {"thing", "part", "way", "process", "phenomenon", "change", "unit", "covering", "agent", "matter"}
+_VAGUE = {
+    "thing", "part", "way", "process", "phenomenon", "physical phenomenon", "change", "unit", "covering",
+    "agent", "matter", "consequence", "discovery",
+}  # fmt: skip
 
 
 class _Table(NamedTuple):
