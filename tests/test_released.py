@@ -88,6 +88,16 @@ def test_a_model_of_format_2_still_opens():
     assert "firefighters" in model.kinds().set_index("kind").words[model.predict(TEXTS)[0]]
 
 
+def test_a_model_of_format_3_keeps_its_columns():
+    table = load("model_format_3").incidents(["A fire killed two tenants in Leeds."])
+    assert list(table.columns[5:-1]) == [
+        "sex", "organisation", "killed (count)", "rescued (count)", "voted (count)", "seats (count)",
+        "age", "amount (USD)", "share (%)", "events", "natural phenomenon", "structure",
+        "fire/blaze (mentioned)",
+    ]  # fmt: skip
+    assert table[["place", "killed (count)"]].to_numpy().tolist() == [["Leeds", 2]]
+
+
 def test_a_checkpoint_of_format_1_still_resumes(tmp_path):
     shutil.copytree(RELEASED / "checkpoint_format_1", tmp_path / "checkpoint")
     assert train(tmp_path, f"resume={tmp_path}")["sizes"]["frames"] == 2

@@ -36,6 +36,8 @@ CELLS = [
     ("A driver and several passengers were injured.", {"injured": None}),
     ("The attack could have killed 40 people.", {"killed": None}),
     ("On 4 June 2019 at 7:40 pm, a roofer fell 20 feet in Leeds.", {"date": datetime.date(2019, 6, 4), "time": "19:40", "feet": 20, "place": "Leeds"}),
+    ("The river rose over 20 feet before midnight.", {"feet": None, "time": None}),
+    ("The wall fell shortly before 5 pm.", {"time": "17:00"}),
     ("The mill closed on March 3.", {"date": "XXXX-03-03"}),
     ("The pipe was laid in 1965 and burst.", {"date": None}),
     ("A pipe burst. " + "The crew shut the valve and waited. " * 8 + "It was repaired on 4 June 2019.", {"date": None}),
