@@ -168,7 +168,7 @@ class Proposer:
     def _of_events(self) -> Iterator[Candidate]:
         """A column of the events that best mark documents out, and one for each induced event's mention."""
         lifts = {}
-        for source in (f"event:{word}" for word in dict.fromkeys(chain(*self._events))):
+        for source in (f"main:{word}" for word in dict.fromkeys(chain(*self._events))):
             if _LEAST_DOCUMENTS <= (size := self._sizes.get(source, 0)) <= _COMMONPLACE * self._n_documents:
                 evidence = self._of([source]).unique("document", keep="first", maintain_order=True)
                 lifts[source] = self._topicality.of_presence(evidence) * size * _earliness(evidence)

@@ -10,7 +10,8 @@ A fact's `source` says what sort of fact it is, and a column takes the facts of 
 | `count:home` | How many of that noun there are |
 | `people:kill`, `name:kill` | How many people that befell, if the text says; their name |
 | `noun:knee`, `verb:strain` | That word |
-| `event:fall`, `during` | A clause's head; the verb for what was going on |
+| `event:fall`, `main:fall` | A clause's head; the same, where it opens the account and tells what happened |
+| `during` | The verb for what was going on |
 | `role:fall>prep_from:what`, `slot:F1.S3` | The thing (or `who`) in that caseframe; the entity in that slot |
 """
 
@@ -22,7 +23,7 @@ import polars as pl
 from profinder.store.tables import Partition, row_numbers
 from profinder.table.rows import PHRASE
 from profinder.table.templates import MARK
-from profinder.text.english import grammar
+from profinder.text.english import grammar, taxonomy
 from profinder.text.english.values import find_values, resolve_date
 from profinder.text.tabulation import date_order
 from profinder.trained.assignments import IS_CONTENT
@@ -40,7 +41,7 @@ _VALUES = {
     "time": str, "date": str, "is_early": bool, "is_bound": bool,
 }  # fmt: skip
 _LEAST_SHOWN = 3
-_OPENING = 200  # In characters. It is the first half of a longer text.
+_OPENING = 200  # The first characters, which are early in any text.
 _WORD = r"^\p{L}[\p{L}_-]+$"
 _IS_INNER = pl.col("relation").str.contains(".", literal=True)
 _IS_COUNTED = pl.col("value_number").is_not_null() & pl.col("value_unit").is_null()
@@ -52,7 +53,9 @@ def facts_of(partition: Partition, *, unasserted: bool = False) -> pl.DataFrame:
     With `unasserted`, the words of what didn't happen are facts too, and are marked as in "fall (averted)".
     """
     clauses = partition.clauses.with_columns(mark=MARK, label=pl.col("text").str.to_lowercase())
-    clauses = clauses.with_columns(happened=pl.col("mark") == "")
+    lengths = partition.documents["text"].str.len_chars()[partition.place(clauses)]
+    is_early = pl.col("start") <= pl.lit(lengths // 3).clip(_OPENING)
+    clauses = clauses.with_columns(happened=pl.col("mark") == "", is_early=is_early)
     is_shown = pl.col("happened") | unasserted
     of_clause = clauses[row_numbers(clauses, partition.arguments, "clause")]
     entities = partition.entities[row_numbers(partition.entities, partition.arguments, "entity")]
@@ -192,6 +195,9 @@ def _words(clauses: pl.DataFrame, arguments: pl.DataFrame) -> Iterator[pl.DataFr
     yield _facts(heads, category + lemma, value=word)
     events = heads.filter(IS_CONTENT, ~grammar.IS_STATE, ~grammar.IS_ATTRIBUTIVE)
     yield _facts(events, "event:" + lemma, value=word)
+    no_events = [noun for noun in events["lemma"].unique() if not taxonomy.is_event(noun)]
+    main = events.filter("is_early", ~grammar.IS_VAGUE, ~(grammar.IS_NOUN & lemma.is_in(no_events)))
+    yield _facts(main, "main:" + lemma, value=word)
     yield _facts(heads.filter("happened", grammar.IS_ONGOING), "during", value="label")
 
     fillers = arguments.filter(pl.col("type") != "pronoun")
@@ -204,9 +210,8 @@ def _words(clauses: pl.DataFrame, arguments: pl.DataFrame) -> Iterator[pl.DataFr
     yield _facts(
         heads, "noun:" + lemma, value=word, rank=pl.col("relation").str.ends_with("compound").cast(int)
     )
-    things = heads.filter(
-        ~_IS_INNER, ~grammar.IS_LIGHT, ~pl.col("is_name"), ~pl.col("type").is_in(["time", "number"])
-    )
+    things = heads.filter(~_IS_INNER, ~grammar.IS_LIGHT, ~grammar.IS_VAGUE, ~pl.col("is_name"))
+    things = things.filter(~pl.col("type").is_in(["time", "number"]))
     who = pl.when(pl.col("type") == "person").then(pl.lit(":who")).otherwise(pl.lit(":what"))
     yield _facts(things, "role:" + pl.col("verb") + ">" + pl.col("relation") + who, value=word, label="label")
     is_written = (

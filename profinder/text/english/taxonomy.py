@@ -48,6 +48,13 @@ def senses(word: str, *, is_verb: bool) -> dict[int, float]:
     return {synset: weight / sum(weights.values()) for synset, weight in weights.items()}
 
 
+def is_event(noun: str) -> bool:
+    """Whether the noun mostly means something that happens, as "attack" does and "health" doesn't."""
+    shares = senses(noun, is_verb=False)
+    happenings = (s for s in shares if {"event", "process", "phenomenon"} & set(map(name, path(s))))
+    return sum(shares[synset] for synset in happenings) >= 0.5 or not shares
+
+
 def outcomes(word: str) -> list[str]:
     """A key for what befalls the word's patient, and one for what that is a way of.
 
