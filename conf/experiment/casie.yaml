@@ -2,4 +2,4 @@
 data:
   benchmark: casie
 model:
-  max_slots: 200  # The protocol's cap.
+  max_slots: 200  # As on MUC-4.

@@ -22,4 +22,5 @@ model:
   stickiness: 0.9
 evaluation:
   filter: paper
+  split_by_type: true  # The slots of the paper's Figure 2 each have one type.
   min_specificity: 0.0

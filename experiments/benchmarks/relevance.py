@@ -14,7 +14,7 @@ from profinder.trained.assignments import IS_CONTENT, shares
 from profinder.trained.model import TrainedModel
 
 TRIGGER_PROBABILITY = 0.2
-_TYPES = {"person": "person/org", "organisation": "person/org", "object": "object", "place": "place"}
+_TYPES = {"person": "person/org", "organisation": "person/org", "object": "object"}
 
 
 def head_given_frame(trained: TrainedModel) -> Float[Tensor, "word frame"]:

@@ -16,6 +16,7 @@ from torch import Tensor
 from torch.nn.functional import embedding_bag
 
 from profinder.errors import ProFinderError
+from profinder.model.device import half_precision
 from profinder.model.memory import in_halves
 from profinder.settings.model import EncoderSettings
 from profinder.store.files import whole_if_folder
@@ -155,7 +156,8 @@ def _means(
     model: Any, windows: Any, places: Sequence[dict[int, range]], device: torch.device, run: range
 ) -> tuple[Int[Tensor, " word"], Float[Tensor, "word hidden"]]:
     inputs = {name: tensor[run.start : run.stop].to(device) for name, tensor in windows.items()}
-    states = model(**inputs).last_hidden_state
+    with half_precision(device):
+        states = model(**inputs).last_hidden_state.float()
     longs = functools.partial(torch.tensor, dtype=torch.long, device=device)
     words = {
         row: [at * states.shape[1] + piece for piece in pieces]

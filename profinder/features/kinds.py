@@ -4,7 +4,7 @@ import functools
 import re
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -19,17 +19,26 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 from torch import Tensor
 
+from profinder.features.kind_names import kind_names
 from profinder.store.tables import Partition
 from profinder.text.english.stop_words import STOP_WORDS
 
 Labels = NDArray[np.int64]
+Members = Float[np.ndarray, "document kind"]
+Words = list[tuple[str, float]]
+"""A text's words in order, each with its weight."""
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _MAX_DOCUMENTS, _MAX_WORDS, _MIN_WORD_SHARE = 5000, 10_000, 0.01
 _AXES, _PASSES = 40, 5
+_OPENING, _LATE_WEIGHT = (
+    300,
+    0.15,
+)  # The least length of a text's opening, and what a word far past it weighs.
 _SIZES_TO_TRY = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 18, 22, 27)
 _MIN_KIND_SIZE, _MIN_HEAD_COUNT = 8, 5
-_SHARE_OF_BEST_GAIN = 0.97
+_SHARE_OF_BEST_GAIN = 0.9
+_RUN, _EARLY_WEIGHT = 8, 0.6  # Runs of this many words are held out. Only words of this weight are predicted.
 _MIN_SCENARIO_GAIN = 0.15
 """Kinds that tell this many nats about an event's head are scenarios, each with events of its own."""
 
@@ -41,37 +50,51 @@ class Kinds:
     Attributes:
         centres: Each kind's mean direction, the largest kind first.
         gain: What the kind of a document's first half tells about an event head of its second, in nats.
+        favours_opening: Whether early words weigh more, as in all models from format 3. What happened is told
+            first, and the response, which is much alike for all kinds, later.
+        names: Models before format 3 have none.
     """
 
     words: Sequence[str]
     idf: Float[Tensor, " word"]
     centres: Float[Tensor, "word kind"]
     gain: float
+    favours_opening: bool = False
+    names: Sequence[str] = ()
 
     @classmethod
     def fit(cls, sample: Partition, n_kinds: int | None, seed: int) -> "Kinds":
-        """Cluster the sample. With no `n_kinds`, take the fewest kinds whose `gain` is nearly the best."""
+        """Cluster the sample. With no `n_kinds`, take the fewest kinds that predict unseen words well."""
         documents = sample.documents.filter(sample.count(sample.clauses) > 0)
         documents = documents.gather_every(-(-len(documents) // _MAX_DOCUMENTS))
-        texts = [_WORD.findall(text.lower()) for text in documents["text"]]
+        texts = [_words(text, favours_opening=True) for text in documents["text"]]
         words = _vocabulary(texts)
         if not words:
             return cls([], torch.zeros(0), torch.zeros(0, 1), 0.0)
-        ids, tfidf = {word: at for at, word in enumerate(words)}, TfidfTransformer(sublinear_tf=True)
-        whole = tfidf.fit_transform(_counts(texts, ids))
-        openings = tfidf.transform(_counts([tokens[: len(tokens) // 2] for tokens in texts], ids))
-        points, later = _svd_points(whole), _later_events(documents, sample.clauses)
+        ids, tfidf = {word: at for at, word in enumerate(words)}, TfidfTransformer()
+        whole = tfidf.fit_transform(_counts(texts, ids).log1p())
+
+        def gain(members: Members, seen: Sequence[Words], held_out: tuple[Labels, Labels]) -> float:
+            return _gain(
+                held_out, _kinds_by_part(tfidf.transform(_counts(seen, ids).log1p()), whole, members)
+            )
+
+        points, alternate = _svd_points(whole), _alternate_runs(texts, ids)
         found, gains = {}, {}
         sizes = [n for n in _SIZES_TO_TRY if n == 1 or n * _MIN_KIND_SIZE <= len(texts)]
         for size in [n_kinds] if n_kinds else sizes:
             found[size] = _members(whole, _clusters(points, size, seed))
-            gains[size] = _gain(later, _kinds_by_opening(openings, whole, found[size]))
+            gains[size] = gain(found[size], *alternate)
             if max(gains, key=gains.__getitem__) in list(gains)[:-4]:
                 break
         best = max(gains.values())
-        n_kinds = min(n for n, gain in gains.items() if gain >= min(best, _SHARE_OF_BEST_GAIN * best))
-        centres = normalize(whole.T @ found[n_kinds], axis=0)
-        return cls(words, torch.tensor(tfidf.idf_).float(), torch.tensor(centres).float(), gains[n_kinds])
+        n_kinds = min(n for n in gains if gains[n] >= min(best, _SHARE_OF_BEST_GAIN * best))
+        centres = torch.tensor(normalize(whole.T @ found[n_kinds], axis=0)).float()
+        halves = [text[: len(text) // 2] for text in texts]
+        on_events = gain(found[n_kinds], halves, _later_events(documents, sample.clauses))
+        kinds = cls(words, torch.tensor(tfidf.idf_).float(), centres, on_events, favours_opening=True)
+        labels = kinds.of(documents["text"]).tolist()
+        return replace(kinds, names=kind_names(sample.within(documents["document"]), labels, len(kinds)))
 
     def __len__(self) -> int:
         return self.centres.shape[1]
@@ -86,8 +109,9 @@ class Kinds:
 
     def of(self, texts: pl.Series) -> Labels:
         """Each text's kind. A text with no known word is of the largest kind."""
-        counts = _counts([_WORD.findall(text.lower()) for text in texts], self._ids)
-        counts.data = (1 + np.log(counts.data)) * self.idf.numpy()[counts.indices]
+        counts = _counts([_words(text, favours_opening=self.favours_opening) for text in texts], self._ids)
+        damped = np.log1p(counts.data) if self.favours_opening else 1 + np.log(counts.data)
+        counts.data = damped * self.idf.numpy()[counts.indices]
         return np.asarray((counts @ self.centres.numpy()).argmax(1))
 
     def distinctive_words(self, kind: int, count: int) -> list[str]:
@@ -96,16 +120,26 @@ class Kinds:
         return [self.words[at] for at in (self.centres[:, kind] - others).argsort(descending=True)[:count]]
 
 
-def _vocabulary(texts: Sequence[list[str]]) -> list[str]:
-    found = pl.Series("word", [word for tokens in texts for word in set(tokens) - STOP_WORDS], pl.String)
+def _words(text: str, *, favours_opening: bool) -> Words:
+    opening, late = max(_OPENING, len(text) / 4), _LATE_WEIGHT if favours_opening else 1
+    return [
+        (m[0], late + (1 - late) / (1 + (m.start() / opening) ** 2)) for m in _WORD.finditer(text.lower())
+    ]
+
+
+def _vocabulary(texts: Sequence[Words]) -> list[str]:
+    found = pl.Series(
+        "word", [word for words in texts for word in dict(words).keys() - STOP_WORDS], pl.String
+    )
     counts = found.value_counts().filter(pl.col("count") >= max(2, _MIN_WORD_SHARE * len(texts)))
     return counts.sort("count", "word", descending=[True, False])["word"][:_MAX_WORDS].to_list()
 
 
-def _counts(texts: Sequence[list[str]], ids: dict[str, int]) -> csr_array:
-    rows = [[ids[word] for word in tokens if word in ids] for tokens in texts]
-    columns, ends = np.array([at for row in rows for at in row], np.int32), np.cumsum([0, *map(len, rows)])
-    counts = csr_array((np.ones(len(columns)), columns, ends), shape=(len(texts), len(ids)))
+def _counts(texts: Sequence[Words], ids: dict[str, int]) -> csr_array:
+    rows = [[(ids[word], weight) for word, weight in words if word in ids] for words in texts]
+    columns, weights = np.array([pair for row in rows for pair in row]).reshape(-1, 2).T
+    ends = np.cumsum([0, *map(len, rows)])
+    counts = csr_array((weights, columns.astype(np.int32), ends), shape=(len(texts), len(ids)))
     counts.sum_duplicates()
     return counts
 
@@ -121,7 +155,7 @@ def _clusters(points: NDArray[np.float64], count: int, seed: int) -> Labels:
         return np.asarray(means.fit_predict(points), np.int64)
 
 
-def _members(tfidf: csr_array, labels: Labels) -> NDArray[np.float64]:
+def _members(tfidf: csr_array, labels: Labels) -> Members:
     """A one-hot matrix of documents by kinds, after some passes of hard EM. The largest kind is first."""
     for _ in range(_PASSES):
         sizes = np.bincount(labels)
@@ -130,10 +164,23 @@ def _members(tfidf: csr_array, labels: Labels) -> NDArray[np.float64]:
     return np.asarray(members)
 
 
-def _kinds_by_opening(openings: csr_array, whole: csr_array, members: NDArray[np.float64]) -> Labels:
-    """Each document's kind by its first half, with the document itself taken out of its kind's centre."""
+def _alternate_runs(texts: Sequence[Words], ids: dict[str, int]) -> tuple[list[Words], tuple[Labels, Labels]]:
+    """Every other run of each text's words, and pairs of a text and an early word that only the rest has."""
+    seen = [[word for at, word in enumerate(text) if at // _RUN % 2 == 0] for text in texts]
+    pairs = [
+        (row, ids[word])
+        for row, text in enumerate(texts)
+        for word in sorted({w for w, weight in text if weight > _EARLY_WEIGHT} - dict(seen[row]).keys())
+        if word in ids
+    ]
+    rows, held_out = np.array(pairs, np.int64).reshape(-1, 2).T
+    return seen, (rows, held_out)
+
+
+def _kinds_by_part(parts: csr_array, whole: csr_array, members: Members) -> Labels:
+    """Each document's kind by a part of it, with the document itself taken out of its kind's centre."""
     sums = whole.T @ members
-    fits = openings @ sums - members * np.asarray(openings.multiply(whole).sum(1)).reshape(-1, 1)
+    fits = parts @ sums - members * np.asarray(parts.multiply(whole).sum(1)).reshape(-1, 1)
     squares = (sums**2).sum(0) - members * (2 * (whole @ sums) - 1)
     return np.asarray((fits / np.sqrt(squares.clip(1e-9))).argmax(1))
 
@@ -152,14 +199,14 @@ def _later_events(documents: pl.DataFrame, clauses: pl.DataFrame) -> tuple[Label
     return numbered["index"].to_numpy(), numbered["lemma"].to_numpy()
 
 
-def _gain(later: tuple[Labels, Labels], labels: Labels) -> float:
-    """The mean of log P(head | kind) / P(head), with each document left out of its own estimates."""
-    document, head = later
-    if not len(head):
+def _gain(held_out: tuple[Labels, Labels], labels: Labels) -> float:
+    """The mean of log P(word | kind) / P(word), with each document left out of its own estimates."""
+    document, word = held_out
+    if not len(word):
         return 0.0
-    kind, n_heads = labels[document], np.bincount(document)[document]
-    cell = kind * (head.max() + 1) + head
-    overall = (np.bincount(head)[head] - 0.5) / (len(head) - n_heads + 0.5 * (head.max() + 1))
-    seen, total = np.bincount(cell)[cell] - 1, np.bincount(kind)[kind] - n_heads
+    kind, n_words = labels[document], np.bincount(document)[document]
+    cell = kind * (word.max() + 1) + word
+    overall = (np.bincount(word)[word] - 0.5) / (len(word) - n_words + 0.5 * (word.max() + 1))
+    seen, total = np.bincount(cell)[cell] - 1, np.bincount(kind)[kind] - n_words
     lifts = ((seen / overall + prior) / (total + prior) for prior in (30, 100, 300, 1000, 3000))
     return max(float(np.log(lift).mean()) for lift in lifts)

@@ -37,3 +37,12 @@ def reproducible() -> Iterator[None]:
         yield
     finally:
         torch.use_deterministic_algorithms(False)
+
+
+def half_precision(device: torch.device) -> torch.autocast:
+    """Multiply matrices in bfloat16 where the hardware has it. Emulating it would be slower than float32."""
+    if device.type == "cuda":
+        is_native = torch.cuda.get_device_capability(device) >= (8, 0)
+    else:
+        is_native = torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast(device.type, torch.bfloat16, enabled=is_native)

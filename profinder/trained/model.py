@@ -36,6 +36,8 @@ from profinder.trained.edits import Edit, ForegroundVerb
 from profinder.trained.ids import BACKGROUND, Ids
 from profinder.trained.rules import Rules
 
+_KINDS_HEADER = ("words", "gain", "favours_opening", "names")
+
 
 @dataclass(frozen=True, eq=False)
 class TrainedModel:
@@ -188,7 +190,7 @@ class TrainedModel:
             "types": featuriser.types,
             "spellings": featuriser.spellings,
             "verb_classes": featuriser.verb_classes,
-            "kinds": {"words": kinds.words, "gain": kinds.gain} if kinds else None,
+            "kinds": kinds and {key: getattr(kinds, key) for key in _KINDS_HEADER},
             "repeats": {name: sorted(keys) for name, keys in asdict(featuriser.repeats).items()},
             "rules": self.rules,
             "edits": self.edits,
