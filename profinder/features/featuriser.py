@@ -18,10 +18,10 @@ from profinder.features.encoder import pinned
 from profinder.features.kinds import Kinds
 from profinder.features.selection import majority_types, selected
 from profinder.features.spellings import fit_spellings
-from profinder.features.symbols import ARGUMENT_TYPE, FEATURES, Items, first_slot, side
+from profinder.features.symbols import ARGUMENT_TYPE, FEATURES, Items, first_slot, outcomes, side
 from profinder.features.verb_classes import VerbClasses
 from profinder.features.word_vectors import VECTORS, word_vectors
-from profinder.model.batch import FIRST_SLOT, SIDE, ClauseBatch
+from profinder.model.batch import FIRST_SLOT, OUTCOME, SIDE, ClauseBatch
 from profinder.model.emissions import (
     EVENT_HEAD,
     KIND,
@@ -179,6 +179,7 @@ class Featuriser:
             features["slot"][FIRST_SLOT] = _longs(look_up_ids(self.roles(items), roles, 0))
             is_animate = look_up(items.arguments["referent"], self.types, "").is_in(list(ANIMATE))
             features["slot"][SIDE] = _longs(items.arguments.select(side(is_animate)).to_series())
+            features["slot"][OUTCOME] = _longs(outcomes(items, self.vocabularies[EVENT_HEAD]))
         for name, columns in items.symbols(self.vocabularies).items():
             encoded = (_bags if FEATURES[name].is_bag else _first_known)(columns, self._encodings[name])
             features[FEATURES[name].owner][name] = encoded

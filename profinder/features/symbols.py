@@ -1,6 +1,6 @@
 """The symbols that events and slots emit, as columns over a partition's clauses and modelled arguments."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from profinder.model.emissions import ARGUMENT_HEAD, CASEFRAME, ENTITY_TYPE, EVE
 from profinder.settings.model import ClauseSettings
 from profinder.store.tables import Partition, row_numbers
 from profinder.text.clause import ANIMATE
-from profinder.text.english import roles
+from profinder.text.english import grammar, roles, taxonomy
 
 PERSON = "<person>"
 _BAG_SIZE = 3
@@ -149,6 +149,19 @@ ARGUMENT_TYPE = (
 def side(is_animate: pl.Series) -> pl.Expr:
     """Each argument's `batch.SIDE`: -1 for a pooled name, 0 if inanimate, or else 1 + its argument type."""
     return pl.when(pl.col("symbol") == PERSON).then(-1).when(is_animate).then(1 + ARGUMENT_TYPE).otherwise(0)
+
+
+def outcomes(items: Items, heads: Sequence[str]) -> pl.Series:
+    """Each argument's `batch.OUTCOME`. "Die" and "murder" have the id of "kill", if that is the commonest."""
+    of_outcome, ids = dict[str, int](), dict[str, int]()
+    for number, head in enumerate(heads):
+        keys = taxonomy.outcomes(head) or [head]
+        ids[head] = of_outcome.setdefault(keys[0], of_outcome.get(keys[-1], number))
+    arguments = items.arguments.with_columns(items.clauses["form"][items.arguments["item"]])
+    is_person = (pl.col("type") == "person") | ((pl.col("type") == "number") & pl.col("value_unit").is_null())
+    befalls = grammar.is_patient(arguments) & is_person & ~grammar.IS_LIGHT
+    outcome = pl.col("verb").replace_strict(ids, default=0, return_dtype=pl.Int64)
+    return arguments.select(pl.when(befalls).then(outcome).otherwise(0)).to_series()
 
 
 def first_slot(*, instruments: bool) -> pl.Expr:

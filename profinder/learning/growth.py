@@ -1,7 +1,8 @@
 """Grows a coarse model, of one event and a few broad slots a frame, into as many as the corpus supports.
 
-Each group of like event heads becomes an event. Each group of like fillers that recurs across a frame's
-documents becomes a slot, and the other fillers stay in the broad ones. Named frames stay as they are.
+Each group of like event heads becomes an event. The people whom one thing befalls become a slot, as does each
+group of like fillers, if they recur across a frame's documents. The other fillers stay in the broad slots,
+and named frames stay as they are.
 """
 
 from dataclasses import dataclass, replace
@@ -13,7 +14,7 @@ from torch import Tensor
 from torch.nn.functional import normalize, one_hot
 
 from profinder.learning.word_groups import cluster, directions, word_vectors
-from profinder.model.batch import ARGUMENT_TYPES, SIDE, ClauseBatch
+from profinder.model.batch import ARGUMENT_TYPES, OUTCOME, SIDE, ClauseBatch
 from profinder.model.emissions import ARGUMENT_HEAD, EVENT_HEAD, LIGHTNESS
 from profinder.model.frame_model import FrameModel, zero_counts
 from profinder.model.inference import Decoding, decode
@@ -137,14 +138,17 @@ class Growth:
         vectors = self._filler_vectors(side)
         word = torch.where(side < 0, 0, head * _N_SIDES + side) * (head > 0)  # A head on each side is a word.
         document = self.sample.clause_document[self.sample.argument_clause]
+        outcome = features.get(OUTCOME, 0 * frame)
         members = [(frame == number).nonzero()[:, 0] for number in range(self.n_named, layout.n_frames)]
         for similarity in (share * self.settings.slot_similarity for share in _SIMILARITY_SHARES):
             found = [
-                (at, self._filler_groups(word[at], vectors[at], document[at], similarity)) for at in members
+                (at, self._slot_groups(outcome[at], word[at], vectors[at], document[at], similarity))
+                for at in members
             ]
             if not (least := _size_needed([parts.sizes for _, parts in found], room, 0)):
                 break
-            word = word * (side == 0)  # The broad slots already tell an agent from a patient.
+            # With too little room, people stay in the broad slots, which tell an agent from a patient.
+            word, outcome = word * (side == 0), 0 * outcome
 
         for at, (member, sizes) in found:
             for number, group in enumerate(_ranked(sizes)[: int((sizes >= least).sum())], 1):
@@ -160,6 +164,26 @@ class Growth:
         sides = _SIDE_WEIGHT**0.5 * one_hot(side.clamp(min=0), _N_SIDES)
         return normalize(torch.cat([meaning, sides], 1), dim=1)
 
+    def _slot_groups(
+        self,
+        outcome: Int[Tensor, " argument"],
+        word: Int[Tensor, " argument"],
+        vectors: Float[Tensor, "argument size"],
+        document: Int[Tensor, " argument"],
+        similarity: float,
+    ) -> _Parts:
+        """One frame's people by what befalls them, where that recurs, and its other fillers by word."""
+        sizes = _documents_with(outcome, document)
+        least = max(_MIN_SLOT_SHARE * len(document[outcome > 0].unique()), _MIN_SLOT_DOCUMENTS)
+        roles = _frequent(sizes, least)
+        member = outcome.new_full(sizes.shape, -1).index_copy(0, roles, torch.arange(len(roles)).to(roles))[
+            outcome
+        ]
+        rest = member < 0
+        others = self._filler_groups(word[rest], vectors[rest], document[rest], similarity)
+        member[rest] = torch.where(others.member < 0, -1, len(roles) + others.member)
+        return _Parts(member, torch.cat([sizes[roles], others.sizes]))
+
     def _filler_groups(
         self,
         word: Int[Tensor, " argument"],
@@ -168,22 +192,23 @@ class Growth:
         similarity: float,
     ) -> _Parts:
         """Groups of one frame's fillers, with their sizes in documents. Word 0 starts none."""
-        n_words = int(word.max()) + 1 if len(word) else 1
-        pairs = (document * n_words + word).unique()
-        word_documents, lengths = (
-            torch.bincount(pairs % n_words).float(),
-            torch.bincount(pairs // n_words).float(),
-        )
+        word_documents, lengths = _documents_with(word, document), _documents_with(document, word)
+        n_words = len(word_documents)
         documents = lengths.sum() ** 2 / (lengths**2).sum().clamp(min=1)  # Passing mentions count for little.
         words = _frequent(word_documents, max(_MIN_SLOT_SHARE * float(documents), _MIN_SLOT_DOCUMENTS))
         if not len(words):
-            return _Parts(word, word_documents[:0])
+            return _Parts(torch.full_like(word, -1), word_documents[:0])
         similarity = (similarity + _SIDE_WEIGHT) / (1 + _SIDE_WEIGHT)
         groups = cluster(directions(vectors, word, n_words)[words], word_documents[words], similarity)
         group = word.new_full((n_words,), -1).index_copy(0, words, groups.member)[word]
         closeness, nearest = (vectors @ groups.centres.T).max(1)
         is_close = (closeness >= similarity) & (closeness < 1 - 1e-6)  # Words with no vector are all alike.
         return _Parts(torch.where((group < 0) & is_close, nearest, group), groups.weights)
+
+
+def _documents_with(word: Int[Tensor, " item"], document: Int[Tensor, " item"]) -> Float[Tensor, " word"]:
+    n_words = int(word.max()) + 1 if len(word) else 1
+    return torch.bincount((document * n_words + word).unique() % n_words, minlength=1).float()
 
 
 def _ranked(sizes: Float[Tensor, " item"]) -> Int[Tensor, " item"]:

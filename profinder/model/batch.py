@@ -14,6 +14,8 @@ from profinder.model.chain.potentials import Packing
 ARGUMENT_TYPES = ("subject", "object", "other")
 FIRST_SLOT = "first_slot"
 """The argument feature that says in which of a frame's slots an informed start puts the argument."""
+OUTCOME = "outcome"
+"""For a person whom something befalls, the id of the commonest event head with that outcome. Otherwise 0."""
 SIDE = "side"
 """The argument feature that keeps agents from patients in growth: for a word that is mostly of people or
 organisations, 1 plus its argument type; 0 for any other; and -1 for a pooled name, which starts no slot."""

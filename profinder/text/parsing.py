@@ -24,7 +24,8 @@ from profinder.text.tabulation import with_analyses
 _TASK = 50_000
 _WORTH_A_WORKER = 150_000
 _WORTH_CACHING = 200  # Documents.
-_USED_AFTER_PARSING = ("grammar", "statements", "taxonomy", "titles", "tokens")  # In `english/`.
+# In `english/`.
+_USED_AFTER_PARSING = ("grammar", "key_phrases", "questions", "statements", "taxonomy", "titles", "tokens")
 
 
 @functools.cache
