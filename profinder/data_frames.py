@@ -1,6 +1,7 @@
 """pandas on one side, and ProFinder's own tables on the other."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,9 +9,12 @@ import pandas as pd
 import polars as pl
 
 from profinder.errors import ProFinderError
+from profinder.filling.result import FillResult
+from profinder.filling.statuses import CHECKED, GUESSES
 from profinder.readers.sheet import Sheet
 from profinder.readers.table import Table
 from profinder.settings.jobs import DataSettings
+from profinder.store.cache import digest
 from profinder.store.tables import Partition
 from profinder.table.frame_incidents import AFTER, BEFORE, FrameTables
 
@@ -44,13 +48,14 @@ def sheet(table: pd.DataFrame, wanted: Sequence[str], text_column: str | None) -
     names = [str(label) for label in table.columns]
     if twins := [name for name in names if names.count(name) > 1]:
         raise ProFinderError(f"The data frame has two columns named {twins[0]}.")
+    recorded = table.attrs.get(GUESSES, {})
     rows = [
-        {_LABEL: str(label), **dict(zip(names, map(_plain, cells), strict=True))}
-        for label, *cells in table.itertuples(name=None)
+        {_LABEL: str(label), GUESSES: recorded.get(key), **dict(zip(names, map(_plain, cells), strict=True))}
+        for key, (label, *cells) in zip(_keys(table), table.itertuples(name=None), strict=True)
     ]
     options = DataSettings(text_column=None if text_column is None else str(text_column), id_column=_LABEL)
-    found = Sheet.of(Table(lambda: rows), "The data frame", options, [*wanted, _LABEL])
-    return Sheet(names, found.rows, found.documents)
+    found = Sheet.of(Table(lambda: rows), "The data frame", options, [*wanted, _LABEL, CHECKED, GUESSES])
+    return replace(found, names=[*names, GUESSES] if recorded else names)
 
 
 def _plain(cell: Any) -> object:
@@ -59,10 +64,20 @@ def _plain(cell: Any) -> object:
     return None if pd.api.types.is_scalar(cell) and pd.isna(cell) else cell
 
 
-def filled(table: pd.DataFrame, cells: Mapping[str, Mapping[int, object]]) -> pd.DataFrame:
-    """A copy of the table with the new cells. A column keeps its type, if they fit it."""
+def _keys(table: pd.DataFrame) -> list[str]:
+    """What a row's guesses are recorded under: its longest text, which no sorting or new index changes."""
+    return [digest(max(map(str, cells), key=len, default=""))[:16] for cells in table.itertuples(index=False)]
+
+
+def filled(table: pd.DataFrame, sheet: Sheet, found: FillResult) -> pd.DataFrame:
+    """A copy of the table with the guesses, which its `attrs` record. A column keeps its type, if they fit."""
     result, labels = table.copy(), {str(label): label for label in table.columns}
-    for name, new in cells.items():
+    marks = found.statuses.marks(found.cells, sheet)
+    result.attrs[GUESSES] = {
+        key: mark for key, mark in zip(_keys(table), marks[GUESSES], strict=True) if mark
+    }
+    in_table = {name: dict(enumerate(cells)) for name, cells in marks.items() if name in labels}
+    for name, new in (found.cells | in_table).items():
         old = table[labels[name]] if name in labels else pd.Series(None, table.index, dtype=object)
         values = pd.Series([new.get(at, cell) for at, cell in enumerate(old)], table.index, dtype=object)
         result[labels.get(name, name)] = _like(values, old) if new else old

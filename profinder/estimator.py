@@ -18,14 +18,16 @@ from profinder.cleaning.cleaner import Exclusions
 from profinder.errors import ProFinderError, ProFinderWarning, warn_about
 from profinder.filling.filler import Filler
 from profinder.filling.job import Plan, fill
+from profinder.filling.result import NOT_MEASURED
 from profinder.model.batch import ClauseBatch
 from profinder.model.device import resolve_device
 from profinder.model.inference import log_likelihood
+from profinder.readers.codebook import read_codebook
 from profinder.readers.document import Document
 from profinder.readers.parsed import from_doc
 from profinder.report.html import Report
 from profinder.settings.jobs import NameSettings, OutputSettings, TrainConfig
-from profinder.settings.model import Settings
+from profinder.settings.model import ReaderSettings, Settings
 from profinder.store.corpus import Partitions
 from profinder.store.tables import DOCUMENTS, Partition
 from profinder.table import rows, templates
@@ -64,7 +66,7 @@ class ProFinder(BaseEstimator):
         history_: A row for each pass of EM.
         guidance_: After a guided `fit`, a row for each seed, rule and example, with whether it was used.
         left_out_: A row for each text that `fit` didn't learn from, with its original or its language.
-        filling_: After `fill`, the data frames "evidence", "quality", "not_found" and "type_next".
+        filling_: After `fill`, the data frames "evidence", "quality", "labels", "not_found" and "type_next".
     """
 
     def __init__(
@@ -147,30 +149,37 @@ class ProFinder(BaseEstimator):
     def fill(
         self,
         data_frame: pd.DataFrame,
-        columns: str | Sequence[str] | None = None,
+        columns: str | os.PathLike[str] | Sequence[str] | Mapping[str, Any] | None = None,
         text_column: str | None = None,
+        *,
+        reader: str | None = ReaderSettings.name,
     ) -> pd.DataFrame:
-        """A copy with the empty rows of `columns` filled in, as the typed rows show.
+        """A copy with the open cells of `columns` filled in, as their questions and their typed cells show.
 
-        The model keeps what it learns, so later tables need no typed rows. An unfitted one is fitted first.
+        `columns` are titles, or a codebook as a dict or a YAML file. The model keeps what it learns, so later
+        tables need no typed rows. An unfitted one is fitted first. With no encoder, no `reader` is used.
         """
-        given = [columns] if isinstance(columns, str) else () if columns is None else columns
-        names, is_fitted = [str(name) for name in given], self.__sklearn_is_fitted__()
+        is_file = isinstance(columns, os.PathLike) or str(columns).lower().endswith((".yaml", ".yml"))
+        codebook = read_codebook(columns) if is_file or isinstance(columns, Mapping) else {}  # type: ignore[arg-type]
+        given = codebook or ([columns] if isinstance(columns, str) else () if columns is None else columns)
+        names, is_fitted, settings = list(map(str, given)), self.__sklearn_is_fitted__(), self._settings()  # type: ignore[arg-type]
         saved = Filler(self._trained).saved_columns if is_fitted else {}
         sheet = data_frames.sheet(data_frame, names or list(saved), text_column)
-        plan, settings = Plan.of(sheet, names, saved), self._settings()
+        readers = ReaderSettings(reader if settings.encoder.name else None)
+        plan = Plan.of(sheet, names, codebook, saved, has_reader=bool(readers.name))
         clauses = self._trained.featuriser.settings if is_fitted else settings.clauses
         parsed = pipeline.parse(sheet.documents, Parser(clauses, self.n_jobs))
         if not is_fitted:
             device = resolve_device(self.device)
             self._trained = pipeline.frames_to_fill(parsed, settings, int(self.seed), device)
-        result = fill(Filler(self._trained), sheet, plan, parsed)
-        warn_about([f"{e.column} ({e.note})" for e in result.estimates if not e.kind], "columns failed")
+        result = fill(Filler(self._trained, readers), sheet, plan, parsed)
+        doubted = (e for e in result.estimates if not e.is_trusted and not e.note.startswith(NOT_MEASURED))
+        warn_about([f"{e.column} ({e.note})" for e in doubted], "columns are not to be trusted")
         self._trained = result.trained
         self.filling_ = {
             name: pd.DataFrame(table, columns=list(header)) for name, (header, table) in result.tables.items()
         }
-        return data_frames.filled(data_frame, result.cells)
+        return data_frames.filled(data_frame, sheet, result)
 
     def edit(self, edits: Edits) -> Self:
         """Apply a list such as `[{"merge": ["F1", "F3"]}]`, or a YAML file of one; or "undo" the last."""

@@ -1,4 +1,4 @@
-"""One filling job: a sheet's named columns, from its typed rows or from a saved model."""
+"""One filling job: a sheet's named columns, from their questions, their typed cells or a saved model."""
 
 import logging
 from contextlib import suppress
@@ -8,10 +8,13 @@ import torch
 
 from profinder import __version__, pipeline
 from profinder.cli.job import Job
-from profinder.errors import ProFinderError
-from profinder.filling.filler import Filler
+from profinder.errors import ProFinderError, warn_about
+from profinder.features.encoder import pinned
+from profinder.filling.filler import NO_READER, Filler
 from profinder.filling.job import Plan, fill
+from profinder.filling.statuses import CHECKED, GUESSES
 from profinder.model.device import resolve_device
+from profinder.readers.codebook import read_codebook
 from profinder.readers.files import SAMPLE_SHEET
 from profinder.readers.sheet import Sheet
 from profinder.settings.jobs import FillConfig
@@ -19,9 +22,11 @@ from profinder.settings.model import Settings
 from profinder.store.cache import Cache
 from profinder.store.files import write_json
 from profinder.text.parsed import Parsed
-from profinder.text.parsing import Parser
+from profinder.text.parser import pipeline_identity
+from profinder.text.parsing import Parser, rules_digest
 from profinder.trained.model import TrainedModel
-from profinder.writers.filled import FILES, SHADED_BELOW, summary, write_filled
+from profinder.writers.filled import FILES, summary, write_filled
+from profinder.writers.user_workbook import UserWorkbook
 
 log = logging.getLogger(__name__)
 
@@ -33,26 +38,35 @@ def run(job: Job, config: FillConfig) -> None:
     if not config.data.path:
         log.info("No data.path was given, so this run fills the model-written sample sheet.")
     source = Path(config.data.path or SAMPLE_SHEET).expanduser()
-    sheet = Sheet.read(source, config.data, config.names or list(saved))
-    plan = Plan.of(sheet, config.names, saved)
+    codebook = read_codebook(config.codebook) if config.codebook else {}
+    sheet = Sheet.read(source, config.data, [*(config.names or codebook or saved), CHECKED, GUESSES])
+    reader = config.reader if config.encoder.name else NO_READER
+    plan = Plan.of(sheet, config.names, codebook, saved, has_reader=bool(reader.name))
+    workbook = UserWorkbook(sheet)
+    is_other = source.suffix.lower() in (".xls", ".ods")
+    warn_about(workbook.losses + ["formulas and formats"] * is_other, "things can't be kept in filled.xlsx")
     with job.claimed([*FILES, "model/model.json"]) as folder:
         parser = Parser(trained.featuriser.settings if trained else settings.clauses, config.n_jobs)
         parsed = pipeline.parse(sheet.documents, parser, config.data.partition_size)
         trained = trained or _cached_frames(parsed, settings, config.seed, device)
-        result = fill(Filler(trained), sheet, plan, parsed)
-        write_filled(folder.staging, sheet, result)
+        result = fill(Filler(trained, reader), sheet, plan, parsed)
+        write_filled(folder.staging, sheet, workbook, result)
         result.trained.save(folder.staging / "model")
-        sizes = {"rows": len(sheet.rows), "examples": len(plan.examples), "values": len(result.evidence)}
+        examples = set[int]().union(*plan.statuses.known.values())
+        sizes = {"rows": len(sheet.rows), "examples": len(examples), "values": len(result.evidence)}
         columns = [estimate._asdict() for estimate in result.estimates]
         write_json(folder.staging / "metrics.json", {"sizes": sizes, "columns": columns})
         folder.commit()
     print(summary(result), end="\n\n")
-    print(f"Open {job.folder / 'filled.xlsx'}\nCells under a probability of {SHADED_BELOW} are shaded.")
+    print(
+        f"Open {job.folder / 'filled.xlsx'}\nGuesses are in blue italics, and the most doubtful are shaded."
+    )
 
 
 def _cached_frames(parsed: Parsed, settings: Settings, seed: int, device: torch.device) -> TrainedModel:
     """A model of the sheet's texts. Typing more rows changes no text, so the next run finds it cached."""
-    folder = Cache("models", __version__, settings, seed, device).path(parsed.corpus.digests.hex())
+    parser = rules_digest(), pipeline_identity(settings.clauses.pipeline), pinned(settings.encoder)
+    folder = Cache("models", __version__, *parser, settings, seed, device).path(parsed.corpus.digests.hex())
     with suppress(ProFinderError):
         return TrainedModel.load(folder).to(device)
     trained = pipeline.frames_to_fill(parsed, settings, seed, device)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
+from profinder.filling.quality import overlap, words_of
 from profinder.readers.codebook import ColumnSpec, ColumnType
 from profinder.scores import Score
-from profinder.text.english.titles import ARTICLES_AND_LINKS
 from profinder.text.english.tokens import NUMBER_NAMES
 from profinder.text.english.values import find_values, read_value, resolve_date
 
@@ -26,7 +26,7 @@ def column_score(guesses: Sequence[str], gold: Sequence[str], spec: ColumnSpec) 
     right = guessed = found = wanted = 0
     for guess, truth in zip(guesses, gold, strict=True):
         ours, theirs = values(guess, spec), values(truth, spec)
-        agree = _overlap if spec.type == "text" else lambda a, b: a == b
+        agree = overlap if spec.type == "text" else lambda a, b: a == b
         right += sum(any(agree(a, b) for b in theirs) for a in ours)
         found += sum(any(agree(a, b) for a in ours) for b in theirs)
         guessed, wanted = guessed + len(ours), wanted + len(theirs)
@@ -80,17 +80,8 @@ def _clock(text: str) -> Hashable:
     return (int(match[1]) % 12, int(match[2])) if match else text
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(re.findall(r"\w+", text.lower())) - ARTICLES_AND_LINKS
-
-
-def _overlap(some: frozenset[str], others: frozenset[str]) -> bool:
-    """Whether the F1 of two sets of words is at least a half."""
-    return 4 * len(some & others) >= len(some) + len(others)
-
-
 _READERS: dict[ColumnType, Callable[[str], Hashable]] = {
-    "text": _words,
+    "text": words_of,
     "count": _first_number,
     "measure": _first_number,
     "date": _day,

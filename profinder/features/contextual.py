@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -13,7 +12,8 @@ from jaxtyping import Float, Int
 from safetensors.torch import load, save
 from torch import Tensor
 
-from profinder.features.encoder import Sentence, encode, pinned
+from profinder.features.encoder import Sentence, embed, encode, pinned
+from profinder.features.hub import Pretrained
 from profinder.progress import progress
 from profinder.settings.model import EncoderSettings
 from profinder.store.cache import Cache
@@ -27,6 +27,7 @@ Marked = tuple[str, Mapping[Any, Span]]
 """A text, and some of its words with their sentences. A word is its start, or its span."""
 
 _DOCUMENTS_AT_ONCE = 100
+_OPENING = 1000  # In characters.
 
 
 def emissions(settings: EncoderSettings) -> dict[str, tuple[Literal["event", "slot"], float]]:
@@ -115,15 +116,30 @@ def word_vectors(
     return _cached(documents, settings, device)
 
 
+def text_vectors(
+    texts: Sequence[str], settings: EncoderSettings, device: torch.device
+) -> Float[Tensor, "text hidden"]:
+    """A unit vector for each text's opening. With no encoder they have no dimensions."""
+    if settings.name is None:
+        return torch.zeros(len(texts), 0)
+    settings = pinned(settings)
+    cache = Cache("vectors", *Pretrained(str(settings.name), settings.revision).identity, compress=False)
+
+    def encoded(group: Sequence[str]) -> list[bytes]:
+        openings = [" ".join(normalise(text[:_OPENING]).pieces) for text in group]
+        return [vector.half().numpy().tobytes() for vector in embed(openings, settings, device)]
+
+    return torch.from_numpy(
+        np.stack([np.frombuffer(v, np.float16) for v in cache.get_many(texts, encoded)])
+    ).float()
+
+
 def _cached(
     documents: Sequence[Marked], settings: EncoderSettings, device: torch.device
 ) -> Iterator[Float[Tensor, "word hidden"]]:
     settings = pinned(settings)
-    local = Path(str(settings.name))
-    stamps = (
-        sorted((str(f.resolve()), f.stat().st_mtime_ns) for f in local.iterdir()) if local.is_dir() else []
-    )
-    cache = Cache("vectors", settings.name, settings.revision, stamps, settings.layer, compress=False)
+    identity = Pretrained(str(settings.name), settings.revision).identity
+    cache = Cache("vectors", *identity, settings.layer, compress=False)
 
     def encoded(group: Sequence[Marked]) -> list[bytes]:
         return [save({"vectors": vectors.clone()}) for vectors in _encode(group, settings, device)]

@@ -3,29 +3,28 @@
 import functools
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, chain
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
 from jaxtyping import Float, Int
-from safetensors import SafetensorError
 from torch import Tensor
-from torch.nn.functional import embedding_bag
+from torch.nn.functional import embedding_bag, normalize
 
 from profinder.errors import ProFinderError
+from profinder.features.hub import Pretrained, loading, unusable
 from profinder.model.device import half_precision
 from profinder.model.memory import in_halves
 from profinder.settings.model import EncoderSettings
-from profinder.store.files import whole_if_folder
 
 _BATCH_SIZE = {"cpu": 48, "cuda": 512}  # Sentences.
+PIECES_AT_ONCE = {"cpu": 1536, "cuda": 65_536}
 _MAX_PIECES = 256
-_CONTEXT = (
-    32  # A longer sentence is read in windows, which overlap by twice this, or by half if they are small.
-)
+# A longer sentence is read in windows, which overlap by twice this, or by half if they are small.
+_CONTEXT = 32
+_OPENING_PIECES = 128
 
 
 class Sentence(NamedTuple):
@@ -35,62 +34,30 @@ class Sentence(NamedTuple):
     words: Sequence[tuple[int, int]]
 
 
-@functools.cache
-def _commit(name: str, revision: str | None) -> str:
-    """The encoder's commit on the hub. A local copy comes first, so that no run waits for the network."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    try:
-        kept = try_to_load_from_cache(name, "config.json", revision=revision)
-        found = kept if isinstance(kept, str) else hf_hub_download(name, "config.json", revision=revision)
-    except (OSError, ValueError) as error:  # No such model, no network, or not a name.
-        raise _unusable(name, error) from error
-    return Path(found).parent.name
-
-
 def pinned(settings: EncoderSettings) -> EncoderSettings:
-    """The same encoder under a name that holds anywhere and later: a whole path, or a commit on the hub."""
     if settings.name is None:
         return settings
-    if Path(name := whole_if_folder(settings.name)).is_dir():
-        return replace(settings, name=name)
-    return replace(settings, revision=_commit(name, settings.revision))
-
-
-def _unusable(name: str, cause: object) -> ProFinderError:
-    first_line = str(cause).strip().partition("\n")[0].rstrip(".")
-    return ProFinderError(
-        f"Could not load the encoder {name}: {first_line}."
-        " Name a text encoder on the Hugging Face hub, or its folder."
-        " To train with no encoder and no download, set encoder.name=null."
-    )
+    return replace(settings, **Pretrained.pinned(settings.name, settings.revision, "encoder")._asdict())
 
 
 @functools.cache
-def _load(name: str, revision: str | None, layer: int, device: torch.device) -> tuple[Any, Any]:
-    import transformers  # It takes seconds, and a corpus that is in the cache doesn't need it.
+def _load(name: str, revision: str | None, layer: int | None, device: torch.device) -> tuple[Any, Any]:
+    with loading(name, "encoder"):
+        import transformers
 
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
         config = transformers.AutoConfig.from_pretrained(name, revision=revision)
         n_layers = getattr(config, "num_hidden_layers", None)
         if n_layers is None:
-            raise _unusable(name, "it is not one stack of layers")
-        if layer > n_layers:
+            raise unusable(name, "encoder", "it is not one stack of layers")
+        if layer and layer > n_layers:
             raise ProFinderError(f"encoder.layer is {layer}, but {name} has {n_layers} layers.")
-        config.num_hidden_layers = layer  # Later layers are never run.
+        config.num_hidden_layers = layer or n_layers  # Later layers are never run.
         model = transformers.AutoModel.from_pretrained(name, revision=revision, config=config)
         if model.main_input_name != "input_ids":
-            raise _unusable(name, "it does not read text")
+            raise unusable(name, "encoder", "it does not read text")
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, revision=revision, padding_side="right")
-    except ProFinderError:
-        raise
-    except (OSError, ValueError, ImportError, NotImplementedError, SafetensorError) as error:
-        # A file is missing or damaged, or the model needs another package, or can't lose its later layers.
-        raise _unusable(name, error) from error
     if not tokenizer.is_fast:
-        raise _unusable(name, "its tokenizer gives no character offsets")
+        raise unusable(name, "encoder", "its tokenizer gives no character offsets")
     tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
     tokenizer.model_input_names = ["input_ids", "attention_mask"]  # All that every model takes.
     return tokenizer, (model.get_encoder() if config.is_encoder_decoder else model).float().eval().to(device)
@@ -131,6 +98,33 @@ def encode(
             for rows, means in in_halves(work, range(len(places))[first : first + size]):
                 vectors[rows] = means.half()
     return vectors.cpu()
+
+
+@torch.no_grad()
+def embed(
+    texts: Sequence[str], settings: EncoderSettings, device: torch.device
+) -> Float[Tensor, "text hidden"]:
+    """A unit vector for each text's opening, on the CPU: the mean of the last layer's states."""
+    tokenizer, model = _load(settings.name, settings.revision, None, device)
+    vectors, most = torch.zeros(len(texts), model.config.hidden_size), min(_OPENING_PIECES, _positions(model))
+    for group in batches(list(map(len, texts)), 4 * PIECES_AT_ONCE[device.type]):
+        inputs = tokenizer([texts[at] for at in group], padding=True, truncation=True, max_length=most)
+        inputs = {name: torch.tensor(values, device=device) for name, values in inputs.items()}
+        with half_precision(device):
+            states = model(**inputs).last_hidden_state.float()
+        vectors[group] = (states * inputs["attention_mask"][..., None]).sum(1).cpu()
+    return normalize(vectors, dim=1)
+
+
+def batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
+    """Groups of items of like length, each within the budget once it is padded to its longest."""
+    group: list[int] = []
+    for at in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if group and (len(group) + 1) * lengths[at] > budget:
+            yield group
+            group = []
+        group.append(at)
+    yield from [group] if group else []
 
 
 def _places(

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from profinder.filling.dates import Dates, Times
 from profinder.filling.documents import DocumentFeatures, Mention
 from profinder.filling.numbers import Numbers
 from profinder.filling.style import Style, Typed, commonest
+from profinder.readers.codebook import ColumnSpec
 from profinder.text.english.tokens import LOOSE_SEPARATORS, tokenise
 
 Cell = str | Sequence[Sequence[str]]
@@ -22,8 +23,12 @@ _CASES: dict[str, Callable[[str], str]] = {
     "upper": str.upper,
     "title": str.title,
 }
-_SEPARATORS = r"\s*[;|\n]\s*"
-_MAX_CATEGORIES = 20
+_STYLES_OF_TYPE: dict[str, Sequence[type[Style]]] = {
+    "count": [Numbers], "measure": [Numbers], "date": [Dates], "time": [Times],
+}  # fmt: skip
+SEPARATORS = r"\s*[;|\n]\s*"
+# What may be filled in though the text doesn't spell it out. A date or a size would be invented.
+_STOCK = re.compile(r"[01]|\D+")
 
 
 class TypedValue(NamedTuple):
@@ -74,28 +79,35 @@ class CellFormat:
 
 
 def read_cells(
-    documents: Sequence[DocumentFeatures], cells: Sequence[Cell]
+    documents: Sequence[DocumentFeatures], cells: Sequence[Cell], spec: ColumnSpec
 ) -> tuple[CellFormat, list[list[TypedValue]]]:
-    """The column's format, and each cell's values."""
+    """The format of a column of values, and each cell's values. The cells decide what `spec` leaves open."""
     separator, split = _split_cells(documents, cells)
     rows = list(zip(documents, split, strict=True))
     is_typed = all(isinstance(cell, str) for cell in cells)
-    style = _infer_style([(doc, value[0]) for doc, cell in rows for value in cell]) if is_typed else None
+    style = (
+        _infer_style([(doc, value[0]) for doc, cell in rows for value in cell], spec) if is_typed else None
+    )
     located = [[_locate(document, value, style) for value in cell] for document, cell in rows]
-    variants = defaultdict(list)
-    for text, _ in (value for cell in located for value in cell):
-        variants[text.lower()].append(text)
-    spellings = {key: commonest(texts) for key, texts in variants.items()}
+    spellings = usual_spellings(text for cell in located for text, _ in cell)
     located = [[TypedValue(spellings[text.lower()], places) for text, places in cell] for cell in located]
 
     values = [(doc, value) for doc, cell in zip(documents, located, strict=True) for value in cell]
-    uses, absent = Counter(v.text for _, v in values), Counter(v.text for _, v in values if not v.places)
-    are_few = len(uses) <= _MAX_CATEGORIES and 4 * sum(n == 1 for n in uses.values()) <= len(values)
-    is_closed = not style and are_few and 5 * absent.total() > len(values)
-    stock = list(uses) if is_closed else [text for text, n in absent.items() if n >= max(2, len(cells) / 50)]
+    absent, least = Counter(v.text for _, v in values if not v.places), max(2, len(cells) / 50)
+    stock = [text for text, n in absent.items() if style and n >= least and _STOCK.fullmatch(text)]
     quotes = [(value.text, document.quote(value.places[0])) for document, value in values if value.places]
     case = max(_CASES, key=lambda name: sum(_CASES[name](quote) == text for text, quote in quotes))
-    return CellFormat(style, separator, stock[:_MAX_CATEGORIES], is_closed, case, spellings), located
+    return CellFormat(
+        style, separator or ("; " if spec.many else None), stock, False, case, spellings
+    ), located
+
+
+def usual_spellings(texts: Iterable[str]) -> dict[str, str]:
+    """The commonest spelling of each text, by its lower case."""
+    variants = defaultdict(list)
+    for text in texts:
+        variants[text.lower()].append(text)
+    return {key: commonest(alike) for key, alike in variants.items()}
 
 
 def _split_cells(
@@ -113,7 +125,7 @@ def _split_cells(
             separators.append("; ")
             split.append(list(cell))
             continue
-        pattern, parts = _SEPARATORS, re.split(LOOSE_SEPARATORS, cell.strip())
+        pattern, parts = SEPARATORS, re.split(LOOSE_SEPARATORS, cell.strip())
         if parts[1:] and not re.search(rf"{pattern}|^[^a-zA-Z]*$|\d, \d{{4}}", cell.strip()):
             is_list = all(part.lower() in whole_cells for part in parts) or (
                 not find_text(document, cell, partly=False) and all(find_text(document, p) for p in parts)
@@ -124,16 +136,20 @@ def _split_cells(
     return commonest(separators) if separators else None, split
 
 
-def _infer_style(typed: Typed) -> Style | None:
+def _infer_style(typed: Typed, spec: ColumnSpec) -> Style | None:
     """The style under which the most typed values are in their texts, or None for a column of text.
 
     Measures and dates that are copied from their texts in all their variety are text too.
     """
-    if not (styles := [style for kind in STYLES.values() for style in kind.candidates(typed)]):
-        return None
+    kinds = _STYLES_OF_TYPE.get(spec.type or "", ()) if spec.type else list(STYLES.values())
+    styles = [style for kind in kinds if typed for style in kind.candidates(typed)]
+    if not styles:
+        return kinds[0].default(spec) if spec.type and kinds else None
     style = max(
         styles, key=lambda style: sum(bool(_locate(doc, [cell], style).places) for doc, cell in typed)
     )
+    if spec.type:
+        return style.under(spec)
     copied = sum(value.lower() in " ".join(document.text.lower().split()) for document, value in typed)
     is_uniform = all(style.canonical(value) == value and re.search(r"\d", value) for _, value in typed)
     has_words = 2 * sum(bool(re.search(r"\d.*[^\W\d]", value)) for _, value in typed) > len(typed)

@@ -31,6 +31,8 @@ class CellConverter:
         self._are_text = bool(typed) and all(isinstance(cell, str) for cell in typed)
 
     def convert(self, values: Sequence[str]) -> object:
+        if not values:
+            return None
         if self._are_lists:
             return list(values)
         text = (self._format.separator or "").join(values)

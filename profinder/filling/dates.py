@@ -9,6 +9,7 @@ from typing import Self
 
 from profinder.filling.documents import DocumentFeatures, Mention
 from profinder.filling.style import Style, Typed, commonest, mostly
+from profinder.readers.codebook import ColumnSpec
 from profinder.text.english.tokens import HALF_OF_DAY, with_half_of_day
 from profinder.text.english.values import find_values, resolve_date
 
@@ -54,6 +55,10 @@ class Dates(Style):
             years = {day.year for cell in cells if (day := _typed_day(cell, style._typed_order))}
             year = years.pop() if len(years) == 1 else None
             yield from (replace(style, year=year, order=order) for order in (None, "MDY", "DMY"))
+
+    @classmethod
+    def default(cls, spec: ColumnSpec) -> Self:
+        return cls("%Y-%m-%d", True, None)
 
     def canonical(self, cell: str) -> str:
         return self._rewrite(cell) or cell
@@ -127,6 +132,10 @@ class Times(Style):
             yield cls(
                 len(commonest(early)) == 2 if early else not HALF_OF_DAY.match(suffix), mark, seconds, suffix
             )
+
+    @classmethod
+    def default(cls, spec: ColumnSpec) -> Self:
+        return cls(True, ":", False, "")
 
     def canonical(self, cell: str) -> str:
         return self._write(time) if (time := _typed_time(cell)) else cell

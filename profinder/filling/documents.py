@@ -7,10 +7,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 import torch
 
 from profinder.filling.matrices import FeatureIndex, FeatureMatrix, FeatureRows
 from profinder.text.clause import Span
+from profinder.text.english.questions import states_nothing
 from profinder.text.english.tokens import Token
 from profinder.text.english.values import Value
 
@@ -37,6 +39,7 @@ class DocumentFeatures:
         phrases: The smallest argument's phrase that a token is in.
         counts: How many people a token stands for without a number: 1 for "a man", and at a verb the sum of
             "two men and a woman".
+        facts: Its names, values and counts, as the incident table has them.
         words, topics: For each candidate, all its features, and those that say what the document is about.
     """
 
@@ -52,6 +55,7 @@ class DocumentFeatures:
     entities: dict[int, int]
     phrases: dict[int, range]
     counts: dict[int, float]
+    facts: pl.DataFrame
     words: FeatureRows
     topics: FeatureRows
 
@@ -71,6 +75,11 @@ class DocumentFeatures:
     def rows(self) -> dict[int, int]:
         """Each candidate's row in `words` and `topics`."""
         return {token: row for row, token in enumerate(self.candidates)}
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether the text states nothing, as "N/A" and "See attached." don't."""
+        return states_nothing(token.text for token in self.tokens if token.is_content)
 
     def pooled_topics(self) -> FeatureRows:
         """One row for the whole document: all its topics, a constant feature, and its mean vector."""

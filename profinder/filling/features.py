@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
+import polars as pl
 import torch
 from jaxtyping import Float
 
@@ -15,6 +16,7 @@ from profinder.filling.documents import DocumentFeatures
 from profinder.filling.matrices import FeatureRows
 from profinder.settings.model import EncoderSettings
 from profinder.store.tables import Partition
+from profinder.table.facts import facts_of
 from profinder.text.clause import CIRCUMSTANCE, Span
 from profinder.text.english.tokens import ZERO_WORDS, Token, overlapping, shape, tokenise
 from profinder.text.english.values import find_values
@@ -28,7 +30,8 @@ def featurise_partition(
     partition: Partition, encoder: EncoderSettings, device: torch.device, *, induced: bool
 ) -> Iterator[DocumentFeatures]:
     """Each assigned document's features. Without `induced`, they leave out frames, events and slots."""
-    partition = as_modelled(partition)
+    facts = facts_of(partition).filter(~pl.col("source").str.contains("^(noun|main|role|slot|amount):"))
+    of_document, partition = facts.partition_by("document", as_dict=True), as_modelled(partition)
     clauses, arguments, entities = (
         defaultdict(list, table.rows_by_key("document", named=True))
         for table in (partition.clauses, partition.arguments, partition.entities)
@@ -38,7 +41,10 @@ def featurise_partition(
         for row in partition.documents.iter_rows(named=True)
     ]
     wanted = [(extractor.row["text"], extractor.sentence_spans()) for extractor in extractors]
-    return map(_FeatureExtractor.features, extractors, word_vectors(wanted, encoder, device))
+    return (
+        extractor.features(vectors, of_document.get((extractor.row["document"],), facts.clear()))
+        for extractor, vectors in zip(extractors, word_vectors(wanted, encoder, device), strict=True)
+    )
 
 
 class _FeatureExtractor:
@@ -64,7 +70,9 @@ class _FeatureExtractor:
             for at in self._candidates
         }
 
-    def features(self, vectors: Float[torch.Tensor, "candidate hidden"]) -> DocumentFeatures:
+    def features(
+        self, vectors: Float[torch.Tensor, "candidate hidden"], facts: pl.DataFrame
+    ) -> DocumentFeatures:
         tokens, candidates, row = self._tokens, self._candidates, self.row
         phrases, enclosing = self._phrases()
         of_clauses, topics = self._clause_features(enclosing)
@@ -97,6 +105,7 @@ class _FeatureExtractor:
             entities={at: a["entity"] for a in self._arguments for at in self._tokens_of(a, "head_")},
             phrases=phrases,
             counts=self._implied_counts(),
+            facts=facts,
             words=FeatureRows.of(words, vectors),
             topics=FeatureRows.of([[tokens[at].stem, *topics[at]] for at in candidates], vectors),
         )

@@ -7,14 +7,21 @@ from typing import NamedTuple
 
 import polars as pl
 
-from profinder.filling.cell_format import Cell
+from profinder.features.hub import Pretrained
+from profinder.filling import column_types, hints
+from profinder.filling.cell_format import Cell, read_cells
+from profinder.filling.classifier import Classifier
 from profinder.filling.documents import DocumentBatch, DocumentFeatures
 from profinder.filling.features import featurise_partition
+from profinder.filling.hints import Question
+from profinder.filling.labels import read_labels
 from profinder.filling.learner import ColumnLearner, Examples, Guess, Unlearnable
 from profinder.filling.log_linear import LogLinearColumn
-from profinder.filling.options import N_FOLDS
+from profinder.filling.quality import N_FOLDS
 from profinder.filling.storage import load_columns, store_columns
+from profinder.readers.codebook import Codebook, ColumnSpec
 from profinder.readers.table import fold
+from profinder.settings.model import ReaderSettings
 from profinder.store.corpus import runs
 from profinder.store.tables import Partition
 from profinder.trained.assignments import assign
@@ -22,7 +29,9 @@ from profinder.trained.model import TrainedModel
 from profinder.trained.rules import Rules
 
 MIN_EXAMPLES = N_FOLDS
-_CHARACTERS_AT_ONCE = 300_000
+"""What a column needs if there is no reader."""
+NO_READER = ReaderSettings(name=None)
+_CHARACTERS_AT_ONCE, _DOCUMENTS_AT_ONCE = 300_000, 500
 
 TypedCells = Mapping[str, Mapping[int, Cell]]
 """For each column, its examples, by the document's place in the corpus. An empty one is "not stated"."""
@@ -39,7 +48,7 @@ class MissingValue(NamedTuple):
 class Learned(NamedTuple):
     """The columns that were learned, and why each of the others was `refused`."""
 
-    columns: dict[str, LogLinearColumn]
+    columns: dict[str, ColumnLearner]
     refused: dict[str, str]
     missing: list[MissingValue]
 
@@ -49,13 +58,14 @@ class Filler:
     """Learns and fills columns. Without `induced`, frames, events and slots are not among the features."""
 
     trained: TrainedModel
+    reader: ReaderSettings = NO_READER
     induced: bool = True
 
     @property
-    def saved_columns(self) -> dict[str, LogLinearColumn]:
+    def saved_columns(self) -> dict[str, ColumnLearner]:
         return load_columns(self.trained.columns) if self.trained.columns else {}
 
-    def with_columns(self, columns: Mapping[str, LogLinearColumn]) -> TrainedModel:
+    def with_columns(self, columns: Mapping[str, ColumnLearner]) -> TrainedModel:
         """The model with these columns, in place of any of the same names."""
         others = {name: c for name, c in self.saved_columns.items() if fold(name) not in map(fold, columns)}
         return replace(self.trained, columns=store_columns(others | dict(columns)))
@@ -70,27 +80,65 @@ class Filler:
                 part = assign(unedited, partition.within(pl.Series([number for number, _ in run])))
                 yield from featurise_partition(part, encoder, unedited.model.device, induced=self.induced)
 
-    def learn(self, documents: Sequence[DocumentFeatures], typed: TypedCells) -> Learned:
-        learned, has_words = Learned({}, {}, []), any(document.candidates for document in documents)
-        batch = DocumentBatch(documents, self.trained.model.device) if has_words else None
+    def learn(
+        self,
+        documents: Sequence[DocumentFeatures],
+        typed: TypedCells,
+        codebook: Codebook,
+        sample: Sequence[int] = (),
+    ) -> Learned:
+        """Learns each column from its own typed cells, and from the `sample`'s texts. `documents` has both."""
+        learned, batches = Learned({}, {}, []), dict[tuple[int, ...], DocumentBatch]()
+        documents, in_sample = [document for document in documents if not document.is_blank], set(sample)
         for name, cells in typed.items():
-            if batch is None or len(cells) < MIN_EXAMPLES:
-                learned.refused[name] = f"it needs at least {MIN_EXAMPLES} examples, with their texts"
-                continue
-            examples = Examples(batch, [cells.get(document.number) for document in documents])
-            learned.missing.extend(MissingValue(doc_id, name, v.text) for doc_id, v in examples.missing())
+            examples = [document for document in documents if document.number in cells]
+            others = [d for d in documents if d.number in in_sample and d.number not in cells]
             try:
-                learned.columns[name] = LogLinearColumn.fit(examples)
+                if not (examples or others) or (len(examples) < MIN_EXAMPLES and not self.reader.name):
+                    raise Unlearnable(f"it needs at least {MIN_EXAMPLES} examples, with their texts")
+                if (key := tuple(d.number for d in examples or others[:1])) not in batches:
+                    batches[key] = DocumentBatch(examples or others[:1], self.trained.model.device)
+                given = [cells[document.number] for document in examples]
+                taught = self._examples(name, codebook.get(name, ColumnSpec()), batches[key], given, others)
+                learned.missing.extend(MissingValue(doc_id, name, v.text) for doc_id, v in taught.missing())
+                learned.columns[name] = (Classifier if taught.format.is_closed else LogLinearColumn).fit(
+                    taught
+                )
             except Unlearnable as reason:
                 learned.refused[name] = str(reason)
         return learned
+
+    def _examples(
+        self,
+        title: str,
+        entry: ColumnSpec,
+        batch: DocumentBatch,
+        cells: Sequence[Cell],
+        others: Sequence[DocumentFeatures],
+    ) -> Examples:
+        documents = batch.documents[: len(cells)]
+        spec = column_types.completed(entry, title, documents, cells, others)
+        assert spec.question and spec.type
+        model = self.reader.name and (self.reader.yes_no if spec.type == "yes_no" else self.reader.name)
+        question = Question(
+            spec.question, spec.type, Pretrained.pinned(model, None, "reader") if model else None
+        )
+        if spec.type in ("category", "yes_no"):
+            format, values = read_labels(list(map(str, cells)), spec)
+            if not format.stock:
+                raise Unlearnable("it is a category, and has no labels in the codebook or in typed cells")
+        else:
+            documents = [hinted.document for hinted in hints.with_table(question, documents)]
+            format, values = read_cells(documents, cells, spec)
+        return Examples(entry, question, format, batch, values, others, self.trained.featuriser.encoder)
 
     def predict(
         self, documents: Iterable[DocumentFeatures], columns: Mapping[str, ColumnLearner]
     ) -> Iterator[tuple[DocumentFeatures, dict[str, list[Guess]]]]:
         """Each document with each column's guesses, including those under its threshold."""
-        for run in runs(documents, lambda document: len(document.text), _CHARACTERS_AT_ONCE):
+        least = _CHARACTERS_AT_ONCE // _DOCUMENTS_AT_ONCE
+        for run in runs(documents, lambda document: max(len(document.text), least), _CHARACTERS_AT_ONCE):
             batch = DocumentBatch(run, self.trained.model.device)
             guesses = {name: column.predict(batch) for name, column in columns.items()}
             for at, document in enumerate(run):
-                yield document, {name: guesses[name][at] for name in columns}
+                yield document, {name: [] if document.is_blank else guesses[name][at] for name in columns}

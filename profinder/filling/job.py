@@ -1,4 +1,4 @@
-"""Fills a sheet: which columns, which rows are examples, and all that the user is told of the result."""
+"""Fills a sheet: which columns, which cells are examples, and what is guessed for the others."""
 
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
@@ -6,160 +6,130 @@ from typing import NamedTuple
 
 from profinder.errors import ProFinderError
 from profinder.filling.cells import CellConverter, as_text
-from profinder.filling.documents import DocumentFeatures
-from profinder.filling.filler import MIN_EXAMPLES, Filler, MissingValue
-from profinder.filling.learner import ColumnLearner, Guess
+from profinder.filling.filler import MIN_EXAMPLES, Filler
+from profinder.filling.learner import ColumnLearner
+from profinder.filling.result import Estimate, Evidence, FillResult, LabelScore, Suggestion
+from profinder.filling.statuses import Statuses
 from profinder.filling.suggestions import Suggester
 from profinder.progress import progress
+from profinder.readers.codebook import Codebook, ColumnSpec
 from profinder.readers.sheet import Sheet
 from profinder.readers.table import fold
+from profinder.text.english.questions import unit_named
 from profinder.text.parsed import Parsed
-from profinder.trained.model import TrainedModel
 
-_N_SUGGESTIONS, _MAX_SENTENCE = 50, 1000
+_N_SUGGESTIONS, _SAMPLE = 50, 300
 
 
 class Plan(NamedTuple):
     """What is known before any text is read, so that a mistake is reported at once.
 
     Attributes:
-        names: The columns, as the sheet spells them.
-        examples: The rows that have any of them typed.
+        codebook: An entry for each column to fill, under the sheet's spelling of its title.
         reused: The model's columns that have had more examples than the sheet gives.
     """
 
-    names: list[str]
-    examples: list[int]
+    codebook: dict[str, ColumnSpec]
+    statuses: Statuses
     reused: dict[str, ColumnLearner]
 
     @classmethod
-    def of(cls, sheet: Sheet, wanted: Sequence[str], saved: Mapping[str, ColumnLearner]) -> "Plan":
-        known = {fold(name): column for name, column in saved.items()}
-        if not (wanted := wanted or list(saved)):
-            raise ProFinderError(f"Name the columns to fill. The sheet has: {', '.join(sheet.names)}.")
+    def of(
+        cls,
+        sheet: Sheet,
+        wanted: Sequence[str],
+        codebook: Codebook,
+        saved: Mapping[str, ColumnLearner],
+        *,
+        has_reader: bool,
+    ) -> "Plan":
+        known, entries = ({fold(name): item for name, item in items.items()} for items in (saved, codebook))
+        if not (wanted := wanted or list(codebook) or list(saved)):
+            raise ProFinderError(
+                f"Name the columns to fill, or a codebook. The sheet has: {', '.join(sheet.names)}."
+            )
         for name in wanted:
-            if not sheet.named(name) and fold(name) not in known:
-                others = list(dict.fromkeys([*sheet.names, *saved]))
-                hint = "".join(f" Did you mean {close}?" for close in get_close_matches(name, others, n=1))
-                raise ProFinderError(f"There is no column {name!r}.{hint} There are: {', '.join(others)}.")
-        names = list(dict.fromkeys(sheet.named(name) or name for name in wanted))
-        examples = [at for at, row in enumerate(sheet.rows) if any(as_text(row.get(n)) for n in names)]
+            if not (sheet.named(name) or fold(name) in known or fold(name) in entries):
+                _check_new(
+                    name,
+                    [n for n in (*sheet.names, *codebook, *saved) if fold(n) not in map(fold, wanted)],
+                    has_reader,
+                )
+        specs = {sheet.named(name) or name: entries.get(fold(name)) or ColumnSpec() for name in wanted}
+        if unknown := [(name, s.unit) for name, s in specs.items() if s.unit and not unit_named(s.unit)]:
+            raise ProFinderError("The codebook: {}.unit: {!r} is no unit that is known.".format(*unknown[0]))
+        statuses = Statuses.of(sheet, list(specs), {name: list(spec.labels) for name, spec in specs.items()})
         reused = {
             name: column
-            for name in names
+            for name, rows in statuses.known.items()
             if (column := known.get(fold(name)))
-            and (column.quality.rows > len(examples) or not any(as_text(r.get(name)) for r in sheet.rows))
+            and (column.quality.rows > len(rows) or not rows)
+            and (column.quality.rows or fold(name) not in entries)
         }
-        if len(examples) < MIN_EXAMPLES and (new := [name for name in names if name not in reused]):
+        new = {name: len(rows) for name, rows in statuses.known.items() if name not in reused}
+        if new and max(new.values()) < MIN_EXAMPLES and not has_reader:
             raise ProFinderError(
-                f"Too few examples: {len(examples)} of the rows have {' or '.join(new)} typed."
-                f" Type at least {MIN_EXAMPLES}; a few dozen do far better."
+                f"Too few examples: {max(new.values())} of the rows have {' or '.join(new)} typed."
+                f" With no reader, type at least {MIN_EXAMPLES}; a few dozen do far better."
             )
-        return cls(names, examples, reused)
+        return cls(specs, statuses, reused)
 
 
-class Evidence(NamedTuple):
-    """One value of a filled cell. `row` counts the sheet's rows from 1, and the offsets are in its text."""
-
-    doc_id: str
-    column: str
-    value: str
-    probability: float
-    start: int
-    end: int
-    sentence: str
-    row: int
-
-
-class Estimate(NamedTuple):
-    """A column's scores in percent, by cross-validation. `note` says why it was left empty."""
-
-    column: str
-    kind: str | None
-    examples: int
-    filled: int = 0
-    precision: float | None = None
-    recall: float | None = None
-    f1: float | None = None
-    baseline: float | None = None
-    note: str = ""
-
-
-class Suggestion(NamedTuple):
-    """A row that is worth typing next, and the column that is unsure of it."""
-
-    doc_id: str
-    row: int
-    column: str
-    text: str
-
-
-class FillResult(NamedTuple):
-    """`cells` has each column's new cells, by the row's place. `trained` keeps the learned columns."""
-
-    cells: dict[str, dict[int, object]]
-    evidence: list[Evidence]
-    estimates: list[Estimate]
-    missing: list[MissingValue]
-    suggestions: list[Suggestion]
-    trained: TrainedModel
-
-    @property
-    def tables(self) -> dict[str, tuple[Sequence[str], Sequence[Sequence[object]]]]:
-        """Each table's header and rows, by its name."""
-        return {
-            "evidence": (Evidence._fields, self.evidence),
-            "quality": (Estimate._fields, self.estimates),
-            "not_found": (MissingValue._fields, self.missing),
-            "type_next": (Suggestion._fields, self.suggestions),
-        }
+def _check_new(name: str, others: Sequence[str], has_reader: bool) -> None:
+    """A title that the sheet lacks starts a column, unless it looks like a slip."""
+    close = get_close_matches(name.lower(), [other.lower() for other in others], n=1, cutoff=0.75)
+    if close or not has_reader:
+        hint = "".join(f" Did you mean {other}?" for other in others if other.lower() in close)
+        advice = "To add it, put it in the header or in a codebook."
+        raise ProFinderError(f"There is no column {name!r}.{hint} There are: {', '.join(others)}. {advice}")
 
 
 def fill(filler: Filler, sheet: Sheet, plan: Plan, parsed: Parsed) -> FillResult:
-    """Learns the plan's columns from the typed rows, and fills them in the others."""
-    given = {name: {at: sheet.rows[at].get(name) for at in plan.examples} for name in plan.names}
+    """Learns each of the plan's columns from its examples, and guesses its other cells."""
+    known, n_rows = plan.statuses.known, len(sheet.rows)
+    given = {
+        name: {at: None if status == "not stated" else sheet.rows[at][name] for at, status in rows.items()}
+        for name, rows in known.items()
+    }
     typed = {n: {at: as_text(cell) for at, cell in given[n].items()} for n in given if n not in plan.reused}
-    learned = filler.learn(list(filler.featurise(parsed.partitions, plan.examples if typed else ())), typed)
-    columns = {name: c for name in plan.names if (c := plan.reused.get(name) or learned.columns.get(name))}
+    sample = range(0, n_rows if typed else 0, -(-n_rows // _SAMPLE))
+    seen = {
+        d.number: d for d in filler.featurise(parsed.partitions, sorted(set(sample).union(*typed.values())))
+    }
+    learned = filler.learn(list(seen.values()), typed, plan.codebook, sample)
+    columns = {name: c for name in known if (c := plan.reused.get(name) or learned.columns.get(name))}
     if not columns:
         raise ProFinderError(" ".join(f"Can't learn {name}: {why}." for name, why in learned.refused.items()))
 
     converters = {name: CellConverter(given[name].values(), c.format) for name, c in columns.items()}
-    cells: dict[str, dict[int, object]] = {name: {} for name in plan.names}
+    cells: dict[str, dict[int, object]] = {name: {} for name in known}
     evidence, suggester = list[Evidence](), Suggester(list(columns))
-    untyped = set(range(len(sheet.rows))) - set(plan.examples)
-    with progress("Filling", len(untyped)) as advance:
-        for document, guesses in filler.predict(filler.featurise(parsed.partitions, untyped), columns):
+    open_rows = [at for at in range(n_rows) if any(at not in known[name] for name in columns)]
+    unseen = filler.featurise(parsed.partitions, [at for at in open_rows if at not in seen])
+    with progress("Filling", len(open_rows)) as advance:
+        for document, guesses in filler.predict((seen.get(at) or next(unseen) for at in open_rows), columns):
+            guesses = {name: found for name, found in guesses.items() if document.number not in known[name]}
             suggester.add(document, guesses)
-            for name, column in columns.items():
-                if chosen := [guess for guess in guesses[name] if guess.probability >= column.threshold]:
-                    cells[name][document.number] = converters[name].convert([g.value for g in chosen])
-                    evidence += [_evidence(document, name, guess) for guess in chosen]
+            for name, found in guesses.items():
+                chosen = [
+                    guess for guess in found if guess.probability >= columns[name].calibration.threshold
+                ]
+                cells[name][document.number] = converters[name].convert([guess.value for guess in chosen])
+                evidence += [Evidence.of(document, name, g, sheet.numbers[document.number]) for g in chosen]
             advance(1)
 
     estimates = [
-        _estimate(name, columns[name], len(cells[name]), is_reused=name in plan.reused)
+        Estimate.of(name, columns[name], cells[name], is_reused=name in plan.reused)
         if name in columns
-        else Estimate(name, None, len(plan.examples), note=f"left empty: {learned.refused[name]}")
-        for name in plan.names
+        else Estimate(name, None, len(known[name]), note=f"left empty: {learned.refused[name]}")
+        for name in known
     ]
-    ids, best = parsed.corpus.index["doc_id"], suggester.best(_N_SUGGESTIONS)
-    suggestions = [Suggestion(ids[at], at + 1, name, sheet.documents[at].text) for at, name in best]
+    labels = [score for name, column in columns.items() for score in LabelScore.of(name, column, evidence)]
+    suggestions = [
+        Suggestion(sheet.documents[at].id, sheet.numbers[at], name, sheet.documents[at].text)
+        for at, name in suggester.best(_N_SUGGESTIONS)
+    ]
     trained = filler.with_columns(learned.columns)
-    return FillResult(cells, evidence, estimates, learned.missing, suggestions, trained)
-
-
-def _evidence(document: DocumentFeatures, name: str, guess: Guess) -> Evidence:
-    start, end = document.span(guess.tokens)
-    first, last = document.span(document.sentences[guess.tokens.start])
-    first = max(first, start - _MAX_SENTENCE // 2)
-    sentence = " ".join(document.text[first : max(end, min(last, first + _MAX_SENTENCE))].split())
-    probability, row = min(round(guess.probability, 3), 0.999), document.number + 1
-    return Evidence(document.doc_id, name, guess.value, probability, start, end, sentence, row)
-
-
-def _estimate(name: str, column: ColumnLearner, filled: int, *, is_reused: bool) -> Estimate:
-    rows, _, *scores = column.quality
-    precision, recall, f1, baseline = (round(score, 1) for score in scores)
-    note = "from the saved model" if is_reused else ""
-    return Estimate(name, column.format.kind, rows, filled, precision, recall, f1, baseline, note)
+    return FillResult(
+        cells, plan.statuses, evidence, estimates, labels, learned.missing, suggestions, trained
+    )

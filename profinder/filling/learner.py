@@ -3,25 +3,42 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol, Self
 
-from profinder.filling.cell_format import Cell, CellFormat, TypedValue, read_cells
-from profinder.filling.documents import DocumentBatch
+from profinder.filling.cell_format import CellFormat, TypedValue
+from profinder.filling.documents import DocumentBatch, DocumentFeatures
+from profinder.filling.hints import Question
+from profinder.filling.quality import N_FOLDS, Calibration, Quality
+from profinder.readers.codebook import ColumnSpec
+from profinder.settings.model import EncoderSettings
 
 
 class Unlearnable(Exception):
     """A column can't be learned from its examples. The message says why."""
 
 
-class Examples:
-    """A column's typed cells, for the documents of a batch. A cell of None is no example.
+class Examples(NamedTuple):
+    """All that a column is learned from.
 
     Attributes:
-        rows, documents, values: For each example, its place in the batch, its document and its cell's values.
+        batch: The typed rows' documents. With no typed row, it has one of the others.
+        values: Each typed row's values. None at all means "not stated".
+        others: A sample of the rows that aren't typed.
     """
 
-    def __init__(self, batch: DocumentBatch, cells: Sequence[Cell | None]) -> None:
-        self.batch, self.rows = batch, [row for row, cell in enumerate(cells) if cell is not None]
-        self.documents = [batch.documents[row] for row in self.rows]
-        self.format, self.values = read_cells(self.documents, [cell for cell in cells if cell is not None])
+    spec: ColumnSpec
+    question: Question
+    format: CellFormat
+    batch: DocumentBatch
+    values: list[list[TypedValue]]
+    others: Sequence[DocumentFeatures]
+    encoder: EncoderSettings
+
+    @property
+    def documents(self) -> Sequence[DocumentFeatures]:
+        return self.batch.documents[: len(self.values)]
+
+    @property
+    def texts(self) -> list[list[str]]:
+        return [[value.text for value in values] for values in self.values]
 
     def missing(self) -> list[tuple[str, TypedValue]]:
         """Each typed value that is neither in its text nor a stock value, after its document's id."""
@@ -32,6 +49,13 @@ class Examples:
             if not self.format.options_of(document, value)
         ]
 
+    def folds(self) -> list[int]:
+        """Each document's fold. Equal cells are dealt out evenly, and copies of a text stay together."""
+        order = sorted(range(len(self.values)), key=self.texts.__getitem__)
+        texts = dict.fromkeys(self.batch.documents[at].text for at in order)
+        fold_of = {text: number % N_FOLDS for number, text in enumerate(texts)}
+        return [fold_of.get(document.text, 0) for document in self.batch.documents]
+
 
 class Guess(NamedTuple):
     """A value for a cell, and the tokens that it rests on."""
@@ -41,22 +65,12 @@ class Guess(NamedTuple):
     tokens: range
 
 
-class Quality(NamedTuple):
-    """Cross-validated scores on the typed rows. `baseline` is the F1 of always typing the commonest value."""
-
-    rows: int
-    values: int
-    precision: float
-    recall: float
-    f1: float
-    baseline: float
-
-
 class ColumnLearner(Protocol):
-    """Learns one column. A guess is filled in if its probability is at least `threshold`."""
+    """Learns one column. The columns of format 2 have no `question`."""
 
+    question: Question | None
     format: CellFormat
-    threshold: float
+    calibration: Calibration
     quality: Quality
 
     @classmethod

@@ -1,68 +1,103 @@
-"""The log-linear learner of a column, which chooses among a document's words and the stock values."""
+"""The log-linear learner of a column of values, which chooses among a document's words.
 
-import math
-from collections import Counter
+Its scores start from the reader's and the table's, so with no typed rows it gives their answer.
+"""
+
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Self
+from typing import NamedTuple, Self
 
-import numpy as np
-from jaxtyping import Float
-from torch import Tensor
+import torch
 
+from profinder.filling import hints
 from profinder.filling.cell_format import CellFormat, TypedValue
 from profinder.filling.documents import DocumentBatch, DocumentFeatures, Indexes
-from profinder.filling.learner import ColumnLearner, Examples, Guess, Quality, Unlearnable
-from profinder.filling.options import N_FOLDS, OptionScorer, OptionScores, Ranking, fit_scorer
-from profinder.filling.proposals import Proposal, calibrate, probabilities, propose
-from profinder.filling.spans import SpanModel
-from profinder.scores import Score
+from profinder.filling.hints import Question, Spans
+from profinder.filling.learner import ColumnLearner, Examples, Guess, Unlearnable
+from profinder.filling.options import OptionScorer, OptionScores, Ranking, Signals, fit_scorer
+from profinder.filling.proposals import Proposal, propose
+from profinder.filling.quality import N_FOLDS, Calibration, Quality, Trial, cross_validate, overlap, words_of
+from profinder.filling.spans import Head, SpanModel
 
-_MIN_THRESHOLD, _MAX_THRESHOLD = 0.15, 0.5
+# What each of `hints.SIGNALS` weighs before any row is typed.
+_TRUST_IN_VALUES, _TRUST_IN_TEXT = (0.6, 3.0, -1.0, 1.0, -1.0), (0.8, 1.5, 0.0, 0.0, -1.0)
+_CALIBRATION, _LIST_CALIBRATION = (1.0, 0.0, 0.0, 0.0), (0.3, 0.7, 0.0, 0.0)
+
+
+class _Read(NamedTuple):
+    """Documents as a column sees them, with the reader's answers and their options' signals."""
+
+    documents: list[DocumentFeatures]
+    answers: list[Spans]
+    signals: Signals
+
+    @classmethod
+    def of(cls, batch: DocumentBatch, question: Question | None, format: CellFormat) -> Self:
+        """A text that has no value of the column's type is not put to the reader."""
+        hinted = hints.with_table(question, batch.documents)
+        documents = [one.document for one in hinted]
+        asked = [d for d in documents if d.candidates and (not format.style or format.mentions(d))]
+        found = dict(zip(asked, question.spans(asked, batch.device) if question else (), strict=False))
+        answers = [found.get(document, []) for document in documents]
+        return cls(
+            documents, answers, [hints.signals(*pair, format) for pair in zip(hinted, answers, strict=True)]
+        )
 
 
 @dataclass(eq=False)
 class LogLinearColumn(ColumnLearner):
     """`scorer` picks a word or a stock value, and `spans` widens the word to a phrase in a column of text."""
 
+    question: Question | None
     format: CellFormat
     indexes: Indexes
     scorer: OptionScorer
     spans: SpanModel | None
-    calibration: Float[Tensor, "4"]
-    threshold: float
+    calibration: Calibration
     quality: Quality
 
     @classmethod
     def fit(cls, examples: Examples) -> Self:
-        batch, format = examples.batch, examples.format
-        uses = Counter(value.text for values in examples.values for value in values)
-        if not uses:
-            raise Unlearnable("none of its cells is typed")
-        if 5 * len(examples.missing()) > 4 * uses.total():
+        batch, format, n_values = examples.batch, examples.format, sum(map(len, examples.values))
+        read, folds = _Read.of(batch, examples.question, format), examples.folds()
+        if n_values >= N_FOLDS and 5 * len(examples.missing()) > 4 * n_values and not examples.spec.question:
             raise Unlearnable("its values are not in the texts, and are too many to be categories")
-        scorer, held_out = fit_scorer(batch, list(_rankings(examples)), len(format.stock), _folds(examples))
-        is_text = not (format.style or format.is_closed)
-        spans = _fit_spans(examples, scorer.scores(batch, batch.indexes)) if is_text else None
-        scores = [held_out[row] for row in examples.rows]
-        proposals = propose(examples.documents, scores, format, spans, batch.device)
-        calibration, threshold, score = _cross_validate(examples, proposals)
+        trust = torch.tensor(_TRUST_IN_VALUES if format.style else _TRUST_IN_TEXT)
+        rankings = list(_rankings(examples, read.documents[: len(examples.values)]))
+        scorer, held_out = fit_scorer(batch, read.signals, trust, rankings, folds)
+        typed = (
+            {}
+            if format.style
+            else _typed_spans(examples, read, scorer.scores(batch, batch.indexes, read.signals))
+        )
 
-        n_rows, commonest = len(examples.rows), max(uses.values())
-        baseline = Score.of(right=commonest, guessed=n_rows, found=commonest, wanted=uses.total()).f1
-        standard_error = math.sqrt(baseline * (100 - baseline) / n_rows)
-        # A count that is mostly 0 is still read from the text, where most of its other values stand.
-        is_mostly_stock = format.is_closed or 2 * len(format.stock) > len(uses)
-        if is_mostly_stock and score.f1 <= baseline + standard_error:
-            raise Unlearnable("the texts tell its values no better than always typing the commonest")
-        quality = Quality(n_rows, uses.total(), *score, baseline)
-        return cls(format, batch.indexes, scorer, spans, calibration, threshold, quality)
+        def spans_without(fold: int | None) -> SpanModel | None:
+            return SpanModel.fit([s for row in typed if folds[row] != fold for s in typed[row]], batch.device)
+
+        trials = []
+        for fold in range(N_FOLDS):
+            rows = [row for row in range(len(examples.values)) if folds[row] == fold]
+            documents, scores, answers = (
+                [part[row] for row in rows] for part in (read.documents, held_out, read.answers)
+            )
+            proposed = propose(documents, scores, answers, format, spans_without(fold), batch.device)
+            trials += [
+                Trial(row, p.value, p.signals, _match(p.value, document, examples.values[row], format))
+                for row, document, proposals in zip(rows, documents, proposed, strict=True)
+                for p in proposals
+            ]
+        start = _LIST_CALIBRATION if format.separator else _CALIBRATION
+        calibration, quality = cross_validate(trials, examples.texts, start)
+        return cls(
+            examples.question, format, batch.indexes, scorer, spans_without(None), calibration, quality
+        )
 
     def predict(self, documents: DocumentBatch) -> list[list[Guess]]:
-        scores = self.scorer.scores(documents, self.indexes)
-        proposed = propose(documents.documents, scores, self.format, self.spans, documents.device)
-        chances = iter(probabilities([p for proposals in proposed for p in proposals], self.calibration))
+        read = _Read.of(documents, self.question, self.format)
+        scores = self.scorer.scores(documents, self.indexes, read.signals)
+        proposed = propose(read.documents, scores, read.answers, self.format, self.spans, documents.device)
+        chances = iter(self.calibration.probabilities([p.signals for of_row in proposed for p in of_row]))
         return [
             [
                 Guess(proposal.value, chance, self._evidence(documents, document, proposal, chance))
@@ -76,7 +111,7 @@ class LogLinearColumn(ColumnLearner):
         self, batch: DocumentBatch, document: DocumentFeatures, proposal: Proposal, chance: float
     ) -> range:
         """A proposal's tokens. For a stock value that will be filled in, the word that most favours it."""
-        if proposal.tokens or chance < self.threshold:
+        if proposal.tokens or chance < self.calibration.threshold:
             return proposal.tokens
         scores = batch.topic_matrix(document.topics, self.indexes) @ self.scorer.stock
         margins = scores[:, self.format.stock.index(proposal.value)] - scores.mean(1)
@@ -84,10 +119,10 @@ class LogLinearColumn(ColumnLearner):
         return range(at, at + 1)
 
 
-def _rankings(examples: Examples) -> Iterator[Ranking]:
+def _rankings(examples: Examples, documents: Sequence[DocumentFeatures]) -> Iterator[Ranking]:
     """A ranking for each typed value, and one for the empty cell where that should win."""
     format = examples.format
-    for row, document, values in zip(examples.rows, examples.documents, examples.values, strict=True):
+    for row, (document, values) in enumerate(zip(documents, examples.values, strict=True)):
         empty = len(document.candidates) + len(format.stock)
         rights = [format.options_of(document, value) for value in values]
         taken = {option for right in rights for option in right}
@@ -100,7 +135,7 @@ def _rankings(examples: Examples) -> Iterator[Ranking]:
 
 def _rival_words(document: DocumentFeatures, values: Sequence[TypedValue], format: CellFormat) -> list[int]:
     """The words that could fill the cell. Another mention of a typed text is neither right nor wrong."""
-    if format.style or format.is_closed:
+    if format.style:
         return list(format.mentions(document))
     heads = [place[-1] for value in values for place in value.places]
     stems = {document.tokens[at].stem for at in heads}
@@ -112,46 +147,27 @@ def _rival_words(document: DocumentFeatures, values: Sequence[TypedValue], forma
     ]
 
 
-def _folds(examples: Examples) -> list[int]:
-    """Each document's fold. Equal cells are dealt out evenly, and copies of a text stay together."""
-    order = sorted(range(len(examples.rows)), key=lambda at: [value.text for value in examples.values[at]])
-    texts = dict.fromkeys(examples.documents[at].text for at in order)
-    fold_of = {text: number % N_FOLDS for number, text in enumerate(texts)}
-    return [fold_of.get(document.text, 0) for document in examples.batch.documents]
-
-
-def _fit_spans(examples: Examples, scores: Sequence[OptionScores]) -> SpanModel | None:
-    """A model of how far the typed values reach from their best-scored words."""
-    typed = []
-    for row, document, values in zip(examples.rows, examples.documents, examples.values, strict=True):
+def _typed_spans(
+    examples: Examples, read: _Read, scores: Sequence[OptionScores]
+) -> dict[int, list[tuple[Head, range]]]:
+    """For each row, its typed values' best-scored words, each with the tokens of the value around it."""
+    typed: dict[int, list[tuple[Head, range]]] = {}
+    for row, (document, values) in enumerate(zip(examples.documents, examples.values, strict=True)):
         for value in values:
             if words := [(at, place) for place in value.places for at in place if at in document.rows]:
-                typed.append((document, *max(words, key=lambda word: scores[row][document.rows[word[0]]])))
-    return SpanModel.fit(typed, examples.batch.device)
+                at, place = max(words, key=lambda word: scores[row][document.rows[word[0]]])
+                typed.setdefault(row, []).append(((document, read.answers[row], at), place))
+    return typed
 
 
-def _cross_validate(
-    examples: Examples, held_out: Sequence[Sequence[Proposal]]
-) -> tuple[Float[Tensor, "4"], float, Score]:
-    """The calibration, the threshold and the score that the examples' held-out proposals give."""
-    proposals = [proposal for of_row in held_out for proposal in of_row]
-    matches = [  # For each proposal, the row and the number of the typed value that it matches.
-        next(((row, at) for at, value in enumerate(examples.values[row]) if _matches(proposal, value)), None)
-        for row, of_row in enumerate(held_out)
-        for proposal in of_row
-    ]
-    calibration = calibrate(proposals, list(map(bool, matches)), is_list=bool(examples.format.separator))
-    chances, n_values = probabilities(proposals, calibration), sum(map(len, examples.values))
-
-    def score(threshold: float) -> Score:
-        kept = [match for match, chance in zip(matches, chances, strict=True) if chance >= threshold]
-        right = list(filter(None, kept))
-        return Score.of(right=len(right), guessed=len(kept), found=len(set(right)), wanted=n_values)
-
-    # With calibrated probabilities, F1 is highest at a threshold of half its own value.
-    threshold = float(np.clip(score(0.3).f1 / 200, _MIN_THRESHOLD, _MAX_THRESHOLD))
-    return calibration, threshold, score(threshold)
-
-
-def _matches(proposal: Proposal, value: TypedValue) -> bool:
-    return proposal.value.lower() == value.text.lower() or any(proposal.head in p for p in value.places)
+def _match(
+    guess: str, document: DocumentFeatures, values: Sequence[TypedValue], format: CellFormat
+) -> str | None:
+    """The typed value that a guess agrees with. Texts agree if they share half of their words."""
+    for value in values:
+        spellings = () if format.style else (value.text, *map(document.quote, value.places))
+        if guess.lower() == value.text.lower() or any(
+            overlap(words_of(guess), words_of(s)) for s in spellings
+        ):
+            return value.text
+    return None

@@ -128,10 +128,18 @@ def minimise(loss: Callable[..., Tensor], starts: Sequence[Tensor], penalty: flo
     return [start + move.detach() for start, move in zip(starts, moves, strict=True)]
 
 
-def fit_logistic(inputs: FeatureMatrix | Tensor, targets: Tensor, start: Tensor, penalty: float) -> Tensor:
+def fit_logistic(
+    inputs: FeatureMatrix | Tensor,
+    targets: Tensor,
+    start: Tensor,
+    penalty: float,
+    offsets: Tensor | float = 0,
+) -> Tensor:
     """The weights of a logistic regression, drawn towards `start` by `penalty`."""
     return minimise(
-        lambda weights: binary_cross_entropy_with_logits(inputs @ weights, targets, reduction="sum"),
+        lambda weights: binary_cross_entropy_with_logits(
+            inputs @ weights + offsets, targets, reduction="sum"
+        ),
         [start],
         penalty,
     )[0]

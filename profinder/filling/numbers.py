@@ -11,12 +11,13 @@ from typing import Self
 
 from profinder.filling.documents import DocumentFeatures, Mention
 from profinder.filling.style import Style, Typed, commonest, mostly
+from profinder.readers.codebook import ColumnSpec
 from profinder.text.english.tokens import NUMBER_NAMES, tokenise
 from profinder.text.english.values import Value, convert, find_values, resolve_date
 from profinder.text.english.values.units import kind_of
 
 _DIGITS = re.compile(r"(\D*?)(\.?\d(?:[\d.,'/ -]*\d)?(?: ?[\u00bc-\u00be\u2150-\u215e])?)(\D*)")
-_MAX_SUFFIX = 16
+_MAX_SUFFIX, _ANY_UNIT = 16, "*"
 _WHOLES = ("unit", "count", "bare", "ordinal", "identifier", "code")
 _PARTS = ("year", "month", "day", "hour of 24", "hour")
 _SCALES = (1e3, 1e6, 1e9, 100, 1 / 12)  # The last two: a percentage as a share, and an age in months.
@@ -83,6 +84,19 @@ class Numbers(Style):
         counts = not wanted and any(value.number == 1 for _, cell in typed if (value := _read(cell)))
         return replace(self, implied=implied, counts=counts, sources=sorted(set(sources)))
 
+    @classmethod
+    def default(cls, spec: ColumnSpec) -> Self:
+        """A measure whose unit is not known keeps the text's."""
+        forms = {_ANY_UNIT if spec.type == "measure" and not spec.unit else "": ["", ""]}
+        sources = ["unit"] if spec.type == "measure" else ["bare", "count"]
+        return cls(forms, "", 1, sources, False, False, "", None, ".").under(spec)
+
+    def under(self, spec: ColumnSpec) -> Self:
+        if spec.unit and not any(self.forms):
+            return self._with_sources([], self.sources, spec.unit)
+        is_count = spec.type == "count" and not (self.implied or any(self.forms))
+        return replace(self, counts=True) if is_count else self
+
     def canonical(self, cell: str) -> str:
         value = _read(cell)
         return (value and self._write((value.number or 0) * self.scale, value.unit)) or cell
@@ -106,6 +120,8 @@ class Numbers(Style):
     def _write(self, amount: float, unit: str | None) -> str:
         """The amount as a cell, or "" if its unit doesn't convert to the column's."""
         wanted = next(filter(None, self.forms), self.implied)
+        if wanted == _ANY_UNIT:
+            return replace(self, forms={unit or "": ["", f" {unit}"]})._write(amount, unit)
         if unit == "deg" and wanted in ("\u00b0C", "\u00b0F"):
             unit = wanted
         is_converted = bool(unit and wanted and unit not in (wanted, *self.forms))

@@ -1,4 +1,4 @@
-"""From options' scores to the values that a cell might hold, and the probability that each is right."""
+"""From options' scores to the values that a cell might hold."""
 
 import math
 from collections.abc import Sequence
@@ -6,18 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
-from jaxtyping import Float
-from torch import Tensor
 
 from profinder.filling.cell_format import CellFormat
 from profinder.filling.documents import DocumentFeatures, Mention
-from profinder.filling.matrices import fit_logistic
+from profinder.filling.hints import Spans
 from profinder.filling.options import OptionScores
-from profinder.filling.spans import SpanModel
+from profinder.filling.spans import SpanModel, widen
 
 _MAX_WORDS = 24
 _MIN_RELATIVE_ODDS = 0.02  # Of the empty cell's odds, or in a cell of one value the best word's if higher.
-_CALIBRATION_PENALTY = 4.0  # It favours the scores as they are over what a few held-out rows say of them.
 
 
 @dataclass
@@ -27,7 +24,7 @@ class Proposal:
     Attributes:
         odds: Against an empty cell.
         head: The token that leads to it, or None for a stock value that no word supports.
-        signals: The inputs of the calibration.
+        signals: The inputs of the `Calibration`.
     """
 
     value: str
@@ -40,6 +37,7 @@ class Proposal:
 def propose(
     documents: Sequence[DocumentFeatures],
     scores: Sequence[OptionScores],
+    answers: Sequence[Spans],
     format: CellFormat,
     spans: SpanModel | None,
     device: torch.device,
@@ -54,8 +52,7 @@ def propose(
             for number, document in enumerate(documents)
             for at in _likely_words(document, odds[number], is_list=bool(format.separator))
         ]
-        chosen = [(documents[number], at) for number, at in heads]
-        phrases = spans.predict(chosen, device) if spans else [range(at, at + 1) for _, at in heads]
+        phrases = widen([(documents[number], answers[number], at) for number, at in heads], spans, device)
         mentions = [{} for _ in documents]
         for (number, at), tokens in zip(heads, phrases, strict=True):
             whole = documents[number].with_whole_values(tokens)
@@ -105,19 +102,3 @@ def _corefer(document: DocumentFeatures, known: Proposal, new: Proposal) -> bool
         or any(document.tokens[at].stem == document.tokens[new.head].stem for at in known.tokens)
         or document.entities.get(known.head, -1) == document.entities.get(new.head, -2)
     )
-
-
-def calibrate(
-    proposals: Sequence[Proposal], is_right: Sequence[bool], *, is_list: bool
-) -> Float[Tensor, "4"]:
-    """Logistic weights of a proposal's odds against all the others and the empty cell, and of its rank."""
-    start = torch.tensor([0.3, 0.7, 0.0, 0.0] if is_list else [1.0, 0.0, 0.0, 0.0])
-    return fit_logistic(_signals(proposals), torch.tensor(is_right).float(), start, _CALIBRATION_PENALTY)
-
-
-def probabilities(proposals: Sequence[Proposal], calibration: Float[Tensor, "4"]) -> list[float]:
-    return torch.sigmoid(_signals(proposals) @ calibration).tolist()
-
-
-def _signals(proposals: Sequence[Proposal]) -> Float[Tensor, "proposal 4"]:
-    return torch.tensor([proposal.signals for proposal in proposals]).reshape(-1, 4).clamp(-8, 8)

@@ -8,31 +8,34 @@ from jaxtyping import Float
 from torch import Tensor
 
 from profinder.filling.documents import DocumentFeatures
+from profinder.filling.hints import Spans
 from profinder.filling.matrices import FeatureIndex, FeatureMatrix, FeatureRows, fit_logistic
 from profinder.text.english.tokens import Token, shape
 
 _PENALTY, _VECTOR_NORM = 1.0, 1.5
 _MAX_TOKENS_A_SIDE = 16
 
-Step = tuple[DocumentFeatures, int, int]
-"""A document, the chosen word, and a token that the span around that word might take in next."""
+_MOST_READER_ODDS = 2.0  # In logits.
+
+Head = tuple[DocumentFeatures, Spans, int]
+"""A document, the reader's answers in it, and the chosen word."""
+Step = tuple[DocumentFeatures, Spans, int, int]
+"""A `Head`, and a token that the span around its word might take in next."""
 
 
 @dataclass(frozen=True, eq=False)
 class SpanModel:
-    """A logistic regression of whether a span takes in the next token."""
+    """A logistic regression of whether a span takes in the next token. It starts from the reader's odds."""
 
     index: FeatureIndex
     weights: Float[Tensor, "width 1"]
 
     @classmethod
-    def fit(
-        cls, typed: Sequence[tuple[DocumentFeatures, int, range]], device: torch.device
-    ) -> "SpanModel | None":
-        """Learns from typed values: each one's document, the word that would be chosen, and its tokens."""
+    def fit(cls, typed: Sequence[tuple[Head, range]], device: torch.device) -> "SpanModel | None":
+        """Learns from typed values: the word of each that would be chosen, and its tokens."""
         steps = [
-            ((document, head, at), at in tokens)
-            for document, head, tokens in typed
+            ((document, spans, head, at), at in tokens)
+            for (document, spans, head), tokens in typed
             for at in range(tokens.start - 1, tokens.stop + 1)
             if at != head and at in document.sentences[head]
         ]
@@ -41,22 +44,42 @@ class SpanModel:
         rows = _feature_rows([step for step, _ in steps])
         matrix = FeatureMatrix(rows, index := FeatureIndex.of(rows), device, _VECTOR_NORM)
         taken = torch.tensor([[float(is_taken)] for _, is_taken in steps], device=device)
-        return cls(index, fit_logistic(matrix, taken, taken.new_zeros(matrix.width, 1), _PENALTY).cpu())
+        offsets = _reader_odds([step for step, _ in steps]).to(device)
+        weights = fit_logistic(matrix, taken, taken.new_zeros(matrix.width, 1), _PENALTY, offsets)
+        return cls(index, weights.cpu())
 
-    def predict(self, heads: Sequence[tuple[DocumentFeatures, int]], device: torch.device) -> list[range]:
-        """The tokens of the span around each chosen word."""
-        sentences = [document.sentences[head] for document, head in heads]
-        edges = {(n, side): head for n, (_, head) in enumerate(heads) for side in (-1, 1)}
-        growing = list(edges)
-        for _ in range(_MAX_TOKENS_A_SIDE):
-            growing = [(n, side) for n, side in growing if edges[n, side] + side in sentences[n]]
-            if not growing:
-                break
-            rows = _feature_rows([(*heads[n], edges[n, side] + side) for n, side in growing])
-            scores = (FeatureMatrix(rows, self.index, device, _VECTOR_NORM) @ self.weights)[:, 0].tolist()
-            growing = [edge for edge, score in zip(growing, scores, strict=True) if score > 0]
-            edges |= {(n, side): edges[n, side] + side for n, side in growing}
-        return [_trim(doc.tokens, edges[n, -1], head, edges[n, 1]) for n, (doc, head) in enumerate(heads)]
+
+def widen(heads: Sequence[Head], model: SpanModel | None, device: torch.device) -> list[range]:
+    """The tokens of the span around each chosen word. With no model they are the reader's."""
+    sentences = [document.sentences[head] for document, _, head in heads]
+    edges = {(n, side): head for n, (*_, head) in enumerate(heads) for side in (-1, 1)}
+    growing = list(edges)
+    for _ in range(_MAX_TOKENS_A_SIDE):
+        growing = [(n, side) for n, side in growing if edges[n, side] + side in sentences[n]]
+        if not growing:
+            break
+        steps = [(*heads[n], edges[n, side] + side) for n, side in growing]
+        scores = _reader_odds(steps)
+        if model:
+            scores += (
+                FeatureMatrix(_feature_rows(steps), model.index, device, _VECTOR_NORM) @ model.weights
+            ).cpu()
+        growing = [edge for edge, score in zip(growing, scores[:, 0].tolist(), strict=True) if score > 0]
+        edges |= {(n, side): edges[n, side] + side for n, side in growing}
+    return [_trim(doc.tokens, edges[n, -1], head, edges[n, 1]) for n, (doc, _, head) in enumerate(heads)]
+
+
+def _reader_odds(steps: Sequence[Step]) -> Float[Tensor, "step 1"]:
+    """The log-odds that an answer with the chosen word has the token too, or 0 if none has that word."""
+    sums = [
+        [
+            sum(p for run, p in spans if head in run and (at in run) == is_in) + 1e-12
+            for is_in in (True, False)
+        ]
+        for _, spans, head, at in steps
+    ]
+    inside, outside = torch.tensor(sums).log().T
+    return (inside - outside).clamp(-_MOST_READER_ODDS, _MOST_READER_ODDS)[:, None]
 
 
 def _trim(tokens: Sequence[Token], first: int, head: int, last: int) -> range:
@@ -78,8 +101,8 @@ def _can_end(token: Token) -> bool:
 
 def _feature_rows(steps: Sequence[Step]) -> FeatureRows:
     blank = torch.zeros_like(steps[0][0].words.vectors[0])
-    vectors = [doc.words.vectors[doc.rows[at]] if at in doc.rows else blank for doc, _, at in steps]
-    return FeatureRows.of([_features(*step) for step in steps], torch.stack(vectors))
+    vectors = [doc.words.vectors[doc.rows[at]] if at in doc.rows else blank for doc, *_, at in steps]
+    return FeatureRows.of([_features(doc, head, at) for doc, _, head, at in steps], torch.stack(vectors))
 
 
 def _features(document: DocumentFeatures, head: int, at: int) -> list[str]:

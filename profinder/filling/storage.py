@@ -7,65 +7,93 @@ from typing import Any
 
 from torch import Tensor
 
+from profinder.features.hub import Pretrained
 from profinder.filling.cell_format import STYLES, CellFormat
+from profinder.filling.classifier import Classifier
 from profinder.filling.documents import Indexes
-from profinder.filling.learner import Quality
+from profinder.filling.hints import Question
+from profinder.filling.learner import ColumnLearner
 from profinder.filling.log_linear import LogLinearColumn
 from profinder.filling.matrices import FeatureIndex
 from profinder.filling.options import OptionScorer
+from profinder.filling.quality import Calibration, Quality
 from profinder.filling.spans import SpanModel
 from profinder.model.batch import with_prefix
 from profinder.model.file import Stored
+from profinder.settings.model import EncoderSettings
 
 
-def store_columns(columns: Mapping[str, LogLinearColumn]) -> Stored:
-    # Columns that were learned together share their indexes, which are stored once.
-    shared = list(dict.fromkeys(column.indexes for column in columns.values()))
+def store_columns(columns: Mapping[str, ColumnLearner]) -> Stored:
+    # Columns that were learned from the same rows share their indexes, which are stored once.
+    shared = list(dict.fromkeys(c.indexes for c in columns.values() if isinstance(c, LogLinearColumn)))
     groups: dict[str, Mapping[str, Tensor]] = {
         f"spaces.{at}.{kind}": vars(index)
         for at, indexes in enumerate(shared)
         for kind, index in indexes._asdict().items()
     }
-    header = {}
+    header: dict[str, dict[str, Any]] = {}
     for at, (name, column) in enumerate(columns.items()):
         described = (style := column.format.style) and {"kind": type(style).__name__, **vars(style)}
         header[name] = {
             "number": at,
-            "spaces": shared.index(column.indexes),
+            "question": column.question,
             "form": asdict(column.format) | {"style": described},
-            "bar": column.threshold,
+            "bar": column.calibration.threshold,
+            "ceiling": column.calibration.ceiling,
             "quality": column.quality._asdict(),
         }
-        groups |= {f"{at}.choice": vars(column.scorer), f"{at}": {"calibration": column.calibration}}
-        if column.spans:
-            groups[f"{at}.extent"] = {"weights": column.spans.weights, **vars(column.spans.index)}
+        groups[f"{at}"] = {"calibration": column.calibration.weights}
+        if isinstance(column, Classifier):
+            header[name]["encoder"] = asdict(column.encoder)
+            groups[f"{at}.classifier"] = {k: v for k, v in vars(column).items() if isinstance(v, Tensor)}
+        elif isinstance(column, LogLinearColumn):
+            header[name]["spaces"], groups[f"{at}.choice"] = shared.index(column.indexes), vars(column.scorer)
+            if column.spans:
+                groups[f"{at}.extent"] = {"weights": column.spans.weights, **vars(column.spans.index)}
     return Stored(header, {f"{name}.{key}": t for name, group in groups.items() for key, t in group.items()})
 
 
-def load_columns(stored: Stored) -> dict[str, LogLinearColumn]:
+def load_columns(stored: Stored) -> dict[str, ColumnLearner]:
     header, tensors = stored
     shared = {
         at: Indexes(*(FeatureIndex(**with_prefix(tensors, f"spaces.{at}.{k}.")) for k in Indexes._fields))
-        for at in {entry["spaces"] for entry in header.values()}
+        for at in {entry["spaces"] for entry in header.values() if "spaces" in entry}
     }
     return {
-        name: _load_column(entry, with_prefix(tensors, f"{entry['number']}."), shared[entry["spaces"]])
+        name: _load_column(entry, with_prefix(tensors, f"{entry['number']}."), shared)
         for name, entry in header.items()
     }
 
 
-def _load_column(entry: Mapping[str, Any], tensors: dict[str, Tensor], indexes: Indexes) -> LogLinearColumn:
-    style, spans = dict(entry["form"]["style"] or {}), with_prefix(tensors, "extent.")
+def _load_column(
+    entry: Mapping[str, Any], tensors: dict[str, Tensor], shared: Mapping[int, Indexes]
+) -> ColumnLearner:
+    style, spans, asked = (
+        dict(entry["form"]["style"] or {}),
+        with_prefix(tensors, "extent."),
+        entry.get("question"),
+    )
     if "hours" in style:
         style = _upgrade_numbers(style, entry["form"]["spellings"])
+    common: dict[str, Any] = {
+        "question": asked and Question(asked[0], asked[1], asked[2] and Pretrained(*asked[2])),
+        "format": CellFormat(
+            **entry["form"] | {"style": STYLES[style.pop("kind")](**style) if style else None}
+        ),
+        "calibration": Calibration(tensors["calibration"], entry["bar"], entry.get("ceiling", 1.0)),
+        "quality": Quality(**entry["quality"]),
+    }
+    if "encoder" in entry:
+        return Classifier(
+            encoder=EncoderSettings(**entry["encoder"]), **common | with_prefix(tensors, "classifier.")
+        )
     return LogLinearColumn(
-        CellFormat(**entry["form"] | {"style": STYLES[style.pop("kind")](**style) if style else None}),
-        indexes,
-        OptionScorer(**with_prefix(tensors, "choice.")),
-        SpanModel(FeatureIndex(spans["features"], spans["centre"]), spans["weights"]) if spans else None,
-        tensors["calibration"],
-        entry["bar"],
-        Quality(**entry["quality"]),
+        indexes=shared[entry["spaces"]],
+        scorer=OptionScorer(**with_prefix(tensors, "choice.")),
+        spans=SpanModel(FeatureIndex(spans["features"], spans["centre"]), spans["weights"])
+        if spans
+        else None,
+        **common,
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Protocol, Self, TypeVar
 
 from profinder.filling.documents import DocumentFeatures, Mention
+from profinder.readers.codebook import ColumnSpec
 
 T = TypeVar("T")
 Typed = Sequence[tuple[DocumentFeatures, str]]
@@ -23,6 +24,14 @@ class Style(Protocol):
     @classmethod
     def candidates(cls, typed: Typed) -> Iterator[Self]:
         """The styles that the typed values may have, likeliest first."""
+
+    @classmethod
+    def default(cls, spec: ColumnSpec) -> Self:
+        """The style of a column that has no typed values."""
+
+    def under(self, spec: ColumnSpec) -> Self:
+        """The style with what the codebook says, which a few typed values may not show."""
+        return self
 
     def canonical(self, cell: str) -> str:
         """A typed value as this style would write it. A note stays as it is."""

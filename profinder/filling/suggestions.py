@@ -25,7 +25,9 @@ class Suggester:
     def add(self, document: DocumentFeatures, guesses: Mapping[str, Sequence[Guess]]) -> None:
         """Notes a document's number, each column's doubt and its mean vector, unless it is a copy."""
         if document.candidates and hash(document.text) not in self._rows:
-            chances = ([g.probability for g in guesses[name][:_MAX_GUESSES]] for name in self._columns)
+            chances = (
+                [g.probability for g in guesses.get(name, ())[:_MAX_GUESSES]] for name in self._columns
+            )
             doubts = [sum(p * (1 - p) for p in of_column) for of_column in chances]
             self._rows[hash(document.text)] = document.number, doubts, document.words.vectors.float().mean(0)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 
 from profinder.errors import ProFinderError
-from profinder.readers.table import Table, fold, is_blank, is_prose
+from profinder.readers.table import Layout, Table, fold, is_blank, is_prose
 from profinder.settings.jobs import DataSettings
 
 Row = Sequence[object]
@@ -26,7 +26,14 @@ _TOTAL = re.compile(r"(?i)\W*(grand |overall |sub-? ?)?totals?\W*")
 _SUMMARY = re.compile(r"(?i)\W*(([\w/-]+ ){0,2}(sub)?totals?\b.{0,30}|sum|average|mean|median|count)\W*")
 
 
-def table(lines: Lines, source: object, options: DataSettings, *, ragged_is_error: bool = False) -> Table:
+def table(
+    lines: Lines,
+    source: object,
+    options: DataSettings,
+    title: str = "filled",
+    *,
+    ragged_is_error: bool = False,
+) -> Table:
     """The records under the header, without empty rows and columns."""
 
     def filled() -> Iterator[tuple[int, Row]]:
@@ -64,11 +71,21 @@ def table(lines: Lines, source: object, options: DataSettings, *, ragged_is_erro
     names = {c: name for c, name in enumerate(_names(labels, max(used, default=0) + 1)) if c in used}
     choices = [f"header in row {top[at][0]}" if at >= 0 else "no header"]
     choices += [f"data from row {top[first][0]}"] if at + 1 < first < len(top) else []
+
+    def numbers(wanted: Iterable[int]) -> list[int]:
+        """The rows of a spreadsheet, where a cell of several lines is in one, that start at these lines."""
+        of_line = {line: number for number, (line, _) in enumerate(lines(), 1)}
+        return [of_line[line] for line in wanted]
+
+    header_number = next(n for n, (line, _) in enumerate(lines(), 1) if line == top[at][0]) if at >= 0 else 0
+    columns = {name: c for c, name in names.items()}
     return Table(
         lambda: ({name: _cell(row, c) for c, name in names.items()} for _, row in body()),
         tuple(choices),
         True,
         tuple(f"row {line} ({_filled_cells(row)[0]!r:.40})" for line, row in left_out.items()),
+        (Layout(title, header_number, columns, lambda: numbers(line for line, _ in body())),),
+        ((title, lambda: (row for _, row in lines())),),
     )
 
 

@@ -1,7 +1,8 @@
 """A user's table with all its cells as they were, beside a document for each row."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from profinder.errors import ProFinderError
@@ -10,44 +11,69 @@ from profinder.readers.document import Document
 from profinder.readers.document_dates import with_dates
 from profinder.readers.files import only_table, read_corpus
 from profinder.readers.read_report import with_report
-from profinder.readers.table import Record, Table, fold, is_empty
+from profinder.readers.table import Layout, Record, Table, fold, is_empty
 from profinder.settings.jobs import DataSettings
 
 
 @dataclass(frozen=True)
 class Sheet:
+    """
+    Attributes:
+        places: For each row, the layout of its tab, and its number as a spreadsheet shows it.
+        tabs: Every tab's cells, by its title. A file that is no grid has one, with the header in row 1.
+        workbook: The content of an .xlsx or .xlsm file.
+    """
+
     names: list[str]
     rows: Sequence[Record]
     documents: Sequence[Document]
+    places: Sequence[tuple[Layout, int]]
+    tabs: Mapping[str, Sequence[Sequence[object]]]
+    workbook: bytes | None = field(default=None, repr=False)
 
     @classmethod
-    def read(cls, path: Path, options: DataSettings, wanted: Sequence[str]) -> "Sheet":
-        """The file's table, or a table of its texts. No `wanted` column is taken for the text column."""
+    def read(cls, path: Path, options: DataSettings, not_text: Sequence[str]) -> "Sheet":
+        """The file's table, or a table of its texts. No column of `not_text` is taken for the text column."""
         with only_table(path, options) as table:
             if table is not None:
-                return cls.of(table, path, options, wanted)
+                return cls.of(table, path, options, not_text)
         documents = list(read_corpus(path, options))
-        rows: list[Record] = [{"id": doc.id, "text": doc.text, **doc.metadata} for doc in documents]
-        return cls(_names(rows), rows, documents)
+        return cls.plain([{"id": doc.id, "text": doc.text, **doc.metadata} for doc in documents], documents)
 
     @classmethod
-    def of(cls, table: Table, source: object, options: DataSettings, wanted: Sequence[str]) -> "Sheet":
-        if not (rows := [row for row in table.records() if not is_empty(row)]):
+    def of(cls, table: Table, source: object, options: DataSettings, not_text: Sequence[str]) -> "Sheet":
+        records = list(table.records())
+        if not (rows := [row for row in records if not is_empty(row)]):
             raise ProFinderError(f"{source} has no rows.")
-        columns = Columns(table._replace(records=lambda: rows), source, options, not_text=wanted)
+        columns = Columns(table._replace(records=lambda: rows), source, options, not_text=not_text)
         numbered = [
             document if document.id else replace(document, id=str(at))
             for at, document in enumerate(columns.documents(), start=1)
         ]
         dated = with_dates(lambda: numbered, options.date_column, options.date_order)
-        return cls(_names(rows), rows, list(with_report(dated, source, {str(source): columns.choices})))
+        sheet = cls.plain(rows, list(with_report(dated, source, {str(source): columns.choices})))
+        if not table.layouts:
+            return sheet
+        every = [(layout, number) for layout in table.layouts for number in layout.numbers()]
+        places = [place for place, row in zip(every, records, strict=True) if not is_empty(row)]
+        tabs = {title: list(lines()) for title, lines in table.tabs}
+        return replace(
+            sheet, places=places, tabs=tabs, workbook=table.workbook and table.workbook.read_bytes()
+        )
+
+    @classmethod
+    def plain(cls, rows: Sequence[Record], documents: Sequence[Document]) -> "Sheet":
+        names, numbers = list(dict.fromkeys(name for row in rows for name in row)), range(2, len(rows) + 2)
+        layout = Layout("filled", 1, {name: at for at, name in enumerate(names)}, lambda: numbers)
+        cells = [names, *([row.get(name) for name in names] for row in rows)]
+        return cls(names, rows, documents, [(layout, number) for number in numbers], {layout.title: cells})
+
+    @cached_property
+    def numbers(self) -> list[int]:
+        return [number for _, number in self.places]
 
     def named(self, wanted: str) -> str | None:
         """The sheet's spelling of this column's name, or None if it has no such column."""
         return (
             wanted if wanted in self.names else next((n for n in self.names if fold(n) == fold(wanted)), None)
         )
-
-
-def _names(rows: Sequence[Record]) -> list[str]:
-    return list(dict.fromkeys(name for row in rows for name in row))

@@ -2,13 +2,23 @@
 
 import datetime
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from profinder.errors import ProFinderError
 
 Record = Mapping[str, object]
 _PROSE_WORDS, _MAX_DEPTH = 5, 50
+
+
+class Layout(NamedTuple):
+    """Where records stand in a tab. Rows count from 1, where 0 is no header, and columns from 0."""
+
+    title: str
+    header: int
+    columns: Mapping[str, int]
+    numbers: Callable[[], Iterable[int]]
 
 
 class Table(NamedTuple):
@@ -19,12 +29,17 @@ class Table(NamedTuple):
         choices: What was chosen in the file, such as its sheet, to tell the user.
         is_grid: Whether it is laid out by hand, where an empty id goes on from the row above.
         left_out: The rows of further labels, of units or of totals, to tell the user.
+        layouts, tabs: Of a grid, each tab that has records, and every tab's title and rows.
+        workbook: The file, if it is an .xlsx or .xlsm one.
     """
 
     records: Callable[[], Iterable[Record]]
     choices: tuple[str, ...] = ()
     is_grid: bool = False
     left_out: tuple[str, ...] = ()
+    layouts: tuple[Layout, ...] = ()
+    tabs: tuple[tuple[str, Callable[[], Iterable[Sequence[object]]]], ...] = ()
+    workbook: Path | None = None
 
 
 def fold(name: object) -> str:

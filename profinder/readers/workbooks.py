@@ -5,6 +5,7 @@ import struct
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -56,7 +57,11 @@ def read_workbook(path: Path, options: DataSettings) -> Table:
                 yield respelled | {SHEET: row.get(SHEET, title)}
 
     left_out = tuple(row for table in tables.values() for row in table.left_out)
-    return Table(records if len(tables) > 1 else first.records, choices, True, left_out)
+    layouts = tuple(table.layouts[0] for table in tables.values())
+    every = tuple((tab.title, partial(list, tab.rows)) for tab in tabs)
+    is_xlsx = zipfile.is_zipfile(path) and path.suffix.lower() != ".ods"
+    found = records if len(tables) > 1 else first.records
+    return Table(found, choices, True, left_out, layouts, every, path if is_xlsx else None)
 
 
 def _table(tab: Tab, path: Path, options: DataSettings) -> Table:
@@ -72,7 +77,7 @@ def _table(tab: Tab, path: Path, options: DataSettings) -> Table:
         if not has_other_text:
             raise ProFinderError(f"The {problem}.")
         warn_about([f"row {row + 1}" for row, _ in tab.uncomputed], problem)
-    return grid.table(lambda: enumerate(tab.rows, 1), f"{path}, sheet {tab.title!r}", options)
+    return grid.table(lambda: enumerate(tab.rows, 1), f"{path}, sheet {tab.title!r}", options, tab.title)
 
 
 def _text_columns(tab: Tab, path: Path, options: DataSettings) -> set[str]:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from profinder.errors import ProFinderError
 from profinder.settings.engine import check_device, setting
-from profinder.settings.model import EncoderSettings, Settings
+from profinder.settings.model import EncoderSettings, ReaderSettings, Settings
 from profinder.settings.section import Name, PathName, Section, section
 
 SPLITS = ("none", "paragraphs", "lines")
@@ -157,7 +157,11 @@ class ExtractConfig(_Extracting):
 @section
 class FillConfig(Machine):
     data: DataSettings = field(default_factory=DataSettings)
-    columns: Sequence[Any] | str | None = setting(None, "As [Age,City]; null fills all that the model has")
+    columns: Sequence[Any] | str | None = setting(
+        None, "As [Age,City]; null is the codebook's, or the model's"
+    )
+    codebook: PathName | None = setting(None, "A YAML file with each column's question, type and labels")
+    reader: ReaderSettings = field(default_factory=ReaderSettings)
     model: PathName | None = setting(None, "A run's model folder; null finds frames in the sheet")
     encoder: EncoderSettings = field(default_factory=EncoderSettings)
     seed: int = setting(0, "Of the search for those frames", ge=0)
@@ -172,7 +176,8 @@ class FillConfig(Machine):
 class EvaluateConfig(Machine):
     data: DataSettings = field(default_factory=DataSettings)
     model: PathName | None = setting(None, "A run's model folder; null trains one on the texts")
-    codebook: PathName | None = setting(None, "A YAML file with the types of a coded sheet's columns")
+    codebook: PathName | None = setting(None, "A YAML file with each column's question, type and labels")
+    reader: ReaderSettings = field(default_factory=ReaderSettings)
     seed: int = setting(0, "Of that training, and of the baseline for kinds", ge=0)
 
     def check_complete(self) -> None:

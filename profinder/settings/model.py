@@ -82,6 +82,16 @@ class EncoderSettings(Section):
 
 
 @section
+class ReaderSettings(Section):
+    prefix = "reader."
+
+    name: NameOrFolder | None = setting(
+        "deepset/tinyroberta-squad2", "A Hugging Face model that answers with a span; null uses no reader"
+    )
+    yes_no: NameOrFolder = setting("google/flan-t5-base", "A sequence-to-sequence one that answers yes or no")
+
+
+@section
 class VerbClassSettings(Section):
     prefix = "verb_classes."
 

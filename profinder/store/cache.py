@@ -3,7 +3,7 @@
 import hashlib
 import os
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -68,6 +68,13 @@ class Cache:
         except (FileNotFoundError, zlib.error):
             self.put(key, value := make())
             return value
+
+    def get_many(self, keys: Sequence[str], make: Callable[[Sequence[str]], Sequence[bytes]]) -> list[bytes]:
+        """The value under each key. Those that are missing are made together."""
+        missing = [key for key in dict.fromkeys(keys) if key not in self]
+        for key, value in zip(missing, make(missing) if missing else (), strict=True):
+            self.put(key, value)
+        return [self.get(key, lambda: make([key])[0]) for key in keys]  # noqa: B023
 
     def lock(self, work: str) -> FileLock:
         """A lock to hold while filling the cache, so that parallel jobs don't repeat each other's `work`."""

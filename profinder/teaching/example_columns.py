@@ -21,7 +21,7 @@ def learn_columns(
     `collect` joins what is found in `partitions` with what is found in the rest of the corpus.
     """
     filler, cells, entries = Filler(trained), examples.cells(), []
-    columns, refused, _ = filler.learn(collect(filler.featurise(partitions, examples.labelled)), cells)
+    columns, refused, _ = filler.learn(collect(filler.featurise(partitions, examples.labelled)), cells, {})
     for role, typed in cells.items():
         is_learned = role in columns
         note = f"F1 {columns[role].quality.f1:.0f} by cross-validation" if is_learned else refused[role]

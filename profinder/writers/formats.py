@@ -11,23 +11,26 @@ from profinder.readers.table import plain
 from profinder.readers.tabulation import writable
 
 _MAX_CELL = 32_000  # Excel spills anything over 32,767 characters into the next row.
-_FORMULA, _NEGATIVE_NUMBER = r"\A(\s*[=+\-@]|[\t\r])", r"\A-\d+\.?\d*\z"
+_FORMULA = r"\A(\s*[=+\-@]|[\t\r])"
+_HARMLESS = (
+    r"\A(-+|[+\-] ?[$\u20ac\u00a3(]?\d[\d .,()%\-]*)\z"  # Dashes, signed numbers and telephone numbers.
+)
 
 
-def inert(cell: pl.Expr) -> pl.Expr:
-    """Text that a spreadsheet shows as it is, and can't run as a formula."""
-    is_long = cell.str.len_chars() > _MAX_CELL
-    is_formula = cell.str.contains(_FORMULA) & ~cell.str.contains(_NEGATIVE_NUMBER)
+def inert(cell: pl.Expr, *, whole: bool = False) -> pl.Expr:
+    """Text that a spreadsheet shows as it is, and can't run as a formula. Unless `whole`, it fits a cell."""
+    is_long = (cell.str.len_chars() > _MAX_CELL) & (not whole)
+    is_formula = cell.str.contains(_FORMULA) & ~cell.str.contains(_HARMLESS)
     cell = pl.when(is_long).then(cell.str.head(_MAX_CELL) + "\u2026").when(cell != "").then(cell)
     return pl.when(is_formula).then("'" + cell).otherwise(cell)
 
 
-def cells(values: Sequence[object]) -> pl.Series:
+def cells(values: Sequence[object], *, whole: bool = False) -> pl.Series:
     """The user's own values as inert text. A number needs no guard, whatever its sign and its form."""
     spelled = (json.dumps(v, ensure_ascii=False) if isinstance(v, list | dict) else v for v in values)
     text = pl.lit(pl.Series([None if v is None else writable(str(v)) for v in spelled], dtype=pl.String))
     is_number = pl.Series([isinstance(value, int | float) for value in values])
-    return pl.select(pl.when(is_number).then(text).otherwise(inert(text))).to_series()
+    return pl.select(pl.when(is_number).then(text).otherwise(inert(text, whole=whole))).to_series()
 
 
 def csv_header(columns: Sequence[str]) -> bytes:
@@ -48,10 +51,13 @@ def csv_rows(table: pl.DataFrame, as_is: pl.DataFrame | None = None) -> bytes:
     return safe.write_csv(include_header=False, line_terminator="\r\n").encode()
 
 
-def csv_values(rows: Sequence[Sequence[object]]) -> bytes:
+def csv_values(rows: Sequence[Sequence[object]], *, whole: bool = False) -> bytes:
     """Rows of Python values as CSV."""
     table = pl.DataFrame(
-        {str(at): cells(list(map(plain, column))) for at, column in enumerate(zip(*rows, strict=True))}
+        {
+            str(at): cells(list(map(plain, column)), whole=whole)
+            for at, column in enumerate(zip(*rows, strict=True))
+        }
     )
     return table.write_csv(include_header=False, line_terminator="\r\n").encode() if rows else b""
 

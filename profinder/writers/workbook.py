@@ -5,7 +5,7 @@ import functools
 import io
 import json
 import re
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from itertools import chain, islice
 from pathlib import Path
@@ -19,7 +19,6 @@ from profinder.store.files import write_bytes
 
 MOST_ROWS = 1_048_575
 _MOST_CHARACTERS, _LONGEST_TITLE = 32_767, 31
-_DOUBTFUL = "#FFE699"
 
 
 def pack_row(cells: Sequence[object]) -> bytes:
@@ -59,35 +58,22 @@ class Workbook(AbstractContextManager["Workbook"]):
         if failure is None:
             write_bytes(self._path, self._content.getvalue())
 
-    def add(
-        self,
-        title: str,
-        header: Sequence[str],
-        rows: Iterable[Sequence[object]],
-        doubtful: Container[tuple[int, int]] = (),
-    ) -> None:
-        """Add a sheet, or several if the rows need it. `doubtful` cells, by row and column, are shaded."""
-        left = enumerate(rows)
-        self._add_sheet(title, header, islice(left, MOST_ROWS), doubtful)
+    def add(self, title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+        """Add a sheet, or several if the rows need it."""
+        left = iter(rows)
+        self._add_sheet(title, header, islice(left, MOST_ROWS))
         for first in left:
-            self._add_sheet(title, header, chain([first], islice(left, MOST_ROWS - 1)), doubtful)
+            self._add_sheet(title, header, chain([first], islice(left, MOST_ROWS - 1)))
 
-    def _add_sheet(
-        self,
-        title: str,
-        header: Sequence[str],
-        rows: Iterable[tuple[int, Sequence[object]]],
-        doubtful: Container[tuple[int, int]],
-    ) -> None:
+    def _add_sheet(self, title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         tab, widths, count = self._book.add_worksheet(self._title(title)), [len(name) for name in header], 0
         tab.freeze_panes(1, 0)
         for column, name in enumerate(header):
             self._write(tab, 0, column, name, bold=True, text_wrap=True, valign="top")
-        for count, (number, row) in enumerate(rows, 1):
+        for count, row in enumerate(rows, 1):
             for column, cell in enumerate(row):
                 if cell is not None and cell != "":
-                    shade = {"bg_color": _DOUBTFUL} if (number, column) in doubtful else {}
-                    self._write(tab, count, column, cell, **shade)
+                    self._write(tab, count, column, cell)
                     widths[column] = max(widths[column], len(str(cell)) if count < 50 else 0)
         for column, width in enumerate(widths):
             tab.set_column(column, column, min(width + 3, 60 if width > 150 else 28))

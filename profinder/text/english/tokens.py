@@ -17,7 +17,7 @@ from profinder.text.english.values.numerals import CARDINALS, read_numeral
 ZERO_WORDS = words("no nobody none")
 NUMBER_NAMES: dict[float, str] = {number: name for name, number in CARDINALS.items() if number <= 20}
 HALF_OF_DAY = re.compile(r"( ?)([ap])(?=\.? ?m)", re.IGNORECASE)
-LOOSE_SEPARATORS = r",\s+(?:and\s+)?|\s+(?:and|&|\+)\s+|\s*/\s*|(?<!\d),"
+LOOSE_SEPARATORS = r",\s+(?:and\s+)?|\s+(?:and|&|\+)\s+|(?<!\d),"
 """A pattern for what may stand between the items of a list, but also inside one item."""
 
 _SCALE = r"(?:dozen|hundred|thousand|million|billion|trillion|mln|bln|bn)\b"

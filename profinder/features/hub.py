@@ -1,0 +1,71 @@
+"""Loads pretrained models from the Hugging Face hub or from a folder."""
+
+import functools
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from safetensors import SafetensorError
+
+from profinder.errors import ProFinderError
+from profinder.store.files import whole_if_folder
+
+_ADVICE = {
+    "encoder": "Name a text encoder on the Hugging Face hub, or its folder."
+    " To train with no encoder and no download, set encoder.name=null.",
+    "reader": "Name a question-answering model on the Hugging Face hub, or its folder."
+    " To learn from typed rows alone, with no download, set reader.name=null.",
+}
+
+
+class Pretrained(NamedTuple):
+    """A model under a name that holds anywhere and later: a whole path, or a commit on the hub."""
+
+    name: str
+    revision: str | None
+
+    @classmethod
+    def pinned(cls, name: str, revision: str | None, role: str) -> "Pretrained":
+        name = whole_if_folder(name)
+        return cls(name, revision if Path(name).is_dir() else _commit(name, revision, role))
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """What a cache of its results depends on. A folder's files may change under the same name."""
+        files = Path(self.name).iterdir() if Path(self.name).is_dir() else ()
+        return (*self, sorted((str(file.resolve()), file.stat().st_mtime_ns) for file in files))
+
+
+@functools.cache
+def _commit(name: str, revision: str | None, role: str) -> str:
+    """The model's commit on the hub. A local copy comes first, so that no run waits for the network."""
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    try:
+        kept = try_to_load_from_cache(name, "config.json", revision=revision)
+        found = kept if isinstance(kept, str) else hf_hub_download(name, "config.json", revision=revision)
+    except (OSError, ValueError) as error:  # No such model, no network, or not a name.
+        raise unusable(name, role, error) from error
+    return Path(found).parent.name
+
+
+@contextmanager
+def loading(name: str, role: str) -> Iterator[None]:
+    """Keeps `transformers` quiet, and turns its failures into a message."""
+    import transformers  # It takes seconds, and what is in the cache doesn't need it.
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        yield
+    except ProFinderError:
+        raise
+    except (OSError, ValueError, ImportError, NotImplementedError, SafetensorError) as error:
+        # A file is missing or damaged, or the model needs another package, or is of another sort.
+        raise unusable(name, role, error) from error
+
+
+def unusable(name: str, role: str, cause: object) -> ProFinderError:
+    first_line = str(cause).strip().partition("\n")[0].rstrip(".")
+    return ProFinderError(f"Could not load the {role} {name}: {first_line}. {_ADVICE[role]}")

@@ -1,0 +1,150 @@
+"""The question that a column asks, and what its wording says of the answer."""
+
+import re
+from collections.abc import Container, Iterable
+
+from profinder.readers.codebook import ColumnType
+from profinder.text.english import taxonomy
+from profinder.text.english.lexicon import entry, stem, words
+from profinder.text.english.values import read_value
+
+YES, NO = words("yes y true t 1 x \u2713"), words("no n false f 0")
+PLACEHOLDER = re.compile(
+    r"(?i)[-\u2010-\u2015\u2212_.?*/ ]+|n/?a|n\.a\.|#n/a|tb[cd]|to ?do|not (stated|given)"
+)
+"""A cell that stands for no value."""
+# The words of texts such as "See attached." and "No further details available."
+_NON_ANSWERS = words(
+    "above additional applicable attached attachment attachments available blank comment comments date"
+    " description details document file follow given info information later missing n na narrative nil notes"
+    " null pending previous provided redacted refer report stated summary tba tbc tbd test text time unknown"
+)
+_PARTICIPLES = {"dead": "die", "hurt": "hurt", "shot": "shoot"}
+_TYPES: dict[ColumnType, str] = {
+    "yes_no": r"^(is|are|was|were|do|does|did|has|have|had|can|could|will)\b",
+    "count": r"how (many|old)\b|\b(number of|count|total|ages?)\b|^(no\.|n|num|#) ",
+    "time": r"\b(what time|time of day)\b|^((start|end|local|incident|event) )?time$",
+    "date": r"^when\b|\b(date|what day)\b",
+    "measure": r"how (much|long|far|high|tall|deep|wide|fast|big|large|heavy|hot|cold)\b"
+    r"|\b(height|length|depth|width|weight|size|speed|distance|duration|diameter|temperature|cost|amount)\b",
+}
+_SOURCES = {
+    "age": r"how old\b|\bages?\b",
+    "place": r"^where\b.*\b(happen|occur|place)|\b(city|town|village|place|location|municipality)\b",
+    "organisation": r"\b(organi[sz]ation|company|firm|agency|employer|operator|entity|institution)\b",
+}
+
+
+def plain(title: str) -> str:
+    """A title in words: "pipe_inches" and "PipeInches" are "pipe inches"."""
+    return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", title).lower().split())
+
+
+def type_of(question: str, of_things: Container[str] = ()) -> ColumnType:
+    """The type of answer that a question, or a column's title, asks for.
+
+    A participle counts people, as "killed" does, unless the texts use its verb only `of_things`: "ignited".
+    """
+    text = plain(question)
+    for name, pattern in _TYPES.items():
+        if re.search(pattern, text):
+            return name
+    if _is_question(text):
+        return "text"
+    if unit_of(question):
+        return "measure"
+    last = text.rpartition(" ")[2]
+    if (lemma := _befalls(last)) and lemma not in of_things:
+        return "count"
+    is_quality = _is_quality(last) and "noun" not in entry(last)[0]
+    return "yes_no" if is_quality or text.endswith("?") else "text"
+
+
+def unit_of(question: str) -> str | None:
+    """The unit that ends a question or a title: "How deep, in feet?", "depth (ft)", "pipe_inches"."""
+    match = re.search(r"(?:\bin |\(|_)([^()_?,]+)\)?\??$", question.strip())
+    return unit_named(match[1]) if match else None
+
+
+def unit_named(name: str) -> str | None:
+    """The parser's symbol for a unit."""
+    readings = (read_value(form.format(name.strip())) for form in ("2 {}", "2 {}.", "{}2"))
+    units = (value.unit for value in readings if value and value.unit)
+    return next(units, {"in": "in", "m": "m"}.get(name.strip()))
+
+
+def question_for(title: str, wanted: ColumnType) -> str:
+    """A title as a question for an answer of that type."""
+    text = plain(title).rstrip("? ")
+    if _is_question(text):
+        return title.strip().rstrip("?") + "?"
+    text = re.sub(r"\s*\(.*\)$", "", text)
+    thing = re.sub(r"^(number of|total|no\.( of)?|num|n|#) | (count|total)$", "", text)
+    if wanted == "yes_no":
+        first, _, last = text.rpartition(" ")
+        subject = first or ("anyone or anything" if _befalls(last) else "it")
+        return f"Was {subject} {last}?" if _is_quality(last) else f"Was there any {text}?"
+    if re.search(_SOURCES["age"], text) and len(text.split()) == 1:
+        return "How old was the person?"
+    if wanted == "count" and not re.search(_SOURCES["age"], text):
+        first, _, last = thing.rpartition(" ")
+        if _is_quality(last):
+            return f"How many {first or 'people'} were {last}?"
+        return f"How many {thing} were there?"
+    if text in ("date", "time"):
+        return f"{'On' if text == 'date' else 'At'} what {text} did it happen?"
+    if " " not in text and source_of(text) == "place":
+        return f"In which {text} did it happen?"
+    return f"What was the {text}?"
+
+
+def source_of(question: str) -> str | None:
+    """The source of the incident table's facts that a question asks for, if it is one of every corpus."""
+    return next((name for name, pattern in _SOURCES.items() if re.search(pattern, plain(question))), None)
+
+
+def counted(question: str) -> tuple[str | None, str | None]:
+    """The lemmas of what a "How many" counts, unless that is just people, and of what befalls them."""
+    asked = re.findall(r"[a-z]+", plain(question).partition("how many ")[2])
+    noun = next((lemma for word in asked[:2] if word.endswith("s") and (lemma := _singular(word))), None)
+    verbs = (_befalls(word) or (word if word == "die" else None) for word in reversed(asked))
+    return None if noun == "person" else noun, next(filter(None, verbs), None)
+
+
+def states_nothing(content_words: Iterable[str]) -> bool:
+    return all(word.lower() in _NON_ANSWERS for word in content_words)
+
+
+def yes_no_prompt(passage: str, question: str) -> str:
+    return f"{passage}\n\nAnswer yes or no. {question}"
+
+
+def _is_question(text: str) -> bool:
+    return bool(
+        re.match(rf"(\w+ )?(what|which|who|whom|whose|where|when|why|how)\b|{_TYPES['yes_no']}", text)
+    )
+
+
+def _is_quality(word: str) -> bool:
+    return word.endswith("ed") or word in _PARTICIPLES or "adjective" in entry(word)[0]
+
+
+def _singular(plural: str) -> str | None:
+    return stem(plural[:-3] + "y" if plural.endswith("ies") else plural[:-1], "noun") or stem(plural, "noun")
+
+
+def _befalls(word: str) -> str | None:
+    """The lemma of a participle or a plural for what may happen to people: "killed", "hurt", "deaths"."""
+    if word in _PARTICIPLES:
+        return _PARTICIPLES[word]
+    if word.endswith("ed"):
+        return stem(word, "verb")
+    noun = _singular(word) if word.endswith("s") else None
+    return noun if noun and taxonomy.outcomes(noun) and entry(noun)[0] & {"happening", "condition"} else None
+
+
+def opposite(answer: str) -> str:
+    """ "No" for "Yes", and "TRUE" for "FALSE"."""
+    pairs = {"yes": "no", "y": "n", "true": "false", "t": "f", "1": "0"}
+    other = (pairs | {no: yes for yes, no in pairs.items()}).get(answer.lower(), "no")
+    return other.upper() if answer.isupper() else other.title() if answer.istitle() else other
