@@ -1,30 +1,22 @@
-"""PHEE as a sheet, filled from some of its rows. Prints means over five draws.
-
-    python -m experiments.filling [dev]
-
-`dev` draws and scores only the training split, on which the learner's settings were chosen.
-"""
+"""The rows of the results for `fill`: on the four coded sheets, and on PHEE as a sheet."""
 
 import functools
-import gc
 import random
 import statistics
-import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from experiments.benchmarks.gold_heads import PIPELINE
-from experiments.trials import PHEE_TRAINING, SEEDS, annotated_file
+from experiments.trials import SEEDS, Metrics, annotated_file, coded_sheet
 from profinder import pipeline
+from profinder.evaluation import filling
 from profinder.evaluation.gold import Gold
 from profinder.filling.cell_format import find_text
 from profinder.filling.documents import DocumentFeatures
 from profinder.filling.filler import Filler
-from profinder.filling.suggestions import Suggester
 from profinder.model.device import resolve_device
-from profinder.report.markdown import markdown_table
 from profinder.scores import Score
-from profinder.settings.model import Settings
+from profinder.settings.model import ReaderSettings, Settings
 from profinder.text.clause import Span
 from profinder.text.parsing import Parser
 
@@ -42,24 +34,23 @@ class FilledCell(NamedTuple):
 
 
 class Phee:
-    """The corpus with its gold spans, and its documents' features with and without the induced ones."""
+    """The corpus with its gold spans, and its documents' features."""
 
-    def __init__(self, size: int | None) -> None:
+    def __init__(self) -> None:
         import spacy
 
         gold, settings = Gold.read(annotated_file("phee")), Settings()
-        self.texts = [document.text for document in gold.documents[:size]]
+        self.texts = [document.text for document in gold.documents]
         self.spans = {role: [list[Span]() for _ in self.texts] for role in ROLES}
         for row, start, end, name in gold.roles.unique().sort("document", "start", "end").iter_rows():
-            if (role := name.rpartition(":")[2]) in ROLES and row < len(self.texts):
+            if (role := name.rpartition(":")[2]) in ROLES:
                 self.spans[role][row].append((start, end))
         self._parses = list(spacy.load(PIPELINE, exclude=["ner", "lemmatizer"]).pipe(self.texts))
-        parsed = pipeline.parse(gold.documents[:size], Parser(settings.clauses))
-        self.filler = Filler(trained := pipeline.frames_to_fill(parsed, settings, 0, resolve_device("auto")))
-        self.documents = {
-            induced: list(Filler(trained, induced).featurise(parsed.partitions, range(len(self.texts))))
-            for induced in (True, False)
-        }
+        parsed = pipeline.parse(gold.documents, Parser(settings.clauses, 1))
+        self.filler = Filler(
+            pipeline.frames_to_fill(parsed, settings, 0, resolve_device("cpu")), ReaderSettings()
+        )
+        self.documents = list(self.filler.featurise(parsed.partitions, range(len(self.texts))))
         self.is_right = functools.cache(self._is_right)
 
     def draw(self, seed: int, size: int) -> list[int]:
@@ -71,22 +62,20 @@ class Phee:
             for role, spans in self.spans.items()
         }
 
-    def untyped(self, rows: Sequence[int], induced: bool = True) -> list[DocumentFeatures]:
+    def untyped(self, rows: Sequence[int]) -> list[DocumentFeatures]:
         typed = set(rows)
-        return [document for document in self.documents[induced] if document.number not in typed]
+        return [document for document in self.documents if document.number not in typed]
 
-    def fill(self, rows: Sequence[int], induced: bool = True) -> tuple[list[FilledCell], Suggester]:
-        """The other rows' cells, and what suggests the rows to type next."""
-        columns = self.filler.learn([self.documents[induced][at] for at in rows], self.typed(rows)).columns
-        cells, suggester = [], Suggester(list(columns))
-        for document, by_role in self.filler.predict(self.untyped(rows, induced), columns):
-            suggester.add(document, by_role)
+    def fill(self, rows: Sequence[int]) -> list[FilledCell]:
+        """The other rows' cells. There is no codebook, so each role's name is its question."""
+        columns, cells = self.filler.learn(self.documents, self.typed(rows), {}, range(300)).columns, []
+        for document, by_role in self.filler.predict(self.untyped(rows), columns):
             cells += [
                 FilledCell(document.number, role, document.span(guesses[0].tokens), guesses[0].probability)
                 for role, guesses in by_role.items()
-                if guesses and guesses[0].probability >= columns[role].threshold
+                if guesses and guesses[0].probability >= columns[role].calibration.threshold
             ]
-        return cells, suggester
+        return cells
 
     def look_up(self, rows: Sequence[int]) -> Iterator[FilledCell]:
         """The plain baseline: the first place where any value that was typed in the column stands."""
@@ -114,33 +103,25 @@ class Phee:
         return f1 | {"mean": statistics.mean(f1.values()), "sure": 100 * sum(sure) / max(len(sure), 1)}
 
 
-def trials(sheet: Phee, seed: int) -> Iterator[tuple[str, Mapping[str, float]]]:
-    """Each row of the table, with its scores on one draw."""
-    for size in (50, 200):
-        rows = sheet.draw(seed, size)
-        cells, suggester = sheet.fill(rows)
-        yield f"**{size} rows**", sheet.scores(rows, cells)
-        yield f"{size}, no induced features", sheet.scores(rows, sheet.fill(rows, induced=False)[0])
-        yield f"{size}, baseline: look up the typed values", sheet.scores(rows, list(sheet.look_up(rows)))
-        if size == 50:
-            drawn, suggested = sheet.draw(seed, 100), rows + [at for at, _ in suggester.best(50)]
-            yield "100, at random", sheet.scores(drawn, sheet.fill(drawn)[0])
-            yield "100, the last 50 suggested", sheet.scores(suggested, sheet.fill(suggested)[0])
+def on_phee() -> list[Metrics]:
+    """Each system's scores, for each draw of the typed rows."""
+    sheet, draws = Phee(), []
+    unaided = sheet.scores([], sheet.fill([]))
+    for seed in SEEDS:
+        few, many = sheet.draw(seed, 50), sheet.draw(seed, 200)
+        draws.append({
+            "no rows": unaided,
+            "50 rows": sheet.scores(few, sheet.fill(few)),
+            "50 rows, baseline: look up the typed values": sheet.scores(few, list(sheet.look_up(few))),
+            "200 rows": sheet.scores(many, sheet.fill(many)),
+            "200 rows, baseline: look up the typed values": sheet.scores(many, list(sheet.look_up(many))),
+        })  # fmt: skip
+    return draws
 
 
-def main(arguments: Sequence[str]) -> None:
-    gc.set_threshold(200_000)
-    sheet = Phee(PHEE_TRAINING if arguments == ["dev"] else None)
-    draws, table = [dict(trials(sheet, seed)) for seed in SEEDS], []
-    for name in draws[0]:
-        means = {key: statistics.mean(draw[name][key] for draw in draws) for key in draws[0][name]}
-        spread = statistics.stdev(draw[name]["mean"] for draw in draws)
-        sure = f"{means['sure']:.0f}%" if means["sure"] else ""
-        table.append(
-            [name, *(f"{means[role]:.0f}" for role in ROLES), f"{means['mean']:.1f} ± {spread:.1f}", sure]
-        )
-    print(markdown_table(["typed", *ROLES, "mean F1", f"right at {SURE} or more"], table))
-
-
-if __name__ == "__main__":
-    main(sys.argv[1:])
+def on_sheet(name: str) -> Metrics:
+    """What `profinder evaluate` gives for `fill`, with the seed 0."""
+    coded, settings = coded_sheet(name), Settings()
+    parsed = pipeline.parse(coded.sheet.documents, Parser(settings.clauses, 1))
+    trained = pipeline.frames_to_fill(parsed, settings, 0, resolve_device("cpu"))
+    return filling.measure(coded, coded.specs, Filler(trained, ReaderSettings()), parsed)

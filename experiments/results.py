@@ -65,7 +65,8 @@ ROWS = list(dict.fromkeys([
     *(f"{sheet} {overrides}".strip() for overrides in SHEET_VARIANTS.values() for sheet in SHEETS),
     "muc4", "casie", *ANNOTATED, "muc4 baseline=caseframes", "casie baseline=caseframes", "gum",
     *(f"{corpus} {overrides}".strip() for overrides in VARIANTS.values() for corpus in ANNOTATED),
-    *CASIE.values(), *MUC4.values(), "kinds casie", "kinds reuters",
+    *CASIE.values(), *MUC4.values(), *(f"filling {name}" for name in (*SHEETS, "phee")),
+    "kinds casie", "kinds reuters",
 ]))  # fmt: skip
 MUC4_COLUMNS = {
     "slots": "sizes.slots", "dev F1": "dev.f1", "P": "test.precision", "R": "test.recall",
@@ -105,6 +106,8 @@ class Tables:
             "rediscovery": lambda: self.rediscovery(SHEET_VARIANTS),
             "rediscovered": lambda: self.rediscovery(dict(list(SHEET_VARIANTS.items())[:1])),
             "columns": self.coded_columns,
+            "filled": self.filled_sheets,
+            "phee": self.filled_phee,
             "cells": lambda: self.by_part("cells", ANNOTATED, "baseline: a column a lemma or caseframe"),
             "events": lambda: self.by_part("events", ["inscript", "crudeoil"], "baseline: an event a lemma"),
             "order": self.order,
@@ -164,6 +167,22 @@ class Tables:
             for name, match in self.runs(sheet)[0]["rediscovery"]["columns"].items()
         ]
         return markdown_table(["coded column", "ProFinder", "from, with seed 0", "plain table"], lines)
+
+    def filled_sheets(self) -> str:
+        runs, lines = [self.runs(f"filling {sheet}")[0] for sheet in SHEETS], []
+        for name in runs[0]:
+            means = [run[name]["mean"] for run in runs]
+            right, sure = (sum(run[name].get(key, 0) for run in runs) for key in ("sure_right", "sure"))
+            scores = (f"{mean:.1f}" for mean in (*means, statistics.mean(means)))
+            lines.append([name, *scores, f"{right / sure:.0%} of {sure:,}" if sure else ""])
+        return markdown_table(["F1 of `fill`", *SHEETS.values(), "mean", "right at 0.9 or more"], lines)
+
+    def filled_phee(self) -> str:
+        first = self.runs("filling phee")[0]
+        keys = [key + "±" * (key == "mean") for key in first["no rows"]]
+        lines = [[name, *(self.cell("filling phee", f"{name}.{key}") for key in keys)] for name in first]
+        header = ["typed", *keys[:-2], "mean", "right at 0.9 or more (%)"]
+        return markdown_table(header, [[*line[:-1], line[-1] if float(line[-1]) else ""] for line in lines])
 
     def by_part(self, measure: str, corpora: Iterable[str], baseline: str) -> str:
         """Each variant's F1 on each corpus: the whole, the development part, and the rest."""

@@ -24,7 +24,7 @@ from profinder.evaluation.plain_table import plain_table
 from profinder.model.device import resolve_device
 from profinder.readers.codebook import ColumnSpec
 from profinder.readers.document import Document
-from profinder.settings.jobs import TrainConfig
+from profinder.settings.jobs import DataSettings, TrainConfig
 from profinder.store.datasets import Source, locate
 from profinder.store.tables import Partition
 from profinder.teaching.guidance import Guidance
@@ -69,6 +69,10 @@ def feature_key(row: str) -> str:
 def run(rows: Sequence[str]) -> list[list[Metrics]]:
     """The metrics of each row and seed, on the CPU and in one process. The rows have one `feature_key`."""
     corpus, *rest = rows[0].split()
+    if corpus == "filling":
+        from experiments import filling
+
+        return [filling.on_phee() if rest == ["phee"] else [filling.on_sheet(rest[0])]]
     if corpus == "kinds":
         return [list(_kinds_alone(rest[0]))]
     configs = [configured(f"{row} device=cpu n_jobs=1") for row in rows]
@@ -131,16 +135,27 @@ def _annotated(corpus: str, config: TrainConfig) -> tuple[Parsed, Scorer]:
     return parsed, score
 
 
-def _coded(name: str, config: TrainConfig) -> tuple[Parsed, Scorer]:
-    """A coded sheet's parsed texts, and a scorer of rediscovery."""
+def coded_sheet(name: str) -> CodedSheet:
+    """One of the four sheets, with a codebook that has each column's question, and all of its labels."""
     folder = locate(Source("sheets", "the agencies in docs/results.md", None))
     kinds = json.loads((folder / "columns.json").read_bytes())[name]
     types = {"labels": "category", "numbers": "count"}
     codebook = {
-        title: ColumnSpec(type=types.get(kind, kind), many=kind in types)
-        for title, (kind, _) in kinds.items()
+        title: ColumnSpec(question=question, type=types.get(kind, kind), many=kind in types)
+        for title, (kind, question) in kinds.items()
     }
-    coded = CodedSheet.read(folder / f"{name}.csv", config.data, codebook)
+    coded = CodedSheet.read(folder / f"{name}.csv", DataSettings(), codebook)
+    for title, spec in codebook.items():
+        if spec.type == "category":
+            cells = (cell.split(";") if spec.many else [cell] for cell in coded.cells[title])
+            labels = sorted({label.strip() for cell in cells for label in cell} - {""})
+            codebook[title] = spec.model_copy(update={"labels": labels})
+    return coded._replace(specs=codebook)
+
+
+def _coded(name: str, config: TrainConfig) -> tuple[Parsed, Scorer]:
+    """A coded sheet's parsed texts, and a scorer of rediscovery."""
+    coded = coded_sheet(name)
     parsed, baseline = pipeline.parse(coded.sheet.documents, Parser(config.clauses, config.n_jobs)), {}
 
     def score(trained: TrainedModel, seed: int) -> Metrics:

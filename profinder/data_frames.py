@@ -70,7 +70,7 @@ def _keys(table: pd.DataFrame) -> list[str]:
 
 
 def filled(table: pd.DataFrame, sheet: Sheet, found: FillResult) -> pd.DataFrame:
-    """A copy of the table with the guesses, which its `attrs` record. A column keeps its type, if they fit."""
+    """A copy with the guesses, which its `attrs` record. Columns keep their types if they can."""
     result, labels = table.copy(), {str(label): label for label in table.columns}
     marks = found.statuses.marks(found.cells, sheet)
     result.attrs[GUESSES] = {

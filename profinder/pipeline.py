@@ -19,7 +19,7 @@ from profinder import training
 from profinder.cleaning.cleaner import Exclusions
 from profinder.errors import NO_CLAUSES, ProFinderError, ProFinderWarning
 from profinder.learning import ranks
-from profinder.learning.checkpoint import Step
+from profinder.learning.checkpoint import Step, saved_format
 from profinder.model.batch import ClauseBatch
 from profinder.progress import Stopwatch, tracked
 from profinder.readers.document import Document
@@ -101,6 +101,8 @@ def train(
     `checkpoints` is the folder to keep one in, with the job's config that it belongs to.
     """
     clock = clock or Stopwatch()
+    if checkpoints:
+        options = replace(options, resumed_format=ranks.from_leader(lambda: saved_format(checkpoints[0])))
     with clock("features"):
         features = featurise(parsed, options)
     with clock("learn"):

@@ -23,6 +23,7 @@ from profinder.model.backends import get_backend
 from profinder.model.batch import ClauseBatch
 from profinder.model.device import reproducible
 from profinder.model.emissions import EVENT_HEAD
+from profinder.model.file import FORMAT_VERSION
 from profinder.progress import progress
 from profinder.settings.migration import fingerprint
 from profinder.settings.model import ClauseSettings, CleaningSettings, Settings
@@ -51,6 +52,7 @@ class TrainOptions:
     """What to train, and where. With an `earlier` model, the guidance corrects that one.
 
     A back end that can't run here, or a missing file, fails at once, and not after minutes of parsing.
+    `resumed_format` is that of the checkpoint to go on from, whose features must be made as they were then.
     """
 
     settings: Settings
@@ -58,6 +60,7 @@ class TrainOptions:
     device: torch.device
     guidance: Guidance | None = None
     earlier: TrainedModel | None = None
+    resumed_format: int = FORMAT_VERSION
     verb_classes: VerbClasses | None = field(init=False)
 
     def __post_init__(self) -> None:
@@ -104,7 +107,14 @@ def fit_featuriser(
     sample = clean.sample(SAMPLE_CHARACTERS, Sampler(guidance, clean.corpus) if guidance else None)
     if sample.clauses.is_empty():
         raise ProFinderError(f"{NO_CLAUSES} Copies, repeated sentences and other languages don't count.")
-    featuriser = Featuriser.fit(sample, options.settings, options.device, options.seed, repeats)
+    featuriser = Featuriser.fit(
+        sample,
+        options.settings,
+        options.device,
+        options.seed,
+        repeats,
+        favours_opening=options.resumed_format > 2,
+    )
     if not featuriser.first_slots:
         raise ProFinderError(NO_CLAUSES)
     if options.verb_classes:
@@ -140,8 +150,8 @@ def checkpoint(folder: Path, config: Tree, features: Features, options: TrainOpt
     seeds, texts = options.parameters()["guidance"], features.clean.corpus.digests
     of_run = fingerprint(config, seeds, features.featuriser.verb_classes, texts)
     if features.exclusions.has_lookalikes:  # Release 0.1 took those for duplicates.
-        return Checkpoint(folder, f"{of_run} with lookalikes", outdated=of_run)
-    return Checkpoint(folder, of_run)
+        return Checkpoint(folder, f"{of_run} with lookalikes", of_run, options.resumed_format)
+    return Checkpoint(folder, of_run, None, options.resumed_format)
 
 
 def learn(

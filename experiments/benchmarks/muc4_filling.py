@@ -31,12 +31,12 @@ def scores(
     typed = {role: {document.number: list[list[str]]() for document in of_split["train"]} for role in ROLES}
     for entity in benchmark.keys("train"):
         typed[entity.role][documents[entity.doc_id].number].append(sorted(entity.mentions))
-    columns = filler.learn(of_split["train"], typed).columns
+    columns = filler.learn(of_split["train"], typed, {}).columns
     filled = {split: {role: set[Guess]() for role in ROLES} for split in splits}
     for split in splits:
         for document, guesses in filler.predict(of_split[split], columns):
             for role, column in columns.items():
-                kept = (guess for guess in guesses[role] if guess.probability >= column.threshold)
+                kept = (guess for guess in guesses[role] if guess.probability >= column.calibration.threshold)
                 filled[split][role].update((document.doc_id, last_word(guess.value)) for guess in kept)
     predictions = [
         {"doc_id": doc_id, "role": role, "head": head}

@@ -1,16 +1,19 @@
 """`profinder evaluate`: a model, saved or trained here with the defaults, against a user's own labels."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from profinder import pipeline
 from profinder.cli.job import Job
-from profinder.evaluation import coded_sheet, summary
+from profinder.evaluation import coded_sheet, filling, summary
 from profinder.evaluation.coded_sheet import CodedSheet
 from profinder.evaluation.gold import Gold, is_annotated
 from profinder.evaluation.plain_table import plain_table
+from profinder.filling.filler import NO_READER, Filler
 from profinder.model.device import resolve_device
-from profinder.readers.codebook import read_codebook
+from profinder.readers.codebook import Codebook, read_codebook
 from profinder.readers.document import Document
 from profinder.report.markdown import markdown_table
 from profinder.report.terminal import printable
@@ -30,24 +33,36 @@ def run(job: Job, config: EvaluateConfig) -> None:
         if config.codebook is None and is_annotated(path):
             gold = Gold.read(path)
             trained, parsed, assigned = _apply(config, gold.documents)
-            measures = summary.measure(gold, trained, assigned, config.seed)
+            measures = {
+                "sizes": trained.sizes | parsed.sizes,
+                **summary.measure(gold, trained, assigned, config.seed),
+            }
             table = markdown_table(summary.HEADER, summary.rows(measures))
         else:
-            coded = CodedSheet.read(
-                path, config.data, read_codebook(config.codebook) if config.codebook else {}
+            measures, table = _on_sheet(
+                config, path, read_codebook(config.codebook) if config.codebook else {}
             )
-            trained, parsed, assigned = _apply(config, coded.sheet.documents)
-            trained = pipeline.with_columns(trained, parsed, [assigned])
-            incidents = pipeline.tabulate(trained, [assigned], OutputSettings())
-            measures = {
-                "rediscovery": coded.measure(incidents, assigned, coded.scores(plain_table(assigned)))
-            }
-            table = markdown_table(coded_sheet.HEADER, coded.rows(measures["rediscovery"]))
-        write_json(folder.staging / "metrics.json", {"sizes": trained.sizes | parsed.sizes, **measures})
+        write_json(folder.staging / "metrics.json", measures)
         folder.commit()
-    sizes = "{frames} frames, {events} events and {slots} slots".format(**trained.sizes)
+    sizes = "{frames} frames, {events} events and {slots} slots".format(**measures["sizes"])
     print(f"{sizes}, against the file's own labels:\n\n{printable(table)}")
     print(f"More is in {job.folder / 'metrics.json'}")
+
+
+def _on_sheet(config: EvaluateConfig, path: Path, codebook: Codebook) -> tuple[dict[str, Any], str]:
+    """The scores of the incident table and of `fill`, and their printed tables."""
+    coded = CodedSheet.read(path, config.data, codebook)
+    trained, parsed, assigned = _apply(config, coded.sheet.documents)
+    incidents = pipeline.tabulate(pipeline.with_columns(trained, parsed, [assigned]), [], OutputSettings())
+    found = coded.measure(incidents, assigned, coded.scores(plain_table(assigned)))
+    entries = {str(coded.sheet.named(title)): entry for title, entry in codebook.items()}
+    reader = config.reader if trained.featuriser.encoder.name else NO_READER
+    filled = filling.measure(coded, entries, Filler(replace(trained, columns=None), reader), parsed)
+    tables = (
+        markdown_table(coded_sheet.HEADER, coded.rows(found)),
+        markdown_table(["F1 of fill", *filled], filling.rows(filled)),
+    )
+    return {"sizes": trained.sizes | parsed.sizes, "rediscovery": found, "filling": filled}, "\n".join(tables)
 
 
 def _apply(config: EvaluateConfig, documents: Iterable[Document]) -> tuple[TrainedModel, Parsed, Partition]:

@@ -1,6 +1,7 @@
 """One filling job: a sheet's named columns, from their questions, their typed cells or a saved model."""
 
 import logging
+import warnings
 from contextlib import suppress
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import torch
 
 from profinder import __version__, pipeline
 from profinder.cli.job import Job
-from profinder.errors import ProFinderError, warn_about
+from profinder.errors import ProFinderError, ProFinderWarning
 from profinder.features.encoder import pinned
 from profinder.filling.filler import NO_READER, Filler
 from profinder.filling.job import Plan, fill
@@ -38,13 +39,17 @@ def run(job: Job, config: FillConfig) -> None:
     if not config.data.path:
         log.info("No data.path was given, so this run fills the model-written sample sheet.")
     source = Path(config.data.path or SAMPLE_SHEET).expanduser()
+    if source.resolve() in ((job.folder / name).resolve() for name in FILES):
+        raise ProFinderError(f"This run would replace its own input, {source}. Choose another hydra.run.dir.")
     codebook = read_codebook(config.codebook) if config.codebook else {}
     sheet = Sheet.read(source, config.data, [*(config.names or codebook or saved), CHECKED, GUESSES])
     reader = config.reader if config.encoder.name else NO_READER
     plan = Plan.of(sheet, config.names, codebook, saved, has_reader=bool(reader.name))
     workbook = UserWorkbook(sheet)
     is_other = source.suffix.lower() in (".xls", ".ods")
-    warn_about(workbook.losses + ["formulas and formats"] * is_other, "things can't be kept in filled.xlsx")
+    if losses := workbook.losses[:20] + ["its formulas and formats"] * is_other:
+        message = f"filled.xlsx can't keep all of {source.name}. It loses: {'; '.join(losses)}."
+        warnings.warn(message, ProFinderWarning, stacklevel=1)
     with job.claimed([*FILES, "model/model.json"]) as folder:
         parser = Parser(trained.featuriser.settings if trained else settings.clauses, config.n_jobs)
         parsed = pipeline.parse(sheet.documents, parser, config.data.partition_size)

@@ -44,11 +44,19 @@ class CodedSheet(NamedTuple):
             raise ProFinderError(f"{path} has {len(coded)} coded rows, and a score needs {_LEAST_ROWS}.")
         return cls(sheet, cells, specs, coded)
 
+    @property
+    def fitted(self) -> Sequence[int]:
+        """The first third of the coded rows, which may be typed or fitted to."""
+        return self.coded[: len(self.coded) // 3]
+
+    @property
+    def scored(self) -> Sequence[int]:
+        return self.coded[len(self.fitted) :]
+
     def scores(self, columns: Columns) -> dict[str, Any]:
-        """Each coded column's rediscovery by a table, and their mean. The first third of the rows picks."""
-        fitted, scored = self.coded[: len(self.coded) // 3], self.coded[len(self.coded) // 3 :]
+        """Each coded column's rediscovery by a table, and their mean."""
         matches = {
-            name: rediscover(columns, self.cells[name], spec, fitted, scored)._asdict()
+            name: rediscover(columns, self.cells[name], spec, self.fitted, self.scored)._asdict()
             for name, spec in self.specs.items()
         }
         return {"mean": fmean(match["score"] for match in matches.values()), "columns": matches}

@@ -86,6 +86,8 @@ class Featuriser:
         device: torch.device,
         seed: int = 0,
         repeats: Repeats | None = None,
+        *,
+        favours_opening: bool = True,
     ) -> "Featuriser":
         emissions, encoder = settings.emissions, pinned(settings.encoder)
         clauses = replace(settings.clauses, pipeline=whole_if_folder(settings.clauses.pipeline))
@@ -109,7 +111,12 @@ class Featuriser:
         )
         repeats = repeats or Repeats()
         documents = sample.documents.with_columns(repeats.blanked(sample.documents["text"]))
-        kinds = Kinds.fit(replace(sample, documents=documents), settings.model.n_kinds, seed)
+        kinds = Kinds.fit(
+            replace(sample, documents=documents),
+            settings.model.n_kinds,
+            seed,
+            favours_opening=favours_opening,
+        )
         return replace(featuriser, lexicon=lexicon, projections=projections, kinds=kinds, repeats=repeats)
 
     def with_verb_classes(self, classes: VerbClasses) -> "Featuriser":

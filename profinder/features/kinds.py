@@ -37,7 +37,7 @@ _OPENING, _LATE_WEIGHT = (
 )  # The least length of a text's opening, and what a word far past it weighs.
 _SIZES_TO_TRY = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 18, 22, 27)
 _MIN_KIND_SIZE, _MIN_HEAD_COUNT = 8, 5
-_SHARE_OF_BEST_GAIN = 0.9
+_SHARE_OF_BEST_GAIN, _SHARE_IN_FORMAT_2 = 0.9, 0.97
 _RUN, _EARLY_WEIGHT = 8, 0.6  # Runs of this many words are held out. Only words of this weight are predicted.
 _MIN_SCENARIO_GAIN = 0.15
 """Kinds that tell this many nats about an event's head are scenarios, each with events of its own."""
@@ -63,36 +63,49 @@ class Kinds:
     names: Sequence[str] = ()
 
     @classmethod
-    def fit(cls, sample: Partition, n_kinds: int | None, seed: int) -> "Kinds":
-        """Cluster the sample. With no `n_kinds`, take the fewest kinds that predict unseen words well."""
+    def fit(
+        cls, sample: Partition, n_kinds: int | None, seed: int, *, favours_opening: bool = True
+    ) -> "Kinds":
+        """Cluster the sample. With no `n_kinds`, take the fewest kinds that predict unseen words well.
+
+        Without `favours_opening` they are the kinds that a checkpoint of format 2 was learned with.
+        """
         documents = sample.documents.filter(sample.count(sample.clauses) > 0)
         documents = documents.gather_every(-(-len(documents) // _MAX_DOCUMENTS))
-        texts = [_words(text, favours_opening=True) for text in documents["text"]]
+        texts = [_words(text, favours_opening=favours_opening) for text in documents["text"]]
         words = _vocabulary(texts)
         if not words:
             return cls([], torch.zeros(0), torch.zeros(0, 1), 0.0)
         ids, tfidf = {word: at for at, word in enumerate(words)}, TfidfTransformer()
-        whole = tfidf.fit_transform(_counts(texts, ids).log1p())
+        whole = tfidf.fit_transform(_damped(texts, ids, favours_opening))
 
         def gain(members: Members, seen: Sequence[Words], held_out: tuple[Labels, Labels]) -> float:
             return _gain(
-                held_out, _kinds_by_part(tfidf.transform(_counts(seen, ids).log1p()), whole, members)
+                held_out, _kinds_by_part(tfidf.transform(_damped(seen, ids, favours_opening)), whole, members)
             )
 
-        points, alternate = _svd_points(whole), _alternate_runs(texts, ids)
+        points, later = (
+            _svd_points(whole),
+            ([text[: len(text) // 2] for text in texts], _later_events(documents, sample.clauses)),
+        )
+        test, share = (
+            (_alternate_runs(texts, ids), _SHARE_OF_BEST_GAIN)
+            if favours_opening
+            else (later, _SHARE_IN_FORMAT_2)
+        )
         found, gains = {}, {}
         sizes = [n for n in _SIZES_TO_TRY if n == 1 or n * _MIN_KIND_SIZE <= len(texts)]
         for size in [n_kinds] if n_kinds else sizes:
             found[size] = _members(whole, _clusters(points, size, seed))
-            gains[size] = gain(found[size], *alternate)
+            gains[size] = gain(found[size], *test)
             if max(gains, key=gains.__getitem__) in list(gains)[:-4]:
                 break
         best = max(gains.values())
-        n_kinds = min(n for n in gains if gains[n] >= min(best, _SHARE_OF_BEST_GAIN * best))
+        n_kinds = min(n for n in gains if gains[n] >= min(best, share * best))
         centres = torch.tensor(normalize(whole.T @ found[n_kinds], axis=0)).float()
-        halves = [text[: len(text) // 2] for text in texts]
-        on_events = gain(found[n_kinds], halves, _later_events(documents, sample.clauses))
-        kinds = cls(words, torch.tensor(tfidf.idf_).float(), centres, on_events, favours_opening=True)
+        kinds = cls(
+            words, torch.tensor(tfidf.idf_).float(), centres, gain(found[n_kinds], *later), favours_opening
+        )
         labels = kinds.of(documents["text"]).tolist()
         return replace(kinds, names=kind_names(sample.within(documents["document"]), labels, len(kinds)))
 
@@ -109,9 +122,9 @@ class Kinds:
 
     def of(self, texts: pl.Series) -> Labels:
         """Each text's kind. A text with no known word is of the largest kind."""
-        counts = _counts([_words(text, favours_opening=self.favours_opening) for text in texts], self._ids)
-        damped = np.log1p(counts.data) if self.favours_opening else 1 + np.log(counts.data)
-        counts.data = damped * self.idf.numpy()[counts.indices]
+        words = [_words(text, favours_opening=self.favours_opening) for text in texts]
+        counts = _damped(words, self._ids, self.favours_opening)
+        counts.data *= self.idf.numpy()[counts.indices]
         return np.asarray((counts @ self.centres.numpy()).argmax(1))
 
     def distinctive_words(self, kind: int, count: int) -> list[str]:
@@ -135,12 +148,14 @@ def _vocabulary(texts: Sequence[Words]) -> list[str]:
     return counts.sort("count", "word", descending=[True, False])["word"][:_MAX_WORDS].to_list()
 
 
-def _counts(texts: Sequence[Words], ids: dict[str, int]) -> csr_array:
+def _damped(texts: Sequence[Words], ids: dict[str, int], favours_opening: bool) -> csr_array:
+    """Each text's words by the logs of their summed weights."""
     rows = [[(ids[word], weight) for word, weight in words if word in ids] for words in texts]
     columns, weights = np.array([pair for row in rows for pair in row]).reshape(-1, 2).T
     ends = np.cumsum([0, *map(len, rows)])
     counts = csr_array((weights, columns.astype(np.int32), ends), shape=(len(texts), len(ids)))
     counts.sum_duplicates()
+    counts.data = np.log1p(counts.data) if favours_opening else 1 + np.log(counts.data)
     return counts
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from profinder.filling.dates import Dates, Times
 from profinder.filling.documents import DocumentFeatures, Mention
 from profinder.filling.numbers import Numbers
+from profinder.filling.quality import is_zero
 from profinder.filling.style import Style, Typed, commonest
 from profinder.readers.codebook import ColumnSpec
 from profinder.text.english.tokens import LOOSE_SEPARATORS, tokenise
@@ -28,7 +29,7 @@ _STYLES_OF_TYPE: dict[str, Sequence[type[Style]]] = {
 }  # fmt: skip
 SEPARATORS = r"\s*[;|\n]\s*"
 # What may be filled in though the text doesn't spell it out. A date or a size would be invented.
-_STOCK = re.compile(r"[01]|\D+")
+_STOCK = re.compile(r"1|\D+")
 
 
 class TypedValue(NamedTuple):
@@ -48,6 +49,7 @@ class CellFormat:
         stock: Values that are chosen for a document as a whole, as the texts don't spell them out.
         is_closed: Whether the column has only stock values.
         spellings: How the user has typed a text, by its lower case.
+        zero: What the user types where a text doesn't state a count, if that is a 0 and not a blank.
     """
 
     style: Style | None
@@ -56,6 +58,7 @@ class CellFormat:
     is_closed: bool
     case: str
     spellings: dict[str, str]
+    zero: str | None = None
 
     @property
     def kind(self) -> str:
@@ -94,11 +97,14 @@ def read_cells(
 
     values = [(doc, value) for doc, cell in zip(documents, located, strict=True) for value in cell]
     absent, least = Counter(v.text for _, v in values if not v.places), max(2, len(cells) / 50)
+    zero = next(
+        (text for text, n in absent.items() if style and is_zero(text) and n > list(cells).count("")), None
+    )
     stock = [text for text, n in absent.items() if style and n >= least and _STOCK.fullmatch(text)]
     quotes = [(value.text, document.quote(value.places[0])) for document, value in values if value.places]
     case = max(_CASES, key=lambda name: sum(_CASES[name](quote) == text for text, quote in quotes))
     return CellFormat(
-        style, separator or ("; " if spec.many else None), stock, False, case, spellings
+        style, separator or ("; " if spec.many else None), stock, False, case, spellings, zero
     ), located
 
 

@@ -1,4 +1,4 @@
-"""The learner of a category, or of yes or no: a classifier of documents that starts from its labels' names."""
+"""The learner of a category, or of yes or no: a classifier that starts from the labels' names."""
 
 import re
 import zlib
@@ -8,13 +8,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 import torch
-from jaxtyping import Float
+from jaxtyping import Float, Int
 from sklearn.utils.extmath import randomized_svd
 from torch import Tensor
 from torch.nn.functional import normalize
 
 from profinder.features.contextual import text_vectors
-from profinder.filling import readers
+from profinder.filling import hints, readers
 from profinder.filling.cell_format import CellFormat
 from profinder.filling.documents import DocumentBatch, DocumentFeatures
 from profinder.filling.hints import Question, Spans
@@ -25,15 +25,18 @@ from profinder.settings.model import EncoderSettings
 from profinder.text.english.questions import plain
 from profinder.text.english.tokens import tokenise
 
-_BUCKETS, _AXES = 8192, 320  # Stems are hashed into so many features. Weights are learned along so many axes.
-_N_ANSWERS, _MOST_LABELS_A_CELL = 3, 4
+_BUCKETS, _AXES = 8192, 500  # Stems are hashed into so many features. Weights are learned along so many axes.
+_MOST_LABELS_A_CELL = 4
+_FEW_DOCUMENTS = 20  # A mean over fewer says more of them than of the label.
 # What each of a label's signals weighs before any row is typed: the cosine of its name with the text and with
-# the reader's answer, and the share of its words that each has. For yes or no, the reader's log-odds.
-_TRUST, _TRUST_IN_YES_NO = (10.0, 5.0, 2.0, 2.0), (1.0, 0.0, 0.0, 0.0)
-_CENTRING = 0.5  # The share of a label's mean score that is taken for a bias of its name.
-_NORMS = (3.0, 2.0, 2.0, 1.5)  # Of the stems and the vector of a text, and of its answer.
-_PENALTY, _TRUST_SCALE, _BIAS_SCALE = 1.0, 0.3, 1.0
-_SELF_TRAINING, _SHARPNESS = 0.3, 2.0  # An untyped row's weight, and the power of its first probabilities.
+# the reader's answer, and the share of its words that each has. For yes or no: the reader's log-odds, and
+# whether the text has the question's event, or lacks it.
+_TRUST, _TRUST_IN_YES_NO = (8.0, 3.7, 2.1, 0.7), (1.0, 2.0, 1.3, 0.0)
+# What their means over the sheet weigh. A name that is near every text is vague, but one that answers often
+# hold is of a common label.
+_TRUST_IN_MEANS = (-9.0, 2.0, 2.5, 5.5)
+_NORMS = (3.0, 3.5, 1.2, 1.2)  # Of the stems and the vector of a text, and of its answer.
+_PENALTY, _TRUST_SCALE, _BIAS_SCALE = 1.0, 0.4, 1.5
 _CALIBRATION = (0.8, 0.0, 0.0, 0.0)
 
 
@@ -43,7 +46,7 @@ class _Read(NamedTuple):
     answers: list[Spans]
     stems: Float[Tensor, "document 2 bucket"]
     vectors: Float[Tensor, "document 2 hidden"]
-    yes: Float[Tensor, " document"]
+    yes: Float[Tensor, "document 3"]
 
     @classmethod
     def of(
@@ -53,12 +56,16 @@ class _Read(NamedTuple):
         encoder: EncoderSettings,
         device: torch.device,
     ) -> Self:
-        texts, yes = [document.text for document in documents], torch.zeros(len(documents))
+        texts, yes = [document.text for document in documents], torch.zeros(len(documents), 3)
         answers = question._replace(reader=None if question.type == "yes_no" else question.reader).spans(
             documents, device
         )
         if question.reader and question.type == "yes_no":
-            yes = torch.tensor(readers.log_odds_of_yes(question.reader, question.text, texts, device))
+            odds = readers.log_odds_of_yes(question.reader, question.text, texts, device)
+            events = hints.happened(question, documents)
+            yes = torch.tensor(
+                [(x, max(event, 0), min(event, 0)) for x, event in zip(odds, events, strict=True)]
+            )
         stems, quotes = np.zeros((len(documents), 2, _BUCKETS), np.float32), []
         for row, (document, spans) in enumerate(zip(documents, answers, strict=True)):
             for at, share in zip(document.candidates, _answer_shares(document, spans), strict=True):
@@ -101,34 +108,47 @@ class Classifier(ColumnLearner):
         read = _Read.of([*examples.documents, *examples.others], question, examples.encoder, device)
         idf = ((1 + len(read.stems)) / (1 + (read.stems[:, 0] > 0).sum(0))).log() + 0.5
         described = examples.spec.labels if isinstance(examples.spec.labels, dict) else {}
-        wordings = [_wording(label, described.get(label, "")) for label in format.stock]
+        wordings = [wording(label, described.get(label, "")) for label in format.stock]
         names, name_stems = text_vectors(wordings, examples.encoder, device), _stems(wordings)
         signals = _signals(read, names, name_stems, idf, question)
         trust = torch.tensor(_TRUST_IN_YES_NO if question.type == "yes_no" else _TRUST)
-        bias = -(signals @ trust).mean(0) * (0 if question.type == "yes_no" else _CENTRING)
+        bias = (
+            signals.sum(0)
+            / (len(signals) + _FEW_DOCUMENTS)
+            @ torch.tensor(_TRUST_IN_MEANS)
+            * (question.type != "yes_no")
+        )
         bias[-1] = (signals @ trust + bias).logsumexp(1).mean() - 2 if [] in examples.values else -30
 
-        # Untyped rows teach what goes with the labels that their first scores give them.
-        targets = (_SHARPNESS * (signals @ trust + bias)).softmax(1)
+        targets, folds = torch.zeros(n_typed, len(bias)), torch.tensor(examples.folds()[:n_typed]).long()
         for row, labels in enumerate(examples.texts):
-            targets[row] = 0
             targets[row, [format.stock.index(label) for label in labels] or -1] = 1 / max(len(labels), 1)
-        folds, seen = torch.tensor(examples.folds()[:n_typed]), torch.zeros(len(targets), N_FOLDS + 1)
-        seen[:n_typed] = folds[:, None] != torch.arange(N_FOLDS + 1)
-        seen[n_typed:] = _SELF_TRAINING / (1 + n_typed / 10) * bool(question.reader)
         features = _features(read, idf)
-        trusts, weights, biases = _fit(features, signals, trust, bias, targets, seen)
+        centre, features, signals = features.mean(0), features[:n_typed], signals[:n_typed]
+        trusts, weights, biases = _fit(features - centre, signals, trust, bias, targets, folds)
+        biases -= torch.tensordot(centre, weights, 1)
 
-        logits = _logits(features, signals, trusts, weights, biases)[:n_typed]
-        held_out = logits[torch.arange(n_typed), :, folds.long()]
+        held_out = _logits(features, signals, trusts, weights, biases)[torch.arange(n_typed), :, folds]
         trials = [
             Trial(row, label, known, label if label in examples.texts[row] else None)
             for row, scores in enumerate(held_out)
             for label, known in _proposals(scores, format)
         ]
         calibration, quality = cross_validate(trials, examples.texts, _CALIBRATION, by_label=True)
-        fitted = (part[..., -1].clone() for part in (trusts, weights, biases))
-        return cls(question, format, examples.encoder, names, name_stems, idf, *fitted, calibration, quality)
+        trust, weights, bias = (part[..., -1].clone() for part in (trusts, weights, biases))
+        return cls(
+            question,
+            format,
+            examples.encoder,
+            names,
+            name_stems,
+            idf,
+            trust,
+            weights,
+            bias,
+            calibration,
+            quality,
+        )
 
     def predict(self, documents: DocumentBatch) -> list[list[Guess]]:
         read = _Read.of(documents.documents, self.question, self.encoder, documents.device)
@@ -162,14 +182,18 @@ def _fit(
     trust: Float[Tensor, "4"],
     bias: Float[Tensor, " option"],
     targets: Float[Tensor, "document option"],
-    seen: Float[Tensor, "document model"],
+    folds: Int[Tensor, " document"],
 ) -> tuple[Tensor, Tensor, Tensor]:
-    """The trust, weights and bias of several models at once. `seen` is each document's weight in each."""
-    centre, n_models = features.mean(0), seen.shape[1]
-    axes = torch.from_numpy(
-        randomized_svd((features - centre).numpy(), min(_AXES, len(features)), n_iter=2, random_state=0)[2]
-    )
-    points = (features - centre) @ axes.T
+    """The trust, weights and bias of a model without each fold, and last of one with them all."""
+    n_models = N_FOLDS + 1
+    seen = folds[:, None] != torch.arange(n_models)
+    # The best weights lie in the span of the examples, which has far fewer dimensions than their features.
+    axes = features[:0]
+    if len(features):
+        axes = torch.from_numpy(
+            randomized_svd(features.numpy(), min(_AXES, len(features)), n_iter=1, random_state=0)[2]
+        )
+    points = features @ axes.T
 
     def whole(moves: Tensor, weights: Tensor, shifts: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         return trust[:, None] * (1 + _TRUST_SCALE * moves), weights, bias[:, None] + _BIAS_SCALE * shifts
@@ -182,12 +206,11 @@ def _fit(
     trusts, weights, biases = whole(
         *minimise(loss, [torch.zeros(*shape, n_models) for shape in shapes], _PENALTY)
     )
-    weights = torch.tensordot(axes.T, weights, 1)
-    return trusts, weights, biases - torch.tensordot(centre, weights, 1)
+    return trusts, torch.tensordot(axes.T, weights, 1), biases
 
 
 def _logits(features: Tensor, signals: Tensor, trust: Tensor, weights: Tensor, bias: Tensor) -> Tensor:
-    return signals @ trust + torch.tensordot(features, weights, 1) + bias
+    return torch.add(signals @ trust + bias, torch.tensordot(features, weights, 1))
 
 
 def _features(read: _Read, idf: Float[Tensor, " bucket"]) -> Float[Tensor, "document feature"]:
@@ -203,7 +226,7 @@ def _signals(
     """How well each label's name fits each document. The last option, an empty cell, has zeros."""
     signals = torch.zeros(len(read.stems), len(names) + 1, 4)
     if question.type == "yes_no":
-        signals[:, 0, 0] = read.yes
+        signals[:, 0, :3] = read.yes
     else:
         shares = (
             name_stems
@@ -216,7 +239,7 @@ def _signals(
 
 
 def _proposals(scores: Float[Tensor, " option"], format: CellFormat) -> list[tuple[str, tuple[float, ...]]]:
-    """The best label, or the best few where a cell may have several, each with its signals for calibration."""
+    """The best label, or the best few where a cell may have several, each with the signals to calibrate."""
     chances = scores.softmax(0)
     best = chances[:-1].topk(min(_MOST_LABELS_A_CELL if format.separator else 1, len(format.stock)))
     logits = best.values.logit(1e-6).tolist()
@@ -239,7 +262,7 @@ def _earliness(document: DocumentFeatures, at: int) -> float:
     return 0.4 + 0.6 / (1 + (document.tokens[at].start / 400) ** 2)
 
 
-def _wording(label: str, description: str) -> str:
+def wording(label: str, description: str) -> str:
     name = re.sub(r"\s*([,/])\s*", r"\1 ", plain(label))
     return f"{name}: {description}" if description else name
 

@@ -27,17 +27,17 @@ _NO_TOKEN = Token(0, 0, "", "", None)
 
 
 def featurise_partition(
-    partition: Partition, encoder: EncoderSettings, device: torch.device, *, induced: bool
+    partition: Partition, encoder: EncoderSettings, device: torch.device
 ) -> Iterator[DocumentFeatures]:
-    """Each assigned document's features. Without `induced`, they leave out frames, events and slots."""
-    facts = facts_of(partition).filter(~pl.col("source").str.contains("^(noun|main|role|slot|amount):"))
+    """Each assigned document's features."""
+    facts = facts_of(partition).filter(~pl.col("source").str.contains("^(main|role|slot):"))
     of_document, partition = facts.partition_by("document", as_dict=True), as_modelled(partition)
     clauses, arguments, entities = (
         defaultdict(list, table.rows_by_key("document", named=True))
         for table in (partition.clauses, partition.arguments, partition.entities)
     )
     extractors = [
-        _FeatureExtractor(row, clauses[(at := row["document"])], arguments[at], entities[at], induced)
+        _FeatureExtractor(row, clauses[(at := row["document"])], arguments[at], entities[at])
         for row in partition.documents.iter_rows(named=True)
     ]
     wanted = [(extractor.row["text"], extractor.sentence_spans()) for extractor in extractors]
@@ -50,10 +50,8 @@ def featurise_partition(
 class _FeatureExtractor:
     """Makes one document's features from its rows in a partition's tables."""
 
-    def __init__(
-        self, row: Row, clauses: list[Row], arguments: list[Row], entities: list[Row], induced: bool
-    ) -> None:
-        self.row, self._clauses, self._entities, self._induced = row, clauses, entities, induced
+    def __init__(self, row: Row, clauses: list[Row], arguments: list[Row], entities: list[Row]) -> None:
+        self.row, self._clauses, self._entities = row, clauses, entities
         self._arguments = [argument for argument in arguments if argument["link"] != CIRCUMSTANCE]
         self._tokens = tokens = tokenise(row["text"])
         self._candidates = [at for at, t in enumerate(tokens) if t.is_content or t.text.lower() in ZERO_WORDS]
@@ -145,9 +143,7 @@ class _FeatureExtractor:
         """What an argument does in its clause, which also says something of its other mentions."""
         clause = self._clauses[argument["clause"]]
         names = [f"verb {clause['lemma']}", f"{clause['lemma']}>{argument['relation']}"]
-        if self._induced:
-            names += [f"slot {argument['slot']}", f"{clause['event']}>{argument['relation']}"]
-        return names
+        return [*names, f"slot {argument['slot']}", f"{clause['event']}>{argument['relation']}"]
 
     def _mention_features(self, argument: Row) -> list[str]:
         """What holds of this mention alone."""
@@ -155,13 +151,13 @@ class _FeatureExtractor:
         names = [f"{key} {argument[key]}" for key in ("relation", "type", "noun_class", "determiner", "link")]
         names += [f"name {argument['is_name']} {argument['type']}", f"unit {argument['value_unit']}"]
         names += [f"{clause['modality']} {clause['negated']}"]
-        return names + [f"{key} {clause[key]}" for key in ("frame", "event") if self._induced]
+        return names + [f"{key} {clause[key]}" for key in ("frame", "event")]
 
     def _clause_features(self, enclosing: dict[int, Row]) -> Sequence[dict[int, list[str]]]:
         """Each token's features from the clauses, and those of them that are topics."""
         features, topics = (defaultdict[int, list[str]](list) for _ in range(2))
         by_entity, by_stem, by_sentence = (defaultdict[Any, set[str]](set) for _ in range(3))
-        keys = ("lemma", "frame", "event") if self._induced else ("lemma",)
+        keys = ("lemma", "frame", "event")
         for clause in self._clauses:
             names = [f"{key} {clause[key]}" for key in keys]
             for at in self._tokens_of(clause):

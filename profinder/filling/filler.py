@@ -55,11 +55,10 @@ class Learned(NamedTuple):
 
 @dataclass(frozen=True)
 class Filler:
-    """Learns and fills columns. Without `induced`, frames, events and slots are not among the features."""
+    """Learns and fills columns."""
 
     trained: TrainedModel
     reader: ReaderSettings = NO_READER
-    induced: bool = True
 
     @property
     def saved_columns(self) -> dict[str, ColumnLearner]:
@@ -78,7 +77,7 @@ class Filler:
             sizes = partition.documents.select("document", pl.col("text").str.len_chars()).iter_rows()
             for run in runs(sizes, itemgetter(1), _CHARACTERS_AT_ONCE):
                 part = assign(unedited, partition.within(pl.Series([number for number, _ in run])))
-                yield from featurise_partition(part, encoder, unedited.model.device, induced=self.induced)
+                yield from featurise_partition(part, encoder, unedited.model.device)
 
     def learn(
         self,
@@ -87,7 +86,7 @@ class Filler:
         codebook: Codebook,
         sample: Sequence[int] = (),
     ) -> Learned:
-        """Learns each column from its own typed cells, and from the `sample`'s texts. `documents` has both."""
+        """Learns each column from its own typed cells, and the `sample`'s texts. `documents` has both."""
         learned, batches = Learned({}, {}, []), dict[tuple[int, ...], DocumentBatch]()
         documents, in_sample = [document for document in documents if not document.is_blank], set(sample)
         for name, cells in typed.items():
@@ -121,7 +120,7 @@ class Filler:
         assert spec.question and spec.type
         model = self.reader.name and (self.reader.yes_no if spec.type == "yes_no" else self.reader.name)
         question = Question(
-            spec.question, spec.type, Pretrained.pinned(model, None, "reader") if model else None
+            spec.question, spec.type, Pretrained.pinned(model, None, "reader") if model else None, spec.unit
         )
         if spec.type in ("category", "yes_no"):
             format, values = read_labels(list(map(str, cells)), spec)

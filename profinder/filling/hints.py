@@ -1,8 +1,9 @@
 """What is known of a column's cells before any is typed: the reader's answers, and the incident table's."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -16,11 +17,14 @@ from profinder.filling.documents import DocumentFeatures
 from profinder.readers.codebook import ColumnType
 from profinder.table.columns import Column
 from profinder.text.english import questions, taxonomy
+from profinder.text.english.grammar import VAGUE
 from profinder.text.english.tokens import overlapping
 
-SIGNALS = ("reader", "table", "other outcome", "no table answer", "empty")
-"""What is known of each option: the log of the reader's probability; whether the table's rules give it;
-whether it counts people whom something else befell; and of an empty cell, whether those rules give nothing."""
+SIGNALS = ("reader", "table", "off role", "no table answer", "empty")
+"""What is known of each option: the log of the reader's probability; whether the table's rules give it; and
+whether it counts others than those asked for. Then, of an empty cell, whether those rules give nothing."""
+_WORD = pl.col("source").str.split(":").list.last()
+_IS_SOME = pl.col("number").is_null() | (pl.col("number") > 0)
 _FLOOR = 1e-4  # The reader's least probability.
 
 Spans = list[tuple[range, float]]
@@ -33,6 +37,7 @@ class Question(NamedTuple):
     text: str
     type: ColumnType
     reader: Pretrained | None
+    unit: str | None = None
 
     def spans(self, documents: Sequence[DocumentFeatures], device: torch.device) -> list[Spans]:
         if self.reader is None:
@@ -45,15 +50,17 @@ class Question(NamedTuple):
 
 
 class Hinted(NamedTuple):
-    """A document as one column sees it, with the tokens of the table's answer, and of other outcomes' counts.
+    """A document as one column sees it, with the tokens of the table's answer, and those that are off role.
 
     The document's `counts` have the total for the column's role, which the text may give in parts.
+    `is_stated` says that the role has someone, counted or not.
     """
 
     document: DocumentFeatures
     answer: Sequence[int] = ()
-    others: Sequence[int] = ()
+    off_role: Collection[int] = ()
     has_rules: bool = False
+    is_stated: bool = False
 
 
 def with_table(question: Question | None, documents: Sequence[DocumentFeatures]) -> list[Hinted]:
@@ -61,63 +68,79 @@ def with_table(question: Question | None, documents: Sequence[DocumentFeatures])
     if question is None or not documents:
         return list(map(Hinted, documents))
     facts = pl.concat(document.facts for document in documents).with_columns(incident=1)
-    column, others = _column(question, facts["source"].unique())
-    if column is None:
-        return list(map(Hinted, documents))
-    if column.type == "count":  # Whoever was "shot and killed" is not among the hurt.
-        is_way = pl.col("source").is_in(_ways(question, column.sources))
-        facts = facts.filter(~(is_way & pl.col("source").is_in(others).any().over("document", "start")))
-    answers, rivals = (
-        found["document", "start", "end", "number"].rows_by_key("document")
-        for found in (column.evidence(facts), facts.filter(pl.col("source").is_in(others)))
-    )
-    return [
-        _hinted(document, answers.get(document.number, []), rivals.get(document.number, []), column)
-        for document in documents
-    ]
-
-
-def _column(question: Question, sources: pl.Series) -> tuple[Column | None, list[str]]:
-    """The table's column that answers the question, and the sources that count other outcomes than its own."""
-    source = questions.source_of(question.text)
+    source, (noun, verb) = questions.source_of(question.text), questions.counted(question.text)
     if question.type in ("date", "time"):
-        return Column("", question.type, [question.type]), []
-    if question.type == "text":
-        return Column("", "name", [source]) if source in ("place", "organisation") else None, []
-    if source == "age":
-        return Column("", "ages", [source]), []
-    noun, verb = questions.counted(question.text)
-    if question.type != "count" or not (noun or verb):
-        return None, []
-    keys = {s: taxonomy.outcomes(s.removeprefix("people:")) for s in sources if s.startswith("people:")}
-    wanted = taxonomy.outcomes(verb or "")
-    same = [
-        s for s, theirs in keys.items() if wanted and theirs and (wanted[0] in theirs or theirs[0] in wanted)
-    ]
-    others = [s for s in keys if wanted and keys[s] and s not in same]
-    return Column("", "count", [*same, f"people:{verb}", f"count:{noun}"]), others
+        column = Column("", question.type, [question.type])
+    elif source and (source == "age") == (question.type != "text"):
+        column = Column("", "ages" if source == "age" else "name", [source])
+    elif question.unit:
+        column = Column("", "measure", [f"amount:{question.unit}"])
+    elif question.type == "count" and (noun or verb):
+        return _with_counts(documents, facts, noun, verb or "")
+    else:
+        return list(map(Hinted, documents))
+    answers = _by_document(column.evidence(facts))
+    return [Hinted(doc, _tokens(doc, answers[doc.number]), has_rules=True) for doc in documents]
 
 
-def _ways(question: Question, sources: Sequence[str]) -> list[str]:
-    """The sources whose verbs are only ways to the question's outcome, as "shoot" is to "injure"."""
-    wanted = taxonomy.outcomes(questions.counted(question.text)[1] or "")[:1]
-    return [s for s in sources if wanted and taxonomy.outcomes(s.removeprefix("people:"))[1:] == wanted]
-
-
-Facts = Sequence[tuple[int, int, float | None]]
-
-
-def _hinted(document: DocumentFeatures, answer: Facts, rivals: Facts, column: Column) -> Hinted:
-    tokens, others = (
-        [at for a, b, _ in facts for at in overlapping(document.tokens, a, b)] for facts in (answer, rivals)
+def _with_counts(
+    documents: Sequence[DocumentFeatures], facts: pl.DataFrame, noun: str | None, verb: str
+) -> list[Hinted]:
+    """With the count of the noun, or of the people whom the verb befalls under any word for it."""
+    word, wanted = _WORD, taxonomy.outcomes(verb)
+    keys, same = (
+        {w: taxonomy.outcomes(w) for w in facts.select(word).to_series().unique()},
+        _alike(verb, facts),
     )
-    if column.type == "count" and tokens:
-        in_values = {at for _, run in document.values for at in run}
-        words = [at for at in document.candidates if at not in in_values]
-        tokens = sorted(words, key=lambda at: (at not in tokens, abs(at - tokens[-1])))[:1]
-        total = sum(number or 0 for *_, number in answer)
-        document = replace(document, counts=document.counts | dict.fromkeys(tokens, total))
-    return Hinted(document, tokens, others, has_rules=True)
+    is_people = pl.col("source").str.starts_with("people:")
+    is_other = is_people & word.is_in([w for w in keys if keys[w] and w not in same])
+    # Whoever was "shot and killed" is not among the hurt, though shooting is a way to hurt.
+    is_way = word.is_in([w for w in same if keys.get(w, [])[1:] == wanted[:1]])
+    facts = facts.filter(~(is_way & is_other.any().over("document", "start")))
+    column = Column("", "count", [f"count:{noun}", *(f"people:{w}" for w in same)])
+    answers, others, cues = map(
+        _by_document, (column.evidence(facts), facts.filter(is_other), facts.filter(word.is_in(same)))
+    )
+    hinted, stated = [], set(facts.filter(is_people, word.is_in(same), _IS_SOME)["document"])
+    for document in documents:
+        tokens, off_role = (_tokens(document, found[document.number]) for found in (answers, others))
+        if wanted and verb not in VAGUE and noun in (None, verb):
+            on_topic = {document.sentences[at] for at in _tokens(document, cues[document.number])}
+            off_role += [at for at in document.candidates if document.sentences[at] not in on_topic]
+        if tokens:  # The total stands at the nearest word that is no number itself.
+            in_values = {at for _, run in document.values for at in run}
+            words = [at for at in document.candidates if at not in in_values]
+            tokens = sorted(words, key=lambda at: (at not in tokens, abs(at - tokens[-1])))[:1]
+            total = sum(number or 0 for *_, number in answers[document.number])
+            document = replace(document, counts=document.counts | dict.fromkeys(tokens, total))
+        hinted.append(Hinted(document, tokens, set(off_role), True, document.number in stated))
+    return hinted
+
+
+def happened(question: Question, documents: Sequence[DocumentFeatures]) -> list[int]:
+    """For each text, 1 if it says in any words that the question's event happened, else -1. With none, 0."""
+    if not (event := questions.event_of(question.text)):
+        return [0] * len(documents)
+    facts = pl.concat(document.facts for document in documents)
+    facts = facts.filter(pl.col("source").str.contains("^(verb|event|people):"), _IS_SOME)
+    stated = set(facts.filter(_WORD.is_in(_alike(event, facts)))["document"])
+    return [1 if document.number in stated else -1 for document in documents]
+
+
+def _alike(verb: str, facts: pl.DataFrame) -> list[str]:
+    """The verb, and the facts' words that have its outcome, or are ways to it."""
+    wanted = taxonomy.outcomes(verb)
+    keys = {word: taxonomy.outcomes(word) for word in facts.select(_WORD).to_series().unique()}
+    same = [word for word, of in keys.items() if wanted and of and (wanted[0] in of or of[0] in wanted)]
+    return [verb, *same, *questions.states_of(same or [verb])]
+
+
+def _by_document(facts: pl.DataFrame) -> Mapping[int, Sequence[Any]]:
+    return defaultdict(list, facts["document", "start", "end", "number"].rows_by_key("document"))
+
+
+def _tokens(document: DocumentFeatures, facts: Sequence[Any]) -> list[int]:
+    return [at for start, end, _ in facts for at in overlapping(document.tokens, start, end)]
 
 
 def signals(hinted: Hinted, spans: Spans, format: CellFormat) -> Float[np.ndarray, "option signal"]:
@@ -141,6 +164,6 @@ def signals(hinted: Hinted, spans: Spans, format: CellFormat) -> Float[np.ndarra
         at for at, mention in mentions.items() if mention.cell in cells and mass[document.rows[at]] > 0.01
     ]
     found[[document.rows[at] for at in answer], 1] = 1
-    found[[document.rows[at] for at in hinted.others if at in usable and at not in answer], 2] = 1
+    found[[document.rows[at] for at in hinted.off_role if at in usable and at not in answer], 2] = 1
     found[n_words:, 3], found[n_words:, 4] = hinted.has_rules and not answer, 1
     return found

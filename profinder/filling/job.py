@@ -43,7 +43,8 @@ class Plan(NamedTuple):
         *,
         has_reader: bool,
     ) -> "Plan":
-        known, entries = ({fold(name): item for name, item in items.items()} for items in (saved, codebook))
+        known = {fold(name): column for name, column in saved.items()}
+        entries = {fold(name): entry for name, entry in codebook.items()}
         if not (wanted := wanted or list(codebook) or list(saved)):
             raise ProFinderError(
                 f"Name the columns to fill, or a codebook. The sheet has: {', '.join(sheet.names)}."

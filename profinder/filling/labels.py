@@ -32,7 +32,7 @@ def are_labels(documents: Sequence[DocumentFeatures], cells: Sequence[str]) -> b
 
 
 def read_labels(cells: Sequence[str], spec: ColumnSpec) -> tuple[CellFormat, list[list[TypedValue]]]:
-    """A category's format, and each cell's labels. The format's `stock` has the codebook's and the typed ones.
+    """A category's format, and each cell's labels. Its `stock` has the codebook's and the typed ones.
 
     A column of yes or no has yes first. If its blank cells stand for no, it has nothing else.
     """

@@ -46,7 +46,7 @@ class Examples(NamedTuple):
             (document.doc_id, value)
             for document, values in zip(self.documents, self.values, strict=True)
             for value in values
-            if not self.format.options_of(document, value)
+            if not (self.format.options_of(document, value) or value.text == self.format.zero)
         ]
 
     def folds(self) -> list[int]:

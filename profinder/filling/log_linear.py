@@ -21,7 +21,8 @@ from profinder.filling.quality import N_FOLDS, Calibration, Quality, Trial, cros
 from profinder.filling.spans import Head, SpanModel
 
 # What each of `hints.SIGNALS` weighs before any row is typed.
-_TRUST_IN_VALUES, _TRUST_IN_TEXT = (0.6, 3.0, -1.0, 1.0, -1.0), (0.8, 1.5, 0.0, 0.0, -1.0)
+_TRUST_IN_VALUES, _TRUST_IN_TEXT = (0.4, 4.0, -3.0, 0.5, 0.0), (0.7, 2.5, 0.0, 0.0, 0.0)
+_SUREST_ZERO = 0.89  # A text's silence is no proof.
 _CALIBRATION, _LIST_CALIBRATION = (1.0, 0.0, 0.0, 0.0), (0.3, 0.7, 0.0, 0.0)
 
 
@@ -29,6 +30,7 @@ class _Read(NamedTuple):
     """Documents as a column sees them, with the reader's answers and their options' signals."""
 
     documents: list[DocumentFeatures]
+    is_stated: list[bool]
     answers: list[Spans]
     signals: Signals
 
@@ -40,9 +42,10 @@ class _Read(NamedTuple):
         asked = [d for d in documents if d.candidates and (not format.style or format.mentions(d))]
         found = dict(zip(asked, question.spans(asked, batch.device) if question else (), strict=False))
         answers = [found.get(document, []) for document in documents]
-        return cls(
-            documents, answers, [hints.signals(*pair, format) for pair in zip(hinted, answers, strict=True)]
-        )
+        signals = [hints.signals(*pair, format) for pair in zip(hinted, answers, strict=True)]
+        for spans, one in zip(answers, hinted, strict=True):  # A name in the table is as good as an answer.
+            spans += [(range(one.answer[0], one.answer[-1] + 1), 1.0)] if one.answer else []
+        return cls(documents, [one.is_stated for one in hinted], answers, signals)
 
 
 @dataclass(eq=False)
@@ -78,14 +81,14 @@ class LogLinearColumn(ColumnLearner):
         trials = []
         for fold in range(N_FOLDS):
             rows = [row for row in range(len(examples.values)) if folds[row] == fold]
-            documents, scores, answers = (
-                [part[row] for row in rows] for part in (read.documents, held_out, read.answers)
-            )
+            documents, scores = [read.documents[row] for row in rows], [held_out[row] for row in rows]
+            answers = [read.answers[row] for row in rows]
             proposed = propose(documents, scores, answers, format, spans_without(fold), batch.device)
             trials += [
                 Trial(row, p.value, p.signals, _match(p.value, document, examples.values[row], format))
                 for row, document, proposals in zip(rows, documents, proposed, strict=True)
                 for p in proposals
+                if p.value and p.value != format.zero
             ]
         start = _LIST_CALIBRATION if format.separator else _CALIBRATION
         calibration, quality = cross_validate(trials, examples.texts, start)
@@ -98,14 +101,34 @@ class LogLinearColumn(ColumnLearner):
         scores = self.scorer.scores(documents, self.indexes, read.signals)
         proposed = propose(read.documents, scores, read.answers, self.format, self.spans, documents.device)
         chances = iter(self.calibration.probabilities([p.signals for of_row in proposed for p in of_row]))
-        return [
-            [
-                Guess(proposal.value, chance, self._evidence(documents, document, proposal, chance))
-                for proposal, chance in zip(proposals, islice(chances, len(proposals)), strict=True)
-                if document.candidates
+        found = []
+        for document, is_stated, proposals in zip(read.documents, read.is_stated, proposed, strict=True):
+            pairs = list(zip(proposals, islice(chances, len(proposals)), strict=True))
+            guesses = [
+                Guess(p.value, c, self._evidence(documents, document, p, c))
+                for p, c in pairs
+                if p.value and document.candidates
             ]
-            for document, proposals in zip(documents.documents, proposed, strict=True)
-        ]
+            found.append(self._or_zero(guesses, pairs, document, is_stated) if self.format.zero else guesses)
+        return found
+
+    def _or_zero(
+        self,
+        guesses: list[Guess],
+        proposed: Sequence[tuple[Proposal, float]],
+        document: DocumentFeatures,
+        is_stated: bool,
+    ) -> list[Guess]:
+        """The guesses, or the column's 0 if the text gives no sign of any other count."""
+        zero, chance = (
+            str(self.format.zero),
+            max((c for p, c in proposed if p.value != self.format.zero), default=0),
+        )
+        if is_stated or chance >= self.calibration.threshold or not document.candidates:
+            return guesses
+        said = (guess.tokens for guess in guesses if guess.value == zero)
+        tokens = next(said, range(document.candidates[0], document.candidates[0] + 1))
+        return [Guess(zero, min(1 - chance, _SUREST_ZERO), tokens)]
 
     def _evidence(
         self, batch: DocumentBatch, document: DocumentFeatures, proposal: Proposal, chance: float
@@ -124,11 +147,11 @@ def _rankings(examples: Examples, documents: Sequence[DocumentFeatures]) -> Iter
     format = examples.format
     for row, (document, values) in enumerate(zip(documents, examples.values, strict=True)):
         empty = len(document.candidates) + len(format.stock)
-        rights = [format.options_of(document, value) for value in values]
+        rights = [format.options_of(document, v) + [empty] * (v.text == format.zero) for v in values]
         taken = {option for right in rights for option in right}
         words = [document.rows[at] for at in _rival_words(document, values, format)]
         wrong = [at for at in (*words, *range(len(document.candidates), empty)) if at not in taken]
-        yield from (Ranking(row, right, [*wrong, empty]) for right in rights if right)
+        yield from (Ranking(row, right, wrong + [empty] * (empty not in right)) for right in rights if right)
         if not values or (format.separator and all(rights)):
             yield Ranking(row, [empty], wrong)
 

@@ -20,7 +20,7 @@ from profinder.filling.hints import SIGNALS
 from profinder.filling.matrices import SparseMatrix, minimise
 from profinder.filling.quality import N_FOLDS
 
-_PENALTY = 1.0
+_PENALTY = 1.5
 _TRUST_SCALE = 0.5  # The weights of the signals are learned in these units, so they stay nearer their start.
 _BIAS_SCALE = 3  # The bias is learned in these units, so that it is penalised less than the weights.
 

@@ -42,7 +42,7 @@ def propose(
     spans: SpanModel | None,
     device: torch.device,
 ) -> list[list[Proposal]]:
-    """Each document's proposals, best first. Only a list has more than one."""
+    """Each document's proposals, best first. Only a list has more than one. A `value` may be empty."""
     odds = [np.exp(row - row[-1]).clip(1e-30, 1e30) for row in scores]
     if format.is_closed or format.style:
         mentions = [format.mentions(document) for document in documents]
@@ -90,7 +90,7 @@ def _pool(
     for rank, proposal in enumerate(proposals):
         against_all = math.log(proposal.odds / max(total - proposal.odds, 1))
         proposal.signals = (against_all, math.log(proposal.odds), float(rank > 0), 1.0)
-    return [proposal for proposal in (proposals if format.separator else proposals[:1]) if proposal.value]
+    return proposals if format.separator else proposals[:1]
 
 
 def _corefer(document: DocumentFeatures, known: Proposal, new: Proposal) -> bool:

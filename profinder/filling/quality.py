@@ -44,7 +44,7 @@ class Quality(NamedTuple):
 
     @property
     def interval(self) -> tuple[float, float]:
-        """The 95% interval of F1, from Jeffreys' for the share of hits among hits, misses and false values."""
+        """The 95% interval of F1, from Jeffreys' for the share of hits among hits and errors."""
         hits = self.values * self.recall / 100
         errors = self.values - hits + (hits * (100 / self.precision - 1) if self.precision else 0)
         low, high = betaincinv(hits + 0.5, errors + 0.5, [0.025, 0.975])
@@ -80,7 +80,7 @@ class Trial(NamedTuple):
 def cross_validate(
     trials: Sequence[Trial], typed: Sequence[Sequence[str]], start: Sequence[float], *, by_label: bool = False
 ) -> tuple[Calibration, Quality]:
-    """What the trials show, given each row's `typed` values. The weights stay near `start` if they are few."""
+    """What the trials show, given each row's `typed` values. With few, the weights stay near `start`."""
     signals, is_right = [t.signals for t in trials], np.array([t.match is not None for t in trials], bool)
     weights = fit_logistic(_clamped(signals), torch.tensor(is_right).float(), torch.tensor(start), _PENALTY)
     chances = np.array(Calibration(weights, 0).probabilities(signals))

@@ -117,7 +117,7 @@ class Suggestion(NamedTuple):
 
 
 class FillResult(NamedTuple):
-    """`cells` has each column's guesses by the row's place, None for an empty one. `trained` has the columns."""
+    """`cells` has each column's guesses by the row's place, None for an empty one."""
 
     cells: dict[str, dict[int, object]]
     statuses: Statuses

@@ -15,7 +15,7 @@ from profinder.text.english.tokens import Token, shape
 _PENALTY, _VECTOR_NORM = 1.0, 1.5
 _MAX_TOKENS_A_SIDE = 16
 
-_MOST_READER_ODDS = 2.0  # In logits.
+_MOST_READER_ODDS = 3.0  # In logits.
 
 Head = tuple[DocumentFeatures, Spans, int]
 """A document, the reader's answers in it, and the chosen word."""
@@ -79,7 +79,7 @@ def _reader_odds(steps: Sequence[Step]) -> Float[Tensor, "step 1"]:
         for _, spans, head, at in steps
     ]
     inside, outside = torch.tensor(sums).log().T
-    return (inside - outside).clamp(-_MOST_READER_ODDS, _MOST_READER_ODDS)[:, None]
+    return torch.clamp(inside - outside, -_MOST_READER_ODDS, _MOST_READER_ODDS)[:, None]
 
 
 def _trim(tokens: Sequence[Token], first: int, head: int, last: int) -> range:

@@ -21,6 +21,7 @@ from profinder.text.english.values import read_value, resolve_date
 
 CHECKED, GUESSES = "ProFinder checked", "ProFinder guesses"
 Status = Literal["typed", "checked", "guessed", "not stated"]
+Record = dict[str, str | None]
 _GAP = 6  # A run of typed rows ends at a gap of this many times their mean distance.
 
 
@@ -29,11 +30,11 @@ class Statuses(NamedTuple):
 
     Attributes:
         known: The examples. Every other cell of these columns is to be guessed.
-        guesses: Each row's earlier guesses, in any column.
+        guesses: Each row's earlier guesses, in any column. None is a cell that was known to be empty.
     """
 
     known: dict[str, dict[int, Status]]
-    guesses: list[dict[str, str]]
+    guesses: list[Record]
 
     @classmethod
     def of(cls, sheet: Sheet, names: Sequence[str], labels: Mapping[str, Sequence[str]]) -> "Statuses":
@@ -56,24 +57,31 @@ class Statuses(NamedTuple):
                         known[name][at] = "checked" if guess else "not stated"
                 elif cell and at not in marks:
                     known[name][at] = "typed"
-                elif guess or (at in marks and means_empty):  # A guess was deleted.
+                elif guesses[at].get(name, "") != "" or (
+                    at in marks and means_empty
+                ):  # Such as a deleted guess.
                     known[name][at] = "not stated"
         for name, rows in _passed_over(known, guesses).items():
-            known[name] = dict(sorted((dict.fromkeys(rows, "not stated") | known[name]).items()))  # type: ignore[operator]
+            known[name] = {at: known[name].get(at, "not stated") for at in sorted({*rows, *known[name]})}
         return cls(known, guesses)
 
     def marks(self, cells: Mapping[str, Mapping[int, object]], sheet: Sheet) -> dict[str, list[str | None]]:
-        """The columns `CHECKED` and `GUESSES` for a sheet with these new guesses, where None is an empty one."""
+        """The columns `CHECKED` and `GUESSES` for the sheet with these new guesses."""
         checked, recorded = list[str | None](), list[str | None]()
         for at, earlier in enumerate(self.guesses):
             accepted = _checked(sheet.rows[at].get(CHECKED), earlier)
-            new = {name: as_text(of_column[at]) for name, of_column in cells.items() if at in of_column}
+            new: Record = {
+                name: as_text(of_column[at]) for name, of_column in cells.items() if at in of_column
+            }
+            new |= {
+                n: None for n, rows in self.known.items() if rows.get(at) == "not stated" and n not in earlier
+            }
             checked.append("; ".join(accepted) or None)
             recorded.append(json.dumps(earlier | new, ensure_ascii=False) if earlier or new else None)
         return {CHECKED: checked, GUESSES: recorded}
 
 
-def _recorded(sheet: Sheet) -> list[dict[str, str]]:
+def _recorded(sheet: Sheet) -> list[Record]:
     """Each row's recorded guesses, under the titles that their columns have now."""
     if CHECKED in sheet.names and GUESSES not in sheet.names:
         raise ProFinderError(
@@ -84,7 +92,7 @@ def _recorded(sheet: Sheet) -> list[dict[str, str]]:
     for row, number in zip(sheet.rows, sheet.numbers, strict=True):
         try:
             records.append(
-                {name: str(v) for name, v in json.loads(as_text(row.get(GUESSES)) or "{}").items()}
+                {name: v and str(v) for name, v in json.loads(as_text(row.get(GUESSES)) or "{}").items()}
             )
         except (ValueError, AttributeError):
             raise ProFinderError(
@@ -95,18 +103,18 @@ def _recorded(sheet: Sheet) -> list[dict[str, str]]:
     return [{titles[name]: guess for name, guess in record.items()} for record in records]
 
 
-def _renamed(
-    old: str, records: Sequence[Mapping[str, str]], sheet: Sheet, taken: Mapping[str, object]
-) -> str:
+def _renamed(old: str, records: Sequence[Record], sheet: Sheet, taken: Mapping[str, object]) -> str:
     """The column that still has most of the guesses of one whose title is gone."""
-    pairs = [(row, record[old]) for row, record in zip(sheet.rows, records, strict=True) if record.get(old)]
+    pairs = [
+        (row, str(record[old])) for row, record in zip(sheet.rows, records, strict=True) if record.get(old)
+    ]
     kept = {
         n: sum(_is_same(as_text(row.get(n)), g) for row, g in pairs) for n in sheet.names if n not in taken
     }
     return next((name for name in sorted(kept, key=lambda n: -kept[n]) if 2 * kept[name] > len(pairs)), old)
 
 
-def _checked(cell: object, guesses: Mapping[str, str]) -> list[str]:
+def _checked(cell: object, guesses: Record) -> list[str]:
     """The guesses that a cell of `CHECKED` accepts: those that it names, or for any other mark all."""
     if (text := as_text(cell)).lower() in NO or not text or PLACEHOLDER.fullmatch(text):
         return []
@@ -144,7 +152,7 @@ def _is_same(cell: str, guess: str) -> bool:
 
 
 def _passed_over(
-    known: Mapping[str, Mapping[int, Status]], guesses: Sequence[Mapping[str, str]]
+    known: Mapping[str, Mapping[int, Status]], guesses: Sequence[Record]
 ) -> dict[str, list[int]]:
     """Each column's empty cells that the user has seen, and left empty as the text doesn't state them.
 

@@ -76,7 +76,7 @@ def _load_column(
     if "hours" in style:
         style = _upgrade_numbers(style, entry["form"]["spellings"])
     common: dict[str, Any] = {
-        "question": asked and Question(asked[0], asked[1], asked[2] and Pretrained(*asked[2])),
+        "question": asked and Question(asked[0], asked[1], asked[2] and Pretrained(*asked[2]), asked[3]),
         "format": CellFormat(
             **entry["form"] | {"style": STYLES[style.pop("kind")](**style) if style else None}
         ),
@@ -84,9 +84,8 @@ def _load_column(
         "quality": Quality(**entry["quality"]),
     }
     if "encoder" in entry:
-        return Classifier(
-            encoder=EncoderSettings(**entry["encoder"]), **common | with_prefix(tensors, "classifier.")
-        )
+        common |= with_prefix(tensors, "classifier.")
+        return Classifier(encoder=EncoderSettings(**entry["encoder"]), **common)
     return LogLinearColumn(
         indexes=shared[entry["spaces"]],
         scorer=OptionScorer(**with_prefix(tensors, "choice.")),

@@ -5,7 +5,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from profinder.errors import ProFinderError
-from profinder.model.file import Stored, model_from_parts, model_parts, read_folder, write_folder
+from profinder.model.file import (
+    FORMAT_VERSION,
+    Stored,
+    model_from_parts,
+    model_parts,
+    read_folder,
+    write_folder,
+)
 from profinder.model.frame_model import FrameModel
 
 
@@ -28,6 +35,14 @@ class Snapshot(NamedTuple):
     history: list[Step]
 
 
+def saved_format(folder: Path) -> int:
+    """The format whose features the checkpoint in a folder was learned from, or today's if it has none."""
+    if not (folder / "checkpoint.json").exists():
+        return FORMAT_VERSION
+    header = read_folder(folder, kind="checkpoint").header
+    return int(header.get("features", header["format_version"]))
+
+
 @dataclass(frozen=True)
 class Checkpoint:
     """Where training saves its state.
@@ -36,11 +51,13 @@ class Checkpoint:
         fingerprint: Stands for the corpus and the settings, which a resumed run must share.
         outdated: The fingerprint of the same run in a release that learned from other documents. Its state
             doesn't fit today's vocabularies, so training starts again.
+        features_format: That of the checkpoint which the run began with.
     """
 
     folder: Path
     fingerprint: str
     outdated: str | None = None
+    features_format: int = FORMAT_VERSION
 
     def save(self, snapshot: Snapshot) -> None:
         model = model_parts(snapshot.model)
@@ -48,6 +65,7 @@ class Checkpoint:
             "fingerprint": self.fingerprint,
             "stages_done": snapshot.stages_done,
             "history": snapshot.history,
+            "features": self.features_format,
             "model": model.header,
         }
         write_folder(self.folder, Stored(header, model.tensors), kind="checkpoint")

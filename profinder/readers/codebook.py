@@ -24,7 +24,7 @@ class ColumnSpec(BaseModel):
     question: str | None = None
     type: ColumnType | None = None
     unit: str | None = None
-    labels: list[str] | dict[str, str] = Field([], max_length=MOST_LABELS)
+    labels: list[str] | dict[str, str] = Field(default=[], max_length=MOST_LABELS)
     many: bool = False
 
     @field_validator("type", mode="before")

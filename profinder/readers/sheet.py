@@ -58,14 +58,14 @@ class Sheet:
         places = [place for place, row in zip(every, records, strict=True) if not is_empty(row)]
         tabs = {title: list(lines()) for title, lines in table.tabs}
         return replace(
-            sheet, places=places, tabs=tabs, workbook=table.workbook and table.workbook.read_bytes()
+            sheet, places=places, tabs=tabs, workbook=table.workbook.read_bytes() if table.workbook else None
         )
 
     @classmethod
     def plain(cls, rows: Sequence[Record], documents: Sequence[Document]) -> "Sheet":
         names, numbers = list(dict.fromkeys(name for row in rows for name in row)), range(2, len(rows) + 2)
         layout = Layout("filled", 1, {name: at for at, name in enumerate(names)}, lambda: numbers)
-        cells = [names, *([row.get(name) for name in names] for row in rows)]
+        cells: list[Sequence[object]] = [names, *([row.get(name) for name in names] for row in rows)]
         return cls(names, rows, documents, [(layout, number) for number in numbers], {layout.title: cells})
 
     @cached_property

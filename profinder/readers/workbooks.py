@@ -5,7 +5,6 @@ import struct
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -58,7 +57,7 @@ def read_workbook(path: Path, options: DataSettings) -> Table:
 
     left_out = tuple(row for table in tables.values() for row in table.left_out)
     layouts = tuple(table.layouts[0] for table in tables.values())
-    every = tuple((tab.title, partial(list, tab.rows)) for tab in tabs)
+    every = tuple((tab.title, tab.rows.copy) for tab in tabs)
     is_xlsx = zipfile.is_zipfile(path) and path.suffix.lower() != ".ods"
     found = records if len(tables) > 1 else first.records
     return Table(found, choices, True, left_out, layouts, every, path if is_xlsx else None)

@@ -54,10 +54,15 @@ def word_rules(guidance: Guidance, roles: Roles, spellings: Mapping[str, str]) -
         if (slots := roles.slots[frame.name, role])
     ]
     return Rules(
-        always=[Rule(frame.always[role], slots) for frame, role, slots in named if frame.always.get(role)],
+        always=[Rule(words, slots) for frame, role, slots in named if (words := _always(frame, role))],
         only=[Rule(frame.types[role], slots) for frame, role, slots in named if frame.types.get(role)],
         needs=[Rule(frame.needs, roles.frames[frame.name]) for frame in frames if frame.needs],
     )
+
+
+def _always(frame: NamedFrame, role: str) -> list[str]:
+    """A slot for an outcome has fillers like any other patient's, so only its caseframes tell it apart."""
+    return frame.slots[role] if frame.is_outcome(role) else frame.always.get(role, [])
 
 
 def new_seeds(guidance: Guidance, roles: Roles, trained: TrainedModel) -> list[Rule]:

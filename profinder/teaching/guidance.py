@@ -36,6 +36,11 @@ class NamedFrame(NamedTuple):
         events, needs = all_symbols(self.events, spellings), all_symbols(self.needs, spellings)
         return NamedFrame(self.name, events, slots, needs, always, self.types)
 
+    def is_outcome(self, role: str) -> bool:
+        """Whether a slot is for those whom some verbs befall: it has only caseframes, with an object."""
+        seeds = self.slots[role]
+        return all(">" in seed for seed in seeds) and any(seed.endswith(">dobj") for seed in seeds)
+
     def as_dict(self) -> dict[str, Any]:
         slots = {
             role: {"seeds": seeds, "always": self.always[role], "type": self.types[role]}

@@ -55,6 +55,10 @@ class SeedPriors:
         self._event_of = {(at, firsts[at][root]): number for number, (at, root) in enumerate(self._events)}
         broad = featuriser.roles(items).gather(matches["argument"])
         kinds = [Counter(broad.filter(matches["slot"] == number)) for number in range(len(self._slots))]
+        # A slot for whom some verbs befall must leave the broad slot to all the other patients.
+        for (at, role), found in zip(self._slots, kinds, strict=True):
+            if self._frames[at].is_outcome(role) and 2 * found["patient"] > found.total():
+                found.clear()
         roots = _roots(self._slots, kinds, featuriser.first_slots)
         self.guide = Guide(
             events=tuple(self._events),

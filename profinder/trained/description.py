@@ -261,7 +261,8 @@ def describe_kinds(trained: "TrainedModel") -> list[Kind]:
     for at, counts in enumerate(by_kind if kinds else ()):
         words = kinds.distinctive_words(at, _TOP) if kinds else []
         frames = _ranked(trained.ids.frames, counts[:-1] / counts[-1].clamp(min=1))
-        name = (kinds and kinds.names and kinds.names[at]) or label(plain_words(words[:5]) or words, 3)
+        name = kinds.names[at] if kinds and kinds.names else ""
+        name = name or label(plain_words(words[:5]) or words, 3)
         name = f"{name} (K{at + 1})" if name in (kind.name for kind in found) else name
         found.append(Kind(f"K{at + 1}", name, _share(counts[-1], by_kind[:, -1].sum()), words, frames))
     return found

@@ -28,15 +28,15 @@ _AUTHOR, _GUESS_COLOUR, _DOUBT_COLOUR = "ProFinder", "FF1F4E9E", "FFFFE699"
 _MOST_CHARACTERS = 32_767
 # What openpyxl drops, by a part of the name of its files in the archive.
 _DROPPED = {
-    "vbaProject": "macros", "slicer": "slicers", "timeline": "timelines", "threadedComment": "threads of comments",
-    "ctrlProp": "form controls", "activeX": "ActiveX controls", "embeddings/": "embedded objects",
-    "connections": "data connections", "diagrams/": "SmartArt", "richData": "pictures in cells",
-    "charts/": "some of its charts' formatting", "model/": "the data model",
+    "vbaProject": "macros", "slicer": "slicers", "timeline": "timelines",
+    "threadedComment": "threads of comments", "ctrlProp": "form controls", "activeX": "ActiveX controls",
+    "embeddings/": "embedded objects", "connections": "data connections", "diagrams/": "SmartArt",
+    "richData": "pictures in cells", "charts/": "some of its charts' formatting", "model/": "the data model",
 }  # fmt: skip
 
 
 class UserWorkbook:
-    """The sheet's .xlsx file, or a new workbook with the cells of any other. `losses` is what it can't keep."""
+    """The sheet's .xlsx file, or a new one with any other file's cells. `losses` is what it can't keep."""
 
     def __init__(self, sheet: Sheet) -> None:
         self._sheet, self._columns = sheet, dict[str, dict[str, int]]()

@@ -18,13 +18,13 @@ from profinder.table.incidents import IncidentTable, Tabulated
 from profinder.table.templates import columns_of, templates
 from profinder.trained.assignments import IS_CONTENT
 from profinder.trained.model import TrainedModel
-from profinder.writers import excel, formats
+from profinder.writers import codebook, excel, formats
 from profinder.writers.incident_files import EVIDENCE, TABLE, WORKBOOK, IncidentFiles
 from profinder.writers.workbook import pack_row
 
 FILES = (
     "documents.jsonl", "extractions.csv", "extractions.jsonl", "frames.json", "templates.csv",
-    "report.html", "templates/F1.csv", "incidents/F1.csv", TABLE, EVIDENCE, WORKBOOK,
+    "report.html", "templates/F1.csv", "incidents/F1.csv", TABLE, EVIDENCE, WORKBOOK, codebook.FILE,
     *(f"tables/{name}.parquet/" for name in ("documents", "events", "arguments", "entities")),
 )  # fmt: skip
 """The results that every run has. Those that end in a slash are folders of parts."""
@@ -74,6 +74,7 @@ class TableWriter:
             long = [key for key in columns if key not in self._carried]
             warn_about(long, "columns have long values, and are only in documents.jsonl")
             self._begin()
+            self._append(codebook.FILE, codebook.codebook(table.columns, list(table.kinds.values())))
 
     def _begin(self) -> None:
         for name, header in self._headers.items():

@@ -28,6 +28,19 @@ def test_the_data_gives_the_sample_five_kinds(sample, seed):
     assert kinds.are_scenarios
 
 
+def test_kinds_go_by_what_happened_and_are_named_by_it():
+    happened = ["A laptop was stolen from a parked car.", "A ransomware attack locked the servers."]
+    responses = [
+        "The clinic notified patients, retrained staff, revised policies and offered credit monitoring.",
+        "The hospital informed regulators, hired consultants, updated procedures and opened a call centre.",
+    ]
+    texts = [f"{happened[at % 2]} {'It was so. ' * 40} {responses[at // 2 % 2]}" for at in range(40)]
+    kinds = Kinds.fit(parse(*texts), 2, 0)
+    names = [kinds.names[at] for at in kinds.of(texts[:4])]
+    assert names[:2] == names[2:]
+    assert names[1] == "ransomware attack" and "laptop" in names[0]
+
+
 def test_a_number_of_kinds_can_be_given(sample):
     assert len(Kinds.fit(sample, 3, 0)) == 3
 

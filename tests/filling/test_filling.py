@@ -91,7 +91,7 @@ def varied(cell, size=60, typed=30):
         lambda tools, **_: tools[0].upper(),
         lambda tools, **_: ", ".join(sorted(tools)),
         lambda tools, **_: sorted(tools),
-        lambda tools, **_: len(tools) > 1,
+        lambda n, **_: n in (2, 3, 4),
     ],
     ids=["digits", "words", "feet", "metres", "dmy", "mdy", "timestamp", "upper", "commas", "list", "flag"],
 )
@@ -128,10 +128,9 @@ def test_a_value_that_is_not_in_its_text_is_reported(model, sheet):
 
 
 def test_a_column_that_cannot_be_learned_is_left_while_the_others_are_filled(model, sheet):
-    clerk = pd.Series(random.Random(1).choices(["AB", "CD", "EF"], k=30))
-    with pytest.warns(ProFinderWarning, match="Clerk .* no better than"):
-        filled = model.fill(sheet.assign(Clerk=clerk), ["Clerk", "Age"])
-    assert filled.Clerk[30:].isna().all()
+    with pytest.warns(ProFinderWarning, match="Code .* not in the texts"):
+        filled = model.fill(sheet.assign(Code=pd.Series([f"x{at}q" for at in range(30)])), ["Code", "Age"])
+    assert filled.Code[30:].isna().all()
     assert filled.Age[30] == 46
 
 
@@ -140,12 +139,10 @@ def test_a_column_that_cannot_be_learned_is_left_while_the_others_are_filled(mod
     [
         (lambda table: table, ["Twon"], "no column 'Twon'. Did you mean Town"),
         (lambda table: table, None, "Name the columns"),
-        (lambda table: table[27:], ["Age"], "Too few examples: 3 "),
-        (
-            lambda table: table.assign(Code=table.Age.map("x{}q".format, na_action="ignore")),
-            ["Code"],
-            "not in the texts",
-        ),
+        (lambda table: table, {"Age": {"type": "size"}}, "Age.type: Input should be"),
+        (lambda table: table, {"Age": {"type": "date", "labels": ["a"]}}, "has no labels"),
+        (lambda table: table, {"Depth": {"unit": "smoots"}}, "'smoots' is no unit"),
+        (lambda table: table, {"Sort": {"type": "category"}}, "has no labels in the codebook"),
         (
             lambda table: table.rename(columns={"Report": "text"})[["text"]],
             ["text"],
@@ -158,6 +155,12 @@ def test_a_column_that_cannot_be_learned_is_left_while_the_others_are_filled(mod
 def test_mistakes_get_clear_messages(model, sheet, change, columns, message):
     with pytest.raises(ProFinderError, match=message):
         model.fill(change(sheet), columns)
+
+
+def test_with_no_reader_a_column_needs_examples(model, sheet):
+    with pytest.raises(ProFinderError, match="Too few examples: 3 "):
+        model.fill(sheet[27:], "Age", reader=None)
+    assert model.fill(sheet, "Age", reader=None).Age[30] == 46
 
 
 def test_a_count_that_is_mostly_zero_is_still_read(model):

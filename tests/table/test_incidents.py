@@ -1,14 +1,17 @@
 """The incident table. The texts are model-written."""
 
 import datetime
+import json
 import random
 from dataclasses import replace
 
 import openpyxl
 import pandas as pd
 import pytest
+import yaml
 
 from profinder import ProFinder, sample_texts
+from profinder.readers.codebook import read_codebook
 from profinder.readers.files import SAMPLE_SHEET
 
 from samples import ROOT, job, train
@@ -127,6 +130,15 @@ def test_the_killed_and_the_hurt_get_a_column_each_and_a_class_of_words_gets_its
     assert table["body part"].tolist() == accidents.part.tolist()
 
 
+@pytest.mark.filterwarnings("ignore::profinder.ProFinderWarning")
+def test_the_killed_share_a_slot_under_any_verb_and_the_hurt_have_another(accidents):
+    model = ProFinder(n_frames=1, settings={"cleaning.repeated_sentences": False})
+    rows = model.fit_transform(accidents.text).query("argument_type == 'person'")
+    slots = rows.groupby("trigger_text").slot.agg(set)
+    assert slots["killed"] == slots["died"] != slots["injured"] == slots["wounded"]
+    assert len(slots["killed"]) == len(slots["injured"]) == 1
+
+
 def test_a_model_keeps_its_columns_and_puts_named_slots_first(fitted, saved):
     columns = list(fitted.incidents(sample_texts()).columns)
     assert columns[:5] == ["doc_id", "incident", "kind", "date", "place"] and columns[-1] == "evidence"
@@ -180,7 +192,7 @@ def test_the_files_agree_and_each_cell_has_its_evidence(run):
 def test_evaluate_scores_a_coded_sheet_with_or_without_a_codebook(run, tmp_path, capsys):
     (tmp_path / "codebook.yaml").write_text("injured: {type: Count}\nTown:\n")
     given = f"data.path={SAMPLE_SHEET}", f"model={run / 'model'}"
-    job("evaluate", tmp_path / "all", *given)
+    job("evaluate", tmp_path / "all", *given, "reader.name=null")
     job("evaluate", tmp_path / "two", *given, f"codebook={tmp_path / 'codebook.yaml'}")
     every, two = (pd.read_json(tmp_path / name / "metrics.json").rediscovery for name in ("all", "two"))
     assert list(every["columns"]) == ["Age", "Town", "Injured", "Cause"]
@@ -188,3 +200,16 @@ def test_evaluate_scores_a_coded_sheet_with_or_without_a_codebook(run, tmp_path,
     assert [match["column"] for match in two["columns"].values()] == ["injured (count)", "place"]
     assert two["mean"] > 80 and 0 < two["baseline"]["mean"] < two["mean"]
     assert "| Injured | count |" in capsys.readouterr().out
+    filled = json.loads((tmp_path / "two" / "metrics.json").read_bytes())["filling"]
+    assert list(filled) == ["0 rows", "10 rows", "10 rows, no codebook", "reader alone", "commonest value"]
+    assert filled["10 rows"]["mean"] > 80 > 50 > filled["commonest value"]["mean"] > 0
+
+
+def test_a_runs_codebook_fills_the_tables_columns(run):
+    codebook = yaml.safe_load((run / "codebook.yaml").read_bytes())
+    assert list(codebook) == list(pd.read_csv(run / "incidents.csv"))[2 : 2 + len(codebook)]
+    assert len(read_codebook(run / "codebook.yaml")) > 3
+    texts = pd.DataFrame({"text": ["A crane fell in Derby on 4 June 2021, and three people were injured."]})
+    edited = {"Hurt": codebook["injured (count)"], "Day": codebook["date"], "Town": codebook["place"]}
+    filled = ProFinder.load(run / "model").fill(texts, edited)
+    assert filled.iloc[0, 1:].tolist() == [3, pd.Timestamp("2021-06-04"), "Derby"]

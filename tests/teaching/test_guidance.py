@@ -180,3 +180,17 @@ def test_an_earlier_model_must_have_the_frame(fitted):
     model = copy.copy(fitted).set_params(guidance={"frames": {"zoo": {"events": "say"}}}, warm_start=True)
     with pytest.raises(ProFinderError, match="earlier model has no frame zoo"):
         model.fit(sample_texts())
+
+
+@pytest.mark.filterwarnings("ignore::profinder.ProFinderWarning")
+def test_a_slot_for_the_killed_leaves_the_living_out():
+    people = ["driver", "farmer", "teacher", "nurse", "soldier", "student", "tourist"]
+    others = ["Police arrested a {}.", "Crews rescued a {}.", "The blast injured a {}."]
+    texts = [
+        f"The blast killed a {people[at % 7]} in street {at}. {others[at % 3].format(people[(at + 3) % 7])}"
+        for at in range(63)
+    ]
+    guidance = {"frames": {"attack": {"events": ["kill", "injure"], "slots": {"killed": ["kill>dobj"]}}}}
+    model = ProFinder(2, guidance=guidance, settings={"cleaning.repeated_sentences": False})
+    rows = model.fit_transform(texts).query("slot_name == 'killed'")
+    assert rows.trigger_text.tolist() == ["killed"] * 63

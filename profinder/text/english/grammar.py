@@ -46,10 +46,11 @@ HAS_ARTICLE = pl.col("determiner").str.starts_with("the ")
 IS_SUBJECT = pl.col("relation") == "nsubj"
 IS_WHERE = pl.col("relation").str.contains(r"prep_(in|near|outside)$")
 IS_LIGHT = pl.col("verb").is_in([*LIGHT, "according_to"])
-IS_VAGUE = pl.col("verb").is_in([
+VAGUE = (
     "activity", "affect", "belong", "bring", "conduct", "contain", "event", "experience", "go", "incident",
     "involve", "perform", "process", "receive", "result", "service", "undergo",
-])  # fmt: skip
+)  # fmt: skip
+IS_VAGUE = pl.col("verb").is_in(VAGUE)
 """Whether a clause's head leaves it to other words to say what happened."""
 
 

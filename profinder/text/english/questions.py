@@ -5,9 +5,12 @@ from collections.abc import Container, Iterable
 
 from profinder.readers.codebook import ColumnType
 from profinder.text.english import taxonomy
+from profinder.text.english.grammar import VAGUE
 from profinder.text.english.lexicon import entry, stem, words
+from profinder.text.english.light import LIGHT
 from profinder.text.english.values import read_value
 
+WHAT_HAPPENED = "What happened?"
 YES, NO = words("yes y true t 1 x \u2713"), words("no n false f 0")
 PLACEHOLDER = re.compile(
     r"(?i)[-\u2010-\u2015\u2212_.?*/ ]+|n/?a|n\.a\.|#n/a|tb[cd]|to ?do|not (stated|given)"
@@ -98,6 +101,28 @@ def question_for(title: str, wanted: ColumnType) -> str:
     return f"What was the {text}?"
 
 
+def question_for_induced(title: str, wanted: ColumnType) -> str:
+    """A question for a column of the incident table, such as "killed (count)" or "fell from"."""
+    name, _, view = title.removesuffix(")").partition(" (")
+    forms = {
+        "name": "Who was {}?",
+        "what": "What was {}?",
+        "who": "Who was {}?",
+        "mentioned": 'Does the text say "{}"?',
+    }
+    if view in forms:
+        return forms[view].format(name.replace("/", '" or "'))
+    if name in ("events", "activity"):
+        return WHAT_HAPPENED if name == "events" else "What was the person doing?"
+    if wanted == "text" and " " in name and not source_of(name) and name != "named object":
+        return f"{name.capitalize()}?" if _is_question(name) else f"{name.capitalize()} what?"
+    return (
+        f"Which {name} was involved?"
+        if wanted in ("text", "category") and name != "place"
+        else question_for(name, wanted)
+    )
+
+
 def source_of(question: str) -> str | None:
     """The source of the incident table's facts that a question asks for, if it is one of every corpus."""
     return next((name for name, pattern in _SOURCES.items() if re.search(pattern, plain(question))), None)
@@ -109,6 +134,22 @@ def counted(question: str) -> tuple[str | None, str | None]:
     noun = next((lemma for word in asked[:2] if word.endswith("s") and (lemma := _singular(word))), None)
     verbs = (_befalls(word) or (word if word == "die" else None) for word in reversed(asked))
     return None if noun == "person" else noun, next(filter(None, verbs), None)
+
+
+def event_of(question: str) -> str | None:
+    """The lemma of what a question of yes or no asks about: "ignite", or for "fatal" "fatality"."""
+    for word in re.findall(r"[a-z]+", plain(question))[1:]:
+        is_verb, is_noun = "verbal" in entry(word)[0], "happening" in entry(word)[0]
+        lemma = _befalls(word) or (word if is_verb or is_noun else word + "ity")
+        if lemma not in LIGHT and lemma not in VAGUE and taxonomy.outcomes(lemma):
+            return lemma
+    return None
+
+
+def states_of(verbs: Iterable[str]) -> list[str]:
+    """The adjectives for what these verbs lead to, which WordNet doesn't link to them: "dead" for "kill"."""
+    keys = {key for verb in verbs for key in taxonomy.outcomes(verb)[:1]}
+    return [state for state, verb in _PARTICIPLES.items() if keys.intersection(taxonomy.outcomes(verb)[:1])]
 
 
 def states_nothing(content_words: Iterable[str]) -> bool:
