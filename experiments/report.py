@@ -17,7 +17,7 @@ from playwright.sync_api import sync_playwright
 from profinder.store.files import write_json_lines
 
 SEARCHES = ("oil", "the", "trade deficit japan", '"interest rates"', "acquisi*", "wheat -corn", "zeppelin")
-VIEWS = ("#F1", "#frames", "#incidents=F1", "#documents", "#rows", "#BKG")
+VIEWS = ("#table&sort=date", "#kind=K1", "#cross", "#roles", "#F1", "#frames", "#documents", "#rows", "#BKG")
 RUNS = 5
 # From a change of address until the frame after the one that shows it.
 _TIMED = """async (hash) => {
@@ -29,7 +29,7 @@ _TIMED = """async (hash) => {
 
 
 def timings(report: Path) -> dict[str, float]:
-    """Medians in seconds, each run in a new browser. Opening lasts until the overview is on the screen."""
+    """Medians in seconds, each run in a new browser. Opening lasts until the table is on the screen."""
     found: dict[str, list[float]] = {}
     with sync_playwright() as playwright:
         for _ in range(RUNS):
@@ -37,7 +37,7 @@ def timings(report: Path) -> dict[str, float]:
             page = browser.new_page()
             started = time.perf_counter()
             page.goto(report.resolve().as_uri())
-            page.wait_for_function("() => document.querySelector('.figures')")
+            page.wait_for_function("() => document.querySelector('.incidents')")
             found.setdefault("open", []).append(time.perf_counter() - started)
             page.wait_for_timeout(1000)  # The time to reach for the search box.
             for address in (*(f"#search={query}" for query in SEARCHES), *VIEWS):

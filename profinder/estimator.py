@@ -26,6 +26,7 @@ from profinder.readers.codebook import read_codebook
 from profinder.readers.document import Document
 from profinder.readers.parsed import from_doc
 from profinder.report.html import Report
+from profinder.report.table import headings_of, lines_of
 from profinder.settings.jobs import NameSettings, OutputSettings, TrainConfig
 from profinder.settings.model import ReaderSettings, Settings
 from profinder.store.corpus import Partitions
@@ -240,7 +241,7 @@ class ProFinder(BaseEstimator):
         return total / n_clauses
 
     def rename(self, names: Mapping[str, str | None]) -> Self:
-        """Name frames, events or slots, as in `{"F3": "Fire", "F3.S1": "Victim"}`. None takes a name away."""
+        """Name frames, events, slots, kinds or columns by id, as in `{"F3": "Fire"}`. None undoes a name."""
         if not hasattr(names, "items"):
             raise ProFinderError(f'Give names by id, as in {{"F3": "Fire"}}; got {names!r:.80}.')
         self._trained = self._fitted().renamed(names)
@@ -271,10 +272,13 @@ class ProFinder(BaseEstimator):
         """Write the HTML report on these texts."""
         trained, parsed = self._fitted(), self._parsed(texts)
         partitions = parsed.partitions or [Partition(DOCUMENTS.to_frame())]
-        tables = FrameTables(trained.content_frames, trained.names)
-        report = Report(trained, tables, parsed.corpus, OutputSettings())
-        for partition in pipeline.assign(trained, partitions, self._backend()):
-            report.add(partition, tables.rows(partition))
+        assigned = Partitions(pipeline.assign(trained, partitions, self._backend()))
+        table = IncidentTable(
+            assigned, pipeline.with_columns(trained, parsed, assigned) if parsed.partitions else trained
+        )
+        report = Report(trained, headings_of(table), parsed.corpus, OutputSettings())
+        for partition in assigned:
+            report.add(partition, lines_of(table, table.rows(partition)))
         report.write(Path(path), "these texts")
 
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -25,6 +25,7 @@ from profinder.progress import Stopwatch, tracked
 from profinder.readers.document import Document
 from profinder.readers.tabulation import tabulate as tabulate_documents
 from profinder.report.html import Report
+from profinder.report.table import headings_of, lines_of
 from profinder.settings.jobs import DataSettings, OutputSettings
 from profinder.settings.model import Settings
 from profinder.settings.section import Tree
@@ -193,11 +194,11 @@ def write(
     output: OutputSettings,
 ) -> dict[str, int]:
     """Write the tables and the report into `folder`, and return the sizes of the whole corpus."""
-    report = Report(trained, table.frames, parsed.corpus, output)
+    report = Report(trained, headings_of(table), parsed.corpus, output)
     writer = TableWriter(folder, trained, table, parsed.corpus.columns, output, part=ranks.rank())
     for part in tracked(table, len(parsed.partitions), "Writing"):
         writer.write(part)
-        report.add(part.partition, part.by_frame)
+        report.add(part.partition, lines_of(table, part.incidents))
     counts, digests = ranks.gather(writer.n_extractions), ranks.gather(report.digest)
     if ranks.rank() == 0:
         writer.finish(n_parts=len(counts))

@@ -26,7 +26,7 @@ from profinder.text.parsed import Parsed
 from profinder.text.parser import pipeline_identity
 from profinder.text.parsing import Parser, rules_digest
 from profinder.trained.model import TrainedModel
-from profinder.writers.filled import FILES, summary, write_filled
+from profinder.writers.filled import FILES, summary, write_filled, write_report
 from profinder.writers.user_workbook import UserWorkbook
 
 log = logging.getLogger(__name__)
@@ -56,6 +56,14 @@ def run(job: Job, config: FillConfig) -> None:
         trained = trained or _cached_frames(parsed, settings, config.seed, device)
         result = fill(Filler(trained, reader), sheet, plan, parsed)
         write_filled(folder.staging, sheet, workbook, result)
+        write_report(
+            folder.staging / "report.html",
+            source.name,
+            sheet,
+            result,
+            parsed,
+            pipeline.assign(trained, parsed.partitions),
+        )
         result.trained.save(folder.staging / "model")
         examples = set[int]().union(*plan.statuses.known.values())
         sizes = {"rows": len(sheet.rows), "examples": len(examples), "values": len(result.evidence)}

@@ -8,6 +8,7 @@ from profinder.store.tables import Partition
 from profinder.text.english.key_phrases import key_phrases
 
 _HALF_WEIGHT_AT = 400  # In characters from the start of a text.
+_FEW_DOCUMENTS = 0.2  # A phrase says more than a word, and with fewer it would be untrue of too many.
 _MOST_DOCUMENTS = 0.5  # A phrase that fewer of a kind's documents have would misname the rest on its own.
 
 
@@ -51,5 +52,6 @@ def _scored(sample: Partition, labels: pl.Series) -> pl.DataFrame:
         )
     )
     of_noun = pl.max("f1").over("kind", pl.col("lemmas").str.split(" ").list.last())
+    is_typical = (pl.col("share") >= _FEW_DOCUMENTS) | ~pl.col("text").str.contains(" ")
     score = (pl.col("weight") * pl.col("f1") ** 0.7 * of_noun**0.3).round(9)
-    return phrases.filter(pl.col("n") > 1).sort(score, "lemmas", descending=[True, False])
+    return phrases.filter(pl.col("n") > 1, is_typical).sort(score, "lemmas", descending=[True, False])

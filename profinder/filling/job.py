@@ -131,6 +131,7 @@ def fill(filler: Filler, sheet: Sheet, plan: Plan, parsed: Parsed) -> FillResult
         for at, name in suggester.best(_N_SUGGESTIONS)
     ]
     trained = filler.with_columns(learned.columns)
+    separators = {name: column.format.separator for name, column in columns.items()}
     return FillResult(
-        cells, plan.statuses, evidence, estimates, labels, learned.missing, suggestions, trained
+        cells, separators, plan.statuses, evidence, estimates, labels, learned.missing, suggestions, trained
     )

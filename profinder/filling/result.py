@@ -120,6 +120,7 @@ class FillResult(NamedTuple):
     """`cells` has each column's guesses by the row's place, None for an empty one."""
 
     cells: dict[str, dict[int, object]]
+    separators: dict[str, str | None]
     statuses: Statuses
     evidence: list[Evidence]
     estimates: list[Estimate]

@@ -1,52 +1,62 @@
-"""What the report keeps of a corpus: an even sample of its documents, and counts of all the others."""
+"""What the report keeps of a corpus: the table, an even sample of the texts, and counts of all the others."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import polars as pl
 
-from profinder.report import facets
 from profinder.report.rows import Counts, Rows
+from profinder.report.table import LONGEST_OWN, MOST_OWN, Line, tabulated
 from profinder.store.corpus import Corpus
 from profinder.store.tables import Partition
-from profinder.table.frame_incidents import FrameIncident
-from profinder.trained.description import Frame
 
 # Multiples of the golden ratio spread evenly, so any bound on this keeps an even sample through the corpus.
 _LOT = (pl.col("document") + 1) * 0.6180339887498949 % 1
 _LEAST_BYTES = 1.1  # A character takes at least this much of the page, with its rows.
 _LEAST_CHARACTERS = 50
+_BYTES_A_LINE = 100  # So that the table takes about a third of the page at most.
 
 
 class Digest(NamedTuple):
-    """`held` are the rows of the documents whose lot is under `rate`, and `rest` counts all the others."""
+    """`held` are the rows of the documents whose lot is under `rate`, and `rest` counts all the others.
+
+    `lines` are the table's rows. It has those of many more documents, and of all but the largest corpora.
+    """
 
     held: Rows
     rest: Counts
+    lines: pl.DataFrame
     rate: float
 
     def followed_by(self, other: "Digest") -> "Digest":
-        return Digest(Rows.joined([self.held, other.held]), Counts.total([self.rest, other.rest]), self.rate)
+        held, rest = Rows.joined([self.held, other.held]), Counts.total([self.rest, other.rest])
+        return Digest(held, rest, pl.concat([self.lines, other.lines]), self.rate)
 
-    def thinned(self, share: float, frames: Sequence[Frame]) -> "Digest":
-        rate = self.rate * share
-        held, others = self.held.split(self.held.documents.filter(rate > _LOT)["document"])
-        return Digest(held, Counts.total([self.rest, Counts.of(others, frames)]), rate)
+    def thinned(self, share: float) -> "Digest":
+        """With that share of its texts or, once it has none, of its table."""
+        if self.held.documents.is_empty():
+            return self._replace(lines=self.lines.filter(share * _LOT.max() > _LOT))
+        held, others = self.held.split(self.held.documents.filter(self.rate * share > _LOT)["document"])
+        return Digest(held, Counts.total([self.rest, Counts.of(others)]), self.lines, self.rate * share)
 
 
 class Digester:
-    """Makes each partition's digest, for a page of at most `size` bytes."""
+    """Makes each partition's digest, for a page of at most `size` bytes. `own` are the user's columns."""
 
-    def __init__(self, corpus: Corpus, frames: Sequence[Frame], size: int) -> None:
-        self.frames, self.size, self.facets = frames, size, facets.choose(corpus)
-        self.longest = size // 4
+    def __init__(self, corpus: Corpus, size: int, left_out: Sequence[str] = ()) -> None:
+        self.size, self.longest = size, size // 4
+        self.own = [name for name, n in corpus.columns.items() if n <= LONGEST_OWN and name not in left_out][
+            :MOST_OWN
+        ]
         sizes = corpus.index["characters"]
         characters = int(sizes.filter(sizes <= self.longest).clip(_LEAST_CHARACTERS).sum())
         characters += sum(int(table["metadata"].str.len_bytes().sum()) for table in corpus.documents()) // 4
-        self._rate = min(1.0, size / max(_LEAST_BYTES * characters, 1))
+        self._table_rate = size / max((_BYTES_A_LINE + 10 * len(self.own)) * len(sizes), 1)
+        self._rate = min(1.0, size / max(_LEAST_BYTES * characters, 1), self._table_rate)
         self.too_long: list[str] = corpus.index["doc_id"].filter(sizes > self.longest).to_list()
 
-    def of(self, partition: Partition, incidents: Sequence[FrameIncident]) -> Digest:
+    def of(self, partition: Partition, lines: Sequence[Line]) -> Digest:
         chosen = partition.documents.filter(self._rate > _LOT, pl.col("text").str.len_chars() <= self.longest)
-        held, others = Rows.of(partition, incidents, self.facets).split(chosen["document"])
-        return Digest(held, Counts.of(others, self.frames), self._rate)
+        held, others = Rows.of(partition).split(chosen["document"])
+        table = tabulated(lines, partition.documents.filter(self._table_rate > _LOT), self.own)
+        return Digest(held, Counts.of(others), table, self._rate)

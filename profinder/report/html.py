@@ -13,11 +13,11 @@ import jinja2
 
 from profinder.report.digest import Digest, Digester
 from profinder.report.packing import packed
+from profinder.report.table import WRITTEN, Heading, Line, own_headings
 from profinder.settings.jobs import OutputSettings
 from profinder.store.corpus import Corpus
 from profinder.store.files import write_bytes
 from profinder.store.tables import Partition
-from profinder.table.frame_incidents import FrameIncident, FrameTables
 from profinder.trained.description import Event, Frame, Slot
 from profinder.trained.model import TrainedModel
 
@@ -29,22 +29,28 @@ class Report:
     """Builds the page from the partitions, which are added in order. `digest` is what it keeps of them."""
 
     def __init__(
-        self, trained: TrainedModel, tables: FrameTables, corpus: Corpus, output: OutputSettings
+        self,
+        trained: TrainedModel,
+        headings: Sequence[Heading],
+        corpus: Corpus,
+        output: OutputSettings,
+        left_out: Sequence[str] = (),
     ) -> None:
-        self._trained, self._columns = trained, tables.columns
-        self._digester = Digester(corpus, trained.frames, int(output.report_mb * 1e6))
+        """`headings` are the table's, and `left_out` the user's columns that it doesn't repeat."""
+        self._trained, self._digester = trained, Digester(corpus, int(output.report_mb * 1e6), left_out)
+        self._headings = [*headings, *own_headings([*self._digester.own, WRITTEN], headings)]
         self.digest: Digest | None = None
 
-    def add(self, partition: Partition, incidents: Sequence[FrameIncident]) -> None:
-        self._extend([self._digester.of(partition, incidents)])
+    def add(self, partition: Partition, lines: Sequence[Line]) -> None:
+        self._extend([self._digester.of(partition, lines)])
 
     def write(self, path: Path, title: str, later: Iterable[Digest | None] = ()) -> None:
         """Write the page. `later` are the digests of the rest of the corpus, which other processes made."""
         self._extend(later)
         digest, size = self.digest, self._digester.size
         assert digest
-        while len(page := self._page(digest, title)) > size and len(digest.held.documents):
-            digest = digest.thinned(0.95 * size / len(page), self._trained.frames)
+        while len(page := self._page(digest, title)) > size and len(digest.lines):
+            digest = digest.thinned(0.95 * size / len(page))
         write_bytes(path, page)
 
     def _extend(self, parts: Iterable[Digest | None]) -> None:
@@ -63,14 +69,11 @@ class Report:
             },
             "frames": [self._frame(frame) for frame in trained.frames],
             "kinds": [{"id": kind.id, "name": kind.name, "words": kind.words} for kind in trained.kinds],
-            "facets": [
-                {"name": facet.name, "type": facet.type, "labels": facet.labels} for facet in digester.facets
-            ],
             "history": [
                 [step.phase, round(step.log_likelihood, 3), step.n_events, step.n_slots]
                 for step in trained.history
             ],
-            **packed(digest, trained.frames, digester.size // _BYTES_A_COUNT),
+            **packed(digest, self._headings, trained.frames, digester.size // _BYTES_A_COUNT),
         }
         encoded = json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
         environment = jinja2.Environment(
@@ -104,7 +107,6 @@ class Report:
             "outline": frame.outline,
             "events": list(map(member, frame.events)),
             "slots": [member(slot) | {"seeds": list(slot.caseframes)} for slot in frame.slots],
-            "columns": list(self._columns.get(frame.id, {}).items()),
         }
 
 

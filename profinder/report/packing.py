@@ -7,8 +7,8 @@ from typing import Any
 import polars as pl
 
 from profinder.report.digest import Digest
-from profinder.report.facets import shown
 from profinder.report.rows import MONTH, summed
+from profinder.report.table import Heading, packed_columns, shown
 from profinder.store.tables import join, row_numbers
 from profinder.trained.description import Frame
 
@@ -18,9 +18,11 @@ _ALWAYS_LISTED = 10
 _FILLER = ("slot", "filler")
 
 
-def packed(digest: Digest, frames: Sequence[Frame], most_counts: int) -> dict[str, Any]:
+def packed(
+    digest: Digest, headings: Sequence[Heading], frames: Sequence[Frame], most_counts: int
+) -> dict[str, Any]:
     """Words and ids are places in lists, and -1 is none. Offsets are from a nearby one, which packs well."""
-    (documents, clauses, arguments, incidents), rest = digest.held, digest.rest
+    (documents, clauses, arguments), rest, lines = digest.held, digest.rest, digest.lines
     arguments, other_arguments, digits = _coarsened(arguments, rest.arguments, most_counts)
     lists = {
         "frame": [frame.id for frame in frames],
@@ -46,14 +48,17 @@ def packed(digest: Digest, frames: Sequence[Frame], most_counts: int) -> dict[st
 
     start, end, head, sentence = map(pl.col, ("start", "end", "head_start", "sentence_start"))
     clause = row_numbers(clauses, arguments, "clause")
-    counts = rest._replace(arguments=other_arguments)
+    counts, is_held = (
+        rest._replace(arguments=other_arguments),
+        pl.col("document").is_in(documents["document"].implode()),
+    )
     return {
         "words": {name: words for name, words in lists.items() if name not in ("frame", "event", "slot")},
         "digits": digits,
         "documents": {
             "id": documents["doc_id"].to_list(),
             "text": documents["text"].to_list(),
-            "facets": documents["facets"].to_list(),
+
             **_metadata(documents["metadata"]),
         },
         "clauses": columns(clauses.select(
@@ -61,12 +66,17 @@ def packed(digest: Digest, frames: Sequence[Frame], most_counts: int) -> dict[st
             sentenceEnd=_step(pl.col("sentence_end")), start=start - sentence, length=end - start,
         )),
         "arguments": columns(arguments.select(
-            "slot", "filler", "unit", "relation", "entity", isSetting="is_setting",
+            "slot", "filler", "unit", "relation", "entity", "happened", isSetting="is_setting",
             clause=_step(pl.lit(clause)),
             head=head - pl.lit(clauses["start"].gather(clause)), length=pl.col("head_end") - head,
             before=head - start, beyond=end - pl.col("head_end"),
         )) | {"number": arguments["number"].drop_nulls().to_list()},
-        "incidents": columns(incidents.select("frame", "cells", "sentences", document=place(incidents))),
+        "table": {
+            "id": lines["doc_id"].to_list(),
+            "columns": packed_columns(lines, headings),
+            "spans": lines.select(pl.when(is_held).then("spans"))["spans"].to_list(),
+            "guessed": lines["guessed"].to_list(),
+        },
         "rest": {name: columns(counted.sort(pl.all())) for name, counted in counts._asdict().items()},
     }  # fmt: skip
 

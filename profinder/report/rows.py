@@ -1,63 +1,39 @@
 """The report's own tables: the rows of the documents that it holds, and counts of the others'."""
 
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Iterable
 from typing import NamedTuple, Self
 
 import polars as pl
 
-from profinder.report.facets import Facet, codes
-from profinder.store.tables import CLAUSE, Partition, join, row_numbers
-from profinder.table.frame_incidents import FrameIncident
+from profinder.store.tables import CLAUSE, Partition, row_numbers
 from profinder.table.rows import SETTING
 from profinder.text.clause import CIRCUMSTANCE
 from profinder.text.english.titles import SPEAKERS
-from profinder.trained.description import SPELLINGS, Frame
+from profinder.trained.description import SPELLINGS
 from profinder.trained.ids import BACKGROUND
 
 MONTH, AGE = "(month)", "(age)"
 """The units of a date, which is a count of months, and of a person's age."""
 
-_INCIDENTS = pl.Schema({
-    "document": pl.Int64(), "frame": pl.String(), "cells": pl.List(pl.String), "sentences": pl.List(pl.Int64),
-})  # fmt: skip
-
 
 class Rows(NamedTuple):
-    """Tables in the order of their `document`. A document's `facets` are its kind's number and its codes."""
+    """Tables in the order of their `document`."""
 
     documents: pl.DataFrame
     clauses: pl.DataFrame
     arguments: pl.DataFrame
-    incidents: pl.DataFrame
 
     @classmethod
-    def of(cls, partition: Partition, incidents: Sequence[FrameIncident], facets: Sequence[Facet]) -> Self:
-        documents, clauses = partition.documents, partition.clauses
-        kind = pl.col("kind").str.slice(1).cast(pl.Int32).fill_null(1) - 1
+    def of(cls, partition: Partition) -> Self:
         of_content = pl.when(pl.col("frame") != BACKGROUND).then("frame")
-        found = [
-            (
-                incident.document,
-                incident.frame,
-                ["" if cell is None else str(cell) for cell in incident.cells[1:-1]],
-                incident.sentences,
-            )
-            for incident in incidents
-        ]
-        return cls(
-            documents.select(
-                "document", "doc_id", "text", "metadata",
-                facets=pl.concat_list(kind, *map(pl.lit, codes(facets, documents))),
-            ),
-            clauses.select(
-                *CLAUSE, "start", "end", "sentence_start", "sentence_end", "event", "negated", "modality",
-                verb=pl.col("lemma").str.replace_all("_", " ", literal=True),
-                after=of_content.forward_fill().shift().over("document"),
-            ),
-            _arguments(partition),
-            pl.DataFrame(found, _INCIDENTS, orient="row"),
+        clauses = partition.clauses.select(
+            *CLAUSE, "start", "end", "sentence_start", "sentence_end", "event", "negated", "modality",
+            verb=pl.col("lemma").str.replace_all("_", " ", literal=True),
+            after=of_content.forward_fill().shift().over("document"),
         )  # fmt: skip
+        return cls(
+            partition.documents["document", "doc_id", "text", "metadata"], clauses, _arguments(partition)
+        )
 
     @classmethod
     def joined(cls, parts: Iterable["Rows"]) -> Self:
@@ -75,6 +51,7 @@ def _arguments(partition: Partition) -> pl.DataFrame:
     """The arguments to show. One that is in no slot is still shown in its document."""
     arguments = partition.arguments.filter(pl.col("modelled") | pl.col("link").is_in(["", CIRCUMSTANCE]))
     entities = partition.entities[row_numbers(partition.entities, arguments, "entity")]
+    of_clause = partition.clauses[row_numbers(partition.clauses, arguments, "clause")]
     name = pl.lit(entities["name"].str.replace_all(r"\s+", " "))
     is_elsewhere = pl.col("head_start") != pl.lit(entities["head_start"])
     year, month = (pl.col("value_date").str.extract(r"^(\d{4})-(\d\d)", group).cast(int) for group in (1, 2))
@@ -82,7 +59,8 @@ def _arguments(partition: Partition) -> pl.DataFrame:
     word = pl.col("referent").replace(SPELLINGS | SPEAKERS).str.replace_all("_", " ", literal=True)
     return arguments.select(
         *CLAUSE, "start", "end", "head_start", "head_end", "relation", "slot",
-        event=partition.clauses["event"].gather(row_numbers(partition.clauses, arguments, "clause")),
+        event=of_clause["event"],
+        happened=~of_clause["negated"] & (of_clause["modality"] == "asserted"),
         is_setting=SETTING,
         entity=pl.when(is_elsewhere).then(name),
         filler=pl.when("is_name").then(name).otherwise(word),
@@ -98,34 +76,25 @@ class Counts(NamedTuple):
     """Tables with a `count` of the rows that agree in its other columns.
 
     Attributes:
-        documents: By `facet`, `value` and `frame`, where null is any. A document has a frame if one of its
-            arguments fills a slot of it.
-        kinds: Documents, by `facet`, `value` and `kind`.
-        orders: Documents that mention the event `first` before `then`, for neighbours in a script.
+        documents: By `frame`, where null is any. A document has a frame if it fills one of its slots.
+        orders: Documents that mention the event `first` before `then`, of the same frame.
     """
 
     documents: pl.DataFrame
-    kinds: pl.DataFrame
     clauses: pl.DataFrame
     arguments: pl.DataFrame
-    incidents: pl.DataFrame
     orders: pl.DataFrame
 
     @classmethod
-    def of(cls, rows: Rows, frames: Sequence[Frame]) -> Self:
+    def of(cls, rows: Rows) -> Self:
         filled = rows.arguments.filter(pl.col("slot").is_not_null())
-        has = filled.select("document", frame=pl.col("slot").str.extract(r"^(\w+)")).unique()
-        values = rows.documents.select("document", value="facets", kind=pl.col("facets").list.first())
-        values = values.explode("value").drop_nulls()
-        values = values.with_columns(facet=pl.int_range(pl.len()).over("document"))
-        crossed = [join(values, has, "document", "inner"), values.with_columns(frame=pl.lit(None, pl.String))]
+        has = filled.select("document", frame=_frame_of("slot")).unique()
+        every = rows.documents.select("document", frame=pl.lit(None, pl.String))
         return cls(
-            _counted(pl.concat(crossed)["facet", "value", "frame"]),
-            _counted(values["facet", "value", "kind"]),
+            _counted(pl.concat([has, every]).select("frame")),
             _counted(rows.clauses["event", "verb", "after"]),
-            _counted(filled["event", "slot", "filler", "unit", "number"]),
-            _counted(rows.incidents.select("frame")),
-            _counted(_orders(rows.clauses, frames)),
+            _counted(filled["event", "slot", "filler", "unit", "number", "happened"]),
+            _counted(_orders(rows.clauses)),
         )
 
     @classmethod
@@ -141,11 +110,18 @@ def _counted(table: pl.DataFrame) -> pl.DataFrame:
     return table.group_by(pl.all()).agg(count=pl.len().cast(int))
 
 
-def _orders(clauses: pl.DataFrame, frames: Sequence[Frame]) -> pl.DataFrame:
-    steps = {pair for frame in frames for order in (frame.script, frame.outline) for pair in pairwise(order)}
-    both = sorted(steps | {(then, first) for first, then in steps})
-    pairs = pl.DataFrame(both, {"first": pl.String, "then": pl.String}, orient="row")
-    mentions = clauses.group_by("document", "event").agg(pl.col("clause").min())
-    found = pairs.join(mentions, left_on="first", right_on="event")
-    found = found.join(mentions, left_on=["document", "then"], right_on=["document", "event"])
-    return found.filter(pl.col("clause") < pl.col("clause_right"))["first", "then"]
+def _frame_of(member: str) -> pl.Expr:
+    return pl.col(member).str.extract(r"^(\w+)")
+
+
+def _orders(clauses: pl.DataFrame) -> pl.DataFrame:
+    mentions = (
+        clauses.group_by("document", "event")
+        .agg(pl.col("clause").min())
+        .with_columns(frame=_frame_of("event"))
+    )
+    mentions = mentions.filter(pl.col("frame") != BACKGROUND)
+    pairs = mentions.join(mentions, on=["document", "frame"]).filter(
+        pl.col("clause") < pl.col("clause_right")
+    )
+    return pairs.select(first="event", then="event_right")

@@ -56,7 +56,13 @@ class IncidentTable:
         self, assigned: Iterable[Partition], trained: TrainedModel, *, unasserted: bool = False
     ) -> None:
         self._assigned, self._unasserted = assigned, unasserted
-        self.columns = _with_named_slots([Column(*parts) for parts in trained.table or ()], trained)
+        induced = {f"C{at}": Column(*parts) for at, parts in enumerate(trained.table or (), 1)}
+        induced = {id: column._replace(title=trained.labels[id]) for id, column in induced.items()}
+        self.columns, of_title = (
+            _with_named_slots(list(induced.values()), trained),
+            {c.title: id for id, c in induced.items()},
+        )
+        self.ids = [of_title[column.title] if column in induced.values() else None for column in self.columns]
         self.header = [*_FIXED[:3], *(column.title for column in self.columns), _FIXED[3]]
         self.kinds = {kind.id: kind.name for kind in trained.kinds}
         self._frame_names = {frame.id: frame.name for frame in trained.content_frames}

@@ -34,9 +34,11 @@ def edited(trained: TrainedModel, edits: Edits) -> tuple[TrainedModel, list[str]
         del steps[0]
         done += [f"Undone: {line}" for line in trained.edits[-1].done] if trained.edits else []
         trained = _undone(trained)
+    if n_made := _made_already(trained, steps):
+        steps, done = steps[n_made:], [*done, f"The first {n_made} of the edits are in the model already."]
     if not steps:
         return trained, done
-    editor = _Editor(trained)
+    editor = _Editor(trained, list(map(repr, steps)))
     for action, value in steps:
         if action == UNDO:
             raise ProFinderError("undo must come first in a list of edits.")
@@ -54,6 +56,15 @@ def _steps(edits: object) -> Iterator[tuple[str, Any]]:
             yield action, value
 
 
+def _made_already(trained: TrainedModel, steps: Sequence[tuple[str, Any]]) -> int:
+    """How many steps at the start repeat the model's latest edits, as in a report's second `edits.yaml`."""
+    wanted = list(map(repr, steps))
+    runs = (
+        [step for edit in trained.edits[first:] for step in edit.steps] for first in range(len(trained.edits))
+    )
+    return next((len(run) for run in runs if wanted[: len(run)] == run), 0)
+
+
 def _undone(trained: TrainedModel) -> TrainedModel:
     if not trained.edits:
         raise ProFinderError("The model has no edit to undo.")
@@ -67,10 +78,10 @@ def _undone(trained: TrainedModel) -> TrainedModel:
 class _Editor:
     """Builds one `Edit`, with a method for each action. A moved id stands for what it has become."""
 
-    def __init__(self, trained: TrainedModel) -> None:
+    def __init__(self, trained: TrainedModel, steps: Sequence[str]) -> None:
         last = trained.edits[-1] if trained.edits else Edit([], {}, {}, {})
         self._before, self._names = trained, dict(trained.names)
-        self.edit = Edit([], dict(last.to), dict(last.verbs), {})
+        self.edit = Edit([], dict(last.to), dict(last.verbs), {}, steps)
 
     def finished(self) -> TrainedModel:
         before = self._before.names
@@ -149,8 +160,10 @@ class _Editor:
         return found[0]
 
     def _content(self, given: object) -> str:
-        if frame_of(member := self._member(given)) == BACKGROUND or ".E" in member:
-            raise ProFinderError(f"{given} is an event or in the background. Name a frame or a slot.")
+        if frame_of(member := self._member(given)) == BACKGROUND or ".E" in member or member[0] in "KC":
+            raise ProFinderError(
+                f"{given} is an event, a kind, a column or in the background. Name a frame or a slot."
+            )
         return member
 
     def _frame(self, member: str) -> Frame:

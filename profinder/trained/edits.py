@@ -1,6 +1,6 @@
 """Edits relabel what the model decodes, so they can change no row that they don't name."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -27,12 +27,14 @@ class Edit(NamedTuple):
         done: That list, in words.
         to: What each id that was ever made or moved is now. A dropped slot is None.
         names: The names that the list changed, as they were.
+        steps: That list as it was given. Format 2 didn't keep it.
     """
 
     done: list[str]
     to: dict[str, str | None]
     verbs: dict[str, ForegroundVerb]
     names: dict[str, str | None]
+    steps: Sequence[str] = ()
 
     def now(self, member: str) -> str | None:
         return self.to.get(member, member)

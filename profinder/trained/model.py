@@ -96,7 +96,7 @@ class TrainedModel:
 
     @cached_property
     def kinds(self) -> list[Kind]:
-        found = describe_kinds(self)
+        found = [replace(kind, name=self.names.get(kind.id, kind.name)) for kind in describe_kinds(self)]
         return (
             [replace(kind, frames=moved(kind.frames, self.edits[-1])) for kind in found]
             if self.edits
@@ -111,13 +111,22 @@ class TrainedModel:
 
     @cached_property
     def labels(self) -> dict[str, str]:
-        """What every frame, event and slot is called, by id."""
-        return {member.id: member.name for frame in self.frames for member in (frame, *frame.members)}
+        """What every frame, event, slot, kind (K1) and column of the table (C1) is called, by id."""
+        members = {member.id: member.name for frame in self.frames for member in (frame, *frame.members)}
+        return members | self._table_labels
+
+    @cached_property
+    def _table_labels(self) -> dict[str, str]:
+        titles = {
+            f"C{at}": self.names.get(f"C{at}", parts[0]) for at, parts in enumerate(self.table or (), 1)
+        }
+        return {kind.id: kind.name for kind in self.kinds} | titles
 
     def find(self, given: str) -> list[str]:
         """The ids that a user may mean by an id or a name. Their own names come before the others."""
         wanted = " ".join(given.casefold().split())
-        for names in ({member: member for member in self.labels}, self.names, self.labels):
+        members = {member: name for member, name in self.labels.items() if member not in self._table_labels}
+        for names in ({member: member for member in self.labels}, self.names, members, self._table_labels):
             if found := [member for member, name in names.items() if name.casefold() == wanted]:
                 return found
         return []
@@ -163,7 +172,7 @@ class TrainedModel:
     def renamed(self, names: Mapping[str, str | None]) -> "TrainedModel":
         """The model with these names, by id. A name that is None or blank brings the automatic label back."""
         merged, ids = dict(self.names), self.ids
-        known = self.labels if self.edits else {*ids.frames, *ids.events, *ids.slots}
+        known = self.labels if self.edits else {*ids.frames, *ids.events, *ids.slots, *self._table_labels}
         for given, name in names.items():
             key = str(given).strip().upper()
             if key not in known:
@@ -173,7 +182,12 @@ class TrainedModel:
                     f" {frames}, with events like F1.E1 and slots like F1.S1."
                 )
             merged[key] = " ".join(str(name or "").split())
-        return replace(self, names={key: name for key, name in merged.items() if name})
+        renamed = replace(self, names={key: name for key, name in merged.items() if name})
+        for letter, taken in (("K", []), ("C", ["doc_id", "incident", "kind", "evidence"])):
+            titles = [*taken, *(name for key, name in renamed._table_labels.items() if key[0] == letter)]
+            if twins := [title for title in titles if titles.count(title) > 1]:
+                raise ProFinderError(f"The table would have {twins[0]!r} twice. Choose another name.")
+        return renamed
 
     def save(self, folder: Path) -> None:
         featuriser, kinds, model = self.featuriser, self.featuriser.kinds, model_parts(self.model)
@@ -238,8 +252,8 @@ class TrainedModel:
                 votes={member: Vote(**vote) for member, vote in header.get("votes", {}).items()},
                 rules=Rules.from_lists(header["rules"]) if "rules" in header else Rules(),
                 edits=tuple(
-                    Edit(done, to, {verb: ForegroundVerb(*parts) for verb, parts in verbs.items()}, names)
-                    for done, to, verbs, names in header.get("edits", ())
+                    Edit(done, to, {verb: ForegroundVerb(*parts) for verb, parts in verbs.items()}, *rest)
+                    for done, to, verbs, *rest in header.get("edits", ())
                 ),
                 columns=Stored(s, with_prefix(tensors, "columns.")) if (s := header.get("columns")) else None,
                 table=header.get("table"),

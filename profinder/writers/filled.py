@@ -1,12 +1,19 @@
 """What `profinder fill` writes and prints."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 
 from profinder.filling.result import NOT_MEASURED, Estimate, FillResult
-from profinder.filling.statuses import CHECKED
+from profinder.filling.statuses import CHECKED, GUESSES
 from profinder.readers.sheet import Sheet
+from profinder.report.html import Report
+from profinder.report.table import Heading, Line, Scale
 from profinder.report.terminal import printable
+from profinder.settings.jobs import OutputSettings
 from profinder.store.files import write_bytes
+from profinder.store.tables import Partition
+from profinder.text.parsed import Parsed
 from profinder.writers import formats
 from profinder.writers.user_workbook import UserWorkbook
 
@@ -18,7 +25,9 @@ FILES = (
     "labels.csv",
     "not_found.csv",
     "type_next.csv",
+    "report.html",
 )
+_SCALES: dict[str, Scale] = {"number": "number", "measure": "number", "date": "date", "time": "time"}
 _HEADER = (
     "column",
     "kind",
@@ -44,6 +53,39 @@ def write_filled(folder: Path, sheet: Sheet, workbook: UserWorkbook, result: Fil
     for name, (header, rows) in result.tables.items():
         write_bytes(folder / f"{name}.csv", formats.csv_header(header) + formats.csv_values(rows))
     write_bytes(folder / "filled.xlsx", workbook.filled(result))
+
+
+def write_report(
+    path: Path, title: str, sheet: Sheet, result: FillResult, parsed: Parsed, assigned: Iterable[Partition]
+) -> None:
+    """The report, with the filled columns as its table."""
+    names, kinds, spans = list(result.cells), result.trained.labels, defaultdict(list)
+    for one in result.evidence:
+        spans[one.place].append(
+            (1 + names.index(one.column), one.start, one.end, round(100 * one.probability))
+        )
+    headings = [Heading("kind" if "kind" not in names else "kind of document", "category")]
+    for estimate in result.estimates:
+        scale, quality = (
+            _SCALES.get(estimate.kind or "", "category"),
+            estimate._asdict() | {"is_trusted": estimate.is_trusted},
+        )
+        headings.append(
+            Heading(estimate.column, scale, separator=result.separators.get(estimate.column), quality=quality)
+        )
+    report = Report(result.trained, headings, parsed.corpus, OutputSettings(), [*names, CHECKED, GUESSES])
+    for partition in assigned:
+        lines = [
+            Line(
+                at,
+                [kinds.get(kind), *(result.cells[name].get(at, sheet.rows[at].get(name)) for name in names)],
+                spans[at],
+                [place for place, name in enumerate(names, 1) if at in result.cells[name]],
+            )
+            for at, kind in partition.documents["document", "kind"].iter_rows()
+        ]
+        report.add(partition, lines)
+    report.write(path, title)
 
 
 def summary(result: FillResult) -> str:

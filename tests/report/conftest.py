@@ -13,7 +13,7 @@ from profinder.report import html
 from profinder.settings.jobs import OutputSettings
 from profinder.text.parsing import Parser
 
-from samples import ATTACK, REPORTED
+from samples import ATTACK, REPORTED, job
 
 PROGRAMS = {
     "chromium": ("chromium", "chromium-browser", "google-chrome"),
@@ -33,6 +33,9 @@ def written(model, folder, copies, **output):
                 "Region": ["North", "South", "=1+1"][at % 3],
                 "Day": str(datetime.date(2024, 1, 1) + datetime.timedelta(at % 175)),
                 "Cost": at * 7 % 1000,
+                "Sex": ["male", "Female"][at % 2],
+                "Height": ["five", "12 feet", "3", "2 metres"][at % 4],
+                "Seen": f"{at % 28 + 1} {['March', 'April'][at % 2]} {2020 + at % 3}",
                 "Note": "word " * 100 + "finis" if doc_id == "roofer" else "",
             },
         )
@@ -63,6 +66,13 @@ def sampled(fitted, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def filled(saved, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("filled")
+    job("fill", folder, f"model={saved}", "columns=[Age,Town,Injured]")
+    return folder
+
+
+@pytest.fixture(scope="session")
 def playwright():
     from playwright.sync_api import sync_playwright
 
@@ -81,7 +91,7 @@ def tab(request, playwright, tmp_path_factory):
     browser = getattr(playwright, request.param).launch(
         executable_path=program, downloads_path=downloads, **dark if request.param == "firefox" else {}
     )
-    tab = browser.new_page(color_scheme="dark")
+    tab = browser.new_context(color_scheme="dark").new_page()
     tab.set_default_timeout(20_000)
     tab.problems, tab.name, tab.downloads = [], request.param, downloads
     tab.on("pageerror", lambda error: tab.problems.append(error))

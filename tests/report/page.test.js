@@ -5,10 +5,10 @@ import test from "node:test";
 import { bins, MONTH } from "../../profinder/report/page/bins.js";
 import { applied, asYaml } from "../../profinder/report/page/edits.js";
 import { asCsv } from "../../profinder/report/page/files.js";
-import { filtered, sorted } from "../../profinder/report/page/incidents.js";
 import { pieces } from "../../profinder/report/page/marks.js";
 import { address, routeOf } from "../../profinder/report/page/route.js";
 import { parsed } from "../../profinder/report/page/search.js";
+import { filtered, sorted, unpackedTable } from "../../profinder/report/page/table.js";
 
 function found(words, text, nouns = []) {
   return parsed(words, new Set(nouns))
@@ -68,14 +68,20 @@ test("every number falls in one of a few bars", () => {
   );
 });
 
-test("incidents sort and compare by size and by date, with empty cells last", () => {
-  const rows = ["12 ft", "", "2.5 ft", "a roof", "-3", "2.25 ft"].map((cell) => [cell]);
-  assert.deepEqual(sorted(rows, 0).flat(), ["-3", "2.25 ft", "2.5 ft", "12 ft", "a roof", ""]);
-  assert.equal(sorted(rows, 0, true).flat().at(-1), "");
-  assert.deepEqual(filtered(rows, 0, ">= 2.5").flat(), ["12 ft", "2.5 ft"]);
-  assert.deepEqual(filtered([["2021-05-31"], ["2021-06-02"], ["Monday"]], 0, "<2021-06").flat(), [
-    "2021-05-31",
-  ]);
+test("a column sorts and filters by its type, with empty cells last", () => {
+  const values = ["12 ft", "", "five", "a roof", "-3"];
+  const sizes = { title: "size", values, codes: [0, 1, 2, 3, 4], keys: [[12], [], [5], [], [-3]] };
+  const words = {
+    title: "who",
+    separator: "; ",
+    values: ["male", "Female", "boy; male"],
+    codes: [0, 1, 2, 0, 1],
+  };
+  const table = unpackedTable({ id: values, columns: [sizes, words] });
+  assert.deepEqual(sorted(table.columns[0], table.rows), [4, 2, 0, 3, 1]);
+  assert.deepEqual(sorted(table.columns[0], table.rows, true), [0, 2, 4, 3, 1]);
+  assert.deepEqual(filtered(table, table.rows, { "is.size": "5~\n(empty)" }), [0, 1, 2]);
+  assert.deepEqual(filtered(table, table.rows, { "is.size": "~12", "is.who": "male" }), [2]);
 });
 
 test("a download runs nothing in a spreadsheet", () => {

@@ -1,53 +1,36 @@
-import datetime
 from pathlib import Path
 
 import polars as pl
 import pytest
 
 from profinder import sample_texts
-from profinder.readers.document import Document
-from profinder.readers.tabulation import tabulate
-from profinder.report import facets, html
+from profinder.report import html
+from profinder.report.table import Heading, packed_columns
 
 from samples import report_data
 
 
-def divided(cells):
-    corpus = tabulate((Document(str(at), "Text.", {"c": cell}) for at, cell in enumerate(cells)), 10**6, None)
-    found = facets.choose(corpus)
-    return found and [found[0].labels[code] for code in facets.codes(found, pl.concat(corpus.documents()))[0]]
-
-
 @pytest.mark.parametrize(
-    ("cells", "labels"),
+    ("cells", "scale", "keys"),
     [
-        (["a", "b", " a ", None, ""], ["a", "b", "a", "(empty)", "(empty)"]),
-        (["10", 2, "2.0", "1,000"], ["10", "2", "2", "1000"]),
-        (["007", "007", "012"], ["007", "007", "012"]),
-        (["2020-01-31T12:00:00Z", "2021-06-01"], ["2020-01", "2021-06"]),
-        (["25/3/2001", "4/3/2019 10:00"], ["2001", "2019"]),
-        (["4/3/2001", "4/3/2001", "5/3/2001"], ["4/3/2001", "4/3/2001", "5/3/2001"]),
-        ([["x", "y"], ["x", "y"], []], ["x, y", "x, y", "(empty)"]),
-        (["an id", "another", "a third"], []),
-        (["same", "same"], []),
+        (["a", "b", ""], "category", None),
+        (["10", "five", "2.0", "1,000", ""], "number", [[10], [5], [2], [1000], []]),
+        (["12 feet", "3 ft", "36 inches"], "number", [[12], [3], [3]]),
+        (["007", "12"], "category", None),
+        (["2020-01-17T12:00:00Z", "1 June 2021"], "date", [[24240.5], [24257]]),
+        (["25/3/2001", "1/3/2019 10:00"], "date", [[24014.75], [24230]]),
+        (["4/3/2001", "5/3/2001"], "category", None),
+        (["02:30", "7 pm"], "time", [[2.5], [19]]),
     ],
 )
-def test_a_column_divides_the_documents_by_what_it_holds(cells, labels):
-    assert divided(cells) == labels
-
-
-def test_ranges_hold_their_numbers_and_a_stray_date_stretches_no_period():
-    for number, label in enumerate(divided(range(100))):
-        bounds = [float(word) for word in label.split() if word[0].isdigit()]
-        assert number < bounds[-1] if "under" in label else number >= bounds[0]
-        assert number >= bounds[0] or label.startswith("under")
-    days = [str(datetime.date(2020, 1, 1) + datetime.timedelta(at)) for at in range(300)]
-    assert divided(["1020-01-01", *days])[:2] == ["earlier", "2020-01"]
+def test_a_users_column_has_the_scale_of_what_it_holds(cells, scale, keys):
+    [column] = packed_columns(pl.DataFrame({"cells": [[cell] for cell in cells]}), [Heading("c")])
+    assert (column["scale"], column["keys"]) == (scale, keys)
 
 
 def test_a_text_too_long_for_the_page_is_named_and_counted(fitted, tmp_path, monkeypatch):
     small = html.Digester
-    monkeypatch.setattr(html, "Digester", lambda corpus, frames, size: small(corpus, frames, 400_000))
+    monkeypatch.setattr(html, "Digester", lambda corpus, *_: small(corpus, 400_000))
     fitted.report({"book": "He fell." + " " * 100_000, "note": sample_texts()[0]}, tmp_path / "report.html")
     data = report_data(tmp_path / "report.html")
     assert (data["tooLong"]["ids"], data["documents"]["id"], sum(data["rest"]["clauses"]["count"])) == (

@@ -4,7 +4,7 @@ import copy
 import io
 import re
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 import pandas as pd
 import pytest
@@ -15,8 +15,9 @@ from samples import ATTACK, REPORTED
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 VIEWS = [
-    "#overview", "#overview&by=in.Region&of=kinds", "#frames", "#F1", "#BKG", "#F1.E2", "#F1.S2", "#incidents=F1&mine=1",
-    "#search=fire", "#document=roofer&at=1", "#rows&frame=F1", "#events&verb=say", "#edits", "#learning", "#about", "#nothing",
+    "#table", "#table&is.Region=North&sort=date&show=kind%0Adate%0ACost", "#table&search=fire", "#cross", "#cross&down=Cost&across=Seen",
+    "#kind=K1", "#roles", "#role&verb=fall&role=from", "#frames", "#F1", "#BKG", "#F1.E2", "#F1.S2", "#search=fire",
+    "#document=roofer&at=1", "#rows&frame=F1", "#events&verb=say", "#edits", "#learning", "#about", "#nothing",
 ]  # fmt: skip
 SHOW = "window.show = (hash) => { history.pushState(null, '', hash); dispatchEvent(new PopStateEvent('popstate')) }"
 COUNTS = """(views) => views.flatMap((hash) => {
@@ -81,24 +82,24 @@ def test_counts_are_those_of_the_tables(visit, run):
     )
     frames = sorted(set(rows.frame))
     views = [
-        "#overview&by=in.Region",
+        "#about",
         *(f"#{member}" for member in [*frames, *set(rows.slot), *set(events.event)]),
     ]
-    shown = counts(visit(run), views)
+    shown = counts(page := visit(run), views)
     wanted = {
         "#documents": len(pd.read_parquet(run / "tables/documents.parquet")),
-        "#rows": len(rows),
-        "#events": len(events),
     }
     for frame, found in rows.groupby("frame"):
         wanted[f"#documents&frame={frame}"] = found.doc_id.nunique()
         assert found.doc_id.nunique() == len(pd.read_csv(run / f"templates/{frame}.csv"))
-        wanted[f"#incidents={frame}"] = len(pd.read_csv(run / f"incidents/{frame}.csv"))
-        wanted[f"#documents&frame={frame}&in.Region=North"] = found[found.Region == "North"].doc_id.nunique()
+        wanted[f"#rows&frame={frame}"] = len(found)
     wanted |= {f"#rows&slot={slot}": n for slot, n in rows.slot.value_counts().items()}
     wanted |= {f"#events&event={event}": n for event, n in events.event.value_counts().items()}
-    crews = rows.slot[rows.entity_name.str.contains("(?i)firefighters?$")].value_counts()
-    wanted[f"#rows&slot={crews.index[0]}&filler=firefighter"] = crews.iloc[0]
+    happened = ~rows.negated & (rows.modality == "asserted")
+    apart = rows.slot[~happened].value_counts()
+    wanted[f"#rows&slot={apart.index[0]}&happened=no"] = apart.iloc[0]
+    crews = rows.slot[happened & rows.entity_name.str.contains("(?i)firefighters?$")].value_counts()
+    wanted[f"#rows&slot={crews.index[0]}&happened=yes&filler=firefighter"] = crews.iloc[0]
     assert {address: shown.get(address) for address in wanted} == wanted
 
     firsts = events.groupby(["doc_id", "event"]).clause.min().unstack()
@@ -109,6 +110,13 @@ def test_counts_are_those_of_the_tables(visit, run):
     ]
     assert len(orders) > 10
     assert all(n == (firsts[pair[1]] < firsts[pair[2]]).sum() for n, pair in orders)
+    for frame in frames:
+        go(page, f"#{frame}&all=1")
+        pairs = [
+            list(map(number, re.findall(r"\d[\d,]*", line)))
+            for line in page.locator(".order").all_inner_texts()
+        ]
+        assert all(forth >= back for forth, back in pairs)
 
 
 def test_every_count_leads_to_as_many_rows(visit, run):
@@ -117,10 +125,9 @@ def test_every_count_leads_to_as_many_rows(visit, run):
     views = [
         *VIEWS,
         f"#{valued}",
-        "#overview&by=in.Cost",
         "#F2&all=1",
         "#documents&frame=F2",
-        "#documents&kind=K1",
+        "#search=fell",
     ]
     page = visit(run)
     shown = counts(page, views)
@@ -128,10 +135,12 @@ def test_every_count_leads_to_as_many_rows(visit, run):
     for address in shown:  # A few of each form.
         kinds.setdefault(re.sub("=[^&]*", "", address), []).append(address)
     assert {
-        "#rows&slot&unit&from&below",
-        "#rows&slot&event&filler",
-        "#documents&kind&in.Region",
-        "#documents&frame&in.Day",
+        "#rows&slot&happened&unit&from&below",
+        "#rows&event&role&happened&filler",
+        "#table&is.kind",
+        "#table&is.Cost&is.Seen",
+        "#events&is.kind&verb&happened",
+        "#rows&verb&role&happened&filler",
     } <= kinds.keys()
     chosen = [address for addresses in kinds.values() for address in addresses[:: 1 + len(addresses) // 3]]
     ends = page.evaluate(
@@ -143,20 +152,22 @@ def test_every_count_leads_to_as_many_rows(visit, run):
 
 
 def test_a_view_survives_its_link_a_reload_and_going_back(visit, whole):
-    page = visit(whole, "#documents")
+    page = visit(whole)
     page.fill("#search", "fire")
-    page.wait_for_url("**/*#search=fire")
+    page.wait_for_url("**/*#table&search=fire")
     everywhere = found(page)
-    page.locator("aside a.count[href*=Day]").first.click()
+    page.click("summary:text-is('Region')")
+    page.click("aside a.count[href*=North]")
     listed, narrowed = page.url, found(page)
-    page.locator(".hits h2 a").nth(1).click()
+    page.locator("td.name a").nth(1).click()
     opened, title = page.url, page.inner_text("h1")
-    assert re.search(r"#document=\d+&in.Day=2024-\d\d&search=fire$", opened)
+    assert re.search(r"#document=\d+&search=fire&is.Region=North&list=table$", opened)
     page.reload()
     assert (page.inner_text("header ~ main h1"), page.url) == (title, opened)
     assert page.locator(".text mark.match").first.inner_text().lower() in ("fire", "fires")
     page.evaluate("history.back()")
-    page.wait_for_selector(".hits")
+    page.wait_for_selector(".incidents")
+    assert page.evaluate("document.activeElement.href") == opened
     assert (page.url, page.input_value("#search"), found(page)) == (listed, "fire", narrowed)
     assert page.locator(".filters a").count() == 2
     assert 0 < narrowed < everywhere
@@ -171,10 +182,13 @@ def test_search_finds_whole_words_plurals_phrases_and_titles(visit, whole):
         ("ZANZIBAR", {"Zanzibar diary"}, {"Zanzibar"}),
         ("cafe man -ladder ears", {"a+b & c#2"}, {"caf\u00e9", "men", "ears"}),
         ("finis", {"Zanzibar diary"}, {"finis"}),
+        ("shard OR donned", {"ear", "Zanzibar diary"}, {"shard", "donned"}),
     ]:
         go(page, "#search=" + quote(words))
         assert set(page.locator(".hits h2 a").all_inner_texts()) == titles
         assert set(page.locator(".hits mark.match").all_inner_texts()) == marked
+    go(page, "#search=finis&within=text")
+    assert found(page) == 0
 
 
 def test_a_document_has_a_row_for_every_event_with_all_its_arguments(visit, whole):
@@ -203,7 +217,7 @@ def test_a_background_verb_can_be_searched_in_all_its_forms(visit, whole):
     events = pd.read_parquet(whole / "tables/events.parquet").query("lemma == 'say'")
     assert (events.frame == "BKG").mean() > 0.5
     page = visit(whole, "#search=say")
-    page.click(".related a.count")
+    page.locator(".related a.count").first.click()
     assert found(page) == len(events)
     assert "said" in page.locator(".list mark.event").all_inner_texts()
 
@@ -222,29 +236,192 @@ def test_all_of_a_frames_documents_can_be_opened_and_the_left_out_are_named(visi
     ids = set(pd.read_parquet(sampled / "tables/documents.parquet").doc_id)
     go(page, "#documents")
     absent = ids - set(table(downloaded(page, ".download")).doc_id)
-    go(page, "#overview")
+    go(page, "#table")
+    assert found(page) == len(pd.read_csv(sampled / "incidents.csv"))
     assert f"leaves out the other {len(absent):,}" in page.inner_text(".note")
     go(page, f"#document={min(absent)}")
     assert "left out" in page.inner_text("main")
     assert (sampled / "report.html").stat().st_size <= 1e6
 
 
-def test_incidents_are_sorted_filtered_and_downloaded_as_the_run_wrote_them(visit, whole):
+def test_the_tables_counts_and_its_download_are_those_of_its_file(visit, run):
+    rows, page = table((run / "incidents.csv").read_bytes()), visit(run)
+    saved = table(downloaded(page, ".download"))
+    assert len(saved.columns) > 4
+    pd.testing.assert_frame_equal(saved, rows[saved.columns])
+    checked = set()
+    for address, n in counts(page, ["#table", "#kind=K1", "#cross&down=kind&across=Region"]).items():
+        view, *filters = (unquote(part).partition("=")[::2] for part in address.split("&"))
+        if view[0] == "#table":
+            assert n == sum(
+                all(allows(row[key[3:]], value) for key, value in filters) for row in rows.to_dict("records")
+            ), address
+            checked |= {key for key, _ in filters}
+    assert checked >= {f"is.{title}" for title in ("kind", "place", "events", "Region", "Cost")}
+
+
+def allows(cell, wanted):
+    """What a filter should mean, worked out apart from the page."""
+    if "~" not in wanted:
+        return (
+            not cell
+            if wanted == "(empty)"
+            else wanted in cell.split("; ") or (wanted == "(other)" and cell[:1] == "X")
+        )
+    low, high = map(float, wanted.split("~"))
+    sizes = {"five": "5", "12 feet": "12", "2 metres": "6.56"}
+    parts = [sizes.get(part, part) for part in cell.split("; ") if part and part[0] != "X"]
+    if low > 20_000:
+        return any(low <= 12 * day.year + day.month - 1 < high for day in map(pd.Timestamp, parts))
+    return any(low <= float(part.replace(":", ".")) < high for part in parts)
+
+
+def test_filters_combine_and_respect_types(visit, whole):
+    rows, page = (
+        table((whole / "incidents.csv").read_bytes()),
+        visit(whole, "#table&show=Sex%0AHeight%0ASeen"),
+    )
+    page.click("summary:text-is('Sex')")
+    page.get_by_label("male", exact=True).check()
+    assert found(page) == (rows.Sex == "male").sum()
+    assert page.evaluate("document.activeElement.type") == "checkbox"
+    height = page.locator("aside details details", has=page.locator("> summary:text-is('Height')"))
+    height.locator("> summary").click()
+    height.locator("text=Another range").click()
+    height.get_by_label("From").fill("4")
+    height.locator("button:text-is('Filter')").click()
+    assert set(page.locator("td[data-label=Height]").all_inner_texts()) == {"five"}
+    go(page, "#table&show=Height%0ASeen&is.Height=4~&sort=Seen&desc=1")
+    saved = table(downloaded(page, ".download"))
+    assert set(saved.Height) == {"five", "12 feet", "2 metres"}
+    assert pd.to_datetime(saved.Seen).is_monotonic_decreasing and list(saved) == ["doc_id", "Height", "Seen"]
+
+
+def test_a_cell_opens_its_sentence(visit, whole):
+    evidence = table((whole / "incident_evidence.csv").read_bytes()).query("doc_id == 'ear'").iloc[0]
+    page = visit(whole, "#table&search=shard")
+    page.click(f"td[data-label='{evidence.column}'] button")
+    assert evidence.sentence in page.inner_text(".opened")
+    page.click("text=Read it all")
+    assert page.inner_text(".text mark.match") == REPORTED["ear"][int(evidence.start) : int(evidence.end)]
+
+
+def test_the_way_back_from_a_document_keeps_the_place_in_the_table(visit, whole):
+    page = visit(whole, "#table&sort=Cost&page=2")
+    ids = page.locator("td.name a").all_inner_texts()
+    page.locator("td.name a").nth(3).click()
+    page.click("a[rel=next]")
+    page.wait_for_url(f"**/*#document={ids[4]}&*")
+    page.click("a:text-is('The table')")
+    page.wait_for_selector(".incidents")
+    assert page.locator("td.name a").all_inner_texts() == ids
+
+
+def test_numbers_are_crossed_in_bins_and_a_column_of_ids_is_not_offered_first(visit, whole):
+    page = visit(whole, "#cross&down=Cost&across=Region")
+    assert 4 < page.locator("tbody tr").count() < 15
+    go(page, "#cross")
+    assert not page.inner_text("h1").endswith(("Title", "place", "Note"))
+
+
+def test_a_kind_has_a_page(visit, whole):
     page = visit(whole)
-    for frame in ("F1", "F2", "F5"):
-        go(page, f"#incidents={frame}")
-        wanted = table((whole / f"incidents/{frame}.csv").read_bytes())
-        pd.testing.assert_frame_equal(table(downloaded(page, ".download")), wanted)
-    page.check("text=Your columns")
-    page.get_by_label(re.compile("^In(?!cidents)")).select_option("Cost")
-    page.fill("#filter", ">500")
-    for _ in ("ascending", "descending"):
-        page.click("th a:text-is('Cost')")
-    page.wait_for_selector("[aria-sort=descending]")
-    costs = sorted((int(cost) for cost in wanted.Cost if int(cost) > 500), reverse=True)
-    assert 0 < len(costs) < len(wanted)
-    assert list(map(int, page.locator("td[data-label=Cost]").all_inner_texts())) == costs
-    assert list(map(int, table(downloaded(page, ".download")).Cost)) == costs
+    page.locator("td[data-label=kind] a").first.click()
+    page.wait_for_selector(".script")
+    rows = table((whole / "incidents.csv").read_bytes())
+    assert page.inner_text("h1") == rows.kind[0]
+    assert number(page.inner_text(".facts")) == (rows.kind == rows.kind[0]).sum()
+    assert (
+        page.locator(".script > li").count() > 3
+        and page.locator("[aria-label=Differences] tbody tr").count() > 1
+    )
+
+
+def test_a_roles_fillers_are_ranked_across_slots_without_what_did_not_happen(visit, whole):
+    events, arguments = (
+        pd.read_parquet(whole / f"tables/{name}.parquet") for name in ("events", "arguments")
+    )
+    rows = arguments.merge(events, on=["doc_id", "clause"], suffixes=("", "_event"))
+    page = visit(whole, "#search=" + quote("fell from"))
+    assert "ladder" in page.inner_text(".related .ranking")
+    go(page, "#search=fell")
+    assert number(page.inner_text(".related a.count")) == (events.lemma == "fall").sum() > 2
+    go(page, "#role&verb=destroy&role=" + quote("done to"))
+    destroyed = rows.query(
+        "lemma_event == 'destroy' and relation == 'dobj' and not negated and modality == 'asserted'"
+    )
+    first = page.locator(".fillers li").first.inner_text().split()
+    assert (first[0], int(first[1])) == next(iter(destroyed.lemma.value_counts().items()))
+    go(page, "#role&verb=don&role=" + quote("done to"))
+    assert page.locator(".fillers li").count() == 0 and "Left out: 1" in page.inner_text(".apart")
+
+
+def test_a_scripts_box_has_each_filler_under_its_own_role(visit, whole):
+    events = pd.read_parquet(whole / "tables/events.parquet").query("lemma == 'rescue'")
+    page = visit(whole, f"#{events.frame.mode()[0]}&all=1")
+    box = page.locator(".step", has=page.locator(f"h3 a[href='#{events.event.mode()[0]}']"))
+    roles = dict(zip(*(box.locator(tag).all_inner_texts() for tag in ("dt", "dd")), strict=True))
+    assert "firefighter" in roles["done by"] and "firefighter" not in roles["done to"]
+
+
+def test_fill_has_the_same_report_with_quality_and_guesses(visit, filled):
+    page, quality = visit(filled), pd.read_csv(filled / "quality.csv")
+    assert (
+        page.locator(".quality")
+        .first.inner_text()
+        .startswith(f"30 typed, 30 guessed. F1 {quality.f1[0]:.0f} (")
+    )
+    page.locator(".quality a.count").nth(1).click()
+    page.wait_for_url("**/*status.Age=guessed")
+    assert page.locator("td[data-label=Age] .guess").count() == quality.filled[0]
+    pd.testing.assert_frame_equal(
+        table(downloaded(page, ".download"))[["Age", "Town"]],
+        table((filled / "filled.csv").read_bytes())[["Age", "Town"]][30:].reset_index(drop=True),
+    )
+    page.locator("td[data-label=Age] button").first.click()
+    assert "% sure" in page.inner_text(".opened")
+
+
+def rename(page, address, name):
+    go(page, address)
+    page.locator("summary", has_text="Rename").first.click()
+    page.locator("input[name=given]").first.fill(name)
+    page.locator("button:text-is('Rename')").first.click()
+
+
+def test_edits_survive_an_old_link_and_another_tab_and_a_second_file_applies(visit, whole, fitted, tmp_path):
+    page, model = visit(whole), copy.copy(fitted)
+    go(page, "#F1")
+    page.click("text=Rename, merge or drop")
+    page.select_option("select[name=given]", "F2")
+    page.click("button:text-is('Merge')")
+    bookmark = "#" + page.url.partition("#")[2]
+    for name in ("Blaze", "Fire"):
+        rename(page, "#kind=K1", name)
+        (tmp_path / "edits.yaml").write_bytes(downloaded(page, "text=Download edits.yaml"))
+        assert model.edit(tmp_path / "edits.yaml").kinds().name[0] == name
+    assert "3 edits" in visit(whole, bookmark).inner_text(".edits")
+    other = page.context.new_page()
+    other.goto((whole / "report.html").as_uri() + bookmark)
+    other.click("text=Undo")
+    page.wait_for_selector("text=2 edits")
+    other.close()
+    assert "2 edits" in visit(whole).inner_text(".edits")
+
+
+def test_a_renamed_column_keeps_its_filter(visit, whole, fitted, tmp_path):
+    page = visit(whole, "#table&is.place=(empty)&show=place")
+    before = found(page)
+    rename(page, "#table&is.place=(empty)&show=place", "Town")
+    assert (found(page), page.inner_text("thead th:last-child")) == (before, "Town")
+    (tmp_path / "edits.yaml").write_bytes(downloaded(page, "text=Download edits.yaml"))
+    assert "Town" in copy.copy(fitted).edit(tmp_path / "edits.yaml").incidents(["It fell."])
+
+
+def test_on_a_phone_the_filters_come_before_the_table(visit, whole):
+    page = visit(whole)
+    page.set_viewport_size({"width": 320, "height": 700})
+    assert page.locator("aside").bounding_box()["y"] < page.locator(".incidents").bounding_box()["y"]
 
 
 def test_edits_show_at_once_and_the_model_takes_their_file(visit, whole, fitted, tmp_path):
@@ -271,7 +448,7 @@ def test_edits_show_at_once_and_the_model_takes_their_file(visit, whole, fitted,
 
     link = "#" + page.url.partition("#")[2]
     page.evaluate("localStorage.clear()")
-    shown = counts(visit(whole, link), ["#overview", f"#{kept}", "#F3", "#F1"])
+    shown = counts(visit(whole, link), ["#frames", f"#{kept}", "#F3", "#F1"])
     assert page.inner_text("h1") == f"F1 {name}"
     edited = copy.copy(fitted).edit(tmp_path / "edits.yaml").transform([*sample_texts(), *REPORTED.values()])
     assert set(edited.frame_name[edited.frame == "F1"]) == {name}
@@ -279,7 +456,7 @@ def test_edits_show_at_once_and_the_model_takes_their_file(visit, whole, fitted,
         address[-2:]: n for address, n in shown.items() if re.fullmatch(r"#documents&frame=F\d", address)
     }
     assert sizes == edited.groupby("frame").doc_id.nunique().to_dict()
-    assert (shown["#rows"], shown[f"#rows&slot={kept}"]) == (len(edited), (edited.slot == kept).sum())
+    assert shown[f"#rows&slot={kept}"] == (edited.slot == kept).sum()
 
 
 def test_users_text_stays_text(visit, whole):
@@ -292,7 +469,6 @@ def test_users_text_stays_text(visit, whole):
         "#F5",
         "#F5.S1",
         "#frames",
-        "#incidents=F5",
         "#" + quote(ATTACK),
         "#search=" + quote(ATTACK),
     ):
@@ -332,10 +508,11 @@ def test_the_theme_follows_the_system_and_the_keyboard_needs_few_keys(visit, who
     page.click(".theme")
     page.wait_for_function("() => document.documentElement.style.colorScheme")
     assert brightness() > 230
+    go(page, "#documents")
     page.keyboard.press("/")
     page.keyboard.type("ear\n")
-    for key in ("Tab", "Tab", "Tab"):  # The filter, the download, and the first document.
-        page.keyboard.press(key)
+    for _ in range(5):  # The filter, the download, two controls of the search, and the first document.
+        page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     page.wait_for_selector(".text")
     assert page.evaluate("document.activeElement.tagName") == "H1"
@@ -350,7 +527,7 @@ def test_the_theme_follows_the_system_and_the_keyboard_needs_few_keys(visit, who
 def test_axe_finds_nothing_serious(visit, whole, theme, width):
     if not AXE.exists():
         pytest.skip("axe-core is not installed: run `npm ci`")
-    page = visit(whole, "#overview&edits=" + quote('[["rename","F1","Mine"]]'))
+    page = visit(whole, "#table&edits=" + quote('[["rename","F1","Mine"]]'))
     page.set_viewport_size({"width": width, "height": 800})
     page.evaluate(AXE.read_text())
     for address in VIEWS:

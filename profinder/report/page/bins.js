@@ -9,9 +9,19 @@ const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignific
 const spelled = (number) => (Math.abs(number) < 10_000 ? String(number) : short.format(number));
 const month = (count) => `${Math.floor(count / 12)}-${String((count % 12) + 1).padStart(2, "0")}`;
 
+const day = (key) => `${month(Math.floor(key))}-${String((key % 1) * 32 + 1).padStart(2, "0")}`;
+
+/** A date as a number of months, in which a day is a 32nd. */
+export function dayKey(iso) {
+  const [year, months, days] = iso.split("-").map(Number);
+  return 12 * year + months - 1 + (days - 1) / 32;
+}
+
 export function rangeLabel(unit, from, below) {
-  if (unit !== MONTH)
-    return from === -Infinity ? `under ${spelled(below)}` : `${spelled(from)}\u2013${spelled(below)}`;
+  const [word, before] = unit === MONTH ? [day, "before"] : [spelled, "under"];
+  if (from === -Infinity) return `${before} ${word(below)}`;
+  if (below === Infinity) return `from ${word(from)}`;
+  if (unit !== MONTH || from % 1 || below % 1) return `${word(from)} to ${before} ${word(below)}`;
   const isYears = from % 12 === 0 && below % 12 === 0;
   const ends = isYears ? [from / 12, below / 12 - 1] : [month(from), month(below - 1)];
   return [...new Set(ends)].join(" to ");

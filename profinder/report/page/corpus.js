@@ -3,6 +3,8 @@
 // `clauses` and `args` are tables of columns. Their first `held` rows are those of the documents in the page.
 // The others stand for the left-out documents: each has a `count`, and no place in any text.
 
+import { unpackedTable } from "./table.js";
+
 const TITLES = /^(title|headline|subject)$/i;
 
 export async function unzipped(base64) {
@@ -16,19 +18,11 @@ export function unpacked(data) {
   const clauses = clausesOf(data);
   const args = argumentsOf(data, clauses);
   const documents = documentsOf(data, clauses, args);
-  const incidents = { ...data.incidents, document: running(data.incidents.document) };
-  const kinds = { name: "Kind", key: "kind", type: "category", labels: data.kinds.map((kind) => kind.id) };
-  const facets = [kinds, ...data.facets.map((facet) => ({ ...facet, key: `in.${facet.name}` }))];
-  const columns = data.documents.columns;
-  const corpus = { ...data, ...membersOf(data.frames), clauses, args, documents, incidents, facets, columns };
+  const [table, columns] = [unpackedTable(data.table), data.documents.columns];
+  const corpus = { ...data, ...membersOf(data.frames), clauses, args, documents, table, columns };
   corpus.byDocId = new Map(documents.map((doc) => [doc.id, doc]));
-  corpus.leftOut = records(data.rest.documents)
-    .filter((row) => row.facet === 0 && row.frame < 0)
-    .reduce((sum, row) => sum + row.count, 0);
+  corpus.leftOut = records(data.rest.documents).find((row) => row.frame < 0)?.count ?? 0;
   corpus.size = documents.length + corpus.leftOut;
-  incidents.sentences = incidents.sentences.map((starts, at) =>
-    starts.map(documents[incidents.document[at]].unit),
-  );
   return corpus;
 }
 
@@ -49,7 +43,6 @@ function membersOf(given) {
     outline: [],
     events: [],
     slots: [],
-    columns: [],
   };
   const all = given.at(-1).id === "BKG" ? given : [...given, blank];
   const members = (list, type) =>
@@ -119,6 +112,7 @@ function argumentsOf({ arguments: packed, rest: { arguments: rest } }, clauses) 
     event: joined(event, rest.event),
     slot: joined(packed.slot, rest.slot),
     filler: joined(packed.filler, rest.filler),
+    happened: joined(packed.happened, rest.happened),
     unit,
     number,
     count: joined(new Int32Array(held).fill(1), rest.count),
@@ -132,7 +126,7 @@ function firsts(owners, count) {
   return running(starts);
 }
 
-function documentsOf({ documents: { id, text, facets, columns, cells } }, clauses, args) {
+function documentsOf({ documents: { id, text, columns, cells } }, clauses, args) {
   const firstClause = firsts(clauses.document, id.length);
   return id.map((docId, at) => {
     const metadata = cells[at].map(([column, value]) => [columns[column], value]);
@@ -148,7 +142,7 @@ function documentsOf({ documents: { id, text, facets, columns, cells } }, clause
         move(args[name], clauses.firstArgument[from], clauses.firstArgument[to]);
       }
     }
-    return { at, id: docId, text: text[at], facets: facets[at], metadata, title, from, to, unit };
+    return { at, id: docId, text: text[at], metadata, title, from, to, unit };
   });
 }
 

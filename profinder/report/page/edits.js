@@ -26,6 +26,7 @@ function apply(corpus, state, [action, id, value]) {
   const move = (type, from, to) => {
     state[type] = state[type].map((target) => (target === from ? to : target));
   };
+  if (/^[KC]\d+$/.test(id)) return action === "rename" && renameInTable(corpus, state, id, value);
   const member = now(id);
   if (!member) return false;
   if (action === "rename" && typeof value === "string" && tidied(value)) {
@@ -50,6 +51,22 @@ function apply(corpus, state, [action, id, value]) {
     state.frame[corpus.slots[at].frame] === member.at ? -1 : target,
   );
   move("frame", member.at, corpus.background);
+  return true;
+}
+
+/** No two kinds, and no two columns, may have one name. */
+function renameInTable({ kinds, table }, state, id, value) {
+  const peers =
+    id[0] === "K" ? kinds : table.columns.map((column) => ({ id: column.id, name: column.title }));
+  const taken = [
+    "doc_id",
+    "incident",
+    "evidence",
+    ...peers.map((peer) => state.names.get(peer.id) ?? peer.name),
+  ];
+  const name = typeof value === "string" && tidied(value);
+  if (!name || taken.includes(name) || !peers.some((peer) => peer.id === id)) return false;
+  state.names.set(id, name);
   return true;
 }
 

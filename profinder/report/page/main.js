@@ -20,6 +20,8 @@ const session = new Session(corpus, `edits ${packed.slice(-16)}`, (isNewView) =>
     scrollTo(0, 0);
     heading.focus({ preventScroll: true });
   }
+  // A control that has gone would leave the keyboard at the top of the page.
+  if (document.activeElement === document.body) heading.focus({ preventScroll: true });
   if (isNewView) root.querySelector("mark.chosen, article mark.match")?.scrollIntoView({ block: "nearest" });
 });
 
@@ -31,6 +33,11 @@ addEventListener("keydown", (event) => {
   if (target.matches("input")) target.select();
   else target.click();
 });
+
+root.addEventListener(
+  "click",
+  ({ target }) => target.closest("a[href]") && session.leaveBy(target.closest("a")),
+);
 
 root.replaceChildren();
 session.arrive();

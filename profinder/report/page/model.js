@@ -61,19 +61,19 @@ export class Model {
     return this.events[this.corpus.clauses.event[clause]];
   }
 
-  /** The left-out documents that have a facet's value (or any, with none given), and the frame if one is given. */
-  leftOut(frame, facet = 0, value = undefined) {
-    const counts = this.rest.get(`${frame?.at ?? -1} ${facet}`) ?? [];
-    const count = value === undefined ? counts.reduce((sum, part) => sum + part, 0) : (counts[value] ?? 0);
-    return Math.round(count * (frame?.overlap ?? 1));
+  titleOf(column) {
+    return this.state.names.get(column.id) ?? column.title;
   }
 
-  leftOutOfKind(kind, facet, value) {
-    const { corpus } = this;
-    corpus.byKind ??= new Map(
-      records(corpus.rest.kinds).map((row) => [`${row.kind} ${row.facet} ${row.value}`, row.count]),
-    );
-    return corpus.byKind.get(`${kind} ${facet} ${value}`) ?? 0;
+  /** A cell's text, in which a kind has the name that the edits give it. */
+  shown(column, text) {
+    const kind = column.place === 0 && this.corpus.kinds.find(({ name }) => name === text);
+    return this.state.names.get(kind?.id) ?? text;
+  }
+
+  /** The left-out documents that have the frame. */
+  leftOut(frame) {
+    return Math.round((this.rest.get(frame.at) ?? 0) * frame.overlap);
   }
 
   #gather() {
@@ -108,11 +108,8 @@ export class Model {
     for (const frame of this.frames)
       frame.overlap = before[frame.at] ? frame.documents.length / before[frame.at] : 1;
     this.rest = new Map();
-    for (const { frame, facet, value, count } of records(corpus.rest.documents)) {
-      const key = `${state.frame[frame] ?? -1} ${facet}`;
-      if (!this.rest.has(key)) this.rest.set(key, []);
-      this.rest.get(key)[value] = (this.rest.get(key)[value] ?? 0) + count;
-    }
+    for (const { frame, count } of records(corpus.rest.documents))
+      this.rest.set(state.frame[frame], (this.rest.get(state.frame[frame]) ?? 0) + count);
   }
 
   #describe(frame) {
@@ -135,10 +132,5 @@ export class Model {
     frame.count = frame.events.reduce((sum, event) => sum + event.count, 0);
     frame.uses = frame.slots.reduce((sum, slot) => sum + slot.count, 0);
     frame.size = frame.documents.length + this.leftOut(frame);
-    frame.incidents = corpus.incidents.frame.flatMap((at, row) => (isPart(at) ? row : []));
-    frame.incidentCount = records(corpus.rest.incidents).reduce(
-      (sum, part) => sum + part.count * isPart(part.frame),
-      frame.incidents.length,
-    );
   }
 }

@@ -14,7 +14,7 @@ export function routeOf(hash) {
     .split("&")
     .filter(Boolean)
     .map((pair) => /^([^=]*)=?(.*)$/s.exec(pair).slice(1).map(decoded));
-  const [view, subject] = pairs[0] ?? ["overview", ""];
+  const [view, subject] = pairs[0] ?? ["table", ""];
   const query = Object.fromEntries(pairs.slice(1));
   return view === "search"
     ? { view: "documents", query: { ...query, search: subject } }

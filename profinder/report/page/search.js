@@ -38,18 +38,29 @@ const pattern = (word) =>
     .map((letter) => letter.replace(/[\\^$.*+?()[\]{}|/]/, "\\$&") + (/[a-z]/.test(letter) ? ACCENTS : ""))
     .join("");
 
-/** Every word must be there: `ladder`, `"fell from"`, `scaffold*`, but not `-roof`. Undefined if there is none. */
+/** Every word must be there: `ladder`, `"fell from"`, `scaffold*`, `roof OR stairs`, but not `-roof`. Undefined if there is none. */
 export function parsed(words, nouns = new Set()) {
   const terms = [];
-  const typed = folded(words.normalize("NFC")).replace(/[\u201c\u201d\u201e]/g, '"');
+  let isAlternative = false;
+  const typed = folded(words.normalize("NFC").replace(/(?<=\s)OR(?=\s)/g, "|")).replace(
+    /[\u201c\u201d\u201e]/g,
+    '"',
+  );
   for (const [, minus, phrase, word] of typed.matchAll(/(-(?!\d))?(?:"([^"]*)"?|([^\s"+]+))/g)) {
+    if (word === "|") {
+      isAlternative = terms.length > 0;
+      continue;
+    }
     const bare = word?.replace(/^[(,;]+|[*),;:?!.]+$/g, "");
     const parts = (phrase ?? bare).split(/\s+/).filter(Boolean);
     if (!parts.length) continue;
     const isOpen = word?.endsWith("*");
     const source =
       word && !isOpen ? forms(bare, nouns).map(pattern).join("|") : parts.map(pattern).join("[\\s-]+");
-    terms.push({ isExcluded: Boolean(minus), isOpen, expression: new RegExp(source, "g") });
+    const choice = { isOpen, expression: new RegExp(source, "g") };
+    if (isAlternative && !minus) terms.at(-1).choices.push(choice);
+    else terms.push({ isExcluded: Boolean(minus), choices: [choice] });
+    isAlternative = false;
   }
   return terms.length ? new Search(terms) : undefined;
 }
@@ -69,15 +80,19 @@ class Search {
   }
 
   /** For each document, 0 if it doesn't match. More matches score higher, and one in its title most. */
-  among({ text, starts, bodies }) {
-    if (this.scores) return this.scores;
+  among({ text, starts, bodies, ends }, isTextAlone) {
+    if (this.scores && this.isTextAlone === isTextAlone) return this.scores;
+    this.isTextAlone = isTextAlone;
     this.scores = new Float64Array(bodies.length).fill(1);
     for (const term of this.terms) {
       const hits = new Float64Array(bodies.length);
-      let at = 0;
-      for (const [start] of spans(term, text)) {
-        while (start >= starts[at + 1]) at++;
-        hits[at] += start < bodies[at] ? 5 : 1;
+      for (const choice of term.choices) {
+        let at = 0;
+        for (const [start] of spans(choice, text)) {
+          while (start >= starts[at + 1]) at++;
+          if (!isTextAlone || (start >= bodies[at] && start < ends[at]))
+            hits[at] += start < bodies[at] ? 5 : 1;
+        }
       }
       hits.forEach((count, index) => {
         this.scores[index] *= term.isExcluded ? count === 0 : Math.log1p(count);
@@ -90,22 +105,25 @@ class Search {
   matches(text) {
     const plain = folded(text);
     const wanted = this.terms.filter((term) => !term.isExcluded);
-    return wanted.flatMap((term) => [...spans(term, plain)]).sort((a, b) => a[0] - b[0]);
+    return wanted
+      .flatMap((term) => term.choices.flatMap((choice) => [...spans(choice, plain)]))
+      .sort((a, b) => a[0] - b[0]);
   }
 }
 
 /** All the documents end to end, each as its id and title, its text, and its other columns. */
 export function searchable(corpus) {
   if (!corpus.searchable) {
-    const [parts, starts, bodies] = [[], [0], []];
+    const [parts, starts, bodies, ends] = [[], [0], [], []];
     for (const { id, title, text, metadata } of corpus.documents) {
       const head = [id, title ?? "", ""].join(APART);
       const others = metadata.map(([, value]) => value).filter((value) => value !== title);
       parts.push(folded(head + [text, ...others, ""].join(APART)));
       bodies.push(starts.at(-1) + head.length);
+      ends.push(bodies.at(-1) + text.length);
       starts.push(starts.at(-1) + parts.at(-1).length);
     }
-    corpus.searchable = { text: parts.join(""), starts, bodies };
+    corpus.searchable = { text: parts.join(""), starts, bodies, ends };
   }
   return corpus.searchable;
 }

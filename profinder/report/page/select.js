@@ -1,8 +1,10 @@
 // The rows that an address asks for. Each gives the held `rows`, and the `count` in the whole corpus.
 
 import { records } from "./corpus.js";
-import { total } from "./model.js";
+import { ranked, total } from "./model.js";
 import { parsed, searchable } from "./search.js";
+import { filtered, isFiltered, sorted } from "./table.js";
+import { role } from "./wording.js";
 
 export const RARER = "(rarer fillers)";
 export const fillerOf = ({ args, words }, row) => words.filler[args.filler[row]] ?? RARER;
@@ -15,100 +17,168 @@ export function doubtOf({ clauses, words }, clause) {
     .join(", ");
 }
 
-function narrowed(table, rows, tests, query) {
-  const asked = Object.keys(tests).filter((key) => key in query);
-  const found = rows.filter((row) => asked.every((key) => tests[key](row)));
-  return { rows: found.filter((row) => row < table.held).sort((a, b) => a - b), count: total(table, found) };
+export const roleOf = ({ args, words }, row) => role(words.relation[args.relation[row]]);
+
+/** The verb that a word is most often a form of: "fall" for "fell", though a few trees are felled. */
+export function verbOf(corpus, word) {
+  const { clauses, documents, words } = corpus;
+  if (!corpus.forms) {
+    corpus.forms = new Map();
+    for (let row = 0; row < clauses.held; row++) {
+      const form = documents[clauses.document[row]].text
+        .slice(clauses.start[row], clauses.end[row])
+        .toLowerCase();
+      if (!corpus.forms.has(form)) corpus.forms.set(form, []);
+      corpus.forms.get(form).push(row);
+    }
+  }
+  const [usual] = ranked(clauses, corpus.forms.get(word) ?? [], (row) => words.verb[clauses.verb[row]]);
+  return usual?.[0] ?? (words.verb.includes(word) ? word : undefined);
+}
+
+/** `count` is undefined if the query has a key that the left-out documents were not counted by. */
+function narrowed(table, rows, tests, query, isHeldOnly) {
+  const asked = Object.keys(tests).filter((key) => query[key] !== undefined);
+  const found = rows.filter(
+    (row) => (row < table.held || !isHeldOnly) && asked.every((key) => tests[key](row)),
+  );
+  const held = found.filter((row) => row < table.held).sort((a, b) => a - b);
+  return {
+    rows: held,
+    count: isHeldOnly && table.held < table.count.length ? undefined : total(table, found),
+  };
+}
+
+/** A test of whether a clause is in a document that passes the table's filters, if the query has any. */
+function inTable(model, query) {
+  const { table, clauses } = model.corpus;
+  const chosen = isFiltered(table, query) && new Set(selectDocuments(model, query).rows.map((doc) => doc.at));
+  return chosen && ((clause) => chosen.has(clauses.document[clause]));
 }
 
 /** The frame, or else all but the background. */
 const framesFor = (model, id) => (id ? [model.find(id) ?? []].flat() : model.content);
 
+/** Those of a slot, of a frame or of all frames; or with a `verb` or a `role`, those in any slot or none. */
 export function selectArguments(model, query) {
   const { corpus } = model;
-  const { args, words } = corpus;
-  const event = model.find(query.event);
+  const { args, clauses, words } = corpus;
+  const [event, verb, isInTable] = [
+    model.find(query.event),
+    words.verb.indexOf(query.verb),
+    inTable(model, query),
+  ];
+  const isByWords = "verb" in query || "role" in query;
   const slots = query.slot
     ? [model.find(query.slot) ?? []].flat()
     : framesFor(model, query.frame).flatMap((part) => part.slots ?? []);
   const tests = {
+    verb: (row) => clauses.verb[args.clause[row]] === verb,
     event: (row) => args.event[row] === event?.at,
+    happened: (row) => Boolean(args.happened[row]) === (query.happened === "yes"),
+    role: (row) => roleOf(corpus, row) === query.role,
     filler: (row) => fillerOf(corpus, row) === query.filler,
     unit: (row) => words.unit[args.unit[row]] === query.unit,
     from: (row) => args.number[row] >= Number(query.from),
     below: (row) => args.number[row] < Number(query.below),
   };
-  const rows = slots.flatMap((slot) => (slot.type === "slot" ? slot.rows : []));
-  return narrowed(args, rows, tests, query);
+  let rows =
+    isByWords && !query.slot
+      ? [...args.slot.keys()].filter((row) => args.slot[row] >= 0)
+      : slots.flatMap((slot) => (slot.type === "slot" ? slot.rows : []));
+  if (isInTable) rows = rows.filter((row) => isInTable(args.clause[row]));
+  return narrowed(args, rows, tests, query, isByWords || isInTable);
 }
 
 export function selectClauses(model, query) {
-  const { clauses, words } = model.corpus;
-  const after = model.find(query.after);
-  const verb = words.verb.indexOf(query.verb);
+  const { corpus } = model;
+  const { clauses, words } = corpus;
+  const [after, verb, isInTable] = [
+    model.find(query.after),
+    words.verb.indexOf(query.verb),
+    inTable(model, query),
+  ];
   const events = query.frame ? (model.find(query.frame)?.events ?? []) : model.events;
   const rows = events.flatMap((event) => (!query.event || event.id === query.event ? event.rows : []));
-  const tests = { verb: (row) => clauses.verb[row] === verb, after: (row) => model.after[row] === after?.at };
-  return narrowed(clauses, rows, tests, query);
+  const tests = {
+    verb: (row) => clauses.verb[row] === verb,
+    after: (row) => model.after[row] === after?.at,
+    happened: (row) => !doubtOf(corpus, row) === (query.happened === "yes"),
+  };
+  return narrowed(
+    clauses,
+    isInTable ? rows.filter(isInTable) : rows,
+    tests,
+    query,
+    isInTable || query.happened,
+  );
+}
+
+/** For each held document, how well it matches the search. Undefined if there is none. */
+function scoresOf(corpus, query) {
+  return searchOf(corpus, query.search)?.among(searchable(corpus), query.within === "text");
+}
+
+/** The table's rows, in order, that pass the search and the filters of every column but `except`. */
+export function selectLines({ corpus }, query, except) {
+  const { table, byDocId } = corpus;
+  const scores = scoresOf(corpus, query);
+  const found = scores ? table.rows.filter((row) => scores[byDocId.get(table.id[row])?.at] > 0) : table.rows;
+  const [rows, column] = [
+    filtered(table, found, query, except),
+    table.columns.find(({ title }) => title === query.sort),
+  ];
+  return column ? sorted(column, rows, query.desc) : rows;
 }
 
 export function selectDocuments(model, query) {
   const { corpus } = model;
   const frame = model.find(query.frame);
   const [first, then] = [query.first, query.then].map((id) => model.find(id));
-  let rows = query.first ? inOrder(model, first, then) : corpus.documents;
+  const isOfTable = isFiltered(corpus.table, query) || query.list === "table";
+  const ids = isOfTable && [...new Set(selectLines(model, query).map((row) => corpus.table.id[row]))];
+  let rows = ids ? ids.flatMap((id) => corpus.byDocId.get(id) ?? []) : corpus.documents;
+  if (query.first) rows = rows.filter(isInOrder(model, first, then));
   if (query.frame) rows = rows.filter((doc) => model.framesOf[doc.at].includes(frame?.at));
-  for (const [facet, value] of valuesIn(corpus, query))
-    rows = rows.filter((doc) => doc.facets[facet] === value);
-  const search = searchOf(corpus, query.search);
-  if (search) {
-    const found = search.among(searchable(corpus));
-    rows = rows.filter((doc) => found[doc.at] > 0).sort((a, b) => found[b.at] - found[a.at]);
-  }
-  const rest = leftOutOf(model, query);
-  return { rows, count: rest === undefined ? undefined : rows.length + rest };
+  const scores = !isOfTable && scoresOf(corpus, query);
+  if (scores) rows = rows.filter((doc) => scores[doc.at] > 0).sort((a, b) => scores[b.at] - scores[a.at]);
+  const rest = isOfTable || scores || (query.first && query.frame) ? undefined : leftOutOf(model, query);
+  return { rows, count: corpus.leftOut && rest === undefined ? undefined : rows.length + (rest ?? 0) };
 }
 
-/** The left-out documents that a query would find. They were counted by frame or kind and one column, and no further. */
-export function leftOutOf(model, query) {
+/** The left-out documents that have a frame, or two events in an order. */
+function leftOutOf(model, { frame, first, then }) {
   const { corpus } = model;
-  const [values, frame] = [valuesIn(corpus, query), model.find(query.frame)];
-  if (!corpus.leftOut || (query.frame && !frame)) return 0;
-  if (query.search?.trim()) return undefined;
-  if (values.length === 2 && query.kind && !frame && !query.first)
-    return model.leftOutOfKind(values[0][1], ...values[1]);
-  if (values.length > 1) return undefined;
-  if (!query.first) return model.leftOut(frame, ...(values[0] ?? []));
-  const [first, then] = [query.first, query.then].map((id) => model.find(id));
-  if (frame || values.length || !areNeighbours(corpus, query.first, query.then)) return undefined;
-  return (
-    records(corpus.rest.orders).find((order) => order.first === first.at && order.then === then.at)?.count ??
-    0
+  if (!first)
+    return frame
+      ? model.find(frame)?.type === "frame"
+        ? model.leftOut(model.find(frame))
+        : 0
+      : corpus.leftOut;
+  corpus.orders ??= new Map(
+    records(corpus.rest.orders).map((order) => [`${order.first} ${order.then}`, order.count]),
   );
+  const [early, late] = [first, then].map((id) => corpus.byId.get(id));
+  return early && early.frame === late?.frame
+    ? (corpus.orders.get(`${early.at} ${late.at}`) ?? 0)
+    : undefined;
 }
 
-function areNeighbours(corpus, first, then) {
-  const { script, outline } = corpus.frames[corpus.byId.get(first)?.frame ?? corpus.background];
-  return [script, outline].some(
-    (ids) =>
-      ids.includes(first) && ids.includes(then) && Math.abs(ids.indexOf(first) - ids.indexOf(then)) === 1,
-  );
-}
-
-const valuesIn = (corpus, query) =>
-  corpus.facets.flatMap(({ key, labels }, facet) =>
-    key in query ? [[facet, labels.indexOf(query[key])]] : [],
-  );
-
-/** The documents that first mention one event before another. */
-function inOrder(model, first, then) {
-  const { clauses, documents } = model.corpus;
+/** A test of whether a document first mentions one event before another. */
+function isInOrder(model, first, then) {
+  const { clauses } = model.corpus;
   const mentions = (event) => {
-    const rows = event?.type === "event" ? event.rows.filter((row) => row < clauses.held) : [];
-    return new Map(rows.reverse().map((row) => [clauses.document[row], row]));
+    if (event?.type !== "event") return new Map();
+    event.firsts ??= new Map(
+      event.rows
+        .filter((row) => row < clauses.held)
+        .reverse()
+        .map((row) => [clauses.document[row], row]),
+    );
+    return event.firsts;
   };
   const [early, late] = [mentions(first), mentions(then)];
-  return documents.filter((doc) => early.get(doc.at) < late.get(doc.at));
+  return (doc) => early.get(doc.at) < late.get(doc.at);
 }
 
 export function searchOf(corpus, words) {

@@ -19,6 +19,8 @@ const ROLES = {
   source: "according to",
 };
 
+export const MINOR_ROLES = ["detail", "also"];
+
 /** What an argument is to its verb, as in "from". One inside another argument is a detail of that. */
 export function role(relation) {
   const [outer, inner] = relation.split(".");

@@ -12,15 +12,16 @@ const TERMS = {
   Slot: "A role in a frame, such as the person who falls, or the thing fallen from. A filler is who or what has that role in one sentence. A pronoun counts as what it stands for.",
   Script:
     "A frame's events, in the order in which the texts first mention them. News often tells the outcome first.",
-  Incident:
-    "What one document says of one happening under a frame. What didn't happen is left out, unless the run asked for it.",
-  Kind: "A group of documents with like words. Each document has one.",
+  Row: "One incident. A document has a second only if it reports a second. What didn't happen is left out, unless the run asked for it.",
+  Kind: "A group of documents that open with like words. Each document has one.",
+  Role: "A verb with a place beside it, such as \u201cfall from\u201d.",
   Background: "Events that are common to all frames, such as saying. They show in grey.",
 };
 const SEARCHES = {
   "ladder roof": "Both words, whole, or their plurals, in the text, the id or any of your columns",
   '"fell from"': "The phrase",
   "scaffold*": "Any word that starts so",
+  "roof OR stairs": "Either",
   "-roof": "Without this word",
 };
 const KEYS = {
@@ -49,7 +50,7 @@ export function About({ model: { corpus } }) {
 function Holdings({ corpus: { size, leftOut, documents, megabytes, tooLong, digits } }) {
   const all = html`<${Count} n=${size} of="document" to="#documents" />`;
   if (!leftOut) return html`<p>It holds the whole corpus: ${all}.</p>`;
-  return html`<p>Its counts are of all ${all}. To stay under ${megabytes} MB it holds ${number(documents.length)} of them, spread evenly through the corpus, and leaves out ${number(leftOut)}. Those can't be opened, searched or downloaded here. The tables beside this file have them all.</p>
+  return html`<p>Its counts are of all ${all}, where it doesn't say otherwise. To stay under ${megabytes} MB it holds ${number(documents.length)} of them, spread evenly through the corpus, and leaves out ${number(leftOut)}. Those can't be opened, searched or downloaded here. The tables beside this file have them all.</p>
     ${tooLong.count > 0 && html`<p>Among them ${tooLong.count === 1 ? "is" : "are"} ${several(tooLong.count, "text")} of over ${number(tooLong.characters)} characters: ${tooLong.ids.join(", ")}${tooLong.count > tooLong.ids.length && ", and more"}.</p>`}
     ${digits && html`<p>A slot's rarest fillers are counted together, and its numbers are rounded down.</p>`}
     <p>For a page that holds more, run <code>profinder extract</code> with <code>output.report_mb=${Math.min(100, Math.ceil((1.2 * megabytes * size) / (documents.length || 1)))}</code>.</p>`;

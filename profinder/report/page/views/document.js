@@ -1,10 +1,11 @@
 // One document: its text with highlights, beside a table of who did what to whom.
 
 import { changed, link } from "../route.js";
-import { doubtOf, searchOf, selectDocuments } from "../select.js";
+import { doubtOf, searchOf, selectDocuments, selectLines } from "../select.js";
+import { cellOf } from "../table.js";
 import { number, role, spaced } from "../wording.js";
 import { marked, titleOf } from "./documents.js";
-import { Fold, html, Member, Table, Title, tint } from "./parts.js";
+import { Fold, html, Member, PAGE, Table, Title, tint } from "./parts.js";
 import { argumentsOf, Doubt, Legend, Marked, range } from "./text.js";
 
 const PART = 20_000; // Characters. A book's marks at once would stall the browser.
@@ -15,9 +16,9 @@ export function DocumentView({ session, model, route }) {
   const { corpus } = model;
   const doc = corpus.byDocId.get(route.subject);
   if (!doc) return html`<${Absent} corpus=${corpus} id=${route.subject} />`;
-  const { at, part: _, plain, ...listed } = route.query;
+  const { at, part: _, plain, span, ...listed } = route.query;
   const search = searchOf(corpus, listed.search);
-  const matches = search?.matches(doc.text) ?? [];
+  const matches = span ? [span.split("-").map(Number).map(doc.unit)] : (search?.matches(doc.text) ?? []);
   const chosen = at === undefined ? undefined : doc.from + Number(at);
   const edges = partsOf(corpus, doc);
   const wanted = (chosen < doc.to ? corpus.clauses.start[chosen] : matches[0]?.[0]) ?? 0;
@@ -35,7 +36,8 @@ export function DocumentView({ session, model, route }) {
     session.go(changed(route, { at: clause - doc.from }), { replace: true });
     document.querySelector(`${other}.chosen`)?.scrollIntoView({ block: "nearest" });
   };
-  const kind = corpus.kinds.length > 1 && corpus.kinds[doc.facets[0]];
+  const [first] = corpus.table.columns;
+  const kind = corpus.kinds.find(({ name }) => name === cellOf(first, corpus.table.id.indexOf(doc.id)));
   const frames = model.content.filter((frame) => model.framesOf[doc.at].includes(frame.at));
   const toPart = (other, text) =>
     html`<a class="button" href=${changed(route, { part: other, at: undefined })}>${text}</a>`;
@@ -48,7 +50,7 @@ export function DocumentView({ session, model, route }) {
         <${Legend} />
         <${Fold} summary="About this document" open=${doc.metadata.length <= FEW_COLUMNS}>${() => html`<dl class="metadata">
           <dt>Id</dt><dd>${doc.id}</dd>
-          ${kind && html`<dt>Kind</dt><dd><a href=${link("documents", { kind: kind.id })}>${kind.name}</a></dd>`}
+          ${kind && html`<dt>Kind</dt><dd><a href=${link("kind", {}, kind.id)}>${model.shown(first, kind.name)}</a></dd>`}
           ${frames.length > 0 && html`<dt>Frames</dt><dd>${frames.map((frame) => html`<${Member} model=${model} member=${frame} /> `)}</dd>`}
           ${doc.metadata.map(([name, value]) => html`<dt>${name}</dt><dd>${marked(value, search)}</dd>`)}
         </dl>`}<//>
@@ -80,12 +82,19 @@ function partsOf({ clauses }, { from, to, text }) {
 
 function Neighbours({ model, doc, listed, plain }) {
   const { rows } = selectDocuments(model, listed);
-  const at = rows.indexOf(doc);
+  const [at, { list, ...query }] = [rows.indexOf(doc), listed];
+  const place = list
+    ? selectLines(model, query).findIndex((row) => model.corpus.table.id[row] === doc.id)
+    : at;
+  const back = link(list ? "table" : "documents", {
+    ...query,
+    page: place < PAGE ? undefined : Math.floor(place / PAGE) + 1,
+  });
   const to = (other, text, rel) =>
     other &&
     html`<a class="button" rel=${rel} href=${link("document", { ...listed, plain }, other.id)}>${text}</a>`;
   return html`<nav class="pages neighbours" aria-label="Other documents">
-    <a class="button" href=${link("documents", listed)}>The list</a>
+    <a class="button" href=${back}>The ${list ? "table" : "list"}</a>
     ${at >= 0 && html`${to(rows[at - 1], "Previous", "prev")}${to(rows[at + 1], "Next", "next")}<span class="quiet">${number(at + 1)} of ${number(rows.length)}</span>`}
   </nav>`;
 }

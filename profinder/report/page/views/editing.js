@@ -5,15 +5,29 @@ import { download } from "../files.js";
 import { several } from "../wording.js";
 import { Fold, html, Title } from "./parts.js";
 
+export function Renamer({ session, id, name }) {
+  const onSubmit = (event) => {
+    event.preventDefault();
+    const { given } = event.target.elements;
+    const before = session.model.edits.length;
+    if (tidied(given.value) !== name) session.edit(["rename", id, tidied(given.value)]);
+    given.setCustomValidity(
+      tidied(given.value) === name || session.model.edits.length > before ? "" : "That name is taken.",
+    );
+    given.reportValidity();
+  };
+  const onInput = ({ target }) => target.setCustomValidity("");
+  return html`<form class="controls" onSubmit=${onSubmit}><label class="field">Name<input name="given" defaultValue=${name} onInput=${onInput} required /></label><button>Rename</button></form>`;
+}
+
 export function Editor({ session, member }) {
   const { model } = session;
   if (member.frame === model.background.at) return null;
   const peers = { frame: model.content, slot: model.frames[member.frame].slots, event: [] }[member.type];
   const others = peers.filter((peer) => peer !== member);
-  const submit = (action) => (event) => {
+  const merge = (event) => {
     event.preventDefault();
-    const value = tidied(event.target.elements.given.value);
-    if (value && !(action === "rename" && value === member.name)) session.edit([action, member.id, value]);
+    session.edit(["merge", member.id, event.target.elements.given.value]);
   };
   const drop = () => {
     session.edit(["drop", member.id]);
@@ -21,10 +35,10 @@ export function Editor({ session, member }) {
   };
   const canDrop = member.type === "slot" || others.length > 0;
   return html`<${Fold} summary=${canDrop ? `Rename, merge or drop this ${member.type}` : `Rename this ${member.type}`}>${() => html`<div class="controls editor">
-    <form onSubmit=${submit("rename")}><label class="field">Name<input name="given" key=${member.name} defaultValue=${member.name} required /></label><button>Rename</button></form>
+    <${Renamer} session=${session} id=${member.id} name=${member.name} />
     ${
       others.length > 0 &&
-      html`<form onSubmit=${submit("merge")}>
+      html`<form onSubmit=${merge}>
       <label class="field">Take in another ${member.type}<select name="given" required key=${others.length}>
         <option value="">Choose\u2026</option>${others.map((peer) => html`<option value=${peer.id}>${peer.id} ${peer.name}</option>`)}
       </select></label><button>Merge</button>
@@ -46,7 +60,7 @@ export function EditsBar({ session }) {
     edits.length > 0 &&
     html`<div class="note controls edits">
     <span><a href="#edits">${several(edits.length, "edit")}</a>, not yet in the model. The last: ${described(session.model, edits.at(-1))}.</span>
-    <button onClick=${() => session.setEdits(edits.slice(0, -1))}>Undo</button>
+    <button onClick=${() => session.undo(1)}>Undo</button>
     <button onClick=${() => download("edits.yaml", asYaml(edits))}>Download edits.yaml</button>
   </div>`
   }</div>`;
@@ -55,9 +69,9 @@ export function EditsBar({ session }) {
 export function Edits({ session, model }) {
   const { edits, corpus } = model;
   return html`<${Title}>Edits<//>
-    ${edits.length ? html`<ol>${edits.map((edit) => html`<li>${described(model, edit)}</li>`)}</ol>` : html`<p>There are none. Open a <a href="#frames">frame</a> or a slot to rename, merge or drop it.</p>`}
+    ${edits.length ? html`<ol>${edits.map((edit) => html`<li>${described(model, edit)}</li>`)}</ol>` : html`<p>There are none. Open a <a href="#frames">frame</a> or a slot to rename, merge or drop it. Kinds and columns can be renamed too.</p>`}
     <p>Edits show at once on this page, and in any link to it that you send. To put them in the model and its tables, download the file, and run:</p>
     <pre>profinder edit RUN/model edits.yaml${"\n"}profinder extract model=RUN/model data.path=TEXTS</pre>
     ${corpus.leftOut > 0 && html`<p class="note">Until then, the number of documents in a frame that you merged or took a slot from is an estimate, and so are the turns past a dropped frame, as this page holds only some of the texts.</p>`}
-    ${edits.length > 0 && html`<button onClick=${() => confirm("Discard all the edits?") && session.setEdits([])}>Discard all</button>`}`;
+    ${edits.length > 0 && html`<button onClick=${() => confirm("Discard all the edits?") && session.undo(edits.length)}>Discard all</button>`}`;
 }

@@ -20,7 +20,7 @@ export function EventView({ session, model, member: event }) {
     <${Heading} model=${model} member=${event} />
     <ul class="facts"><li>Told <${Count} n=${total(clauses, event.rows)} of="time" to=${link("events", { event: event.id })} /></li></ul>
     <${Editor} session=${session} member=${event} />
-    <section><h2>Who takes part</h2><${SlotTable} model=${model} groups=${slots} event=${event} /></section>
+    <section><h2>Who takes part</h2><p class="quiet">The fillers are those of what happened.</p><${SlotTable} model=${model} groups=${slots} event=${event} /></section>
     <div class="halves">
       <section><h2>Its words</h2><${Ranking} items=${verbs} of="word" /></section>
       <section><h2>Examples</h2>${examples.map((clause) => html`<${Sentence} model=${model} clause=${clause} />`)}</section>

@@ -3,12 +3,11 @@
 import { ranked } from "../model.js";
 import { changed, link } from "../route.js";
 import { doubtOf, selectDocuments } from "../select.js";
-import { role } from "../wording.js";
-import { Crossing } from "./crossing.js";
 import { Editor } from "./editing.js";
 import { Neighbours } from "./flow.js";
 import { Count, html, Member, More, Title, tint } from "./parts.js";
-import { commonFillers, SlotTable } from "./slot.js";
+import { Roles } from "./roles.js";
+import { SlotTable } from "./slot.js";
 import { argumentsOf, Legend, Sentence } from "./text.js";
 
 const [GOOD_LENGTH, CANDIDATES] = [90, 300];
@@ -17,14 +16,14 @@ export function FrameView({ session, model, route, member: frame }) {
   const isBackground = frame === model.background;
   const query = { frame: frame.id };
   const isWhole = "all" in route.query;
-  const events = isBackground ? frame.events : isWhole ? frame.script : frame.outline;
+  const events = isBackground ? frame.events : inOrder(model, isWhole ? frame.script : frame.outline);
   return html`<div style=${tint(model, frame.at)}>
     <${Title}><span class="id">${frame.id}</span> ${frame.name}<//>
     <ul class="facts">
       <li><${Count} n=${frame.size} of="document" to=${link("documents", query)} /></li>
       <li><${Count} n=${frame.count} of="event" to=${link("events", query)} /></li>
       <li><${Count} n=${frame.uses} of="filled slot" to=${link("rows", query)} /></li>
-      ${!isBackground && html`<li><${Count} n=${frame.incidentCount} of="incident" to=${link("incidents", {}, frame.id)} /></li>`}
+      
     </ul>
     <${Editor} session=${session} member=${frame} />
     <section><h2>${isBackground ? "Its events" : "Its script"}</h2>
@@ -34,32 +33,37 @@ export function FrameView({ session, model, route, member: frame }) {
       <${More} items=${events} first=${isBackground ? 8 : 40} of="event">${(shown) =>
         html`<ol class="script">${shown.map((event, at) => html`<${Step} model=${model} event=${event} next=${!isBackground && shown[at + 1]} />`)}</ol>`}<//>
       <${Legend} />
+      ${model.corpus.leftOut > 0 && html`<p class="quiet">Its events' fillers are counted in the texts that this page holds.</p>`}
     </section>
     <section><h2>Its slots</h2><${SlotTable} model=${model} groups=${frame.slots.map((slot) => [slot, slot.count, slot.rows])} /></section>
     <${Neighbours} model=${model} frame=${frame} />
-    <${Crossing} session=${session} model=${model} route=${route} frame=${frame} />
+    
   </div>`;
 }
 
+const inThisOrder = (pair) => Object.fromEntries(["first", "then"].map((key, at) => [key, pair[at].id]));
+
+/** The script, with any neighbours swapped that more of these documents tell the other way. */
+function inOrder(model, script) {
+  const events = [...script];
+  const count = (first, then) => {
+    const found = selectDocuments(model, inThisOrder([first, then]));
+    return found.count ?? found.rows.length;
+  };
+  for (let at = 1; at < events.length; at++) {
+    if (count(events[at], events[at - 1]) <= count(events[at - 1], events[at])) continue;
+    [events[at - 1], events[at]] = [events[at], events[at - 1]];
+    at = Math.max(at - 2, 0);
+  }
+  return events;
+}
+
 function Step({ model, event, next }) {
-  const { args, words } = model.corpus;
-  const roles = ranked(args, event.args, (row) => model.slotOf(row))
-    .slice(0, 3)
-    .map(([slot, , rows]) => {
-      const [usual] = ranked(
-        args,
-        rows.filter((row) => row < args.held),
-        (row) => role(words.relation[args.relation[row]]),
-      );
-      const query = { slot: slot.id, event: event.id };
-      return html`<dt><a href=${link(slot.id, { event: event.id })}>${slot.isNamed || !usual ? slot.name : usual[0]}</a></dt>
-      <dd>${commonFillers(model, rows, query, 3)}</dd>`;
-    });
   const example = exampleOf(model, event);
   return html`<li>
     <div class="step">
       <div><h3><${Member} model=${model} member=${event} /></h3><${Count} n=${event.count} of="time" to=${link("events", { event: event.id })} /></div>
-      <dl>${roles}</dl>
+      <${Roles} model=${model} rows=${event.args} query=${{ event: event.id }} most=${3} />
       ${example !== undefined && html`<${Sentence} model=${model} clause=${example} />`}
     </div>
     ${next && html`<${Order} model=${model} first=${event} then=${next} />`}
@@ -71,8 +75,9 @@ function Order({ model, first, then }) {
     [first, then],
     [then, first],
   ].map((pair) => {
-    const query = Object.fromEntries(["first", "then"].map((key, at) => [key, pair[at].id]));
-    return { n: selectDocuments(model, query).count, to: link("documents", query) };
+    const query = inThisOrder(pair);
+    const { count, rows } = selectDocuments(model, query);
+    return { n: count ?? rows.length, to: link("documents", query) };
   });
   return (
     forth.n + back.n > 0 &&

@@ -9,7 +9,7 @@ import { noun, number, several } from "../wording.js";
 
 export const html = htm.bind(h);
 
-const PAGE = 50;
+export const PAGE = 50;
 
 /** The style that gives an element its frame's colour. The background is grey. */
 export function tint({ corpus }, frame) {
@@ -36,12 +36,12 @@ export function Member({ model, member, query }) {
 
 export const Bar = ({ share }) => html`<span class="bar"><i style="--share: ${share || 0}"></i></span>`;
 
-/** Bars with labels and counts: [{ label, n, to }]. */
-export function Ranking({ items, first = 10, of }) {
+/** Bars with labels and counts: [{ label, n, to }]. Those `after` are always shown, and have no bar. */
+export function Ranking({ items, first = 10, of, after = [] }) {
   const most = items.reduce((high, item) => Math.max(high, item.n), 1);
-  const row = ({ label, n, to, about = label }) =>
-    html`<li><span class="label">${label}</span><${Bar} share=${n / most} /><${Count} n=${n} to=${to} about=${about} /></li>`;
-  return html`<${More} items=${items} first=${first} of=${of}>${(shown) => html`<ol class="ranking">${shown.map(row)}</ol>`}<//>`;
+  const row = ({ label, n, to, about = label, isRest }) =>
+    html`<li><span class="label">${label}</span>${isRest ? html`<span />` : html`<${Bar} share=${n / most} />`}<${Count} n=${n} to=${to} about=${about} /></li>`;
+  return html`<${More} items=${items} first=${first} of=${of}>${(shown) => html`<ol class="ranking">${[...shown, ...after].map(row)}</ol>`}<//>`;
 }
 
 export function Histogram({ items }) {
@@ -69,7 +69,7 @@ export function Fold({ summary, open = false, children: content }) {
 }
 
 /** On a narrow screen each row becomes a card. A column is { name, head?, cell(row), kind? }. */
-export function Table({ label, columns, rows, rowProps = () => ({}), kind = "" }) {
+export function Table({ label, columns, rows, rowProps = () => ({}), after = () => null, kind = "" }) {
   return html`<div class="scroll" role="region" aria-label=${label} tabindex="0"><table class=${kind}>
     <thead><tr>${columns.map((column) => html`<th scope="col" class=${column.kind} aria-sort=${column.sort}>${column.head ?? column.name}</th>`)}</tr></thead>
     <tbody>${rows.map(
@@ -77,7 +77,7 @@ export function Table({ label, columns, rows, rowProps = () => ({}), kind = "" }
         html`<tr ...${rowProps(row)}>${columns.map(
           (column) =>
             html`<td class=${column.kind} data-label=${column.name} style=${column.style?.(row)}>${column.cell(row) || null}</td>`,
-        )}</tr>`,
+        )}</tr>${after(row)}`,
     )}</tbody>
   </table></div>`;
 }
@@ -111,6 +111,11 @@ export function Found({ model, rows, count, of, file }) {
     }
   </p>`;
 }
+
+/** Says so, if what follows is counted in only some of the texts. */
+export const Held = ({ corpus }) =>
+  corpus.leftOut > 0 &&
+  html`<p class="quiet">Counted in the ${several(corpus.documents.length, "text")} that this page holds.</p>`;
 
 /** The filters in force, each of which can be taken off: [[keys, text]]. */
 export function Filters({ route, filters }) {

@@ -4,6 +4,7 @@ import { rangeLabel } from "../bins.js";
 import { doubtOf, fillerOf, selectArguments, selectClauses } from "../select.js";
 import { spaced, unitName } from "../wording.js";
 import { Download, Filters, Found, html, Member, nameOf, Pages, Title } from "./parts.js";
+import { tableFilters } from "./table.js";
 import { Legend, Sentence, sentenceOf } from "./text.js";
 
 const HEADER = ["doc_id", "frame", "event", "event_name", "verb", "doubt", "sentence"];
@@ -31,8 +32,14 @@ function List({ model, route, title, found, of, file, filters, table, children: 
     [key],
     `${key}: ${nameOf(model, route.query[key])}`,
   ]);
+  const { verb, role, happened } = route.query;
+  const common = [
+    [["verb"], `word: ${verb}`],
+    [["role"], `role: ${role}`],
+    [["happened"], `happened: ${happened}`],
+  ];
   return html`<${Title}>${title}<//>
-    <${Filters} route=${route} filters=${[...named, ...filters]} />
+    <${Filters} route=${route} filters=${[...named, ...tableFilters(model, route.query), ...common, ...filters]} />
     <div class="controls"><${Found} model=${model} ...${found} of=${of} file=${file} /><${Download} name="${route.view}.csv" rows=${table} /></div>
     <${Pages} route=${route} items=${found.rows}>${(rows) => html`<ol class="list">${rows.map((row) => html`<li>${item(row)}</li>`)}</ol>`}<//>
     <${Legend} />`;
@@ -40,11 +47,7 @@ function List({ model, route, title, found, of, file, filters, table, children: 
 
 export function Clauses({ model, route }) {
   const found = selectClauses(model, route.query);
-  const { verb, after } = route.query;
-  const filters = [
-    [["verb"], `word: ${verb}`],
-    [["after"], `next after: ${nameOf(model, after)}`],
-  ];
+  const filters = [[["after"], `next after: ${nameOf(model, route.query.after)}`]];
   const table = () => [HEADER, ...found.rows.map((clause) => cellsOf(model, clause))];
   return html`<${List} model=${model} route=${route} title="Events, in their sentences" found=${found} of="event" file="tables/events.parquet" filters=${filters} table=${table}>${(
     clause,
@@ -65,8 +68,8 @@ export function Rows({ model, route }) {
     const [slot, { text }] = [model.slotOf(row), documents[clauses.document[args.clause[row]]]];
     return [
       ...cellsOf(model, args.clause[row]),
-      slot.id,
-      slot.name,
+      slot?.id,
+      slot?.name,
       fillerOf(corpus, row),
       spaced(text.slice(args.start[row], args.end[row])),
     ];
@@ -75,5 +78,5 @@ export function Rows({ model, route }) {
   return html`<${List} model=${model} route=${route} title="Filled slots, in their sentences" found=${found} of="filled slot" file="tables/arguments.parquet" filters=${filters} table=${table}>${(
     row,
   ) =>
-    html`<${Sentence} model=${model} clause=${args.clause[row]} rows=${[row]} /><${Member} model=${model} member=${model.slotOf(row)} />`}<//>`;
+    html`<${Sentence} model=${model} clause=${args.clause[row]} rows=${[row]} />${model.slotOf(row) && html`<${Member} model=${model} member=${model.slotOf(row)} />`}`}<//>`;
 }

@@ -5,24 +5,29 @@ import { store, stored } from "../session.js";
 import { useEffect, useRef, useState } from "../vendor/hooks.js";
 import { number, several } from "../wording.js";
 import { About } from "./about.js";
+import { Crossing } from "./crossing.js";
 import { DocumentView } from "./document.js";
 import { Documents } from "./documents.js";
 import { Edits, EditsBar } from "./editing.js";
 import { EventView } from "./event.js";
 import { Frames } from "./flow.js";
 import { FrameView } from "./frame.js";
-import { Incidents } from "./incidents.js";
+import { KindView } from "./kind.js";
 import { Learning } from "./learning.js";
-import { Overview } from "./overview.js";
 import { html, Title } from "./parts.js";
+import { RoleList, RoleView } from "./roles.js";
 import { Clauses, Rows } from "./sentences.js";
 import { SlotView } from "./slot.js";
+import { TableView } from "./table.js";
 
 const VIEWS = new Map(
   Object.entries({
-    overview: Overview,
+    table: TableView,
+    cross: Crossing,
+    kind: KindView,
+    roles: RoleList,
+    role: RoleView,
     frames: Frames,
-    incidents: Incidents,
     documents: Documents,
     document: DocumentView,
     rows: Rows,
@@ -34,26 +39,27 @@ const VIEWS = new Map(
 );
 const MEMBERS = { frame: FrameView, event: EventView, slot: SlotView };
 const TABS = {
-  overview: "Overview",
-  frames: "Frames",
-  incidents: "Incidents",
+  table: "Table",
+  roles: "Roles",
   documents: "Documents",
+  frames: "Frames",
   about: "Help",
 };
+const UNDER = { document: "documents", role: "roles", kind: "table", cross: "table" };
 const TYPING_PAUSE = 120;
 
 export function Shell({ session }) {
   const { model, route, corpus } = session;
   const member = model.find(route.view.toUpperCase());
   const View = VIEWS.get(route.view) ?? MEMBERS[member?.type] ?? Missing;
-  const tab = member ? "frames" : route.view.replace(/^document$/, "documents");
+  const tab = member ? "frames" : (UNDER[route.view] ?? route.view);
   const skip = (event) => {
     event.preventDefault();
     document.querySelector("h1").focus();
   };
   return html`
     <header>
-      <a class="skip" href="#overview" onClick=${skip}>Skip to the content</a>
+      <a class="skip" href="#table" onClick=${skip}>Skip to the content</a>
       <b class="brand">ProFinder</b>
       <nav aria-label="Views">${Object.entries(TABS).map(
         ([view, text]) =>
@@ -72,7 +78,7 @@ function Missing({ model, route }) {
   const isDropped = model.corpus.byId.has(route.view.toUpperCase());
   return html`<${Title}>${isDropped ? `${route.view} was dropped` : "There is no such view"}<//>
     <p>${isDropped ? html`Your <a href="#edits">edits</a> dropped it.` : `This report has no \u201c${route.view}\u201d. The link may be for another report.`}
-    ${" "}Go to the <a href="#overview">overview</a>.</p>`;
+    ${" "}Go to the <a href="#table">table</a>.</p>`;
 }
 
 function SearchBox({ session }) {
@@ -86,7 +92,7 @@ function SearchBox({ session }) {
     timer.current = undefined;
     const { route } = session;
     const query = { search: input.current.value || undefined };
-    const isListed = route.view === "documents";
+    const isListed = ["documents", "table"].includes(route.view);
     session.go(isListed ? changed(route, query) : link("documents", query), {
       replace: isListed && "search" in route.query,
     });

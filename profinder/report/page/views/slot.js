@@ -11,10 +11,27 @@ import { Sentence, someOf } from "./text.js";
 
 const SAMPLE = 2000;
 
+const HAPPENED = { happened: "yes" };
+
+/** The fillers of what happened, the commonest first. */
 function fillers({ corpus }, rows, query) {
-  return ranked(corpus.args, rows, (row) => fillerOf(corpus, row))
+  return ranked(
+    corpus.args,
+    rows.filter((row) => corpus.args.happened[row]),
+    (row) => fillerOf(corpus, row),
+  )
     .sort(([a], [b]) => (a === RARER) - (b === RARER))
-    .map(([label, n]) => ({ label, n, to: link("rows", { ...query, filler: label }) }));
+    .map(([label, n]) => ({ label, n, to: link("rows", { ...query, ...HAPPENED, filler: label }) }));
+}
+
+export function FillerRanking({ model, rows, query, first = 15 }) {
+  const { args } = model.corpus;
+  const apart = total(
+    args,
+    rows.filter((row) => !args.happened[row]),
+  );
+  return html`<${Ranking} items=${fillers(model, rows, query)} first=${first} of="filler" />
+    ${apart > 0 && html`<p class="quiet apart">Left out: <${Count} n=${apart} to=${link("rows", { ...query, happened: "no" })} about="did not happen" /> that did not happen, or may not have.</p>`}`;
 }
 
 export function commonFillers(model, rows, query, most) {
@@ -64,7 +81,7 @@ export function Heading({ model, member, children }) {
 }
 
 export function SlotView({ session, model, route, member: slot }) {
-  const { args, words } = model.corpus;
+  const { args } = model.corpus;
   const byEvent = ranked(args, slot.rows, (row) => model.events[args.event[row]]);
   const [event, , rows] = byEvent.find(([candidate]) => candidate.id === route.query.event) ?? [
     undefined,
@@ -73,13 +90,13 @@ export function SlotView({ session, model, route, member: slot }) {
   ];
   const query = { slot: slot.id, event: event?.id };
   const count = total(args, rows);
-  const units = ranked(args, rows, (row) => words.unit[args.unit[row]]).filter(
-    ([unit, n]) => unit !== undefined && n > 1,
-  );
-  const values =
-    units.length > 0 &&
-    html`<${More} items=${units} first=${2} of="unit">${(shown) => shown.map(([unit, , some]) => html`<${Values} model=${model} unit=${unit} rows=${some} query=${query} />`)}<//>`;
-  const isOfValues = units.reduce((sum, [, n]) => sum + n, 0) > count / 3;
+  const values = html`<${Units} model=${model} rows=${rows} query=${query} />`;
+  const isOfValues =
+    total(
+      args,
+      rows.filter((row) => args.unit[row] >= 0),
+    ) >
+    count / 3;
   const events = byEvent.map(([event, n]) => ({
     label: html`<a href=${changed(route, { event: event.id })}>${event.name}</a>`,
     about: event.name,
@@ -94,13 +111,24 @@ export function SlotView({ session, model, route, member: slot }) {
     <div class="controls"><${Choice} label="Under the event" value=${event?.id ?? ""} choices=${[["", "Any"], ...byEvent.map(([event]) => [event.id, event.name])]} onChange=${(id) => session.go(changed(route, { event: id || undefined }))} /></div>
     ${isOfValues && values}
     <div class="halves">
-      <section class="fillers"><h2>Who or what fills it</h2><${Ranking} items=${fillers(model, rows, query)} first=${15} of="filler" /></section>
+      <section class="fillers"><h2>Who or what fills it</h2><${FillerRanking} model=${model} rows=${rows} query=${query} /></section>
       <section><h2>Its events</h2><${Ranking} items=${events} first=${15} of="event" /></section>
     </div>
     ${!isOfValues && values}
     <section><h2>Examples</h2>${examples.map((row) => html`<${Sentence} model=${model} clause=${args.clause[row]} rows=${[row]} />`)}</section>
     <${Fold} summary="Seeds to copy into a guidance file">${() => html`<p><code>${slot.seeds.join(", ")}</code></p>`}<//>
   </div>`;
+}
+
+/** A histogram for each unit that the fillers of what happened have. */
+export function Units({ model, rows, query }) {
+  const { args, words } = model.corpus;
+  const units = ranked(
+    args,
+    rows.filter((row) => args.happened[row]),
+    (row) => words.unit[args.unit[row]],
+  ).filter(([unit, n]) => unit !== undefined && n > 1);
+  return html`<${More} items=${units} first=${2} of="unit">${(shown) => shown.map(([unit, , some]) => html`<${Values} model=${model} unit=${unit} rows=${some} query=${{ ...query, ...HAPPENED }} />`)}<//>`;
 }
 
 function Values({ model, unit, rows, query }) {
@@ -118,6 +146,6 @@ function Values({ model, unit, rows, query }) {
     to: link("rows", { ...query, unit, from, below }),
   }));
   return html`<section><h2>${unitName(unit)}</h2><${Histogram} items=${items} />
-    <p class="quiet">A range of numbers stops short of its upper end.${digits && ` Numbers are rounded down to ${number(digits)} digits.`}</p>
+    ${digits && html`<p class="quiet">Numbers are rounded down to ${number(digits)} digits.</p>`}
   </section>`;
 }

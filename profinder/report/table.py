@@ -1,0 +1,179 @@
+"""The table that the report opens on, as `train` or `fill` made it, with the user's own columns after it."""
+
+import json
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+import polars as pl
+
+from profinder.readers.table import plain
+from profinder.readers.tabulation import writable
+from profinder.table.incidents import Incident, IncidentTable
+from profinder.text.english.values import convert, read_value, resolve_date
+from profinder.text.tabulation import date_order
+
+Scale = Literal["category", "count", "number", "date", "time"]
+WRITTEN = "date written"
+MOST_OWN, LONGEST_OWN = 60, 200
+"""The most of the user's columns that the table has, and the length of the longest value in one."""
+_TYPED_SHARE, _TRIED = 0.8, 200  # A user's column is of dates or numbers if this share of so many cells is.
+_SCALES: dict[str, Scale] = {
+    "count": "count",
+    "measure": "number",
+    "ages": "number",
+    "date": "date",
+    "time": "time",
+}
+LINES = pl.Schema({
+    "document": pl.Int64(), "doc_id": pl.String(), "cells": pl.List(pl.String),
+    "spans": pl.List(pl.List(pl.Int64)), "guessed": pl.List(pl.Int64),
+})  # fmt: skip
+
+
+class Heading(NamedTuple):
+    """A column. With no `scale`, its cells decide.
+
+    Attributes:
+        id: What an edit calls it, if it can be renamed.
+        separator: What stands between the values of a cell that may have several.
+        quality: For a column of `fill`, its line of `quality.csv`.
+    """
+
+    title: str
+    scale: Scale | None = None
+    id: str | None = None
+    separator: str | None = None
+    quality: Mapping[str, Any] | None = None
+    is_own: bool = False
+
+
+class Line(NamedTuple):
+    """A row. Its first cell is the kind.
+
+    Attributes:
+        spans: For each value, its column's place, its start and end, and for a guess its percent.
+        guessed: The places of the columns in which it has a guess.
+    """
+
+    document: int
+    cells: Sequence[object]
+    spans: Sequence[Sequence[int]] = ()
+    guessed: Sequence[int] = ()
+
+
+def headings_of(table: IncidentTable) -> list[Heading]:
+    induced = (
+        Heading(
+            column.title,
+            _SCALES.get(column.type, "category"),
+            id,
+            "; " if column.type in ("words", "ages") else None,
+        )
+        for id, column in zip(table.ids, table.columns, strict=True)
+    )
+    return [Heading("kind", "category"), *induced]
+
+
+def lines_of(table: IncidentTable, incidents: Iterable[Incident]) -> list[Line]:
+    place = {title: at for at, title in enumerate(table.header[2:])}
+    return [
+        Line(one.document, one.cells[2:-1], [(place[e.column], e.start, e.end) for e in one.evidence])
+        for one in incidents
+    ]
+
+
+def own_headings(names: Iterable[str], taken: Sequence[Heading]) -> list[Heading]:
+    titles = {"doc_id", *(heading.title for heading in taken)}
+    return [Heading(writable(f"metadata.{name}" if name in titles else name), is_own=True) for name in names]
+
+
+def tabulated(lines: Sequence[Line], documents: pl.DataFrame, own: Sequence[str]) -> pl.DataFrame:
+    """The lines of these documents as text, each with the `own` columns and then the document's date."""
+    after = {
+        number: (doc_id, [*map(json.loads(metadata).get, own), date])
+        for number, doc_id, metadata, date in documents["document", "doc_id", "metadata", "date"].iter_rows()
+    }
+    rows = [
+        (
+            number,
+            after[number][0],
+            [shown(cell) for cell in (*cells, *after[number][1])],
+            list(map(list, spans)),
+            list(guessed),
+        )
+        for number, cells, spans, guessed in lines
+        if number in after
+    ]
+    return pl.DataFrame(rows, LINES, orient="row")
+
+
+def shown(value: object) -> str:
+    """A cell as text."""
+    if isinstance(value := plain(value), list):
+        return "; ".join(map(shown, value))
+    if value is None:
+        return ""
+    return writable(json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else str(value)).strip()
+
+
+def packed_columns(lines: pl.DataFrame, headings: Sequence[Heading]) -> list[dict[str, Any]]:
+    """Each column with its different `values`, each row's place among them, and their `keys` on its scale."""
+    columns = []
+    for at, heading in enumerate(headings):
+        cells = lines["cells"].list.get(at)
+        values = cells.unique(maintain_order=True).to_list()
+        if heading.is_own and not any(values):
+            continue
+        scale = heading.scale or _scale(
+            [cell for cell in cells.gather_every(1 + len(cells) // _TRIED) if cell]
+        )
+        parts = [value.split(heading.separator) if heading.separator else [value] for value in values]
+        columns.append(
+            heading._asdict()
+            | {"scale": scale, "values": values, "codes": cells.cast(pl.Enum(values)).to_physical().to_list()}
+            | {"place": at, "keys": None if scale == "category" else _keys(parts, scale)}
+        )
+    return columns
+
+
+def _scale(cells: Sequence[str]) -> Scale:
+    are_codes = any(re.match(r"0\d+$", cell) for cell in cells)
+    scales: tuple[Scale, ...] = ("number", "time", "date")
+    fits = (s for s in scales if sum(map(bool, _keys([[c] for c in cells], s))) >= _TYPED_SHARE * len(cells))
+    return next(fits, "category") if cells and not are_codes else "category"
+
+
+def _keys(cells: Sequence[Sequence[str]], scale: Scale) -> list[list[float]]:
+    """Each cell's values as numbers: in the commonest unit, in hours, or in months since the year 0."""
+    texts = {text for cell in cells for text in cell if text}
+    if scale == "date":
+        order = date_order(texts)
+        found = {
+            text: _months(resolve_date(re.sub(r"[T ]\d\d?:\d\d.*", "", text), order=order)) for text in texts
+        }
+    elif scale == "time":
+        clocks = {text: value.time for text in texts if (value := read_value(text)) and value.time}
+        found = {text: int(clock[:2]) + int(clock[3:5]) / 60 for text, clock in clocks.items()}
+    else:
+        amounts = {text: amount for text in texts if (amount := _amount(text))}
+        [(usual, _)] = Counter(unit for _, unit in sorted(amounts.values()) if unit).most_common(1) or [
+            ("", 0)
+        ]
+        found = {text: convert(n, unit, usual) if unit else n for text, (n, unit) in amounts.items()}
+    return [[key for text in cell if (key := found.get(text)) is not None] for cell in cells]
+
+
+def _amount(text: str) -> tuple[float, str] | None:
+    if re.fullmatch(r"-?\d+(\.\d+)?(e[-+]?\d+)?", text):
+        return (float(text), "") if math.isfinite(float(text)) else None
+    value = read_value(text)
+    return (value.number, value.unit or "") if value and value.number is not None else None
+
+
+def _months(iso: str | None) -> float | None:
+    """A day is a 32nd of its month, which a float holds exactly."""
+    parts = re.match(r"(\d{4})-(\d\d)(?:-(\d\d))?", iso or "")
+    return 12 * int(parts[1]) + int(parts[2]) - 1 + (int(parts[3] or 1) - 1) / 32 if parts else None
