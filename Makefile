@@ -86,9 +86,12 @@ $(TENSORS): | install
 bench: tensors
 	$(PIP) --editable ".[bench]"
 	$(BIN)/python -m experiments.bench
+	$(BIN)/python -m experiments.whole_job
 
 # Runs in the host's own Python, which needs no spaCy or Hydra. Bring along what `make tensors` wrote.
+# The encoder and the readers are checked too, if all of ProFinder is installed there.
 test-gpu:
 	$(PYTHON) -m experiments.gpu_check
 	$(PYTHON) -m pytest tests/model tests/learning -k "cuda or gpu_readiness"
 	$(PYTHON) -m experiments.bench --device cuda
+	! $(PYTHON) -c "import profinder.estimator" 2>/dev/null || $(PYTHON) -m pytest tests/test_devices.py

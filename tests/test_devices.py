@@ -5,8 +5,12 @@ import pytest
 import torch
 
 from profinder import ProFinder, estimator, sample_texts
+from profinder.features.encoder import embed
+from profinder.features.hub import Pretrained
+from profinder.filling import readers
 from profinder.model import backends, inference
 from profinder.readers.files import SAMPLE
+from profinder.settings.model import EncoderSettings, ReaderSettings
 
 from fake_device import CARD, PretendCard
 
@@ -67,3 +71,20 @@ def test_columns_are_learned_and_filled(on_card):
     sheet = pd.read_csv(SAMPLE.with_name("accidents.csv"))
     filled = on_card().fill(sheet, ["Age", "Town", "Injured", "Cause"])
     assert filled.count().sum() > 1.4 * sheet.count().sum()
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="It needs a GPU")
+def test_the_encoder_and_the_readers_agree_with_the_cpu_on_cuda():
+    texts, cards = sample_texts()[:8], (torch.device("cpu"), torch.device("cuda"))
+    spans, yes_no = (
+        Pretrained.pinned(name, None, "reader") for name in (ReaderSettings.name, ReaderSettings.yes_no)
+    )
+    vectors = [embed(texts, EncoderSettings(), device) for device in cards]
+    torch.testing.assert_close(*vectors, atol=0.02, rtol=0)
+    best = [
+        [found[0][:2] for found in readers._read_spans(spans, "What happened?", texts, device)]
+        for device in cards
+    ]
+    assert sum(ours == theirs for ours, theirs in zip(*best, strict=True)) >= 7
+    odds = [readers._read_yes_no(yes_no, "Was anyone hurt?", texts, device) for device in cards]
+    assert odds[1] == pytest.approx(odds[0], abs=0.3)

@@ -79,6 +79,8 @@ def run(job: Job) -> float | None:
         config = CONFIGS[job.command].from_tree(upgrade_config(job.tree))
     if isinstance(config, ExtractConfig | EvaluateConfig):
         config.check_complete()
+    if (path := job.tree.get("data", {}).get("path")) and not Path(path).expanduser().exists():
+        raise ProFinderError(f"There is no file or folder {path}.")
     score: float | None = import_module(f"profinder.cli.{job.command}_job").run(job, config)
     return score
 

@@ -74,13 +74,16 @@ def train(
         parsed = pipeline.parse(documents, parser, size, shared=True)
     checkpoints = run.folder.checkpoint, run.job.tree
     fit = pipeline.train(parsed, options, checkpoints=checkpoints, on_step=run.tracker.step, clock=clock)
-    with clock("extract"):
+    with clock("assign"):
         if held_out is None:
             parsed, batches = fit.exclusions.mark(parsed), fit.batches
         else:
             parsed, batches = pipeline.parse(held_out, parser, size, shared=True), ()
         assigned = Partitions(pipeline.assign(fit.trained, parsed.partitions, config.model.backend, batches))
-        trained = pipeline.with_columns(pipeline.name(fit.trained, assigned, namer), parsed, assigned)
+        trained = pipeline.name(fit.trained, assigned, namer)
+    with clock("columns"):
+        trained = pipeline.with_columns(trained, parsed, assigned)
+    with clock("write"):
         table = pipeline.tabulate(trained, assigned, config.output)
         sizes = pipeline.write(staging, trained, parsed, table, title, config.output)
         if run.is_leader:

@@ -26,7 +26,7 @@ EVENT_CONTEXT, ARGUMENT_CONTEXT = "event_context", "argument_context"
 Marked = tuple[str, Mapping[Any, Span]]
 """A text, and some of its words with their sentences. A word is its start, or its span."""
 
-_DOCUMENTS_AT_ONCE = 100
+_DOCUMENTS_AT_ONCE = 250
 _OPENING = 1000  # In characters.
 
 
@@ -139,20 +139,47 @@ def _cached(
 ) -> Iterator[Float[Tensor, "word hidden"]]:
     settings = pinned(settings)
     identity = Pretrained(str(settings.name), settings.revision).identity
-    cache = Cache("vectors", *identity, settings.layer, compress=False)
+    cache = Cache("vectors", *identity, settings.layer, "by text", compress=False)
+    new = [document for document in documents if document[1] and _key(document) not in cache]
+    with progress("Encoding", len(new)) as advance:
+        for start in range(0, len(new), _DOCUMENTS_AT_ONCE):
+            advance(len(_completed(new[start : start + _DOCUMENTS_AT_ONCE], cache, settings, device)))
+    for start in range(0, len(documents), _DOCUMENTS_AT_ONCE):
+        yield from _completed(documents[start : start + _DOCUMENTS_AT_ONCE], cache, settings, device)
 
-    def encoded(group: Sequence[Marked]) -> list[bytes]:
-        return [save({"vectors": vectors.clone()}) for vectors in _encode(group, settings, device)]
 
-    missing = [document for document in documents if repr(document) not in cache]
-    with progress("Encoding", len(missing)) as advance:
-        for start in range(0, len(missing), _DOCUMENTS_AT_ONCE):
-            group = missing[start : start + _DOCUMENTS_AT_ONCE]
-            for document, content in zip(group, encoded(group), strict=True):
-                cache.put(repr(document), content)
-            advance(len(group))
-    for document in documents:
-        yield load(cache.get(repr(document), lambda: encoded([document])[0]))["vectors"]  # noqa: B023
+def _completed(
+    documents: Sequence[Marked], cache: Cache, settings: EncoderSettings, device: torch.device
+) -> list[Float[Tensor, "word hidden"]]:
+    """The documents' vectors. The cache has a text's words so far, so no sentence is encoded twice."""
+    stored = [load(content) if (content := cache.find(_key(document))) else {} for document in documents]
+    rows = [{tuple(word): at for at, word in enumerate(s["words"].tolist())} if s else {} for s in stored]
+    wanted = [{word: _place(word, sentence) for word, sentence in words.items()} for _, words in documents]
+    lacking = {
+        at: (text, missing)
+        for at, (text, words) in enumerate(documents)
+        if (missing := {w: s for w, s in words.items() if wanted[at][w] not in rows[at]}) or not stored[at]
+    }
+    encoded = _encode(list(lacking.values()), settings, device) if lacking else []
+    for (at, (_, words)), vectors in zip(lacking.items(), encoded, strict=True):
+        rows[at] |= {wanted[at][word]: row for row, word in enumerate(words, len(rows[at]))}
+        joined = torch.cat([stored[at].get("vectors", vectors[:0]), vectors])
+        stored[at] = {"words": torch.tensor(list(rows[at]), dtype=torch.int32), "vectors": joined}
+        cache.put(_key(documents[at]), save(stored[at]))
+    return [
+        of_text["vectors"][[row[place] for place in places.values()]]
+        for of_text, row, places in zip(stored, rows, wanted, strict=True)
+    ]
+
+
+def _key(document: Marked) -> str:
+    """Heads, which are marked by their starts, are kept apart from the many more words that `fill` marks."""
+    text, words = document
+    return f"{isinstance(next(iter(words), 0), int)} {text}"
+
+
+def _place(word: int | Span, sentence: Span) -> tuple[int, ...]:
+    return (word, *sentence) if isinstance(word, int) else (*word, *sentence)
 
 
 def _words(partition: Partition) -> list[dict[int, Span]]:

@@ -16,10 +16,9 @@ from profinder.filling.documents import DocumentFeatures
 from profinder.filling.matrices import FeatureRows
 from profinder.settings.model import EncoderSettings
 from profinder.store.tables import Partition
-from profinder.table.facts import facts_of
+from profinder.table.facts import facts_of, values_in
 from profinder.text.clause import CIRCUMSTANCE, Span
 from profinder.text.english.tokens import ZERO_WORDS, Token, overlapping, shape, tokenise
-from profinder.text.english.values import find_values
 
 Row = dict[str, Any]
 _WINDOW = 4
@@ -74,7 +73,7 @@ class _FeatureExtractor:
         tokens, candidates, row = self._tokens, self._candidates, self.row
         phrases, enclosing = self._phrases()
         of_clauses, topics = self._clause_features(enclosing)
-        values = [(value, overlapping(tokens, value.start, value.end)) for value in find_values(row["text"])]
+        values = [(value, overlapping(tokens, value.start, value.end)) for value in values_in(row["text"])]
         for value, run in values:
             for at in run:
                 of_clauses[at] += [f"value {value.kind}", f"value {value.kind} {value.unit}"]

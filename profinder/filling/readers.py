@@ -11,7 +11,7 @@ from torch import Tensor
 
 from profinder.features.encoder import PIECES_AT_ONCE, batches
 from profinder.features.hub import Pretrained, loading, unusable
-from profinder.model.device import half_precision
+from profinder.model.device import fast_dtype
 from profinder.model.memory import in_halves
 from profinder.store.cache import Cache
 from profinder.text.english.questions import yes_no_prompt
@@ -64,14 +64,13 @@ def _load(reader: Pretrained, sort: str, device: torch.device) -> tuple[Any, Any
     with loading(reader.name, "reader"):
         import transformers
 
-        dtype = torch.bfloat16 if half_precision(device)._enabled else torch.float32
-        model = getattr(transformers, sort).from_pretrained(reader.name, revision=reader.revision).to(dtype)
+        model = getattr(transformers, sort).from_pretrained(reader.name, revision=reader.revision)
         tokenizer = transformers.AutoTokenizer.from_pretrained(reader.name, revision=reader.revision)
     if sort.endswith("Answering") and not any(
         "Answering" in name for name in model.config.architectures or ()
     ):
         raise unusable(reader.name, "reader", "it was not trained to answer questions")
-    return tokenizer, model.eval().to(device)
+    return tokenizer, model.eval().to(device, fast_dtype(device))
 
 
 def _run(

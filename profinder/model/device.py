@@ -39,10 +39,15 @@ def reproducible() -> Iterator[None]:
         torch.use_deterministic_algorithms(False)
 
 
-def half_precision(device: torch.device) -> torch.autocast:
-    """Multiply matrices in bfloat16 where the hardware has it. Emulating it would be slower than float32."""
+def fast_dtype(device: torch.device) -> torch.dtype:
+    """bfloat16 where the hardware has it. Emulating it would be slower than float32."""
     if device.type == "cuda":
         is_native = torch.cuda.get_device_capability(device) >= (8, 0)
     else:
         is_native = torch.cpu._is_avx512_bf16_supported()
-    return torch.autocast(device.type, torch.bfloat16, enabled=is_native)
+    return torch.bfloat16 if is_native else torch.float32
+
+
+def half_precision(device: torch.device) -> torch.autocast:
+    """Multiply matrices in `fast_dtype`, and do all else in float32."""
+    return torch.autocast(device.type, torch.bfloat16, enabled=fast_dtype(device) == torch.bfloat16)

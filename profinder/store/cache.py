@@ -61,13 +61,18 @@ class Cache:
     def put(self, key: str, value: bytes) -> None:
         write_bytes(self.path(key), zlib.compress(value, self._level))
 
-    def get(self, key: str, make: Callable[[], bytes]) -> bytes:
-        """The value under `key`. One that is missing, or fails its checksum, is made and kept."""
+    def find(self, key: str) -> bytes | None:
+        """The value under `key`, unless it is missing or fails its checksum."""
         try:
             return zlib.decompress(self.path(key).read_bytes())
         except (FileNotFoundError, zlib.error):
+            return None
+
+    def get(self, key: str, make: Callable[[], bytes]) -> bytes:
+        """The value under `key`. One that isn't found is made and kept."""
+        if (value := self.find(key)) is None:
             self.put(key, value := make())
-            return value
+        return value
 
     def get_many(self, keys: Sequence[str], make: Callable[[Sequence[str]], Sequence[bytes]]) -> list[bytes]:
         """The value under each key. Those that are missing are made together."""

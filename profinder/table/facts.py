@@ -15,6 +15,7 @@ A fact's `source` says what sort of fact it is, and a column takes the facts of 
 | `role:fall>prep_from:what`, `slot:F1.S3` | The thing (or `who`) in that caseframe; the entity in that slot |
 """
 
+import functools
 from collections import Counter
 from collections.abc import Iterator
 
@@ -24,7 +25,7 @@ from profinder.store.tables import Partition, row_numbers
 from profinder.table.rows import PHRASE
 from profinder.table.templates import MARK
 from profinder.text.english import grammar, taxonomy
-from profinder.text.english.values import find_values, resolve_date
+from profinder.text.english.values import Value, find_values, resolve_date
 from profinder.text.tabulation import date_order
 from profinder.trained.assignments import IS_CONTENT
 
@@ -83,9 +84,15 @@ def _facts(table: pl.DataFrame, source: str | pl.Expr, **fields: str | int | pl.
     return table.select("document", "start", "end", source=source, **fields)
 
 
+@functools.lru_cache(maxsize=2048)
+def values_in(text: str) -> list[Value]:
+    """A text's values. A run reads the same texts to choose its columns, and again to fill them."""
+    return find_values(text)
+
+
 def _values(documents: pl.DataFrame) -> pl.DataFrame:
     """The values in the texts, whether or not the parser made arguments of them."""
-    found = [find_values(text) for text in documents["text"]]
+    found = list(map(values_in, documents["text"]))
     orders = [date_order(value.text for value in values if value.kind == "date") for values in found]
     shown = Counter(filter(None, orders))  # If several texts show one order, and none the other, all have it.
     usual = next(iter(shown)) if len(shown) == 1 and shown.total() >= _LEAST_SHOWN else None

@@ -1,6 +1,8 @@
 """Parses documents on every core. The cache holds each on its own, so an edit costs only itself."""
 
 import functools
+import gc
+import multiprocessing
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
@@ -100,6 +102,8 @@ class Parser:
         return with_analyses(documents, analyses)
 
     def _keep(self, texts: Sequence[str]) -> int:
+        if multiprocessing.parent_process():  # A worker's collector would keep rescanning the parses.
+            gc.set_threshold(200_000)
         for text, analysis in zip(texts, self._analyses(texts), strict=True):
             self.cache.put(text, analysis)
         return len(texts)

@@ -9,7 +9,8 @@ import transformers
 
 from profinder import ProFinder, ProFinderError, sample_texts
 from profinder.features import contextual
-from profinder.features.encoder import Sentence, _commit, _load, encode, pinned
+from profinder.features.encoder import Sentence, _load, encode, pinned
+from profinder.features.hub import _commit
 from profinder.settings.model import EncoderSettings
 
 from samples import TEXTS
@@ -150,3 +151,19 @@ def test_an_encoder_that_changes_on_its_hub_is_pinned(encoder, tmp_path, monkeyp
 
 def test_a_saved_model_keeps_its_encoders_commit(saved):
     assert len(ProFinder.load(saved)._trained.featuriser.encoder.revision) == 40
+
+
+def test_no_sentence_is_encoded_twice(encoder, monkeypatch):
+    from profinder.features import contextual
+
+    asked, text = [], "The roof fell. The crew left."
+    monkeypatch.setattr(
+        contextual, "encode", lambda found, *more: asked.extend(s.text for s in found) or encode(found, *more)
+    )
+    settings, first, second = EncoderSettings(encoder, layer=2), {9: (0, 14)}, {24: (15, 29)}
+    one, both, again = (
+        next(contextual.word_vectors([(text, words)], settings, torch.device("cpu")))
+        for words in (first, second | first, second)
+    )
+    assert asked == ["The roof fell.", "The crew left."]
+    assert torch.equal(both, torch.cat([again, one]))

@@ -199,6 +199,7 @@ def test_a_document_has_a_row_for_every_event_with_all_its_arguments(visit, whol
     for verb in ("not don", "slip", "break"):  # One "he" is the subject of the last two.
         assert rows[verb].locator("[data-label=Who]").inner_text().startswith("John Smith")
     assert "background" in rows["say"].inner_text()
+    page.click("text=About this document")
     assert page.locator(".metadata dd").last.inner_text().endswith("word finis")
     page.uncheck("text=Background events")
     assert "say" not in page.locator(".verb").all_inner_texts()
@@ -251,16 +252,17 @@ def test_the_tables_counts_and_its_download_are_those_of_its_file(visit, run):
     pd.testing.assert_frame_equal(saved, rows[saved.columns])
     checked = set()
     for address, n in counts(page, ["#table", "#kind=K1", "#cross&down=kind&across=Region"]).items():
-        view, *filters = (unquote(part).partition("=")[::2] for part in address.split("&"))
+        view, *filters = (tuple(map(unquote, part.partition("=")[::2])) for part in address.split("&"))
         if view[0] == "#table":
             assert n == sum(
-                all(allows(row[key[3:]], value) for key, value in filters) for row in rows.to_dict("records")
+                all(allows(row[key[3:]].removeprefix("'"), value, key) for key, value in filters)
+                for row in rows.to_dict("records")
             ), address
             checked |= {key for key, _ in filters}
     assert checked >= {f"is.{title}" for title in ("kind", "place", "events", "Region", "Cost")}
 
 
-def allows(cell, wanted):
+def allows(cell, wanted, key):
     """What a filter should mean, worked out apart from the page."""
     if "~" not in wanted:
         return (
@@ -271,7 +273,7 @@ def allows(cell, wanted):
     low, high = map(float, wanted.split("~"))
     sizes = {"five": "5", "12 feet": "12", "2 metres": "6.56"}
     parts = [sizes.get(part, part) for part in cell.split("; ") if part and part[0] != "X"]
-    if low > 20_000:
+    if key in ("is.date", "is.Day", "is.Seen"):
         return any(low <= 12 * day.year + day.month - 1 < high for day in map(pd.Timestamp, parts))
     return any(low <= float(part.replace(":", ".")) < high for part in parts)
 
@@ -282,7 +284,7 @@ def test_filters_combine_and_respect_types(visit, whole):
         visit(whole, "#table&show=Sex%0AHeight%0ASeen"),
     )
     page.click("summary:text-is('Sex')")
-    page.get_by_label("male", exact=True).check()
+    page.get_by_label("male", exact=True).first.check()
     assert found(page) == (rows.Sex == "male").sum()
     assert page.evaluate("document.activeElement.type") == "checkbox"
     height = page.locator("aside details details", has=page.locator("> summary:text-is('Height')"))
@@ -298,12 +300,12 @@ def test_filters_combine_and_respect_types(visit, whole):
 
 
 def test_a_cell_opens_its_sentence(visit, whole):
-    evidence = table((whole / "incident_evidence.csv").read_bytes()).query("doc_id == 'ear'").iloc[0]
-    page = visit(whole, "#table&search=shard")
-    page.click(f"td[data-label='{evidence.column}'] button")
+    evidence = table((whole / "incident_evidence.csv").read_bytes()).query("doc_id == '0'").iloc[0]
+    page = visit(whole)
+    page.locator("tbody tr").first.locator(f"td[data-label='{evidence.column}'] button").click()
     assert evidence.sentence in page.inner_text(".opened")
     page.click("text=Read it all")
-    assert page.inner_text(".text mark.match") == REPORTED["ear"][int(evidence.start) : int(evidence.end)]
+    assert page.inner_text(".text mark.match") == sample_texts()[0][int(evidence.start) : int(evidence.end)]
 
 
 def test_the_way_back_from_a_document_keeps_the_place_in_the_table(visit, whole):
@@ -383,6 +385,7 @@ def test_fill_has_the_same_report_with_quality_and_guesses(visit, filled):
 
 
 def rename(page, address, name):
+    go(page, "#about")
     go(page, address)
     page.locator("summary", has_text="Rename").first.click()
     page.locator("input[name=given]").first.fill(name)
