@@ -15,9 +15,9 @@ usage: profinder COMMAND [KEY=VALUE ...]
 commands:
   train      find the frames in a corpus, and write a model, tables and a report
   extract    apply a saved model to new text
-  fill       fill in a sheet's columns from a few typed rows
+  fill       fill in a sheet's columns from their questions and any typed cells
   edit       merge, drop or rename a saved model's frames and slots, or undo that
-  rename     give names to a saved model's frames, events and slots
+  rename     give names to a saved model's frames, events, slots, kinds and columns
   evaluate   score against a coded sheet or an annotated corpus of your own
   framenet   train a FrameNet role tagger, which can name events and slots for you
   semframe   build classes of verbs from WordNet and a dictionary
