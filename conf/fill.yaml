@@ -14,6 +14,6 @@ hydra:
         profinder fill 'columns=[Age,Town,Injured,Cause]'                 (on the sample sheet)
         profinder fill data.path=accidents.xlsx 'columns=[Age,City]' hydra.run.dir=filled
         profinder fill data.path=accidents.xlsx codebook=codebook.yaml
-        profinder fill data.path=june.xlsx model=filled/model                          (with the columns that it learned)
+        profinder fill data.path=june.xlsx model=filled/model             (with the columns that it learned)
 
       ${hydra.help.footer}

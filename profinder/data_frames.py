@@ -10,9 +10,8 @@ import polars as pl
 
 from profinder.errors import ProFinderError
 from profinder.filling.result import FillResult
-from profinder.filling.statuses import CHECKED, GUESSES
 from profinder.readers.sheet import Sheet
-from profinder.readers.table import Table
+from profinder.readers.table import GUESSES, Table
 from profinder.settings.jobs import DataSettings
 from profinder.store.cache import digest
 from profinder.store.tables import Partition
@@ -54,7 +53,7 @@ def sheet(table: pd.DataFrame, wanted: Sequence[str], text_column: str | None) -
         for key, (label, *cells) in zip(_keys(table), table.itertuples(name=None), strict=True)
     ]
     options = DataSettings(text_column=None if text_column is None else str(text_column), id_column=_LABEL)
-    found = Sheet.of(Table(lambda: rows), "The data frame", options, [*wanted, _LABEL, CHECKED, GUESSES])
+    found = Sheet.of(Table(lambda: rows), "The data frame", options, [*wanted, _LABEL])
     return replace(found, names=[*names, GUESSES] if recorded else names)
 
 

@@ -13,7 +13,6 @@ from profinder.errors import ProFinderError, ProFinderWarning
 from profinder.features.encoder import pinned
 from profinder.filling.filler import NO_READER, Filler
 from profinder.filling.job import Plan, fill
-from profinder.filling.statuses import CHECKED, GUESSES
 from profinder.model.device import resolve_device
 from profinder.readers.codebook import read_codebook
 from profinder.readers.files import SAMPLE_SHEET
@@ -42,7 +41,7 @@ def run(job: Job, config: FillConfig) -> None:
     if source.resolve() in ((job.folder / name).resolve() for name in FILES):
         raise ProFinderError(f"This run would replace its own input, {source}. Choose another hydra.run.dir.")
     codebook = read_codebook(config.codebook) if config.codebook else {}
-    sheet = Sheet.read(source, config.data, [*(config.names or codebook or saved), CHECKED, GUESSES])
+    sheet = Sheet.read(source, config.data, list(config.names or codebook or saved))
     reader = config.reader if config.encoder.name else NO_READER
     plan = Plan.of(sheet, config.names, codebook, saved, has_reader=bool(reader.name))
     workbook = UserWorkbook(sheet)

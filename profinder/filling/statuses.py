@@ -15,11 +15,10 @@ from typing import Literal, NamedTuple
 from profinder.errors import ProFinderError
 from profinder.filling.cells import as_text
 from profinder.readers.sheet import Sheet
-from profinder.readers.table import fold
+from profinder.readers.table import CHECKED, GUESSES, fold
 from profinder.text.english.questions import NO, PLACEHOLDER
 from profinder.text.english.values import read_value, resolve_date
 
-CHECKED, GUESSES = "ProFinder checked", "ProFinder guesses"
 Status = Literal["typed", "checked", "guessed", "not stated"]
 Record = dict[str, str | None]
 _GAP = 6  # A run of typed rows ends at a gap of this many times their mean distance.

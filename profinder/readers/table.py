@@ -9,6 +9,8 @@ from typing import NamedTuple
 from profinder.errors import ProFinderError
 
 Record = Mapping[str, object]
+CHECKED, GUESSES = "ProFinder checked", "ProFinder guesses"
+"""The columns that `fill` adds to a sheet. See `filling/statuses.py`."""
 _PROSE_WORDS, _MAX_DEPTH = 5, 50
 
 

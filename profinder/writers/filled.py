@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from profinder.filling.result import NOT_MEASURED, Estimate, FillResult
-from profinder.filling.statuses import CHECKED, GUESSES
 from profinder.readers.sheet import Sheet
+from profinder.readers.table import CHECKED, GUESSES
 from profinder.report.html import Report
 from profinder.report.table import Heading, Line, Scale
 from profinder.report.terminal import printable

@@ -19,9 +19,8 @@ from openpyxl.utils import get_column_letter
 from openpyxl.utils.datetime import to_excel
 
 from profinder.filling.result import Evidence, FillResult
-from profinder.filling.statuses import GUESSES
 from profinder.readers.sheet import Sheet
-from profinder.readers.table import Layout, fold, plain
+from profinder.readers.table import GUESSES, Layout, fold, plain
 from profinder.readers.tabulation import writable
 
 _AUTHOR, _GUESS_COLOUR, _DOUBT_COLOUR = "ProFinder", "FF1F4E9E", "FFFFE699"

@@ -11,8 +11,8 @@ import pytest
 import xlsxwriter
 
 from profinder import ProFinderError, ProFinderWarning
-from profinder.filling.statuses import CHECKED
-from profinder.readers.files import SAMPLE_SHEET
+from profinder.readers.files import SAMPLE_SHEET, read_corpus
+from profinder.readers.table import CHECKED
 
 from samples import job
 
@@ -103,6 +103,10 @@ def test_only_corrected_and_checked_cells_become_examples(first, saved, tmp_path
 def test_a_csv_file_keeps_its_guesses_apart_when_it_is_saved_again(first, saved, tmp_path):
     pd.read_csv(first[0] / "out/filled.csv").to_csv(tmp_path / "again.csv", sep=";", index=False)
     pd.testing.assert_frame_equal(fill(saved, tmp_path / "again.csv", tmp_path / "out"), first[1])
+
+
+def test_a_filled_sheet_can_be_read_as_a_corpus(first):
+    assert [document.text for document in read_corpus(first[0] / "out/filled.xlsx")] == SHEET.Report.tolist()
 
 
 def test_a_data_frame_keeps_its_guesses_apart(fitted):

@@ -5,8 +5,9 @@ import json
 import pytest
 
 from profinder import ProFinderError
-from profinder.filling.statuses import CHECKED, GUESSES, Statuses
+from profinder.filling.statuses import Statuses
 from profinder.readers.sheet import Sheet
+from profinder.readers.table import CHECKED, GUESSES
 
 
 def known(size=200, **columns):
