@@ -63,8 +63,14 @@ test("every number falls in one of a few bars", () => {
       );
   }
   assert.deepEqual(
-    bins([2020 * 12, 2023 * 12 + 5], MONTH).map((bin) => bin.label),
-    ["2020", "2021", "2022", "2023"],
+    bins([0, 0, 1, 1, 2, 40], "")
+      .slice(0, 3)
+      .map((bin) => bin.label),
+    ["0", "1", "2 to under 5"],
+  );
+  assert.deepEqual(
+    bins([2020 * 12, 2025 * 12 + 5], MONTH).map((bin) => bin.label),
+    ["2020", "2021", "2022", "2023", "2024", "2025"],
   );
 });
 

@@ -2,7 +2,7 @@
 
 export const MONTH = "(month)";
 export const AGE = "(age)";
-const MOST = 12;
+const [MOST, MOST_PERIODS] = [12, 18];
 
 const exact = (number) => Number(number.toPrecision(12));
 const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 6 });
@@ -32,11 +32,11 @@ export function bins(numbers, unit) {
   const sorted = Float64Array.from(numbers).sort();
   const [low, high] = [sorted[0], sorted.at(-1)];
   const positive = sorted.filter((number) => number > 0);
-  const isSkewed = unit !== MONTH && high > 30 * positive[Math.floor(positive.length / 2)];
-  const edges = isSkewed
-    ? [...(low > 0 ? [] : [-Infinity]), ...multiplying(positive[0], high)]
-    : even(low, high, unit, sorted);
   const isWhole = unit !== MONTH && sorted.every(Number.isInteger);
+  const isSkewed = unit !== MONTH && high > (isWhole ? 10 : 30) * positive[Math.floor(positive.length / 2)];
+  const edges = isSkewed
+    ? [...(low > 0 ? [] : [low === 0 && isWhole ? 0 : -Infinity]), ...multiplying(positive[0], high)]
+    : even(low, high, unit, sorted);
   return edges.slice(1).map((below, at) => {
     const from = edges[at];
     return {
@@ -48,7 +48,7 @@ export function bins(numbers, unit) {
 }
 
 function even(low, high, unit, numbers) {
-  const least = Math.max(high - low, Math.abs(high) / 1e9) / (MOST - 1) || 1;
+  const least = Math.max(high - low, Math.abs(high) / 1e9) / (unit === MONTH ? MOST_PERIODS : MOST - 1) || 1;
   const power = 10 ** Math.floor(Math.log10(least));
   const steps =
     unit === MONTH ? [1, 3, 12, 24, 60, 120, 600, 12_000] : [1, 2, 5, 10].map((factor) => factor * power);

@@ -39,7 +39,7 @@ export function Summary({ session, model, route, column }) {
   });
   const empty = items.filter((item) => item.isRest);
   return html`<${Quality} model=${model} route=${route} column=${column} />
-    <${Ranking} items=${items.filter((item) => !item.isRest)} after=${empty} first=${column.keys ? 16 : column.place ? 6 : 10} of="value" />
+    <${Ranking} items=${items.filter((item) => !item.isRest)} after=${empty} first=${column.keys ? 24 : column.place ? 6 : 10} of="value" />
     ${column.keys && html`<${Spread} column=${column} rows=${selectLines(model, query)} /><${Between} column=${column} set=${set} />`}
     ${column.id && html`<${Fold} summary="Rename">${() => html`<${Renamer} session=${session} id=${column.id} name=${model.titleOf(column)} />`}<//>`}`;
 }
