@@ -47,7 +47,7 @@ class CodedSheet(NamedTuple):
     @property
     def fitted(self) -> Sequence[int]:
         """The first third of the coded rows, which may be typed or fitted to."""
-        return self.coded[: len(self.coded) // 3]
+        return self.coded[: round(len(self.coded) / 3)]
 
     @property
     def scored(self) -> Sequence[int]:

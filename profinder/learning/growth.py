@@ -176,9 +176,9 @@ class Growth:
         sizes = _documents_with(outcome, document)
         least = max(_MIN_SLOT_SHARE * len(document[outcome > 0].unique()), _MIN_SLOT_DOCUMENTS)
         roles = _frequent(sizes, least)
-        member = outcome.new_full(sizes.shape, -1).index_copy(0, roles, torch.arange(len(roles)).to(roles))[
-            outcome
-        ]
+        member = outcome.new_full(sizes.shape, -1).index_copy(
+            0, roles, torch.arange(len(roles), device=roles.device)
+        )[outcome]
         rest = member < 0
         others = self._filler_groups(word[rest], vectors[rest], document[rest], similarity)
         member[rest] = torch.where(others.member < 0, -1, len(roles) + others.member)

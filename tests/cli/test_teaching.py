@@ -73,7 +73,9 @@ def test_edit_then_correct_then_undo(saved, tmp_path):
 
     book = openpyxl.load_workbook(tmp_path / "out" / "incidents.xlsx")
     assert not (tmp_path / "out" / "incidents" / "F2.csv").exists()
-    assert {row["Filed"] for row in rows(tmp_path / "out" / "incidents" / "F1.csv")} == {"7"}
+    assert {row["Filed"] for file in (tmp_path / "out" / "incidents").iterdir() for row in rows(file)} == {
+        "7"
+    }
     header, *body = book["Incidents"].values
     assert (header[-1], [row[-1] for row in body]) == ("Filed", ["7"] * len(TEXTS))
     assert "Undone: Merged" in command("edit", "out/model", "undo", cwd=tmp_path).stdout

@@ -20,7 +20,7 @@ def run(tmp_path_factory):
     texts = [*sample_texts(), TEXTS[0].replace(" ", "\n"), ""]
     table = pd.DataFrame(
         {
-            "id": [f"+{i}" for i in range(len(texts))],
+            "id": [f"@{i}" for i in range(len(texts))],
             "story": texts,
             "frame": "own",
             "@note": FORMULA,
@@ -107,7 +107,16 @@ def test_metadata_is_carried_through_and_no_cell_is_a_formula(run):
 
 
 @pytest.mark.parametrize(
-    ("value", "cell"), [("-1+1", "'-1+1"), (" =A1", "' =A1"), ("\tx", "'\tx"), ("-2.5", "-2.5"), (-3, "-3")]
+    ("value", "cell"),
+    [
+        ("-1+1", "'-1+1"),
+        (" =A1", "' =A1"),
+        ("\tx", "'\tx"),
+        ("-2.5", "-2.5"),
+        (-3, "-3"),
+        ("+44 (0)20 79", "+44 (0)20 79"),
+        ("+A1", "'+A1"),
+    ],
 )
 def test_inert(value, cell):
     assert cells([value]).to_list() == [cell]
