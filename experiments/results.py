@@ -60,13 +60,13 @@ CASIE = {
     "baseline: clustering": "casie baseline=clustering",
     "baseline: a slot a caseframe": "casie baseline=caseframes",
 }
-# They run in this order: the headline's first, and last Reuters, which is a long parse for one line.
+# They run in this order: the headline's first.
 ROWS = list(dict.fromkeys([
     *(f"{sheet} {overrides}".strip() for overrides in SHEET_VARIANTS.values() for sheet in SHEETS),
     "muc4", "casie", *ANNOTATED, "muc4 baseline=caseframes", "casie baseline=caseframes", "gum",
     *(f"{corpus} {overrides}".strip() for overrides in VARIANTS.values() for corpus in ANNOTATED),
     *CASIE.values(), *MUC4.values(), *(f"filling {name}" for name in (*SHEETS, "phee")),
-    "kinds casie", "kinds reuters",
+    "kinds casie",
 ]))  # fmt: skip
 MUC4_COLUMNS = {
     "slots": "sizes.slots", "dev F1": "dev.f1", "P": "test.precision", "R": "test.recall",
@@ -203,7 +203,7 @@ class Tables:
         return self._by_corpus(corpora, columns)
 
     def kinds(self) -> str:
-        corpora = {"InScript": "inscript", "CASIE": "kinds casie", "Reuters": "kinds reuters"}
+        corpora = {"InScript": "inscript", "CASIE": "kinds casie"}
         columns = {"ProFinder": "kinds.nmi_given_number±", "baseline: NMF": "kinds.baseline.nmi±"}
         return self._by_corpus(corpora, columns)
 

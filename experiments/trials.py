@@ -74,7 +74,7 @@ def run(rows: Sequence[str]) -> list[list[Metrics]]:
 
         return [filling.on_phee() if rest == ["phee"] else [filling.on_sheet(rest[0])]]
     if corpus == "kinds":
-        return [list(_kinds_alone(rest[0]))]
+        return [list(_kinds_alone())]
     configs = [configured(f"{row} device=cpu n_jobs=1") for row in rows]
     if configs[0].baseline.name:  # Baselines have no randomness.
         return [[Trial(config).score_baseline()] for config in configs]
@@ -186,9 +186,9 @@ def _sizes(trained: TrainedModel) -> dict[str, int]:
     return trained.sizes | {"kinds": len(trained.featuriser.kinds or ())}
 
 
-def _kinds_alone(corpus: str) -> Iterator[Metrics]:
-    """Each seed's scores for kinds. They are settled before any frame is learned, so no model is trained."""
-    texts, labels = zip(*(_casie_subtypes() if corpus == "casie" else _reuters_topics()), strict=True)
+def _kinds_alone() -> Iterator[Metrics]:
+    """Each seed's scores for CASIE's kinds. They are settled before any frame, so no model is trained."""
+    texts, labels = zip(*_casie_subtypes(), strict=True)
     documents = [Document(str(at), text) for at, text in enumerate(texts)]
     partition = Partition.joined(pipeline.parse(documents, Parser(TrainConfig().clauses, 1)).partitions)
     for seed in SEEDS:
@@ -201,13 +201,6 @@ def _casie_subtypes() -> list[tuple[str, str | None]]:
         (article.document.text, min(article.categories) if len(article.categories) == 1 else None)
         for article in casie.read_casie(locate(casie.SOURCE))
     ]
-
-
-def _reuters_topics() -> list[tuple[str, str | None]]:
-    """The stories that have just one topic, of the ten commonest."""
-    single = [(text, topics[0]) for text, topics in reuters_stories() if len(topics) == 1]
-    commonest = set(pl.Series([topic for _, topic in single]).value_counts(sort=True)[:10, 0])
-    return [(text, topic) for text, topic in single if topic in commonest]
 
 
 def reuters_stories() -> list[tuple[str, Sequence[str]]]:

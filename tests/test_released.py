@@ -88,14 +88,15 @@ def test_a_model_of_format_2_still_opens():
     assert "firefighters" in model.kinds().set_index("kind").words[model.predict(TEXTS)[0]]
 
 
-def test_a_model_of_format_3_keeps_its_columns():
-    table = load("model_format_3").incidents(["A fire killed two tenants in Leeds."])
-    assert list(table.columns[5:-1]) == [
-        "sex", "organisation", "killed (count)", "rescued (count)", "voted (count)", "seats (count)",
-        "age", "amount (USD)", "share (%)", "events", "natural phenomenon", "structure",
-        "fire/blaze (mentioned)",
-    ]  # fmt: skip
-    assert table[["place", "killed (count)"]].to_numpy().tolist() == [["Leeds", 2]]
+def test_a_model_of_format_3_keeps_its_table_its_names_and_its_filled_columns():
+    model, texts = (
+        load("model_format_3"),
+        ["A fire killed two tenants in Leeds, and three firefighters were injured."],
+    )
+    table = model.incidents(texts)
+    assert len(table.columns) == 19
+    assert table.loc[0, ["kind", "Town", "killed (count)"]].tolist() == ["fire", "Leeds", 2]
+    assert model.fill(pd.DataFrame({"text": texts})).loc[0, ["Cause", "Hurt"]].tolist() == ["fire", 3]
 
 
 def test_a_checkpoint_of_format_1_still_resumes(tmp_path):

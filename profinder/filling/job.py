@@ -49,13 +49,10 @@ class Plan(NamedTuple):
             raise ProFinderError(
                 f"Name the columns to fill, or a codebook. The sheet has: {', '.join(sheet.names)}."
             )
+        others = [name for name in (*sheet.names, *codebook, *saved) if fold(name) not in map(fold, wanted)]
         for name in wanted:
             if not (sheet.named(name) or fold(name) in known or fold(name) in entries):
-                _check_new(
-                    name,
-                    [n for n in (*sheet.names, *codebook, *saved) if fold(n) not in map(fold, wanted)],
-                    has_reader,
-                )
+                _check_new(name, others, has_reader)
         specs = {sheet.named(name) or name: entries.get(fold(name)) or ColumnSpec() for name in wanted}
         if unknown := [(name, s.unit) for name, s in specs.items() if s.unit and not unit_named(s.unit)]:
             raise ProFinderError("The codebook: {}.unit: {!r} is no unit that is known.".format(*unknown[0]))

@@ -50,15 +50,13 @@ class Statuses(NamedTuple):
             # Placeholders mean "not stated" where untyped cells are blank. Otherwise they are the blanks.
             means_empty = len(marks) < cells.count("") + sum(name in recorded for recorded in guesses)
             for at, cell in enumerate(cells):
-                guess = guesses[at].get(name)
+                guess, was_emptied = guesses[at].get(name), guesses[at].get(name, "") != ""
                 if guess is not None and _is_same("" if at in marks and not means_empty else cell, guess):
                     if name in checked[at]:
                         known[name][at] = "checked" if guess else "not stated"
                 elif cell and at not in marks:
                     known[name][at] = "typed"
-                elif guesses[at].get(name, "") != "" or (
-                    at in marks and means_empty
-                ):  # Such as a deleted guess.
+                elif was_emptied or (at in marks and means_empty):
                     known[name][at] = "not stated"
         for name, rows in _passed_over(known, guesses).items():
             known[name] = {at: known[name].get(at, "not stated") for at in sorted({*rows, *known[name]})}
@@ -139,15 +137,9 @@ def _is_same(cell: str, guess: str) -> bool:
         return bool(days[0] & days[1])
     if ours.number is None or theirs.number is None:
         return bool(ours.time and theirs.time and ours.time[:5] == theirs.time[:5])
-    scale = (
-        100
-        if (ours.unit, theirs.unit) == ("%", None)
-        else 0.01
-        if (ours.unit, theirs.unit) == (None, "%")
-        else 1
-    )
-    is_alike = ours.unit == theirs.unit or not (ours.unit and theirs.unit)
-    return is_alike and math.isclose(ours.number, scale * theirs.number)
+    units = {ours.unit, theirs.unit}
+    scales = [0.01 if value.unit == "%" else 1 for value in (ours, theirs)]
+    return len(units - {None}) < 2 and math.isclose(scales[0] * ours.number, scales[1] * theirs.number)
 
 
 def _passed_over(

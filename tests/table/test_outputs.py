@@ -90,8 +90,10 @@ def test_a_template_is_a_frame_in_a_document(run):
     assert set(by_instance) == {(line["doc_id"], line["frame"]) for line in lines}
     for line in lines:
         cell = by_instance[line["doc_id"], line["frame"]][f"{line['frame']}: {line['slot_name']}"]
-        is_pronoun = line["argument"]["head"].lower() in PRONOUNS
-        phrase = line["entity_name"] if is_pronoun else line["argument"]["text"]
+        is_named = (
+            line["argument"]["head"].lower() in PRONOUNS and line["entity_name"].lower() not in PRONOUNS
+        )
+        phrase = line["entity_name"] if is_named else line["argument"]["text"]
         assert " ".join(phrase.lower().split()) in cell.lower()
 
 
