@@ -94,9 +94,10 @@ def _with_counts(
     )
     is_people = pl.col("source").str.starts_with("people:")
     is_other = is_people & word.is_in([w for w in keys if keys[w] and w not in same])
-    # Whoever was "shot and killed" is not among the hurt, though shooting is a way to hurt.
+    # Shooting is a way to hurt. But where a text reports a death, whoever was shot is mostly the dead.
     is_way = word.is_in([w for w in same if keys.get(w, [])[1:] == wanted[:1]])
-    facts = facts.filter(~(is_way & is_other.any().over("document", "start")))
+    is_death = is_other & word.is_in(_alike(questions.DIE, facts))
+    facts = facts.filter(~(is_way & is_death.any().over("document")))
     column = Column("", "count", [f"count:{noun}", *(f"people:{w}" for w in same)])
     answers, others, cues = map(
         _by_document, (column.evidence(facts), facts.filter(is_other), facts.filter(word.is_in(same)))

@@ -21,7 +21,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from profinder.store.tables import Partition, row_numbers
+from profinder.store.tables import CLAUSE, Partition, row_numbers
 from profinder.table.rows import PHRASE
 from profinder.table.templates import MARK
 from profinder.text.english import grammar, taxonomy
@@ -182,10 +182,16 @@ def _counts(clauses: pl.DataFrame, arguments: pl.DataFrame, values: pl.DataFrame
     named = patients.filter("is_name", "happened", grammar.is_full_name(grammar.bare_name(pl.col("name"))))
     yield _facts(named, "name:" + pl.col("verb"), value=grammar.bare_name(pl.col("name")), label="label")
 
-    # "Two deaths" and "no injuries" count people too.
-    events = counted.filter(pl.col("type") != "person")
+    # "Two deaths" and "no injuries" count people too, but "he received two wounds" doesn't.
+    has_one = (grammar.IS_SUBJECT & (pl.col("type") == "person") & grammar.IS_SINGULAR).any().over(CLAUSE)
+    of_one = arguments.filter(has_one, pl.col("verb").is_in(grammar.UNDERGOING), relation="dobj")
+    events = counted.filter(pl.col("type") != "person").join(
+        of_one, on=["document", "start"], how="anti", maintain_order="left"
+    )
     yield _facts(events, "people:" + pl.col("referent"), number="value_number", label=noun, rank=1)
     nouns = clauses.filter(grammar.IS_NOUN, modality="asserted")
+    heads = of_one.filter(_IS_COUNTED).select("document", start="head_start")
+    nouns = nouns.join(heads, on=heads.columns, how="anti", maintain_order="left")
     before = values.filter(kind="number").select("document", "number", first="start", start=pl.col("end") + 1)
     nouns = nouns.join(before, on=["document", "start"], how="left", maintain_order="left").with_columns(
         number=pl.when("negated").then(0).otherwise("number"), start=pl.coalesce("first", "start")

@@ -61,6 +61,17 @@ def test_the_columns_are_saved(asked, tmp_path):
     pd.testing.assert_frame_equal(again, asked[1])
 
 
+def test_neither_the_dead_nor_wounds_are_counted_as_hurt_people(fitted):
+    texts = {
+        "A guard was shot at the gate. The guard died later.": None,
+        "A man was attacked at dawn. He received two bullet wounds.": 1,
+        "A guard was shot at the gate, and is recovering.": 1,
+    }
+    assert cells(copy.copy(fitted).fill(pd.DataFrame({"text": list(texts)}), "Wounded").Wounded) == list(
+        texts.values()
+    )
+
+
 def test_a_title_is_a_question(fitted):
     filled = copy.copy(fitted).fill(pd.DataFrame({"text": TEXTS[:4]}), ["Injured", "City", "Date", "Age"])
     assert cells(filled.City) == ["Leeds", "Derby", "Hull", "York"]

@@ -46,6 +46,7 @@ HAS_ARTICLE = pl.col("determiner").str.starts_with("the ")
 IS_SUBJECT = pl.col("relation") == "nsubj"
 IS_WHERE = pl.col("relation").str.contains(r"prep_(in|near|outside)$")
 IS_LIGHT = pl.col("verb").is_in([*LIGHT, "according_to"])
+UNDERGOING = ("get", "have", "receive", "suffer", "sustain")
 VAGUE = (
     "activity", "affect", "belong", "bring", "conduct", "contain", "event", "experience", "go", "incident",
     "involve", "perform", "process", "receive", "result", "service", "undergo",

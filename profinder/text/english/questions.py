@@ -10,7 +10,7 @@ from profinder.text.english.lexicon import entry, stem, words
 from profinder.text.english.light import LIGHT
 from profinder.text.english.values import read_value
 
-WHAT_HAPPENED = "What happened?"
+WHAT_HAPPENED, DIE = "What happened?", "die"
 YES, NO = words("yes y true t 1 x \u2713"), words("no n false f 0")
 PLACEHOLDER = re.compile(
     r"(?i)[-\u2010-\u2015\u2212_.?*/ ]+|n/?a|n\.a\.|#n/a|tb[cd]|to ?do|not (stated|given)"
@@ -22,7 +22,7 @@ _NON_ANSWERS = words(
     " description details document file follow given info information later missing n na narrative nil notes"
     " null pending previous provided redacted refer report stated summary tba tbc tbd test text time unknown"
 )
-_PARTICIPLES = {"dead": "die", "hurt": "hurt", "shot": "shoot"}
+_PARTICIPLES = {"dead": DIE, "hurt": "hurt", "shot": "shoot"}
 _TYPES: dict[ColumnType, str] = {
     "yes_no": r"^(is|are|was|were|do|does|did|has|have|had|can|could|will)\b",
     "count": r"how (many|old)\b|\b(number of|count|total|ages?)\b|^(no\.|n|num|#) ",
@@ -132,7 +132,7 @@ def counted(question: str) -> tuple[str | None, str | None]:
     """The lemmas of what a "How many" counts, unless that is just people, and of what befalls them."""
     asked = re.findall(r"[a-z]+", plain(question).partition("how many ")[2])
     noun = next((lemma for word in asked[:2] if word.endswith("s") and (lemma := _singular(word))), None)
-    verbs = (_befalls(word) or (word if word == "die" else None) for word in reversed(asked))
+    verbs = (_befalls(word) or (word if word == DIE else None) for word in reversed(asked))
     return None if noun == "person" else noun, next(filter(None, verbs), None)
 
 
