@@ -20,8 +20,7 @@ from profinder.filling.hints import SIGNALS
 from profinder.filling.matrices import SparseMatrix, minimise
 from profinder.filling.quality import N_FOLDS
 
-_PENALTY = 1.5
-_TRUST_SCALE = 0.5  # The weights of the signals are learned in these units, so they stay nearer their start.
+_PENALTY = 1.0
 _BIAS_SCALE = 3  # The bias is learned in these units, so that it is penalised less than the weights.
 
 Signals = Sequence[Float[np.ndarray, "option signal"]]
@@ -80,7 +79,7 @@ def fit_scorer(
 
     def loss(words: Tensor, stock: Tensor, bias: Tensor, moves: Tensor) -> Tensor:
         of_stock = (document_matrix @ stock.flatten(1)).view(-1, size, n_models) + _BIAS_SCALE * bias
-        of_signals = known @ (trust.to(device)[:, None] + _TRUST_SCALE * moves)
+        of_signals = known @ (trust.to(device)[:, None] + moves)
         odds = (torch.cat([word_matrix @ words, of_stock.flatten(0, 1)]) + of_signals).clamp(-70, 70).exp()
         return (((every @ odds).log() - (right @ odds).log()) * is_seen).sum()
 
@@ -92,7 +91,7 @@ def fit_scorer(
             words[:, [at]],
             stock[..., at].clone(),
             _BIAS_SCALE * bias[:, at],
-            trust + _TRUST_SCALE * moves[:, at],
+            trust + moves[:, at],
         )
         for at in range(n_models)
     )

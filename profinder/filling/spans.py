@@ -15,7 +15,7 @@ from profinder.text.english.tokens import Token, shape
 _PENALTY, _VECTOR_NORM = 1.0, 1.5
 _MAX_TOKENS_A_SIDE = 16
 
-_MOST_READER_ODDS = 3.0  # In logits.
+_MOST_READER_ODDS = 1.0  # In logits. With more, a few typed cells could not teach the user's own extents.
 
 Head = tuple[DocumentFeatures, Spans, int]
 """A document, the reader's answers in it, and the chosen word."""
