@@ -170,9 +170,10 @@ class Tables:
 
     def filled_sheets(self) -> str:
         runs, lines = [self.runs(f"filling {sheet}")[0] for sheet in SHEETS], []
-        for name in runs[0]:
-            means = [run[name]["mean"] for run in runs]
-            right, sure = (sum(run[name].get(key, 0) for run in runs) for key in ("sure_right", "sure"))
+        # By place and not by name, as a sheet with uncoded rows has a smaller third.
+        for name, *systems in zip(runs[0], *(run.values() for run in runs), strict=True):
+            means = [system["mean"] for system in systems]
+            right, sure = (sum(system.get(key, 0) for system in systems) for key in ("sure_right", "sure"))
             scores = (f"{mean:.1f}" for mean in (*means, statistics.mean(means)))
             lines.append([name, *scores, f"{right / sure:.0%} of {sure:,}" if sure else ""])
         return markdown_table(["F1 of `fill`", *SHEETS.values(), "mean", "right at 0.9 or more"], lines)
