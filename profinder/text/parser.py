@@ -30,14 +30,14 @@ def pipeline_identity(name: str) -> str:
 @functools.cache
 def load_pipeline(name: str) -> "Language":
     import spacy
-    from thinc.api import NumpyOps
+    from thinc.api import Model, NumpyOps
 
     pipeline_identity(name)
     nlp = spacy.load(name)
     if "parser" not in nlp.pipe_names:
         raise ProFinderError(f"The spaCy pipeline {name} has no dependency parser; use en_core_web_md.")
     # NumPy's BLAS multiplies about twice as fast as the BLIS that thinc brings.
-    models = (pipe.model for _, pipe in nlp.pipeline if hasattr(getattr(pipe, "model", None), "walk"))
+    models = [model for _, pipe in nlp.pipeline if isinstance(model := getattr(pipe, "model", None), Model)]
     for layer in (layer for model in models for layer in model.walk() if isinstance(layer.ops, NumpyOps)):
         layer.ops = NumpyOps(use_blis=False)
     return nlp
