@@ -34,7 +34,7 @@ def written(model, folder, copies, **output):
                 "Day": str(datetime.date(2024, 1, 1) + datetime.timedelta(at % 175)),
                 "Cost": at * 7 % 1000,
                 "Sex": ["male", "Female"][at % 2],
-                "Height": ["five", "12 feet", "3", "2 metres"][at % 4],
+                "Height": ["five", "12 feet", "3 feet", "2 metres"][at % 4],
                 "Seen": f"{at % 28 + 1} {['March', 'April'][at % 2]} {2020 + at % 3}",
                 "Note": "word " * 100 + "finis" if doc_id == "roofer" else "",
             },

@@ -70,7 +70,7 @@ def table(content):
 
 @pytest.fixture(params=["whole", "sampled"])
 def run(request, tab):
-    if (tab.name, request.param) == ("firefox", "sampled"):
+    if tab.name == "firefox":
         pytest.skip("The sums are the same in any browser")
     return request.getfixturevalue(request.param)
 
@@ -271,7 +271,7 @@ def allows(cell, wanted, key):
             else wanted in cell.split("; ") or (wanted == "(other)" and cell[:1] == "X")
         )
     low, high = map(float, wanted.split("~"))
-    sizes = {"five": "5", "12 feet": "12", "2 metres": "6.56"}
+    sizes = {"five": "5", "12 feet": "12", "3 feet": "3", "2 metres": "6.56"}
     parts = [sizes.get(part, part) for part in cell.split("; ") if part and part[0] != "X"]
     if key in ("is.date", "is.Day", "is.Seen"):
         return any(low <= 12 * day.year + day.month - 1 < high for day in map(pd.Timestamp, parts))

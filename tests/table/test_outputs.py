@@ -90,11 +90,12 @@ def test_a_template_is_a_frame_in_a_document(run):
     assert set(by_instance) == {(line["doc_id"], line["frame"]) for line in lines}
     for line in lines:
         cell = by_instance[line["doc_id"], line["frame"]][f"{line['frame']}: {line['slot_name']}"]
-        is_named = (
-            line["argument"]["head"].lower() in PRONOUNS and line["entity_name"].lower() not in PRONOUNS
-        )
-        phrase = line["entity_name"] if is_named else line["argument"]["text"]
-        assert " ".join(phrase.lower().split()) in cell.lower()
+        phrases = [line["argument"]["text"]]
+        if (
+            line["argument"]["head"].lower() in PRONOUNS
+        ):  # It stays itself only if its entity has no better name.
+            phrases = [line["entity_name"], *phrases * (line["entity_name"].lower() in PRONOUNS)]
+        assert any(" ".join(phrase.lower().split()) in cell.lower() for phrase in phrases)
 
 
 def test_metadata_is_carried_through_and_no_cell_is_a_formula(run):
