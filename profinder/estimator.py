@@ -95,7 +95,8 @@ class ProFinder(BaseEstimator):
         if earlier and not guidance:
             raise ProFinderError("warm_start corrects a model by guidance. For more texts, use partial_fit.")
         options = TrainOptions(settings, int(self.seed), resolve_device(self.device), guidance, earlier)
-        parsed = pipeline.parse(_documents(texts), Parser(options.clauses, self.n_jobs), shared=True)
+        parser = Parser(options.clauses, self.n_jobs)
+        parsed = pipeline.parse(_documents(texts), parser, shared=True, encoder=options.encoder)
         fit = pipeline.train(parsed, options)
         assigned = pipeline.assign(fit.trained, parsed.partitions, settings.model.backend, fit.batches)
         self._trained: TrainedModel = pipeline.with_columns(fit.trained, parsed, assigned)
@@ -334,7 +335,9 @@ class ProFinder(BaseEstimator):
         return chosen
 
     def _parsed(self, texts: Texts) -> Parsed:
-        parsed = pipeline.parse(_documents(texts), Parser(self._fitted().featuriser.settings, self.n_jobs))
+        featuriser, device = self._fitted().featuriser, self._fitted().model.device
+        parser = Parser(featuriser.settings, self.n_jobs)
+        parsed = pipeline.parse(_documents(texts), parser, encoder=(featuriser.encoder, device))
         if not len(parsed.lengths):
             warnings.warn(
                 "No texts were given. A generator can be read only once.", ProFinderWarning, stacklevel=3

@@ -5,6 +5,7 @@
 Under `torchrun` each rank takes its own partitions through every stage, and this module joins their results.
 """
 
+import functools
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -18,6 +19,7 @@ import torch
 from profinder import training
 from profinder.cleaning.cleaner import Exclusions
 from profinder.errors import NO_CLAUSES, ProFinderError, ProFinderWarning
+from profinder.features.contextual import encode_ahead
 from profinder.learning import ranks
 from profinder.learning.checkpoint import Step, saved_format
 from profinder.model.batch import ClauseBatch
@@ -27,7 +29,7 @@ from profinder.readers.tabulation import tabulate as tabulate_documents
 from profinder.report.html import Report
 from profinder.report.table import headings_of, lines_of
 from profinder.settings.jobs import DataSettings, OutputSettings
-from profinder.settings.model import Settings
+from profinder.settings.model import EncoderSettings, Settings
 from profinder.settings.section import Tree
 from profinder.store.corpus import Partitions
 from profinder.store.tables import Partition
@@ -71,16 +73,18 @@ def parse(
     size: int = DataSettings.partition_size,
     *,
     shared: bool = False,
+    encoder: tuple[EncoderSettings, torch.device] | None = None,
 ) -> Parsed:
     """The documents' clauses, arguments and entities, in partitions of about `size` characters.
 
     If the corpus is `shared`, each rank keeps only its share of the partitions. All ranks help to parse each
-    partition, as there may be fewer partitions than ranks.
+    partition, as there may be fewer partitions than ranks. An `encoder` works on each text once it is parsed.
     """
     corpus = tabulate_documents(documents, size, parser.analyse)
     share, collect = (ranks.my_share, _collect) if shared else (lambda items: items, list)
     n_documents = len(share(range(len(corpus.index))))
-    parser.fill_cache(lambda: map(share, corpus.documents()), n_documents)
+    meanwhile = functools.partial(encode_ahead, *encoder) if encoder else None
+    parser.fill_cache(lambda: map(share, corpus.documents()), n_documents, meanwhile)
     collect([])  # Waits until every rank has filled its part of the cache.
     partitions, lengths = Partitions(), [np.zeros(0, np.int64)]
     for table in corpus.documents(share(range(len(corpus.partitions)))):

@@ -26,7 +26,7 @@ from profinder.model.emissions import EVENT_HEAD
 from profinder.model.file import FORMAT_VERSION
 from profinder.progress import progress
 from profinder.settings.migration import fingerprint
-from profinder.settings.model import ClauseSettings, CleaningSettings, Settings
+from profinder.settings.model import ClauseSettings, CleaningSettings, EncoderSettings, Settings
 from profinder.settings.section import Tree
 from profinder.store.cache import cache_folder
 from profinder.store.tables import Partition
@@ -70,6 +70,10 @@ class TrainOptions:
     @property
     def clauses(self) -> ClauseSettings:
         return self.earlier.featuriser.settings if self.earlier else self.settings.clauses
+
+    @property
+    def encoder(self) -> tuple[EncoderSettings, torch.device]:
+        return self.earlier.featuriser.encoder if self.earlier else self.settings.encoder, self.device
 
     @property
     def cleaning(self) -> CleaningSettings:

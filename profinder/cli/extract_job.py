@@ -24,7 +24,8 @@ def run(job: Job, config: ExtractConfig) -> None:
             read_corpus(source, config.data),
             Parser(trained.featuriser.settings, config.n_jobs),
         )
-        parsed = pipeline.parse(documents, parser, config.data.partition_size, shared=True)
+        encoder = trained.featuriser.encoder, run.device
+        parsed = pipeline.parse(documents, parser, config.data.partition_size, shared=True, encoder=encoder)
         if not parsed.lengths.any():
             raise ProFinderError(NO_CLAUSES)
         parsed = pipeline.mark(trained, parsed)

@@ -51,7 +51,8 @@ def run(job: Job, config: FillConfig) -> None:
         warnings.warn(message, ProFinderWarning, stacklevel=1)
     with job.claimed([*FILES, "model/model.json"]) as folder:
         parser = Parser(trained.featuriser.settings if trained else settings.clauses, config.n_jobs)
-        parsed = pipeline.parse(sheet.documents, parser, config.data.partition_size)
+        encoder = (trained.featuriser if trained else settings).encoder, device
+        parsed = pipeline.parse(sheet.documents, parser, config.data.partition_size, encoder=encoder)
         trained = trained or _cached_frames(parsed, settings, config.seed, device)
         result = fill(Filler(trained, reader), sheet, plan, parsed)
         write_filled(folder.staging, sheet, workbook, result)

@@ -71,7 +71,7 @@ def train(
         run.folder.start_checkpoint(run.job.resumable())
 
     with clock("parse"):
-        parsed = pipeline.parse(documents, parser, size, shared=True)
+        parsed = pipeline.parse(documents, parser, size, shared=True, encoder=options.encoder)
     checkpoints = run.folder.checkpoint, run.job.tree
     fit = pipeline.train(parsed, options, checkpoints=checkpoints, on_step=run.tracker.step, clock=clock)
     with clock("assign"):

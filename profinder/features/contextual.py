@@ -69,6 +69,20 @@ def project(
     return {name: torch.nn.functional.normalize(torch.cat(rows), dim=1) for name, rows in parts.items()}
 
 
+def encode_ahead(settings: EncoderSettings, device: torch.device, partitions: Iterator[Partition]) -> None:
+    """Put the heads' vectors in the cache while workers are still parsing, on half of the cores."""
+    if settings.name is None:
+        return
+    settings, threads = pinned(settings), torch.get_num_threads()
+    torch.set_num_threads(max(threads // 2, 1))
+    try:
+        encode([], settings, device)  # Loads the model while the workers load theirs.
+        for partition in partitions:
+            _completed(_heads(partition), _cache(settings), settings, device)
+    finally:
+        torch.set_num_threads(threads)
+
+
 def mean_head_vectors(
     partition: Partition,
     groups: Int[Tensor, " head"],
@@ -93,7 +107,7 @@ def _vectors(
     partition: Partition, settings: EncoderSettings, device: torch.device
 ) -> Iterator[dict[str, Float[Tensor, "item hidden"]]]:
     """Each document's vectors by emission. The cache holds every head, to serve any clause settings."""
-    documents = list(zip(partition.documents["text"], _words(partition), strict=True))
+    documents = _heads(partition)
     found = _cached(documents, settings, device)
     wanted = (
         np.split(table[column].to_numpy(), partition.count(table).cumsum())[:-1]
@@ -137,15 +151,18 @@ def text_vectors(
 def _cached(
     documents: Sequence[Marked], settings: EncoderSettings, device: torch.device
 ) -> Iterator[Float[Tensor, "word hidden"]]:
-    settings = pinned(settings)
-    identity = Pretrained(str(settings.name), settings.revision).identity
-    cache = Cache("vectors", *identity, settings.layer, "by text", compress=False)
+    cache = _cache(settings := pinned(settings))
     new = [document for document in documents if document[1] and _key(document) not in cache]
     with progress("Encoding", len(new)) as advance:
         for start in range(0, len(new), _DOCUMENTS_AT_ONCE):
             advance(len(_completed(new[start : start + _DOCUMENTS_AT_ONCE], cache, settings, device)))
     for start in range(0, len(documents), _DOCUMENTS_AT_ONCE):
         yield from _completed(documents[start : start + _DOCUMENTS_AT_ONCE], cache, settings, device)
+
+
+def _cache(settings: EncoderSettings) -> Cache:
+    identity = Pretrained(str(settings.name), settings.revision).identity
+    return Cache("vectors", *identity, settings.layer, "by text", compress=False)
 
 
 def _completed(
@@ -182,14 +199,15 @@ def _place(word: int | Span, sentence: Span) -> tuple[int, ...]:
     return (word, *sentence) if isinstance(word, int) else (*word, *sentence)
 
 
-def _words(partition: Partition) -> list[dict[int, Span]]:
-    """For each document, where each head starts, in order, and its sentence."""
+def _heads(partition: Partition) -> list[Marked]:
+    """Each text, with where each of its heads starts, in order, and that head's sentence."""
     triggers = partition.clauses.select("document", "start", "whole_start", "whole_end")
     arguments = partition.arguments.drop_nulls("model_lemma")
     heads = triggers[row_numbers(triggers, arguments, "clause")]
     heads = pl.concat([triggers, heads.with_columns(start=arguments["head_start"])])
     found = heads.sort("document", "start", maintain_order=True).rows_by_key("document")
-    return [{s: (a, b) for s, a, b in found.get(number, ())} for number in partition.documents["document"]]
+    texts = partition.documents["document", "text"].iter_rows()
+    return [(text, {s: (a, b) for s, a, b in found.get(number, ())}) for number, text in texts]
 
 
 def _encode(

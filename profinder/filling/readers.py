@@ -9,10 +9,9 @@ import torch
 from jaxtyping import Float
 from torch import Tensor
 
-from profinder.features.encoder import PIECES_AT_ONCE, batches
+from profinder.features.batching import outputs
 from profinder.features.hub import Pretrained, loading, unusable
 from profinder.model.device import fast_dtype
-from profinder.model.memory import in_halves
 from profinder.store.cache import Cache
 from profinder.text.english.questions import yes_no_prompt
 from profinder.text.normalise import normalise
@@ -73,25 +72,6 @@ def _load(reader: Pretrained, sort: str, device: torch.device) -> tuple[Any, Any
     return tokenizer, model.eval().to(device, fast_dtype(device))
 
 
-def _run(
-    score: Callable[..., Tensor], rows: Sequence[Sequence[int]], padding: int, device: torch.device
-) -> list[Tensor]:
-    """The scores of each row of word pieces, in batches of like length that are halved if they don't fit."""
-    results: dict[int, Tensor] = {}
-
-    def work(group: Sequence[int], run: range) -> dict[int, Tensor]:
-        tensors = [torch.tensor(rows[group[at]]) for at in run]
-        ids = torch.nn.utils.rnn.pad_sequence(tensors, batch_first=True, padding_value=padding).to(device)
-        with torch.no_grad():
-            found = score(input_ids=ids, attention_mask=(ids != padding).long()).float().cpu()
-        return {group[at]: row for at, row in zip(run, found, strict=True)}
-
-    for group in batches(list(map(len, rows)), PIECES_AT_ONCE[device.type]):
-        for part in in_halves(functools.partial(work, group), range(len(group))):
-            results |= part
-    return [results[at] for at in range(len(rows))]
-
-
 def _read_spans(
     reader: Pretrained, question: str, texts: Sequence[str], device: torch.device
 ) -> list[list[Answer]]:
@@ -115,8 +95,10 @@ def _read_spans(
         return torch.stack([output.start_logits, output.end_logits], 1)
 
     spans, no_answer = [dict[tuple[int, int], float]() for _ in texts], [torch.inf] * len(texts)
-    logits = _run(score, [window.ids for _, window in windows], tokenizer.pad_token_id, device)
-    for (number, window), of_window in zip(windows, logits, strict=True):
+    for at, of_window in outputs(
+        score, [window.ids for _, window in windows], tokenizer.pad_token_id, device
+    ):
+        number, window = windows[at]
         no_answer[number] = min(no_answer[number], float(of_window[:, 0].sum()))
         for start, end, logit in _best_spans(window, of_window):
             span = cleaned[number].original_span(start, end)
@@ -178,6 +160,7 @@ def _read_yes_no(
 
     rows = tokenizer([yes_no_prompt(passage, question) for _, passage in passages]).input_ids
     found = [-torch.inf] * len(texts)
-    for (number, _), logit in zip(passages, _run(score, rows, tokenizer.pad_token_id, device), strict=True):
+    for at, logit in outputs(score, rows, tokenizer.pad_token_id, device):
+        number = passages[at][0]
         found[number] = max(found[number], float(logit))
     return found

@@ -46,8 +46,3 @@ def fast_dtype(device: torch.device) -> torch.dtype:
     else:
         is_native = torch.cpu._is_avx512_bf16_supported()
     return torch.bfloat16 if is_native else torch.float32
-
-
-def half_precision(device: torch.device) -> torch.autocast:
-    """Multiply matrices in `fast_dtype`, and do all else in float32."""
-    return torch.autocast(device.type, torch.bfloat16, enabled=fast_dtype(device) == torch.bfloat16)

@@ -1,6 +1,7 @@
 """Loads a spaCy pipeline, and runs it on cleaned texts."""
 
 import functools
+import sys
 from collections.abc import Iterator, Sequence
 from importlib import metadata
 from itertools import islice
@@ -15,6 +16,7 @@ if TYPE_CHECKING:  # spaCy takes seconds to import, and a corpus that is in the 
     from spacy.tokens import Doc
 
 _version = functools.cache(metadata.version)
+_STOCK = ("en_core_web_sm", "en_core_web_md", "en_core_web_lg")
 
 
 def pipeline_identity(name: str) -> str:
@@ -27,13 +29,23 @@ def pipeline_identity(name: str) -> str:
     raise ProFinderError(f"The spaCy pipeline {name} is not installed. Run: python -m spacy download {name}")
 
 
+def import_without_torch(pipeline: str) -> None:
+    """Import spaCy in a new process. It would take seconds over torch, which its stock pipelines don't use."""
+    if pipeline in _STOCK and "torch" not in sys.modules:
+        sys.modules["torch"] = None  # type: ignore[assignment]
+        import thinc.compat  # noqa: F401
+
+        del sys.modules["torch"]
+
+
 @functools.cache
 def load_pipeline(name: str) -> "Language":
     import spacy
     from thinc.api import Model, NumpyOps
 
     pipeline_identity(name)
-    nlp = spacy.load(name)
+    # Most of the time would go to the spellings of 700,000 vectors, which are looked up by their hashes.
+    nlp = spacy.load(name, exclude=["strings", "senter"] if name in _STOCK else [])
     if "parser" not in nlp.pipe_names:
         raise ProFinderError(f"The spaCy pipeline {name} has no dependency parser; use en_core_web_md.")
     # NumPy's BLAS multiplies about twice as fast as the BLIS that thinc brings.

@@ -2,10 +2,10 @@
 
 import functools
 import gc
-import multiprocessing
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,7 @@ from profinder.store.corpus import runs
 from profinder.store.tables import Partition
 from profinder.text.english.typography import ENGLISH
 from profinder.text.normalise import PLAIN, normalise
-from profinder.text.parser import parse, pipeline_identity
+from profinder.text.parser import import_without_torch, parse, pipeline_identity
 from profinder.text.tabulation import with_analyses
 
 # In characters. A worker takes some seconds to load its pipeline, which a small corpus doesn't repay.
@@ -44,6 +44,11 @@ def rules_digest() -> str:
     )
 
 
+def _start_worker(pipeline: str) -> None:
+    gc.set_threshold(200_000)  # The collector would keep rescanning the parses.
+    import_without_torch(pipeline)
+
+
 class Parser:
     """Parses texts through the cache. The spaCy pipeline is looked for only once some text needs it."""
 
@@ -60,8 +65,16 @@ class Parser:
 
         return analyse(doc, self._reach)
 
-    def fill_cache(self, documents: Callable[[], Iterable[pl.DataFrame]], n_documents: int) -> None:
-        """Put the analyses of these partitions' documents in the cache."""
+    def fill_cache(
+        self,
+        documents: Callable[[], Iterable[pl.DataFrame]],
+        n_documents: int,
+        meanwhile: Callable[[Iterator[Partition]], None] | None = None,
+    ) -> None:
+        """Put the analyses of these partitions' documents in the cache.
+
+        If workers parse them, `meanwhile` takes the new texts' tables in this process, as they come.
+        """
 
         def missing(advance: Callable[[int], None] = lambda steps: None) -> Iterator[str]:
             for table in documents():
@@ -77,11 +90,16 @@ class Parser:
             workers = sum(1 for _ in islice(runs(missing(), len, _WORTH_A_WORKER), max(cores, 0) + 1)) - 1
             with (
                 progress("Parsing", n_documents) as advance,
-                parallel_config("loky", inner_max_num_threads=1),
+                parallel_config(
+                    "loky", inner_max_num_threads=1, initializer=_start_worker, initargs=(self._pipeline,)
+                ),
             ):
                 pool = Parallel(max(workers, 1), return_as="generator_unordered", idle_worker_timeout=5)
-                for count in pool(delayed(self._keep)(run) for run in runs(missing(advance), len, _TASK)):
-                    advance(count)
+                tasks = pool(delayed(self._keep)(run) for run in runs(missing(advance), len, _TASK))
+                done = (advance(len(texts)) or texts for texts in tasks)
+                if meanwhile and workers > 1:
+                    meanwhile(map(self._of_texts, runs(chain.from_iterable(done), len, _WORTH_A_WORKER)))
+                deque(done, maxlen=0)
 
     def tables(self, documents: pl.DataFrame) -> Partition:
         """The documents with their clauses, arguments and entities. What the cache lacks is parsed here.
@@ -101,12 +119,14 @@ class Parser:
         )
         return with_analyses(documents, analyses)
 
-    def _keep(self, texts: Sequence[str]) -> int:
-        if multiprocessing.parent_process():  # A worker's collector would keep rescanning the parses.
-            gc.set_threshold(200_000)
+    def _of_texts(self, texts: Sequence[str]) -> Partition:
+        table = pl.DataFrame({"text": texts, "date": None, "date_order": None, "analysis": None})
+        return self._assembled(table.with_columns(document=pl.int_range(pl.len())))
+
+    def _keep(self, texts: Sequence[str]) -> Sequence[str]:
         for text, analysis in zip(texts, self._analyses(texts), strict=True):
             self.cache.put(text, analysis)
-        return len(texts)
+        return texts
 
     def _analyses(self, texts: Sequence[str]) -> Iterator[bytes]:
         from profinder.text.analysis import analyse
