@@ -3,7 +3,7 @@
 import functools
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -31,10 +31,8 @@ Words = list[tuple[str, float]]
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _MAX_DOCUMENTS, _MAX_WORDS, _MIN_WORD_SHARE = 5000, 10_000, 0.01
 _AXES, _PASSES = 40, 5
-_OPENING, _LATE_WEIGHT = (
-    300,
-    0.15,
-)  # The least length of a text's opening, and what a word far past it weighs.
+# The least length of a text's opening, and what a word far past it weighs.
+_OPENING, _LATE_WEIGHT = 300, 0.15
 _SIZES_TO_TRY = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 18, 22, 27)
 _MIN_KIND_SIZE, _MIN_HEAD_COUNT = 8, 5
 _SHARE_OF_BEST_GAIN, _SHARE_IN_FORMAT_2 = 0.9, 0.97
@@ -79,32 +77,26 @@ class Kinds:
         ids, tfidf = {word: at for at, word in enumerate(words)}, TfidfTransformer()
         whole = tfidf.fit_transform(_damped(texts, ids, favours_opening))
 
-        def gain(members: Members, seen: Sequence[Words], held_out: tuple[Labels, Labels]) -> float:
-            return _gain(
-                held_out, _kinds_by_part(tfidf.transform(_damped(seen, ids, favours_opening)), whole, members)
-            )
+        def scorer(seen: Sequence[Words], held_out: tuple[Labels, Labels]) -> Callable[[Members], float]:
+            parts = tfidf.transform(_damped(seen, ids, favours_opening))
+            return lambda members: _gain(held_out, _kinds_by_part(parts, whole, members))
 
-        points, later = (
-            _svd_points(whole),
-            ([text[: len(text) // 2] for text in texts], _later_events(documents, sample.clauses)),
-        )
-        test, share = (
-            (_alternate_runs(texts, ids), _SHARE_OF_BEST_GAIN)
-            if favours_opening
-            else (later, _SHARE_IN_FORMAT_2)
-        )
-        found, gains = {}, {}
+        halves = [text[: len(text) // 2] for text in texts]
+        gain_on_events = scorer(halves, _later_events(documents, sample.clauses))
+        gain = scorer(*_alternate_runs(texts, ids)) if favours_opening else gain_on_events
+        share = _SHARE_OF_BEST_GAIN if favours_opening else _SHARE_IN_FORMAT_2
+        points, found, gains = _svd_points(whole), {}, {}
         sizes = [n for n in _SIZES_TO_TRY if n == 1 or n * _MIN_KIND_SIZE <= len(texts)]
         for size in [n_kinds] if n_kinds else sizes:
             found[size] = _members(whole, _clusters(points, size, seed))
-            gains[size] = gain(found[size], *test)
+            gains[size] = gain(found[size])
             if max(gains, key=gains.__getitem__) in list(gains)[:-4]:
                 break
         best = max(gains.values())
         n_kinds = min(n for n in gains if gains[n] >= min(best, share * best))
         centres = torch.tensor(normalize(whole.T @ found[n_kinds], axis=0)).float()
         kinds = cls(
-            words, torch.tensor(tfidf.idf_).float(), centres, gain(found[n_kinds], *later), favours_opening
+            words, torch.tensor(tfidf.idf_).float(), centres, gain_on_events(found[n_kinds]), favours_opening
         )
         labels = kinds.of(documents["text"]).tolist()
         return replace(kinds, names=kind_names(sample.within(documents["document"]), labels, len(kinds)))
@@ -150,10 +142,10 @@ def _vocabulary(texts: Sequence[Words]) -> list[str]:
 
 def _damped(texts: Sequence[Words], ids: dict[str, int], favours_opening: bool) -> csr_array:
     """Each text's words by the logs of their summed weights."""
-    rows = [[(ids[word], weight) for word, weight in words if word in ids] for words in texts]
-    columns, weights = np.array([pair for row in rows for pair in row]).reshape(-1, 2).T
-    ends = np.cumsum([0, *map(len, rows)])
-    counts = csr_array((weights, columns.astype(np.int32), ends), shape=(len(texts), len(ids)))
+    columns = np.array([ids.get(word, -1) for words in texts for word, _ in words], np.int32)
+    weights, is_known = np.array([weight for words in texts for _, weight in words]), columns >= 0
+    ends = np.append(0, is_known.cumsum())[np.cumsum([0, *map(len, texts)])]
+    counts = csr_array((weights[is_known], columns[is_known], ends), shape=(len(texts), len(ids)))
     counts.sum_duplicates()
     counts.data = np.log1p(counts.data) if favours_opening else 1 + np.log(counts.data)
     return counts

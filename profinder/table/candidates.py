@@ -39,7 +39,7 @@ class Proposer:
     def __init__(
         self, facts: pl.DataFrame, n_documents: int, words: WordVectors, events: Sequence[Sequence[str]]
     ) -> None:
-        facts = facts.with_columns(progress=pl.col("start") / pl.col("end").max().over("document"))
+        facts = facts.with_columns(progress=pl.col("start") / pl.col("end").max().over("document")).rechunk()
         self._facts, self._n_documents, self._words, self._events = facts, n_documents, words, events
         by_source = facts.with_row_index().group_by("source").agg("index", pl.n_unique("document")).rows()
         self._rows = {source: rows for source, rows, _ in by_source}
@@ -53,6 +53,8 @@ class Proposer:
         """Each column that fills enough rows, with its evidence."""
         proposed = self._of_any_corpus, self._people, self._of_sources, self._of_events, self._classes
         for candidate in (candidate for propose in proposed for candidate in propose()):
+            if self._size(candidate.column.sources) < self._least:
+                continue
             evidence = candidate.column.evidence(self._of(candidate.column.sources))
             if evidence["document"].n_unique() >= self._least:
                 yield candidate._replace(quality=candidate.quality * self._fit(candidate, evidence)), evidence

@@ -29,12 +29,15 @@ class Column(NamedTuple):
         if self.type == "count":
             return _counted(facts)
         value = pl.col("value").str.to_lowercase()
-        facts = facts.filter(~value.is_in(list(self.ignored)).fill_null(False))
+        if self.ignored:
+            facts = facts.filter(~value.is_in(list(self.ignored)).fill_null(False))
         if self.type == "yes_no":
             facts = facts.filter(~value.str.ends_with(")"))  # It is marked as not having happened.
         facts = facts.sort(*ROW, "rank", maintain_order=True)
+        if self.type not in _MOST_VALUES:
+            return facts.unique(ROW, keep="first", maintain_order=True)
         facts = facts.filter(pl.struct(*ROW, value, "number").is_first_distinct())
-        return facts.filter(pl.int_range(pl.len()).over(ROW) < _MOST_VALUES.get(self.type, 1))
+        return facts.filter(pl.int_range(pl.len()).over(ROW) < _MOST_VALUES[self.type])
 
 
 def _counted(facts: pl.DataFrame) -> pl.DataFrame:

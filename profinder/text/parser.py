@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from importlib import metadata
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from profinder.errors import ProFinderError
 from profinder.text.normalise import CleanText
@@ -30,7 +30,7 @@ def pipeline_identity(name: str) -> str:
 
 
 def import_without_torch(pipeline: str) -> None:
-    """Import spaCy in a new process. It would take seconds over torch, which its stock pipelines don't use."""
+    """Import spaCy in a new process. It takes seconds over torch, which its stock pipelines don't use."""
     if pipeline in _STOCK and "torch" not in sys.modules:
         sys.modules["torch"] = None  # type: ignore[assignment]
         import thinc.compat  # noqa: F401
@@ -43,6 +43,8 @@ def load_pipeline(name: str) -> "Language":
     import spacy
     from thinc.api import Model, NumpyOps
 
+    from profinder.text.attribute_rules import RememberingMatcher
+
     pipeline_identity(name)
     # Most of the time would go to the spellings of 700,000 vectors, which are looked up by their hashes.
     nlp = spacy.load(name, exclude=["strings", "senter"] if name in _STOCK else [])
@@ -52,6 +54,9 @@ def load_pipeline(name: str) -> "Language":
     models = [model for _, pipe in nlp.pipeline if isinstance(model := getattr(pipe, "model", None), Model)]
     for layer in (layer for model in models for layer in model.walk() if isinstance(layer.ops, NumpyOps)):
         layer.ops = NumpyOps(use_blis=False)
+    if name in _STOCK:
+        ruler: Any = nlp.get_pipe("attribute_ruler")
+        ruler.matcher = RememberingMatcher(ruler)
     return nlp
 
 

@@ -36,7 +36,7 @@ def rules_digest() -> str:
     folder = Path(__file__).parent
     files = [
         folder / f"{name}.py"
-        for name in ("analysis", "clause", "clusters", "normalise", "parser", "tabulation")
+        for name in ("analysis", "attribute_rules", "clause", "clusters", "normalise", "parser", "tabulation")
     ]
     english = [*folder.glob("english/**/*.py"), *folder.glob("english/data/*.gz")]
     return digest(

@@ -34,8 +34,8 @@ def cells(values: Sequence[object], *, whole: bool = False) -> pl.Series:
 
 
 def csv_header(columns: Sequence[str]) -> bytes:
-    names = pl.DataFrame([list(columns)], orient="row")
-    return codecs.BOM_UTF8 + csv_rows(names)  # Excel needs the mark to see UTF-8.
+    names = pl.select(inert(pl.lit(pl.Series(list(columns))))).transpose()
+    return codecs.BOM_UTF8 + _csv(names)  # Excel needs the mark to see UTF-8.
 
 
 def csv_rows(table: pl.DataFrame, as_is: pl.DataFrame | None = None) -> bytes:
@@ -47,8 +47,7 @@ def csv_rows(table: pl.DataFrame, as_is: pl.DataFrame | None = None) -> bytes:
         elif kind == pl.Boolean:
             cells[name] = cells[name].cast(str).str.to_titlecase()
     safe = table.select(cell.alias(f"column {at}") for at, cell in enumerate(cells.values()))
-    safe = safe if as_is is None else safe.hstack(as_is)
-    return safe.write_csv(include_header=False, line_terminator="\r\n").encode()
+    return _csv(safe if as_is is None else safe.hstack(as_is))
 
 
 def csv_values(rows: Sequence[Sequence[object]], *, whole: bool = False) -> bytes:
@@ -59,7 +58,11 @@ def csv_values(rows: Sequence[Sequence[object]], *, whole: bool = False) -> byte
             for at, column in enumerate(zip(*rows, strict=True))
         }
     )
-    return table.write_csv(include_header=False, line_terminator="\r\n").encode() if rows else b""
+    return _csv(table) if rows else b""
+
+
+def _csv(table: pl.DataFrame) -> bytes:
+    return table.write_csv(include_header=False, line_terminator="\r\n").encode()
 
 
 def json_lines(table: pl.DataFrame, fields: Sequence[pl.Expr], **encoded: pl.Series) -> bytes:

@@ -11,6 +11,7 @@ from profinder.settings.model import ClauseSettings
 from profinder.store.cache import Cache
 from profinder.text import parsing
 from profinder.text.normalise import MAX_PIECE, normalise
+from profinder.text.parser import load_pipeline
 from profinder.text.tabulation import clauses_of
 
 from samples import TEXTS, parse
@@ -94,3 +95,25 @@ def test_workers_give_the_clauses_of_one_process(monkeypatch, tmp_path):
 def test_a_missing_pipeline_is_met_with_the_command():
     with pytest.raises(ProFinderError, match="python -m spacy download en_core_web_xx"):
         parse("Rain fell.", pipeline="en_core_web_xx")
+
+
+def test_the_tuned_pipeline_annotates_as_spacys_own_does():
+    def annotations(nlp):
+        texts = [*sample_texts()[:40], "I can't  go,\nand it's gonna be hers; let's see who'd've come.", ""]
+        return [
+            (
+                token.text,
+                token.norm_,
+                token.tag_,
+                token.pos_,
+                str(token.morph),
+                token.lemma_,
+                token.dep_,
+                token.head.i,
+                token.ent_type_,
+            )
+            for doc in nlp.pipe(texts)
+            for token in doc
+        ]
+
+    assert annotations(load_pipeline("en_core_web_md")) == annotations(spacy.load("en_core_web_md"))
