@@ -16,7 +16,8 @@ class RememberingMatcher:
     def __init__(self, ruler: AttributeRuler) -> None:
         self._single, self._longer = Matcher(ruler.vocab), Matcher(ruler.vocab)
         self._matches: dict[tuple[int, ...], list[int]] = {}
-        for number, rule in enumerate(ruler.patterns):
+        rules: list[dict[str, Any]] = ruler.patterns
+        for number, rule in enumerate(rules):
             for pattern in rule["patterns"]:
                 (self._single if len(pattern) == 1 else self._longer).add(str(number), [pattern])
 
