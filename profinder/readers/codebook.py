@@ -12,6 +12,7 @@ from profinder.readers.yaml_files import load_yaml
 
 ColumnType = Literal["text", "count", "measure", "date", "time", "category", "yes_no"]
 MOST_LABELS = 200
+_NOTHING = (None, "", "null", "Null", "NULL", "~")  # All of a YAML file is read as text.
 
 
 class ColumnSpec(BaseModel):
@@ -43,7 +44,9 @@ class ColumnSpec(BaseModel):
         if isinstance(labels, list | tuple):
             return [("no", "yes")[label] if isinstance(label, bool) else label for label in labels]
         return (
-            {label: text or "" for label, text in labels.items()} if isinstance(labels, Mapping) else labels
+            {label: "" if text in _NOTHING else text for label, text in labels.items()}
+            if isinstance(labels, Mapping)
+            else labels
         )
 
     @model_validator(mode="after")
@@ -66,15 +69,14 @@ def read_codebook(source: str | os.PathLike[str] | Mapping[Any, Any]) -> dict[st
         raise ProFinderError(f"{name} must have a line for each column, as in `killed: {{type: count}}`.")
     for title, entry in entries.items():
         if isinstance(entry, str):  # A question alone.
-            entry = {"question": entry or None}
+            entry = {"question": None if entry in _NOTHING else entry}
         elif isinstance(entry, Mapping):
-            entry = {
-                str(key).strip().lower(): value for key, value in entry.items() if value not in ("", None)
-            }
+            entry = {str(key).strip().lower(): value for key, value in entry.items() if value not in _NOTHING}
         try:
             codebook[str(title).strip()] = ColumnSpec.model_validate(entry or {})
         except ValidationError as error:
             first = error.errors()[0]
             key = ".".join(map(str, [title, *first["loc"][:1]]))
-            raise ProFinderError(f"{name}: {key}: {first['msg']}; got {first['input']!r:.60}.") from None
+            cause = first.get("ctx", {}).get("error") or f"{first['msg']}; got {first['input']!r:.60}"
+            raise ProFinderError(f"{name}: {key}: {cause}.") from None
     return codebook
