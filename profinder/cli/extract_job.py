@@ -6,7 +6,6 @@ from profinder import pipeline
 from profinder.cli.job import Job
 from profinder.cli.run import open_run
 from profinder.errors import NO_CLAUSES, ProFinderError
-from profinder.readers.files import read_corpus
 from profinder.settings.jobs import ExtractConfig
 from profinder.store.corpus import Partitions
 from profinder.store.files import write_json
@@ -20,12 +19,9 @@ def run(job: Job, config: ExtractConfig) -> None:
     with open_run(job, config.device, FILES) as run:
         trained = TrainedModel.load(Path(str(config.model)).expanduser()).to(run.device)
         namer, source = Namer(config.names, run.device), Path(str(config.data.path))
-        documents, parser = (
-            read_corpus(source, config.data),
-            Parser(trained.featuriser.settings, config.n_jobs),
-        )
+        parser, size = Parser(trained.featuriser.settings, config.n_jobs), config.data.partition_size
         encoder = trained.featuriser.encoder, run.device
-        parsed = pipeline.parse(documents, parser, config.data.partition_size, shared=True, encoder=encoder)
+        parsed = pipeline.parse(job.documents, parser, size, shared=True, encoder=encoder)
         if not parsed.lengths.any():
             raise ProFinderError(NO_CLAUSES)
         parsed = pipeline.mark(trained, parsed)

@@ -1,7 +1,7 @@
 """One run of a command: its config as Hydra composed it, and its folder."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from profinder.cli.config import CONFIGS
 from profinder.errors import ProFinderError
+from profinder.readers.document import Document
 from profinder.settings.jobs import Machine
 from profinder.settings.section import NameOrFolder, PathName, Tree
 from profinder.store.files import whole_if_folder
@@ -17,13 +18,17 @@ from profinder.store.run_folder import RunFolder
 
 
 class Job(NamedTuple):
-    """`tree` is its config, `name` its overrides, and `sweep` names its sweep if it has one."""
+    """`tree` is its config, `name` its overrides, and `sweep` names its sweep if it has one.
+
+    `documents` are those of the corpus that a `train` or `extract` job names.
+    """
 
     command: str
     tree: Tree
     folder: Path
     name: str | None = None
     sweep: str | None = None
+    documents: Iterable[Document] = ()
 
     @contextmanager
     def claimed(self, results: Sequence[str]) -> Iterator[RunFolder]:

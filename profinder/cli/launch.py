@@ -6,7 +6,9 @@ import io
 import os
 import re
 import sys
+from collections.abc import Iterator
 from importlib import import_module
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +22,8 @@ from profinder.cli.job import Job
 from profinder.cli.messages import plain_errors
 from profinder.cli.sweep import run_recorded
 from profinder.errors import ProFinderError
-from profinder.settings.jobs import EvaluateConfig, ExtractConfig
+from profinder.readers.document import Document
+from profinder.settings.jobs import DataSettings, EvaluateConfig, ExtractConfig, TrainConfig
 from profinder.settings.migration import upgrade_config
 from profinder.settings.section import Name, NameOrFolder, PathName
 
@@ -70,7 +73,7 @@ def _run(command: str, config: DictConfig) -> float | None:
 
 
 def run(job: Job) -> float | None:
-    """Check the job's settings, and only then import its module, which takes seconds, and run it."""
+    """Run the job. Its module takes seconds to import, so its settings and its input are checked first."""
     if job.tree.get("resume") is None:
         job = job.located()
         config = CONFIGS[job.command].from_tree(job.tree)
@@ -81,8 +84,18 @@ def run(job: Job) -> float | None:
         config.check_complete()
     if (path := job.tree.get("data", {}).get("path")) and not Path(path).expanduser().exists():
         raise ProFinderError(f"There is no file or folder {path}.")
+    if isinstance(config, ExtractConfig) or (isinstance(config, TrainConfig) and not config.data.benchmark):
+        job = job._replace(documents=_opened(config.data))
     score: float | None = import_module(f"profinder.cli.{job.command}_job").run(job, config)
     return score
+
+
+def _opened(data: DataSettings) -> Iterator[Document]:
+    """The corpus's documents. The first is read at once, as that meets most mistakes."""
+    from profinder.readers.files import SAMPLE, read_corpus
+
+    documents = read_corpus(Path(data.path or SAMPLE), data)
+    return chain(list(islice(documents, 1)), documents)
 
 
 def _prepared(arguments: list[str], command: str) -> list[str]:

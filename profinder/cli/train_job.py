@@ -12,7 +12,6 @@ from profinder.cli.run import Run, open_run
 from profinder.model.device import device_name
 from profinder.progress import Stopwatch
 from profinder.readers.document import Document
-from profinder.readers.files import SAMPLE, read_corpus
 from profinder.report.terminal import summary
 from profinder.settings.jobs import TrainConfig
 from profinder.store.corpus import Partitions
@@ -47,9 +46,8 @@ def run(job: Job, config: TrainConfig) -> float | None:
     with open_run(job, config.device, result_names(config), config.wandb) as run:
         if not config.data.path:
             log.info("No data.path was given, so this run reads the model-written sample corpus.")
-        source = Path(config.data.path or SAMPLE)
-        title = source.resolve().name if config.data.path else "the model-written sample"
-        outcome = train(run, config, read_corpus(source, config.data), title)
+        title = Path(config.data.path).resolve().name if config.data.path else "the model-written sample"
+        outcome = train(run, config, job.documents, title)
         if run.is_leader:
             commit(run, outcome)
     return float(outcome.metrics["log_likelihood"])

@@ -50,10 +50,15 @@ def test_a_retired_setting_is_ignored_where_it_was_stored_and_refused_where_it_i
         Settings.from_dotted(retired)
 
 
-def test_a_bad_setting_is_found_before_any_large_library_is_imported(tmp_path):
-    arguments = [sys.executable, "-X", "importtime", "-m", "profinder", "train", "model.stickiness=2"]
+@pytest.mark.parametrize(
+    ("override", "named"), [("model.stickiness=2", "stickiness must"), ("data.text_column=Story", "Story")]
+)
+def test_bad_input_is_found_before_any_large_library_is_imported(tmp_path, override, named):
+    (tmp_path / "news.csv").write_text("id,text\n1,A fire destroyed two homes.\n")
+    program = [sys.executable, "-X", "importtime", "-m", "profinder"]
+    arguments = [*program, "train", "data.path=news.csv", override]
     lines = subprocess.run(arguments, cwd=tmp_path, capture_output=True, text=True).stderr.splitlines()
-    assert any(line.startswith("Error: model.stickiness must be") for line in lines)
+    assert any(line.startswith("Error: ") and named in line for line in lines)
     imported = {line.rpartition("|")[2].strip() for line in lines}
     assert "hydra" in imported
     assert not imported & {"torch", "spacy", "pandas", "polars", "sklearn", "wandb"}
