@@ -3,9 +3,11 @@
 import functools
 import gc
 import os
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -90,16 +92,33 @@ class Parser:
             workers = sum(1 for _ in islice(runs(missing(), len, _WORTH_A_WORKER), max(cores, 0) + 1)) - 1
             with (
                 progress("Parsing", n_documents) as advance,
-                parallel_config(
-                    "loky", inner_max_num_threads=1, initializer=_start_worker, initargs=(self._pipeline,)
-                ),
+                self._parsing(missing(advance), workers, advance) as parsed,
             ):
-                pool = Parallel(max(workers, 1), return_as="generator_unordered", idle_worker_timeout=5)
-                tasks = pool(delayed(self._keep)(run) for run in runs(missing(advance), len, _TASK))
-                done = (advance(len(texts)) or texts for texts in tasks)
                 if meanwhile and workers > 1:
-                    meanwhile(map(self._of_texts, runs(chain.from_iterable(done), len, _WORTH_A_WORKER)))
-                deque(done, maxlen=0)
+                    meanwhile(map(self._of_texts, runs(parsed, len, _WORTH_A_WORKER)))
+
+    @contextmanager
+    def _parsing(
+        self, texts: Iterable[str], workers: int, advance: Callable[[int], None]
+    ) -> Iterator[Iterator[str]]:
+        """Parse the texts into the cache. Yields them as they are done, and then waits for the rest."""
+        with parallel_config(
+            "loky", inner_max_num_threads=1, initializer=_start_worker, initargs=(self._pipeline,)
+        ):
+            pool = Parallel(max(workers, 1), return_as="generator_unordered", idle_worker_timeout=5)
+        tasks = pool(delayed(self._keep)(run) for run in runs(texts, len, _TASK))
+
+        def done() -> Iterator[str]:
+            for run in tasks:
+                advance(len(run))
+                yield from run
+
+        try:
+            yield (parsed := done())
+            deque(parsed, maxlen=0)
+        finally:
+            with warnings.catch_warnings(action="ignore"):  # After an error, joblib tells of what it cancels.
+                tasks.close()
 
     def tables(self, documents: pl.DataFrame) -> Partition:
         """The documents with their clauses, arguments and entities. What the cache lacks is parsed here.

@@ -7,11 +7,14 @@ import pytest
 import torch
 import transformers
 
-from profinder import ProFinder, ProFinderError, sample_texts
+from profinder import ProFinder, ProFinderError, pipeline, sample_texts
 from profinder.features import contextual
 from profinder.features.encoder import Sentence, _load, encode, pinned
 from profinder.features.hub import _commit
-from profinder.settings.model import EncoderSettings
+from profinder.features.selection import selected
+from profinder.readers.document import Document
+from profinder.settings.model import ClauseSettings, EncoderSettings
+from profinder.text import parsing
 
 from samples import TEXTS
 
@@ -41,7 +44,8 @@ def test_a_heads_vector_is_the_layers_state_at_its_word(encoder, device):
     states = transformers.AutoModel.from_pretrained(encoder)(
         **inputs, output_hidden_states=True
     ).hidden_states[1]
-    torch.testing.assert_close(vectors.float(), states[0, [2, 5]], atol=5e-3, rtol=5e-3)
+    # bfloat16 keeps two to three digits.
+    torch.testing.assert_close(vectors.float(), states[0, [2, 5]], atol=3e-2, rtol=1e-2)
 
 
 def test_vectors_are_emitted_cached_and_saved(encoder, tmp_path, monkeypatch):
@@ -167,3 +171,28 @@ def test_no_sentence_is_encoded_twice(encoder, monkeypatch):
     )
     assert asked == ["The roof fell.", "The crew left."]
     assert torch.equal(both, torch.cat([again, one]))
+
+
+def test_a_sentences_vectors_do_not_depend_on_the_others():
+    sentences = [Sentence(text, [(0, 0), (len(text) - 1,) * 2]) for text in sample_texts()[:40]]
+    sentences += [Sentence(text[:60], [(0, 0)]) for text, _ in sentences] * 2
+    arguments = pinned(EncoderSettings()), torch.device("cpu")
+    apart = [encode([sentence], *arguments) for sentence in sentences]
+    assert torch.equal(encode(sentences, *arguments), torch.cat(apart))
+
+
+def test_texts_are_encoded_while_workers_parse_and_not_again(encoder, tmp_path, monkeypatch, recwarn):
+    monkeypatch.setenv("PROFINDER_CACHE", str(tmp_path))
+    for name in ("_TASK", "_WORTH_A_WORKER"):
+        monkeypatch.setattr(parsing, name, 2000)
+    documents = [Document(str(at), text) for at, text in enumerate(sample_texts()[:30])]
+    parser, cpu = parsing.Parser(ClauseSettings(), 2), torch.device("cpu")
+    with pytest.raises(ProFinderError, match="has 2 layers"):
+        pipeline.parse(documents, parser, encoder=(EncoderSettings(encoder, layer=3), cpu))
+    assert not [warning for warning in recwarn if "cancelled" in str(warning.message)]
+
+    settings = EncoderSettings(encoder, layer=1)
+    [partition] = pipeline.parse(documents, parser, encoder=(settings, cpu)).partitions
+    monkeypatch.setattr(contextual, "_encode", None)
+    found = contextual.fit_projections(selected(partition, ClauseSettings(), {}), settings, cpu)
+    assert found["event_context"].abs().sum() > 0
