@@ -1,118 +1,130 @@
 """Times whole jobs as a user runs them, beside the first release and other tools. Prints a table.
 
-    python -m experiments.whole_job [train] [muc4] [scale] [bertopic] [fill]
+    python -m experiments.whole_job [train] [muc4] [fill] [scale]
 
-With no arguments it runs all. Each job runs once, in a process of its own, with a cache of its own.
+With no arguments it runs all. Each job has a process of its own. The jobs of a part take turns, so that a
+change in the machine's speed meets them alike, and the table has each one's median.
 """
 
 import csv
 import json
 import os
+import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import yaml
 
 from experiments.trials import coded_sheet
 from profinder.report.markdown import markdown_table
 from profinder.settings.model import MINILM, ClauseSettings, ReaderSettings
 
-ROOT, RELEASE = Path(__file__).parents[1], "a468909"
-_TEXTS = "import csv; texts = [row['text'] for row in csv.DictReader(open('{}', encoding='utf-8'))]\n"
+ROOT, RELEASE, ROUNDS = Path(__file__).parents[1], "a468909", 3
+_RELEASE_NEEDS = ("dateparser", "mammoth", "price-parser", "trafilatura")
+_PIPELINE_NEEDS = ("transformers<5",)  # Later versions have no question-answering pipeline.
+_TEXTS = "import csv; texts = [row['text'] for row in csv.DictReader(open({!r}, encoding='utf-8'))]\n"
 _PARSE = (
     f"import spacy; list(spacy.load('{ClauseSettings.pipeline}').pipe(texts, batch_size=32, n_process=2))"
 )
 _BERTOPIC = f"from bertopic import BERTopic; BERTopic(embedding_model='{MINILM}').fit_transform(texts)"
-# What the question-answering pipeline did before transformers 5: one question at a time, in float32.
-_PLAIN_READER = f"""
-import torch, transformers
-model = transformers.AutoModelForQuestionAnswering.from_pretrained('{ReaderSettings.name}').float()
-tokenizer = transformers.AutoTokenizer.from_pretrained('{ReaderSettings.name}')
-with torch.no_grad():
-    for question in questions:
-        for text in texts:
-            model(**tokenizer(question, text, truncation=True, max_length=384, return_tensors='pt'))
+_PIPELINE = f"""
+from transformers import pipeline
+reader = pipeline('question-answering', '{ReaderSettings.name}', device='cpu')
+ask = lambda question, texts: reader(question=[question] * len(texts), context=texts)
 """
-_OUR_READER = f"""
+_READER = f"""
 import torch
 from profinder.features.hub import Pretrained
 from profinder.filling.readers import answers
-for question in questions:
-    answers(Pretrained.pinned('{ReaderSettings.name}', None, 'reader'), question, texts, torch.device('cpu'))
+reader = Pretrained.pinned('{ReaderSettings.name}', None, 'reader')
+ask = lambda question, texts: answers(reader, question, texts, torch.device('cpu'))
+"""
+_ASK = """
+import json, time
+ask('What is this?', texts[:2])
+started = time.perf_counter()
+for question in {!r}:
+    ask(question, texts)
+print(json.dumps({{'answering': time.perf_counter() - started}}))
 """
 
 
 class Timing(NamedTuple):
-    """`megabytes` is the peak of the largest process, and `stages` what the run says of its own time."""
+    """`megabytes` is the peak of the largest process, and `stages` what the job says of its own seconds."""
 
     job: str
-    seconds: str
+    seconds: float
     megabytes: int
-    stages: str
+    stages: dict[str, float]
 
 
 class Bench:
     def __init__(self, folder: Path) -> None:
-        self._folder, self._runs = folder, 0
-        archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, check=True, capture_output=True)
-        (folder / RELEASE).mkdir()
-        subprocess.run(["tar", "-x", "-C", folder / RELEASE], input=archive.stdout, check=True)
+        self._folder, self._run = folder, folder / "run"
         sheets = [coded_sheet(name).sheet for name in ("gas_pipelines", "health_breaches")]
         self._texts = [document.text for sheet in sheets for document in sheet.documents[:500]]
         self._reports = self._written("reports.csv", [{"text": text} for text in self._texts])
+        release = self._installed(RELEASE, _RELEASE_NEEDS)
+        archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, check=True, capture_output=True)
+        subprocess.run(["tar", "-x", "-C", release], input=archive.stdout, check=True)
+        self._versions = {f", `{RELEASE}`": release, "": ROOT}
+        # The first run of an installation compiles the kernels.
+        for source in self._versions.values():
+            self._command("The sample", ["train"], source, is_cold=True)
 
     def train(self) -> Iterator[Timing]:
-        yield self._python("1,000 reports: spaCy's parse alone", _TEXTS.format(self._reports) + _PARSE)
-        for release in (True, False):
-            for title, seed in (("cold", 0), ("another seed", 1)):
-                arguments = "train", f"data.path={self._reports}", f"seed={seed}", "wandb.mode=disabled"
-                yield self._job(f"1,000 reports, {title}", arguments, "reports", release=release)
+        texts = _TEXTS.format(str(self._reports))
+        for _ in range(ROUNDS):
+            yield self._timed("1,000 reports, spaCy's parse alone", ["-c", texts + _PARSE])
+            for seed, title in enumerate(("1,000 reports, cold", "the same with another seed")):
+                for version, source in self._versions.items():
+                    arguments = ["train", f"data.path={self._reports}", f"seed={seed}"]
+                    yield self._command(title + version, arguments, source, is_cold=not seed)
+        yield self._timed("1,000 reports, BERTopic", ["-c", texts + _BERTOPIC])
 
     def muc4(self) -> Iterator[Timing]:
-        for release in (True, False):
-            for title in ("cold", "cached"):
-                yield self._job(
-                    f"MUC-4, {title}",
-                    ("train", "+experiment=muc4", "wandb.mode=disabled"),
-                    "muc4",
-                    release=release,
-                )
-
-    def scale(self) -> Iterator[Timing]:
-        """Each copy has a sentence of its own, so that none is a duplicate or in the cache."""
-        rows = [
-            {"text": f"{text} It is case {n}-{at}."} for n in range(10) for at, text in enumerate(self._texts)
-        ]
-        yield self._job(
-            "10,000 reports, cold", ("train", f"data.path={self._written('many.csv', rows)}"), "many"
-        )
-
-    def bertopic(self) -> Iterator[Timing]:
-        yield self._python("1,000 reports: BERTopic", _TEXTS.format(self._reports) + _BERTOPIC)
+        for title in ("MUC-4, cold", *["MUC-4, cached"] * ROUNDS):
+            for version, source in self._versions.items():
+                yield self._command(title + version, ["train", "+experiment=muc4"], source)
 
     def fill(self) -> Iterator[Timing]:
         """The first 300 rows of the mines' sheet, with 40 typed, and then with 20 more."""
         coded, codebook = coded_sheet("mine_accidents"), self._folder / "codebook.yaml"
         codebook.write_text(yaml.safe_dump({name: spec.model_dump() for name, spec in coded.specs.items()}))
-        for title, typed in (("first", 40), ("after 20 more rows", 60)):
+        for title, typed in (("`fill`, first", 40), ("`fill`, after 20 more rows", 60)):
             rows = [
                 row if at < typed else {**row, **dict.fromkeys(coded.specs)}
                 for at, row in enumerate(coded.sheet.rows[:300])
             ]
             sheet = self._written("sheet.csv", rows)
-            yield self._job(
-                f"`fill` of 1,500 cells, {title}",
-                ("fill", f"data.path={sheet}", f"codebook={codebook}"),
-                "fill",
-            )
-        asked = _TEXTS.format(sheet) + f"questions = {[spec.question for spec in coded.specs.values()]}"
-        yield self._python("their questions: the reader in float32, one at a time", asked + _PLAIN_READER)
-        yield self._python("their questions: the reader as `fill` runs it", asked + _OUR_READER)
+            yield self._command(title, ["fill", f"data.path={sheet}", f"codebook={codebook}"])
+        texts, ask = _TEXTS.format(str(sheet)), _ASK.format([spec.question for spec in coded.specs.values()])
+        peer = self._installed("pipeline", _PIPELINE_NEEDS)
+        yield self._timed(
+            "every cell's question, the `transformers` pipeline", ["-c", texts + _PIPELINE + ask], peer
+        )
+        yield self._timed("every cell's question, our reader", ["-c", texts + _READER + ask], is_cold=True)
+
+    def scale(self) -> Iterator[Timing]:
+        """`extract` and `fill` follow `train`, so they find the texts parsed."""
+        for copies in (1, 10):
+            # Each copy has a number in every sentence, so that none is a duplicate or in the cache.
+            rows = [
+                {"text": t.replace(". ", f" ({n}). ") + f" ({n})"} for n in range(copies) for t in self._texts
+            ]
+            data, model = f"data.path={self._written('many.csv', rows)}", self._folder / f"model{copies}"
+            yield self._command(f"`train`, {len(rows):,} reports", ["train", data], is_cold=True)
+            (self._run / "model").rename(model)
+            yield self._command(f"`extract`, {len(rows):,} reports", ["extract", data, f"model={model}"])
+            yield self._command(f"`fill`, {len(rows):,} reports", ["fill", data, "columns=[Cause]"])
 
     def _written(self, name: str, rows: Sequence[dict[str, object]]) -> Path:
         with (self._folder / name).open("w", encoding="utf-8", newline="") as file:
@@ -121,37 +133,59 @@ class Bench:
             writer.writerows(rows)
         return self._folder / name
 
-    def _job(self, title: str, arguments: Sequence[str], cache: str, *, release: bool = False) -> Timing:
-        self._runs += 1
-        run, source = self._folder / f"run{self._runs}", self._folder / RELEASE if release else ROOT
-        command = "-m", "profinder", *arguments, "device=cpu", f"hydra.run.dir={run}"
-        timing = self._timed(title + f": `{RELEASE}`" * release, command, source, f"{cache} {release}")
-        stages = json.loads((run / "metrics.json").read_bytes()).get("seconds", {})
-        return timing._replace(stages=", ".join(f"{name} {seconds:.1f}" for name, seconds in stages.items()))
+    def _installed(self, name: str, requirements: Sequence[str]) -> Path:
+        """A folder of packages that only another system needs."""
+        install = sys.executable, "-m", "pip", "install", "--quiet", "--target", str(self._folder / name)
+        subprocess.run([*install, f"numpy=={np.__version__}", *requirements], check=True)
+        return self._folder / name
 
-    def _python(self, title: str, code: str) -> Timing:
-        return self._timed(title, ("-c", code), ROOT, "other")
-
-    def _timed(self, title: str, arguments: Sequence[str], source: Path, cache: str) -> Timing:
-        variables = os.environ | {"PYTHONPATH": str(source), "PROFINDER_CACHE": str(self._folder / cache)}
-        started = time.perf_counter()
-        process = subprocess.Popen(
-            [sys.executable, *arguments], cwd=source, env=variables, stdout=subprocess.DEVNULL
+    def _command(
+        self, title: str, arguments: list[str], source: Path = ROOT, *, is_cold: bool = False
+    ) -> Timing:
+        shutil.rmtree(self._run, ignore_errors=True)
+        command = ["-m", "profinder", *arguments, "device=cpu", f"hydra.run.dir={self._run}"]
+        timing = self._timed(title, command, source, is_cold=is_cold)
+        return timing._replace(
+            stages=json.loads((self._run / "metrics.json").read_bytes()).get("seconds", {})
         )
-        _, status, usage = os.wait4(process.pid, 0)
+
+    def _timed(
+        self, title: str, arguments: list[str], source: Path = ROOT, *, is_cold: bool = False
+    ) -> Timing:
+        """Runs Python in `source`, with that folder's own cache."""
+        cache, printed = self._folder / "caches" / source.name, self._folder / "printed"
+        if is_cold:
+            shutil.rmtree(cache, ignore_errors=True)
+        variables = os.environ | {"PYTHONPATH": str(source), "PROFINDER_CACHE": str(cache)}
+        variables.pop("PYTHONDONTWRITEBYTECODE", None)
+        with printed.open("wb") as output:
+            started = time.perf_counter()
+            process = subprocess.Popen([sys.executable, *arguments], cwd=source, env=variables, stdout=output)
+            _, status, usage = os.wait4(process.pid, 0)
         if status:
             sys.exit(f"{title} failed.")
-        return Timing(title, f"{time.perf_counter() - started:.1f}", usage.ru_maxrss // 1024, "")
+        stages = json.loads(text) if (text := printed.read_bytes()).startswith(b"{") else {}
+        return Timing(title, time.perf_counter() - started, usage.ru_maxrss // 1024, stages)
+
+
+def _row(timings: Sequence[Timing]) -> list[object]:
+    seconds = [timing.seconds for timing in timings]
+    middle = timings[seconds.index(statistics.median_low(seconds))]
+    spread = f" ({min(seconds):.0f} to {max(seconds):.0f})" if len(seconds) > 1 else ""
+    stages = ", ".join(f"{name} {taken:.1f}" for name, taken in middle.stages.items() if taken >= 0.05)
+    return [middle.job, f"{middle.seconds:.1f}{spread}", f"{middle.megabytes:,}", stages]
 
 
 def main(parts: Sequence[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        bench, timings = Bench(Path(folder)), []
-        for part in parts or ("train", "muc4", "scale", "bertopic", "fill"):
+        bench, by_job = Bench(Path(folder)), defaultdict(list)
+        for part in parts or ("train", "muc4", "fill", "scale"):
             for timing in getattr(bench, part)():
-                timings.append(timing)
-                print(*timing, sep=" | ", file=sys.stderr, flush=True)
-    print(markdown_table(["job", "seconds", "peak MB", "stages, in seconds"], timings))
+                by_job[timing.job].append(timing)
+                print(*_row([timing]), sep=" | ", file=sys.stderr, flush=True)
+    print(
+        markdown_table(["job", "seconds", "peak MB", "stages, in seconds"], list(map(_row, by_job.values())))
+    )
 
 
 if __name__ == "__main__":
