@@ -37,8 +37,8 @@ def on_loopback(monkeypatch):
 
 
 def test_two_ranks_write_the_tables_of_one(tmp_path):
-    one_thread = os.environ | {"OMP_NUM_THREADS": "1"}
     """The ranks run first, so that they share the parsing too."""
+    one_thread = os.environ | {"OMP_NUM_THREADS": "1"}
     texts = [text + f" {FOOTER}" * (at % 3 == 0) for at, text in enumerate(sample_texts())]
     copied = [*texts, *texts[:60]]  # The last partition is all copies.
     (tmp_path / "copied.jsonl").write_text("\n".join(json.dumps({"text": text}) for text in copied))

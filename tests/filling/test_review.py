@@ -124,7 +124,7 @@ def test_the_input_is_never_replaced(first, saved):
 
 def test_what_cannot_be_kept_is_named_before_any_work(saved, tmp_path, monkeypatch):
     write_workbook(tmp_path / "in.xlsx", lambda book, tab: tab.insert_textbox("H2", "Draft"))
-    monkeypatch.setattr("profinder.pipeline.parse", lambda *_: pytest.exit("It got this far"))
+    monkeypatch.setattr("profinder.pipeline.parse", lambda *_, **options: pytest.exit("It got this far"))
     with pytest.warns(ProFinderWarning, match="shapes and text boxes"), pytest.raises(pytest.exit.Exception):
         fill(saved, tmp_path / "in.xlsx", tmp_path / "out")
 
