@@ -17,7 +17,8 @@ from profinder import data_frames, pipeline
 from profinder.cleaning.cleaner import Exclusions
 from profinder.errors import ProFinderError, ProFinderWarning, warn_about
 from profinder.filling.filler import Filler
-from profinder.filling.job import Plan, fill
+from profinder.filling.job import fill
+from profinder.filling.plan import Plan
 from profinder.filling.result import NOT_MEASURED
 from profinder.model.batch import ClauseBatch
 from profinder.model.device import resolve_device

@@ -6,6 +6,7 @@ from profinder import pipeline
 from profinder.cli.job import Job
 from profinder.cli.run import open_run
 from profinder.errors import NO_CLAUSES, ProFinderError
+from profinder.progress import Stopwatch
 from profinder.settings.jobs import ExtractConfig
 from profinder.store.corpus import Partitions
 from profinder.store.files import write_json
@@ -20,20 +21,21 @@ def run(job: Job, config: ExtractConfig) -> None:
         trained = TrainedModel.load(Path(str(config.model)).expanduser()).to(run.device)
         namer, source = Namer(config.names, run.device), Path(str(config.data.path))
         parser, size = Parser(trained.featuriser.settings, config.n_jobs), config.data.partition_size
-        encoder = trained.featuriser.encoder, run.device
-        parsed = pipeline.parse(job.documents, parser, size, shared=True, encoder=encoder)
+        encoder, clock = (trained.featuriser.encoder, run.device), Stopwatch()
+        with clock("parse"):
+            parsed = pipeline.parse(job.documents, parser, size, shared=True, encoder=encoder)
         if not parsed.lengths.any():
             raise ProFinderError(NO_CLAUSES)
-        parsed = pipeline.mark(trained, parsed)
-        assigned = Partitions(pipeline.assign(trained, parsed.partitions))
-        trained = pipeline.with_columns(pipeline.name(trained, assigned, namer), parsed, assigned)
-        table = pipeline.tabulate(trained, assigned, config.output)
-        sizes = pipeline.write(
-            run.folder.staging, trained, parsed, table, source.resolve().name, config.output
-        )
+        with clock("assign"):
+            parsed = pipeline.mark(trained, parsed)
+            assigned = Partitions(pipeline.assign(trained, parsed.partitions))
+            trained = pipeline.with_columns(pipeline.name(trained, assigned, namer), parsed, assigned)
+        with clock("write"):
+            table, title = pipeline.tabulate(trained, assigned, config.output), source.resolve().name
+            sizes = pipeline.write(run.folder.staging, trained, parsed, table, title, config.output)
         if run.is_leader:
             parsed.warn_if_unread()
-            write_json(run.folder.staging / "metrics.json", {"sizes": sizes})
+            write_json(run.folder.staging / "metrics.json", {"sizes": sizes, "seconds": clock.seconds})
             run.folder.commit()
             print(f"{sizes['extractions']:,} extractions from {sizes['documents']:,} documents.")
             print(f"Open {job.folder / 'report.html'}\nThe tables are beside it.")

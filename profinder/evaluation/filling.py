@@ -12,13 +12,14 @@ from profinder.evaluation.rediscovery import Columns
 from profinder.features.contextual import text_vectors
 from profinder.features.hub import Pretrained
 from profinder.filling import readers
-from profinder.filling.cells import as_text
 from profinder.filling.classifier import wording
 from profinder.filling.filler import Filler
-from profinder.filling.job import Plan, fill
+from profinder.filling.job import fill
+from profinder.filling.plan import Plan
 from profinder.filling.quality import is_zero
 from profinder.filling.statuses import Statuses
 from profinder.readers.codebook import Codebook, ColumnSpec
+from profinder.readers.table import as_text
 from profinder.text.english.questions import question_for
 from profinder.text.parsed import Parsed
 

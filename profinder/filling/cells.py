@@ -1,4 +1,4 @@
-"""A sheet's cells as text for the learner, and its text as cells of the types that the user has."""
+"""Turns the learner's text into cells of the types that the user has."""
 
 import datetime
 import re
@@ -6,18 +6,9 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from profinder.filling.cell_format import CellFormat
-from profinder.readers.table import is_blank, plain
+from profinder.readers.table import as_text
 
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?")
-
-
-def as_text(cell: object) -> str:
-    match value := plain(cell):
-        case list():
-            return "; ".join(filter(None, map(as_text, value)))
-        case float():
-            return f"{value:.15g}"
-    return "" if is_blank(value) else str(value).strip()
 
 
 class CellConverter:

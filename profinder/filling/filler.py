@@ -17,7 +17,7 @@ from profinder.filling.hints import Question
 from profinder.filling.labels import read_labels
 from profinder.filling.learner import ColumnLearner, Examples, Guess, Unlearnable
 from profinder.filling.log_linear import LogLinearColumn
-from profinder.filling.quality import N_FOLDS
+from profinder.filling.plan import MIN_EXAMPLES
 from profinder.filling.storage import load_columns, store_columns
 from profinder.readers.codebook import Codebook, ColumnSpec
 from profinder.readers.table import fold
@@ -28,8 +28,6 @@ from profinder.trained.assignments import assign
 from profinder.trained.model import TrainedModel
 from profinder.trained.rules import Rules
 
-MIN_EXAMPLES = N_FOLDS
-"""What a column needs if there is no reader."""
 NO_READER = ReaderSettings(name=None)
 _CHARACTERS_AT_ONCE, _DOCUMENTS_AT_ONCE = 300_000, 500
 

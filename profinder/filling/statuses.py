@@ -13,9 +13,8 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from profinder.errors import ProFinderError
-from profinder.filling.cells import as_text
 from profinder.readers.sheet import Sheet
-from profinder.readers.table import CHECKED, GUESSES, fold
+from profinder.readers.table import CHECKED, GUESSES, as_text, fold
 from profinder.text.english.questions import NO, PLACEHOLDER
 from profinder.text.english.values import read_value, resolve_date
 

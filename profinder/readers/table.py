@@ -83,6 +83,15 @@ def plain(value: object, depth: int = 0) -> object:
     return str(value)
 
 
+def as_text(cell: object) -> str:
+    match value := plain(cell):
+        case list():
+            return "; ".join(filter(None, map(as_text, value)))
+        case float():
+            return f"{value:.15g}"
+    return "" if is_blank(value) else str(value).strip()
+
+
 def nested(record: Record, prefix: str = "") -> Iterator[tuple[str, object]]:
     """Every field, and the fields within those, by dotted path."""
     for name, value in record.items():

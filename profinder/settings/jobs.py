@@ -171,6 +171,11 @@ class FillConfig(Machine):
         given = [self.columns] if isinstance(self.columns, str) else self.columns or ()
         return [str(name).strip() for name in given]
 
+    @property
+    def used_reader(self) -> ReaderSettings:
+        """With no encoder, no pretrained model is run at all."""
+        return self.reader if self.encoder.name else ReaderSettings(name=None)
+
 
 @section
 class EvaluateConfig(Machine):

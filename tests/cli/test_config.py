@@ -51,17 +51,23 @@ def test_a_retired_setting_is_ignored_where_it_was_stored_and_refused_where_it_i
 
 
 @pytest.mark.parametrize(
-    ("override", "named"), [("model.stickiness=2", "stickiness must"), ("data.text_column=Story", "Story")]
+    ("name", "override", "named"),
+    [
+        ("train", "model.stickiness=2", "stickiness must"),
+        ("train", "data.text_column=Story", "Story"),
+        ("fill", "columns=[Twon]", "Did you mean Town"),
+    ],
 )
-def test_bad_input_is_found_before_any_large_library_is_imported(tmp_path, override, named):
-    (tmp_path / "news.csv").write_text("id,text\n1,A fire destroyed two homes.\n")
+def test_bad_input_is_found_before_any_large_library_is_imported(tmp_path, name, override, named):
+    (tmp_path / "news.csv").write_text("id,text,Town\n1,A fire destroyed two homes.,\n")
     program = [sys.executable, "-X", "importtime", "-m", "profinder"]
-    arguments = [*program, "train", "data.path=news.csv", override]
+    arguments = [*program, name, "data.path=news.csv", override]
     lines = subprocess.run(arguments, cwd=tmp_path, capture_output=True, text=True).stderr.splitlines()
     assert any(line.startswith("Error: ") and named in line for line in lines)
     imported = {line.rpartition("|")[2].strip() for line in lines}
     assert "hydra" in imported
-    assert not imported & {"torch", "spacy", "pandas", "polars", "sklearn", "wandb"}
+    assert not imported & {"torch", "spacy", "pandas", "sklearn", "wandb"}
+    assert "polars" not in imported or name == "fill"
 
 
 @pytest.mark.parametrize(

@@ -157,6 +157,6 @@ def test_other_rules_find_no_frames_in_the_cache(tmp_path, monkeypatch):
     trained, train = [], pipeline.frames_to_fill
     monkeypatch.setattr(pipeline, "frames_to_fill", lambda *given: trained.append(1) or train(*given))
     for run, rules in enumerate("aab"):
-        monkeypatch.setattr("profinder.cli.fill_job.rules_digest", lambda rules=rules: rules)
+        monkeypatch.setattr("profinder.cli.fill_stages.rules_digest", lambda rules=rules: rules)
         job("fill", tmp_path / str(run), "columns=[Age]", "encoder=none")
     assert len(trained) == 2

@@ -1,6 +1,7 @@
 """The report, in Chromium and in Firefox."""
 
 import copy
+import functools
 import io
 import re
 from pathlib import Path
@@ -250,18 +251,19 @@ def test_the_tables_counts_and_its_download_are_those_of_its_file(visit, run):
     saved = table(downloaded(page, ".download"))
     assert len(saved.columns) > 4
     pd.testing.assert_frame_equal(saved, rows[saved.columns])
-    checked = set()
+    checked, records = set(), rows.to_dict("records")
     for address, n in counts(page, ["#table", "#kind=K1", "#cross&down=kind&across=Region"]).items():
         view, *filters = (tuple(map(unquote, part.partition("=")[::2])) for part in address.split("&"))
         if view[0] == "#table":
             assert n == sum(
                 all(allows(row[key[3:]].removeprefix("'"), value, key) for key, value in filters)
-                for row in rows.to_dict("records")
+                for row in records
             ), address
             checked |= {key for key, _ in filters}
     assert checked >= {f"is.{title}" for title in ("kind", "place", "events", "Region", "Cost")}
 
 
+@functools.cache
 def allows(cell, wanted, key):
     """What a filter should mean, worked out apart from the page."""
     if "~" not in wanted:

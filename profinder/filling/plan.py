@@ -1,0 +1,79 @@
+"""Which of a sheet's columns to fill, and which cells are examples. It imports no large library."""
+
+from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
+from typing import TYPE_CHECKING, NamedTuple
+
+from profinder.errors import ProFinderError
+from profinder.filling.statuses import Statuses
+from profinder.readers.codebook import Codebook, ColumnSpec
+from profinder.readers.sheet import Sheet
+from profinder.readers.table import fold
+from profinder.text.english.questions import unit_named
+
+if TYPE_CHECKING:
+    from profinder.filling.learner import ColumnLearner
+
+MIN_EXAMPLES = 5
+"""What a column needs if there is no reader: one for each fold of cross-validation."""
+
+
+class Plan(NamedTuple):
+    """What is known before any text is read, so that a mistake is reported at once.
+
+    Attributes:
+        codebook: An entry for each column to fill, under the sheet's spelling of its title.
+        reused: The model's columns that have had more examples than the sheet gives.
+    """
+
+    codebook: dict[str, ColumnSpec]
+    statuses: Statuses
+    reused: dict[str, "ColumnLearner"]
+
+    @classmethod
+    def of(
+        cls,
+        sheet: Sheet,
+        wanted: Sequence[str],
+        codebook: Codebook,
+        saved: Mapping[str, "ColumnLearner"],
+        *,
+        has_reader: bool,
+    ) -> "Plan":
+        known = {fold(name): column for name, column in saved.items()}
+        entries = {fold(name): entry for name, entry in codebook.items()}
+        if not (wanted := wanted or list(codebook) or list(saved)):
+            raise ProFinderError(
+                f"Name the columns to fill, or a codebook. The sheet has: {', '.join(sheet.names)}."
+            )
+        others = [name for name in (*sheet.names, *codebook, *saved) if fold(name) not in map(fold, wanted)]
+        for name in wanted:
+            if not (sheet.named(name) or fold(name) in known or fold(name) in entries):
+                _check_new(name, others, has_reader)
+        specs = {sheet.named(name) or name: entries.get(fold(name)) or ColumnSpec() for name in wanted}
+        if unknown := [(name, s.unit) for name, s in specs.items() if s.unit and not unit_named(s.unit)]:
+            raise ProFinderError("The codebook: {}.unit: {!r} is no unit that is known.".format(*unknown[0]))
+        statuses = Statuses.of(sheet, list(specs), {name: list(spec.labels) for name, spec in specs.items()})
+        reused = {
+            name: column
+            for name, rows in statuses.known.items()
+            if (column := known.get(fold(name)))
+            and (column.quality.rows > len(rows) or not rows)
+            and (column.quality.rows or fold(name) not in entries)
+        }
+        new = {name: len(rows) for name, rows in statuses.known.items() if name not in reused}
+        if new and max(new.values()) < MIN_EXAMPLES and not has_reader:
+            raise ProFinderError(
+                f"Too few examples: {max(new.values())} of the rows have {' or '.join(new)} typed."
+                f" With no reader, type at least {MIN_EXAMPLES}; a few dozen do far better."
+            )
+        return cls(specs, statuses, reused)
+
+
+def _check_new(name: str, others: Sequence[str], has_reader: bool) -> None:
+    """A title that the sheet lacks starts a column, unless it looks like a slip."""
+    close = get_close_matches(name.lower(), [other.lower() for other in others], n=1, cutoff=0.75)
+    if close or not has_reader:
+        hint = "".join(f" Did you mean {other}?" for other in others if other.lower() in close)
+        advice = "To add it, put it in the header or in a codebook."
+        raise ProFinderError(f"There is no column {name!r}.{hint} There are: {', '.join(others)}. {advice}")
