@@ -114,7 +114,7 @@ class Bench:
         yield self._timed("every cell's question, our reader", ["-c", texts + _READER + ask], is_cold=True)
 
     def scale(self) -> Iterator[Timing]:
-        """`extract` and `fill` follow `train`, so they find the texts parsed."""
+        """`extract` and `fill` follow `train`, so they find the texts parsed. `fill` takes a fifth."""
         for copies in (1, 10):
             # Each copy has a number in every sentence, so that none is a duplicate or in the cache.
             rows = [
@@ -124,7 +124,8 @@ class Bench:
             yield self._command(f"`train`, {len(rows):,} reports", ["train", data], is_cold=True)
             (self._run / "model").rename(model)
             yield self._command(f"`extract`, {len(rows):,} reports", ["extract", data, f"model={model}"])
-            yield self._command(f"`fill`, {len(rows):,} reports", ["fill", data, "columns=[Cause]"])
+            data = f"data.path={self._written('many.csv', rows[::5])}"
+            yield self._command(f"`fill`, {len(rows[::5]):,} reports", ["fill", data, "columns=[Cause]"])
 
     def _written(self, name: str, rows: Sequence[dict[str, object]]) -> Path:
         with (self._folder / name).open("w", encoding="utf-8", newline="") as file:

@@ -76,7 +76,7 @@ def train(
         if held_out is None:
             parsed, batches = fit.exclusions.mark(parsed), fit.batches
         else:
-            parsed, batches = pipeline.parse(held_out, parser, size, shared=True), ()
+            parsed, batches = pipeline.parse(held_out, parser, size, shared=True, encoder=options.encoder), ()
         assigned = Partitions(pipeline.assign(fit.trained, parsed.partitions, config.model.backend, batches))
         trained = pipeline.name(fit.trained, assigned, namer)
     with clock("columns"):

@@ -30,7 +30,7 @@ class DataSettings(Section):
     benchmark: Literal["muc4", "casie", "tac"] | None = setting(
         None, "muc4, casie or tac, in place of a path"
     )
-    partition_size: int = setting(3_000_000, "The characters that a process works on at a time", ge=1000)
+    partition_size: int = setting(1_000_000, "The characters that a process works on at a time", ge=1000)
 
     def __post_init__(self) -> None:
         if self.benchmark and self.path:
