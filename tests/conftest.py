@@ -1,5 +1,6 @@
 """Shared fixtures. Nothing here imports spaCy or Hydra, so the engine's tests run without them."""
 
+import gc
 import os
 from pathlib import Path
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 import pytest
 import torch
 
+gc.set_threshold(200_000)  # As the commands do, for speed.
 os.environ.pop("WANDB_MODE", None)  # The commands read it as they are imported.
 os.environ.setdefault("HF_HOME", str(Path.home() / ".cache/huggingface"))  # Some tests move the home.
 DEVICES = ["cpu", *(["cuda"] if torch.cuda.is_available() else [])]
