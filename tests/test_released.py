@@ -1,6 +1,7 @@
 """What earlier releases stored still opens whole. The files in `released/` must never be regenerated.
 
-`format_2_results.json` is what the release that wrote `taught_format_2` and `checkpoint_format_2` made of them.
+`format_2_results.json` and `format_3_results.json` are what the releases that wrote those formats made of them.
+The sheets in `sheets_format_3` are half reviewed: in rows 32 to 35 a guess was changed, one deleted, and some checked.
 """
 
 import json
@@ -11,10 +12,12 @@ import pytest
 
 from profinder import ProFinder, ProFinderError, sample_texts
 
-from samples import ROOT, TEXTS, train
+from samples import ROOT, TEXTS, job, train
 
 RELEASED = ROOT / "tests" / "released"
 EXPECTED = json.loads((RELEASED / "format_2_results.json").read_text())
+FORMAT_3 = json.loads((RELEASED / "format_3_results.json").read_text())
+SHEETS = RELEASED / "sheets_format_3"
 
 
 def load(name):
@@ -105,3 +108,43 @@ def test_a_checkpoint_of_format_1_still_resumes(tmp_path):
     history = json.loads((tmp_path / "model" / "model.json").read_text())["history"]
     before = json.loads((RELEASED / "checkpoint_format_1" / "checkpoint.json").read_text())["history"]
     assert history[: len(before)] == before != history
+
+
+def agreement(table, expected):
+    pairs = [
+        ("" if pd.isna(cell) else str(cell), right)
+        for name, cells in expected.items()
+        for cell, right in zip(table[name], cells, strict=True)
+    ]
+    return sum(cell == right for cell, right in pairs) / len(pairs)
+
+
+def test_format_3_keeps_renamed_kinds_and_columns_and_filled_columns_of_each_type():
+    model = load("taught_format_3")
+    table = model.incidents(FORMAT_3["texts"]).drop(columns="evidence")
+    assert list(model.kinds().name) == FORMAT_3["kinds"] and "First kind" in FORMAT_3["kinds"]
+    assert list(table) == list(FORMAT_3["table"]) and "Where" in table
+    assert agreement(table, FORMAT_3["table"]) == 1
+    # The reader's last digits differ between machines.
+    assert agreement(model.fill(pd.DataFrame({"Report": FORMAT_3["texts"]})), FORMAT_3["filled"]) > 0.98
+
+
+@pytest.mark.parametrize("name", ["filled.xlsx", "filled.csv"])
+def test_a_half_reviewed_sheet_of_format_3_goes_on(name, saved, tmp_path):
+    job(
+        "fill",
+        tmp_path,
+        f"data.path={SHEETS / name}",
+        f"model={saved}",
+        "columns=[Age,Town,Day,Tools]",
+        "reader.name=null",
+    )
+    quality, filled = pd.read_csv(tmp_path / "quality.csv"), pd.read_excel(tmp_path / "filled.xlsx")
+    assert quality.examples.tolist() == [FORMAT_3["examples"][name] for name in quality.column]
+    assert filled.Age[30] == 47 and pd.isna(filled.Town[31]) and pd.isna(filled.Age[7])
+
+
+def test_a_data_frame_of_format_3_keeps_its_guesses_apart():
+    model = load("model_format_2")
+    model.fill(pd.read_parquet(SHEETS / "filled.parquet"), "Age", reader=None)
+    assert model.filling_["quality"].examples[0] == 30
