@@ -11,8 +11,8 @@ hydra:
       Fill in a sheet's columns from its texts, by their questions and by any cells that you have typed.
 
       Examples:
-        profinder fill 'columns=[Age,Town,Injured,Cause]'                 (on the sample sheet)
-        profinder fill data.path=accidents.xlsx 'columns=[Age,City]' hydra.run.dir=filled
+        profinder fill "columns=[Age,Town,Injured,Cause]"                 (on the sample sheet)
+        profinder fill data.path=accidents.xlsx "columns=[Age,City]" hydra.run.dir=filled
         profinder fill data.path=accidents.xlsx codebook=codebook.yaml
         profinder fill data.path=june.xlsx model=filled/model             (with the columns that it learned)
 

@@ -22,7 +22,7 @@ from profinder.evaluation.coded_sheet import CodedSheet
 from profinder.evaluation.gold import Gold
 from profinder.evaluation.plain_table import plain_table
 from profinder.model.device import resolve_device
-from profinder.readers.codebook import ColumnSpec
+from profinder.readers.column_spec import ColumnSpec
 from profinder.readers.document import Document
 from profinder.settings.jobs import DataSettings, TrainConfig
 from profinder.store.datasets import Source, locate

@@ -11,7 +11,7 @@ import polars as pl
 from profinder.errors import ProFinderError
 from profinder.filling.result import FillResult
 from profinder.readers.sheet import Sheet
-from profinder.readers.table import GUESSES, Table
+from profinder.readers.table import GUESSES, Table, fold, is_added
 from profinder.settings.jobs import DataSettings
 from profinder.store.cache import digest
 from profinder.store.tables import Partition
@@ -47,14 +47,18 @@ def sheet(table: pd.DataFrame, wanted: Sequence[str], text_column: str | None) -
     names = [str(label) for label in table.columns]
     if twins := [name for name in names if names.count(name) > 1]:
         raise ProFinderError(f"The data frame has two columns named {twins[0]}.")
-    recorded = table.attrs.get(GUESSES, {})
     rows = [
-        {_LABEL: str(label), GUESSES: recorded.get(key), **dict(zip(names, map(_plain, cells), strict=True))}
-        for key, (label, *cells) in zip(_keys(table), table.itertuples(name=None), strict=True)
+        {_LABEL: str(label), **dict(zip(names, map(_plain, cells), strict=True))}
+        for label, *cells in table.itertuples(name=None)
     ]
+    # The attrs have the record too, for a selection of columns that leaves it out.
+    is_left_out = GUESSES in table.attrs and not any(fold(name).startswith(fold(GUESSES)) for name in names)
+    if is_left_out and any(recorded := list(map(table.attrs[GUESSES].get, _keys(table)))):
+        rows = [row | {GUESSES: record} for row, record in zip(rows, recorded, strict=True)]
+        names.append(GUESSES)
     options = DataSettings(text_column=None if text_column is None else str(text_column), id_column=_LABEL)
     found = Sheet.of(Table(lambda: rows), "The data frame", options, [*wanted, _LABEL])
-    return replace(found, names=[*names, GUESSES] if recorded else names)
+    return replace(found, names=names)
 
 
 def _plain(cell: Any) -> object:
@@ -65,21 +69,28 @@ def _plain(cell: Any) -> object:
 
 def _keys(table: pd.DataFrame) -> list[str]:
     """What a row's guesses are recorded under: its longest text, which no sorting or new index changes."""
-    return [digest(max(map(str, cells), key=len, default=""))[:16] for cells in table.itertuples(index=False)]
+    own = table.loc[:, [not is_added(label) for label in table.columns]]
+    return [digest(max(map(str, cells), key=len, default=""))[:16] for cells in own.itertuples(index=False)]
 
 
 def filled(table: pd.DataFrame, sheet: Sheet, found: FillResult) -> pd.DataFrame:
-    """A copy with the guesses, which its `attrs` record. Columns keep their types if they can."""
+    """A copy with the guesses and their record. Columns keep their types if they can."""
     result, labels = table.copy(), {str(label): label for label in table.columns}
     marks = found.statuses.marks(found.cells, sheet)
-    result.attrs[GUESSES] = {
-        key: mark for key, mark in zip(_keys(table), marks[GUESSES], strict=True) if mark
-    }
-    in_table = {name: dict(enumerate(cells)) for name, cells in marks.items() if name in labels}
-    for name, new in (found.cells | in_table).items():
+    result.attrs[GUESSES] = dict(
+        zip(_keys(table), marks[sheet.named(GUESSES) or GUESSES].values(), strict=True)
+    )
+    for name, new in found.cells.items():
         old = table[labels[name]] if name in labels else pd.Series(None, table.index, dtype=object)
-        values = pd.Series([new.get(at, cell) for at, cell in enumerate(old)], table.index, dtype=object)
-        result[labels.get(name, name)] = _like(values, old) if new else old
+        cells = [
+            new.get(at, sheet.rows[at][name] if isinstance(cell, str) else cell)
+            for at, cell in enumerate(old)
+        ]
+        result[labels.get(name, name)] = (
+            _like(pd.Series(cells, table.index, dtype=object), old) if new else old
+        )
+    for name, new in marks.items():  # With no missing values, which would make `dropna` drop every row.
+        result[labels.get(name, name)] = [str(cell or "") for cell in new.values()]
     return result
 
 

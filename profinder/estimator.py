@@ -23,7 +23,7 @@ from profinder.filling.result import NOT_MEASURED
 from profinder.model.batch import ClauseBatch
 from profinder.model.device import resolve_device
 from profinder.model.inference import log_likelihood
-from profinder.readers.codebook import read_codebook
+from profinder.readers.codebook import SUFFIXES, read_codebook
 from profinder.readers.document import Document
 from profinder.readers.parsed import from_doc
 from profinder.report.html import Report
@@ -159,10 +159,10 @@ class ProFinder(BaseEstimator):
     ) -> pd.DataFrame:
         """A copy with the open cells of `columns` filled in, as their questions and their typed cells show.
 
-        `columns` are titles, or a codebook as a dict or a YAML file. The model keeps what it learns, so later
+        `columns` are titles, or a codebook as a dict or a file. The model keeps what it learns, so later
         tables need no typed rows. An unfitted one is fitted first. With no encoder, no `reader` is used.
         """
-        is_file = isinstance(columns, os.PathLike) or str(columns).lower().endswith((".yaml", ".yml"))
+        is_file = isinstance(columns, os.PathLike) or str(columns).lower().endswith(SUFFIXES)
         codebook = read_codebook(columns) if is_file or isinstance(columns, Mapping) else {}  # type: ignore[arg-type]
         given = codebook or ([columns] if isinstance(columns, str) else () if columns is None else columns)
         names, is_fitted, settings = list(map(str, given)), self.__sklearn_is_fitted__(), self._settings()  # type: ignore[arg-type]

@@ -9,6 +9,7 @@ from typing import Any
 import polars as pl
 
 from profinder.store.files import naming
+from profinder.text.english.questions import has_strange_words
 
 # The identifier isn't asked about a text with this share of function words that only English has.
 _PLAINLY_ENGLISH, _ONLY_ENGLISH = 0.05, r"^(the|and|that|with|from|were|they|which|this|been|his|she)$"
@@ -27,6 +28,11 @@ def foreign(texts: pl.Series) -> list[str | None]:
         _language(text) if english_share < _PLAINLY_ENGLISH else None
         for text, english_share in zip(openings, share, strict=True)
     ]
+
+
+def is_foreign_question(question: str) -> bool:
+    """A question is too short for the identifier alone, so it must have strange words too."""
+    return has_strange_words(question) and _identifier().classify(question)[0] != "en"
 
 
 def _language(text: str) -> str | None:

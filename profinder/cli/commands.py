@@ -28,7 +28,7 @@ examples:
   profinder train data.path=accidents.xlsx hydra.run.dir=run
   profinder train data.path=news.csv data.text_column=Body model.n_frames=8
   profinder train resume=run
-  profinder fill data.path=accidents.xlsx 'columns=[Age,City]'
+  profinder fill data.path=accidents.xlsx "columns=[Age,City]"
   profinder edit run/model edits.yaml
   profinder rename run/model F3=Fire F3.S1="Who was rescued"
   profinder extract model=run/model data.path=new_reports/

@@ -13,7 +13,8 @@ from profinder.evaluation.gold import Gold, is_annotated
 from profinder.evaluation.plain_table import plain_table
 from profinder.filling.filler import NO_READER, Filler
 from profinder.model.device import resolve_device
-from profinder.readers.codebook import Codebook, read_codebook
+from profinder.readers.codebook import read_codebook
+from profinder.readers.column_spec import Codebook
 from profinder.readers.document import Document
 from profinder.report.markdown import markdown_table
 from profinder.report.terminal import printable

@@ -34,7 +34,7 @@ def run(
     device, settings, clock = resolve_device(config.device), Settings(encoder=config.encoder), Stopwatch()
     if source.resolve() in ((job.folder / name).resolve() for name in FILES):
         raise ProFinderError(f"This run would replace its own input, {source}. Choose another hydra.run.dir.")
-    workbook = UserWorkbook(sheet)
+    workbook = UserWorkbook(sheet, list(plan.codebook))
     is_other = source.suffix.lower() in (".xls", ".ods")
     if losses := workbook.losses[:20] + ["its formulas and formats"] * is_other:
         message = f"filled.xlsx can't keep all of {source.name}. It loses: {'; '.join(losses)}."

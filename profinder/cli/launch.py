@@ -3,9 +3,11 @@
 import atexit
 import gc
 import io
+import logging
 import os
 import re
 import sys
+import tempfile
 from collections.abc import Iterator
 from importlib import import_module
 from itertools import chain, islice
@@ -26,6 +28,7 @@ from profinder.readers.document import Document
 from profinder.settings.jobs import DataSettings, EvaluateConfig, ExtractConfig, TrainConfig
 from profinder.settings.migration import upgrade_config
 from profinder.settings.section import Name, NameOrFolder, PathName
+from profinder.store.files import naming
 
 _PACKAGE = Path(__file__).parents[1]
 CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
@@ -39,6 +42,7 @@ _SWEEP_SYNTAX = re.compile(r"""^(choice|glob|range|shuffle|sort)\(|\\,|,\s*['"]"
 def launch(command: str) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # Frames' words are printed, whatever the terminal can show.
         sys.stdout.reconfigure(errors="backslashreplace")
+    logging.raiseExceptions = False  # A log that fills the disk would print a traceback for every line.
     with plain_errors():
         sys.argv[1:] = _prepared(sys.argv[1:], command)
 
@@ -102,11 +106,16 @@ def _prepared(arguments: list[str], command: str) -> list[str]:
     """The command line as Hydra should get it: checked, quoted, and with the overrides that it implies."""
     is_sweep = any(a in ("-m", "--multirun") or a.startswith("+sweep=") for a in arguments)
     paths = [*_FOLDERS, *CONFIGS[command].keys_of_type(PathName)]
-    arguments = [_expand_home(argument, paths) for argument in arguments]
+    # cmd.exe passes single quotes on.
+    arguments = [_expand_home(re.sub(r"^'([\w.+/]+=.*)'$", r"\1", argument), paths) for argument in arguments]
     overrides = dict(
         argument.split("=", 1) for argument in arguments if "=" in argument and argument[0] != "-"
     )
-    _check_overrides(overrides, command)
+    if not any(
+        argument.startswith(("-h", "--help", "--hydra-help", "-c", "--cfg", "--info"))
+        for argument in arguments
+    ):
+        _check_overrides(overrides, command)
     added = []
     if overrides.get("resume", "null") != "null":
         if others := [key for key in overrides if key not in _KEPT_ON_RESUMING]:
@@ -147,6 +156,15 @@ def _check_overrides(overrides: dict[str, str], command: str) -> None:
         existing = next(path for path in (folder, *folder.parents) if path.exists())
         if not existing.is_dir() or not os.access(existing, os.W_OK):
             raise ProFinderError(f"{key} must be a folder that you can write to, and {existing} is not one.")
+        _check_room(existing)
+    if not (overrides.keys() & _FOLDERS or "resume" in overrides):
+        _check_room(Path("outputs" if Path("outputs").is_dir() else ".").absolute())
+
+
+def _check_room(folder: Path) -> None:
+    """Hydra writes its config before the job starts, and would meet a full disk with a traceback."""
+    with naming(folder), tempfile.TemporaryFile(dir=folder) as trial:
+        trial.write(bytes(2**16))
 
 
 def _quote_names(argument: str, literal: tuple[str, ...], is_sweep: bool) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 from profinder.filling.quality import overlap, words_of
-from profinder.readers.codebook import ColumnSpec, ColumnType
+from profinder.readers.column_spec import ColumnSpec, ColumnType
 from profinder.scores import Score
 from profinder.text.english.tokens import NUMBER_NAMES
 from profinder.text.english.values import find_values, read_value, resolve_date

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 from profinder.errors import ProFinderError
 from profinder.evaluation.agreement import with_type
 from profinder.evaluation.rediscovery import Columns, rediscover
-from profinder.readers.codebook import ColumnSpec
+from profinder.readers.column_spec import ColumnSpec
 from profinder.readers.sheet import Sheet
 from profinder.readers.table import as_text
 from profinder.settings.jobs import DataSettings

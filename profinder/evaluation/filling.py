@@ -17,9 +17,9 @@ from profinder.filling.filler import Filler
 from profinder.filling.job import fill
 from profinder.filling.plan import Plan
 from profinder.filling.quality import is_zero
-from profinder.filling.statuses import Statuses
-from profinder.readers.codebook import Codebook, ColumnSpec
+from profinder.readers.column_spec import Codebook, ColumnSpec
 from profinder.readers.table import as_text
+from profinder.review.statuses import Statuses
 from profinder.text.english.questions import question_for
 from profinder.text.parsed import Parsed
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from profinder.evaluation.agreement import column_score, is_category, values
-from profinder.readers.codebook import ColumnSpec
+from profinder.readers.column_spec import ColumnSpec
 
 Columns = Mapping[str, Sequence[str]]
 """A table's cells as text, by title. Every column has a cell for each document."""

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 import torch
+from jaxtyping import Int
 from torch import Tensor
 
 from profinder.model.memory import in_halves
@@ -14,7 +15,11 @@ _WIDTH_BITS = {"cpu": 5, "cuda": 2}  # Fewer significant bits give fewer widths,
 
 
 def outputs(
-    forward: Callable[..., Tensor], rows: Sequence[Sequence[int]], padding: int, device: torch.device
+    forward: Callable[..., Tensor],
+    rows: Sequence[Sequence[int]],
+    padding: int,
+    device: torch.device,
+    token_types: Sequence[Sequence[int]] | None = None,
 ) -> Iterator[tuple[int, Tensor]]:
     """Each row's index with its output in float32, on the CPU. `forward` takes a tokenizer's tensors.
 
@@ -25,9 +30,11 @@ def outputs(
     @torch.no_grad()
     def run(width: int, batch: Sequence[int], part: range) -> list[tuple[int, Tensor]]:
         chosen = batch[part.start : part.stop]
-        ids = torch.tensor([[*rows[at], *[padding] * (width - len(rows[at]))] for at in chosen])
-        mask = torch.arange(width) < torch.tensor([[len(rows[at])] for at in chosen])
-        found = forward(input_ids=ids.to(device), attention_mask=mask.long().to(device))
+        inputs = {"input_ids": _padded([rows[at] for at in chosen], width, padding)}
+        inputs["attention_mask"] = _padded([[1] * len(rows[at]) for at in chosen], width, 0)
+        if token_types:
+            inputs["token_type_ids"] = _padded([token_types[at] for at in chosen], width, 0)
+        found = forward(**{name: tensor.to(device) for name, tensor in inputs.items()})
         return list(zip(chosen, found.cpu().float(), strict=True))
 
     by_width = defaultdict(list)
@@ -39,3 +46,7 @@ def outputs(
         for batch in (group[first : first + size] for first in range(0, len(group), size)):
             for results in in_halves(functools.partial(run, width, batch), range(len(batch))):
                 yield from results
+
+
+def _padded(rows: Sequence[Sequence[int]], width: int, padding: int) -> Int[Tensor, "row piece"]:
+    return torch.tensor([[*row, *[padding] * (width - len(row))] for row in rows])

@@ -19,7 +19,7 @@ from profinder.features.hub import Pretrained, loading, unusable
 from profinder.model.device import fast_dtype
 from profinder.settings.model import EncoderSettings
 
-_MAX_PIECES = 256
+_MAX_PIECES, _USUAL_POSITIONS = 256, 512
 # A longer sentence is read in windows, which overlap by twice this, or by half if they are small.
 _CONTEXT = 32
 _OPENING_PIECES = 128
@@ -46,17 +46,18 @@ def _load(name: str, revision: str | None, layer: int | None, device: torch.devi
     with loading(name, "encoder"):
         import transformers
 
-        config = transformers.AutoConfig.from_pretrained(name, revision=revision)
+        pretrained = Pretrained(name, revision)
+        config = pretrained.load(transformers.AutoConfig)
         n_layers = getattr(config, "num_hidden_layers", None)
         if n_layers is None:
             raise unusable(name, "encoder", "it is not one stack of layers")
         if layer and layer > n_layers:
             raise ProFinderError(f"encoder.layer is {layer}, but {name} has {n_layers} layers.")
         config.num_hidden_layers = layer or n_layers  # Later layers are never run.
-        model = transformers.AutoModel.from_pretrained(name, revision=revision, config=config)
+        model = pretrained.load(transformers.AutoModel, config=config)
         if model.main_input_name != "input_ids":
             raise unusable(name, "encoder", "it does not read text")
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, revision=revision)
+        tokenizer = pretrained.load(transformers.AutoTokenizer)
     if not tokenizer.is_fast:
         raise unusable(name, "encoder", "its tokenizer gives no character offsets")
     tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
@@ -65,11 +66,11 @@ def _load(name: str, revision: str | None, layer: int | None, device: torch.devi
     )
 
 
-def _positions(model: Any) -> int:
+def positions(model: Any) -> int:
     """The most pieces that the model can read at once. RoBERTa's positions start after its padding's id."""
     padding = getattr(getattr(model, "embeddings", None), "padding_idx", -1)
-    positions = getattr(model.config, "max_position_embeddings", 0)
-    return int(positions - padding - 1) if positions > 0 else _MAX_PIECES
+    most = getattr(model.config, "max_position_embeddings", 0)
+    return int(most - padding - 1) if most > 0 else _USUAL_POSITIONS
 
 
 def encode(
@@ -77,7 +78,7 @@ def encode(
 ) -> Float[Tensor, "word hidden"]:
     """The mean state of each word's pieces, on the CPU. A word that the tokenizer drops has zeros."""
     tokenizer, model = _load(settings.name, settings.revision, settings.layer, device)
-    window_size = min(_MAX_PIECES, tokenizer.model_max_length, _positions(model))
+    window_size = min(_MAX_PIECES, tokenizer.model_max_length, positions(model))
     context, words, n_words = min(_CONTEXT, window_size // 4), defaultdict[str, _Words](dict), 0
     for sentence in sentences:  # A sentence that recurs is read once.
         words[sentence.text].update(enumerate(sentence.words, n_words))
@@ -107,7 +108,7 @@ def embed(
     """A unit vector for each text's opening, on the CPU: the mean of the last layer's states."""
     tokenizer, model = _load(settings.name, settings.revision, None, device)
     rows = tokenizer(
-        list(texts), truncation=True, max_length=min(_OPENING_PIECES, _positions(model))
+        list(texts), truncation=True, max_length=min(_OPENING_PIECES, positions(model))
     ).input_ids
     vectors = torch.zeros(len(texts), model.config.hidden_size)
     for at, states in _states(model, rows, tokenizer.pad_token_id, device):

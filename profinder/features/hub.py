@@ -2,11 +2,9 @@
 
 import functools
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
-
-from safetensors import SafetensorError
+from typing import Any, NamedTuple
 
 from profinder.errors import ProFinderError
 from profinder.store.files import whole_if_folder
@@ -30,6 +28,16 @@ class Pretrained(NamedTuple):
         name = whole_if_folder(name)
         return cls(name, revision if Path(name).is_dir() else _commit(name, revision, role))
 
+    def load(self, auto_class: Any, **options: Any) -> Any:
+        """What a class of `transformers` makes of the model. The hub is asked only for files not yet here."""
+        load = functools.partial(auto_class.from_pretrained, self.name, revision=self.revision, **options)
+        with suppress(OSError, ValueError):
+            found = load(local_files_only=True)
+            # After a download that was cut off, a tokenizer may load with no vocabulary.
+            if not hasattr(found, "all_special_ids") or len(found) > 2 * len(found.all_special_ids):
+                return found
+        return load()
+
     @property
     def identity(self) -> tuple[object, ...]:
         """What a cache of its results depends on. A folder's files may change under the same name."""
@@ -42,11 +50,9 @@ def _commit(name: str, revision: str | None, role: str) -> str:
     """The model's commit on the hub. A local copy comes first, so that no run waits for the network."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-    try:
+    with _refusing(name, role):
         kept = try_to_load_from_cache(name, "config.json", revision=revision)
         found = kept if isinstance(kept, str) else hf_hub_download(name, "config.json", revision=revision)
-    except (OSError, ValueError) as error:  # No such model, no network, or not a name.
-        raise unusable(name, role, error) from error
     return Path(found).parent.name
 
 
@@ -57,12 +63,18 @@ def loading(name: str, role: str) -> Iterator[None]:
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
+    with _refusing(name, role):
+        yield
+
+
+@contextmanager
+def _refusing(name: str, role: str) -> Iterator[None]:
+    """The hub's client raises the errors of whichever HTTP library it is built on, so none can be listed."""
     try:
         yield
     except ProFinderError:
         raise
-    except (OSError, ValueError, ImportError, NotImplementedError, SafetensorError) as error:
-        # A file is missing or damaged, or the model needs another package, or is of another sort.
+    except Exception as error:
         raise unusable(name, role, error) from error
 
 

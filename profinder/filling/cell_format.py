@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from profinder.filling.dates import Dates, Times
 from profinder.filling.documents import DocumentFeatures, Mention
-from profinder.filling.numbers import Numbers
+from profinder.filling.numbers import Numbers, is_stated
 from profinder.filling.quality import is_zero
 from profinder.filling.style import Style, Typed, commonest
-from profinder.readers.codebook import ColumnSpec
+from profinder.readers.column_spec import ColumnSpec
 from profinder.text.english.tokens import LOOSE_SEPARATORS, tokenise
 
 Cell = str | Sequence[Sequence[str]]
@@ -137,6 +137,8 @@ def _split_cells(
                 not find_text(document, cell, partly=False) and all(find_text(document, p) for p in parts)
             )
             pattern = LOOSE_SEPARATORS if is_list else pattern
+        elif re.fullmatch(r"\d+(, ?\d+)+", cell.strip()) and not is_stated(document, cell):
+            pattern = ", ?" if all(is_stated(document, part.strip()) for part in cell.split(",")) else pattern
         split.append([[" ".join(part.split())] for part in re.split(pattern, cell) if part.strip()])
         separators += re.findall(pattern, cell.strip())[: len(split[-1]) - 1]
     return commonest(separators) if separators else None, split

@@ -18,9 +18,9 @@ from profinder.filling import hints, readers
 from profinder.filling.cell_format import CellFormat
 from profinder.filling.documents import DocumentBatch, DocumentFeatures
 from profinder.filling.hints import Question, Spans
-from profinder.filling.learner import ColumnLearner, Examples, Guess
+from profinder.filling.learner import ColumnLearner, Examples, Guess, Unlearnable
 from profinder.filling.matrices import minimise
-from profinder.filling.quality import N_FOLDS, Calibration, Quality, Trial, cross_validate
+from profinder.filling.quality import N_FOLDS, Calibration, Quality, Trial, cross_validate, is_chance
 from profinder.settings.model import EncoderSettings
 from profinder.text.english.questions import plain
 from profinder.text.english.tokens import tokenise
@@ -134,6 +134,8 @@ class Classifier(ColumnLearner):
             for row, scores in enumerate(held_out)
             for label, known in _proposals(scores, format)
         ]
+        if not examples.spec.question and is_chance(trials, examples.texts):
+            raise Unlearnable("its guesses for the typed rows are no better than chance")
         calibration, quality = cross_validate(trials, examples.texts, _CALIBRATION, by_label=True)
         trust, weights, bias = (part[..., -1].clone() for part in (trusts, weights, biases))
         return cls(

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from profinder.filling.cell_format import Cell, read_cells
 from profinder.filling.documents import DocumentFeatures
 from profinder.filling.labels import are_labels, are_yes_no
-from profinder.readers.codebook import ColumnSpec, ColumnType
+from profinder.readers.column_spec import ColumnSpec, ColumnType
 from profinder.text.english import questions
 
 _TYPES: dict[str, ColumnType] = {"number": "count", "measure": "measure", "date": "date", "time": "time"}

@@ -9,7 +9,7 @@ from typing import Self
 
 from profinder.filling.documents import DocumentFeatures, Mention
 from profinder.filling.style import Style, Typed, commonest, mostly
-from profinder.readers.codebook import ColumnSpec
+from profinder.readers.column_spec import ColumnSpec
 from profinder.text.english.tokens import HALF_OF_DAY, with_half_of_day
 from profinder.text.english.values import find_values, resolve_date
 

@@ -19,7 +19,7 @@ from profinder.filling.learner import ColumnLearner, Examples, Guess, Unlearnabl
 from profinder.filling.log_linear import LogLinearColumn
 from profinder.filling.plan import MIN_EXAMPLES
 from profinder.filling.storage import load_columns, store_columns
-from profinder.readers.codebook import Codebook, ColumnSpec
+from profinder.readers.column_spec import Codebook, ColumnSpec
 from profinder.readers.table import fold
 from profinder.settings.model import ReaderSettings
 from profinder.store.corpus import runs

@@ -14,7 +14,7 @@ from profinder.features.hub import Pretrained
 from profinder.filling import readers
 from profinder.filling.cell_format import CellFormat
 from profinder.filling.documents import DocumentFeatures
-from profinder.readers.codebook import ColumnType
+from profinder.readers.column_spec import ColumnType
 from profinder.table.columns import Column
 from profinder.text.english import questions, taxonomy
 from profinder.text.english.grammar import VAGUE

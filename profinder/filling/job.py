@@ -34,11 +34,13 @@ def fill(filler: Filler, sheet: Sheet, plan: Plan, parsed: Parsed) -> FillResult
     converters = {name: CellConverter(given[name].values(), c.format) for name, c in columns.items()}
     cells: dict[str, dict[int, object]] = {name: {} for name in known}
     evidence, suggester = list[Evidence](), Suggester(list(columns))
-    open_rows = [at for at in range(n_rows) if any(at not in known[name] for name in columns)]
+    open_rows = [at for at in range(n_rows) if any(plan.statuses.is_open(name, at) for name in columns)]
     unseen = filler.featurise(parsed.partitions, [at for at in open_rows if at not in seen])
     with progress("Filling", len(open_rows)) as advance:
         for document, guesses in filler.predict((seen.get(at) or next(unseen) for at in open_rows), columns):
-            guesses = {name: found for name, found in guesses.items() if document.number not in known[name]}
+            guesses = {
+                name: found for name, found in guesses.items() if plan.statuses.is_open(name, document.number)
+            }
             suggester.add(document, guesses)
             for name, found in guesses.items():
                 chosen = [

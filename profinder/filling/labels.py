@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from profinder.filling.cell_format import SEPARATORS, CellFormat, TypedValue, find_text, usual_spellings
 from profinder.filling.documents import DocumentFeatures
 from profinder.filling.style import commonest
-from profinder.readers.codebook import MOST_LABELS, ColumnSpec
+from profinder.readers.column_spec import MOST_LABELS, ColumnSpec
 from profinder.text.english.questions import NO, YES, opposite
 from profinder.text.english.tokens import LOOSE_SEPARATORS
 
@@ -15,9 +15,10 @@ _FEW_LABELS = 20
 
 
 def are_yes_no(labels: Sequence[str]) -> bool:
-    """Whether they are all words for yes and no. A 0 and a 1 alone may be counts."""
-    lowered = {label.lower() for label in labels}
-    return lowered <= YES | NO and not lowered <= {"0", "1"} and lowered != {"f"}
+    """Whether they are words for yes and no, but for a rare "maybe". A 0 and a 1 alone may be counts."""
+    answers = [label.lower() for label in labels if label.lower() in YES | NO]
+    lowered = set(answers)
+    return len(answers) >= 0.9 * len(labels) and not lowered <= {"0", "1"} and lowered != {"f"}
 
 
 def are_labels(documents: Sequence[DocumentFeatures], cells: Sequence[str]) -> bool:

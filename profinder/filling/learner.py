@@ -7,7 +7,7 @@ from profinder.filling.cell_format import CellFormat, TypedValue
 from profinder.filling.documents import DocumentBatch, DocumentFeatures
 from profinder.filling.hints import Question
 from profinder.filling.quality import N_FOLDS, Calibration, Quality
-from profinder.readers.codebook import ColumnSpec
+from profinder.readers.column_spec import ColumnSpec
 from profinder.settings.model import EncoderSettings
 
 

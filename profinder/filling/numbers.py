@@ -11,12 +11,13 @@ from typing import Self
 
 from profinder.filling.documents import DocumentFeatures, Mention
 from profinder.filling.style import Style, Typed, commonest, mostly
-from profinder.readers.codebook import ColumnSpec
+from profinder.readers.column_spec import ColumnSpec
 from profinder.text.english.tokens import NUMBER_NAMES, tokenise
 from profinder.text.english.values import Value, convert, find_values, resolve_date
 from profinder.text.english.values.units import kind_of
 
 _DIGITS = re.compile(r"(\D*?)(\.?\d(?:[\d.,'/ -]*\d)?(?: ?[\u00bc-\u00be\u2150-\u215e])?)(\D*)")
+_ONE_IS_ODD = 8  # Among so many cells, a single one sets no style.
 _MAX_SUFFIX, _ANY_UNIT = 16, "*"
 _WHOLES = ("unit", "count", "bare", "ordinal", "identifier", "code")
 _PARTS = ("year", "month", "day", "hour of 24", "hour")
@@ -53,15 +54,18 @@ class Numbers(Style):
     def candidates(cls, typed: Typed) -> Iterator[Self]:
         cells = [cell for _, cell in typed]
         parts = [(v.unit or "", part) for cell in cells if (v := _read(cell)) and (part := _split(cell))]
-        are_identifiers = any(re.match(r"0\d", cell) for cell in cells)
+        are_identifiers = sum(bool(re.match(r"0\d", cell)) for cell in cells) > (len(cells) >= _ONE_IS_ODD)
         if not parts or are_identifiers or not mostly(cells, _read):
             return
+        if 2 * len(bare := [part for part in parts if not part[0]]) > len(parts):
+            parts = bare  # "34 years" among bare ages is one more of them.
         forms = {
             unit: list(commonest((before, after) for other, (before, _, after) in parts if other == unit))
             for unit, _ in Counter(unit for unit, _ in parts).most_common()
         }
         numerals = [numeral for _, (_, numeral, _) in parts]
-        point = "," if any(re.search(r",\d\d?$", numeral) for numeral in numerals) else "."
+        commas = [(document, cell) for document, cell in typed if re.search(r"\d,\d\d?(?!\d)", cell)]
+        point = "," if 3 * len(commas) > len(cells) or any(is_stated(*comma) for comma in commas) else "."
         groups = [m[1] for numeral in numerals if (m := re.search(rf"(?!\{point})([.,' ])\d{{3}}", numeral))]
         places = {len(numeral.partition(point)[2]) for numeral in numerals}
         decimals = places.pop() or None if len(places) == 1 else None
@@ -150,6 +154,13 @@ def _read(cell: str) -> Value | None:
         case [value] if value.number is not None and value.kind != "ordinal":
             return value if value.start == 0 and len(cell) - value.end <= _MAX_SUFFIX else None
     return None
+
+
+def is_stated(document: DocumentFeatures, cell: str) -> bool:
+    """Whether the text has the cell's number."""
+    numbers = (value.number for value, _ in document.values if value.number is not None)
+    typed = _read(cell)
+    return typed is not None and any(math.isclose(n, typed.number or 0, abs_tol=0.005) for n in numbers)
 
 
 def _split(cell: str) -> tuple[str, str, str] | None:

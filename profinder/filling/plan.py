@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, NamedTuple
 
+from profinder.cleaning.language import is_foreign_question
 from profinder.errors import ProFinderError
-from profinder.filling.statuses import Statuses
-from profinder.readers.codebook import Codebook, ColumnSpec
+from profinder.readers.column_spec import Codebook, ColumnSpec
 from profinder.readers.sheet import Sheet
 from profinder.readers.table import fold
+from profinder.review.statuses import Statuses
 from profinder.text.english.questions import unit_named
 
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 MIN_EXAMPLES = 5
 """What a column needs if there is no reader: one for each fold of cross-validation."""
+_LONGEST_QUESTION = 600  # It may take half of what the reader sees at once.
 
 
 class Plan(NamedTuple):
@@ -61,6 +63,9 @@ class Plan(NamedTuple):
             and (column.quality.rows > len(rows) or not rows)
             and (column.quality.rows or fold(name) not in entries)
         }
+        for name in (name for name in specs if name not in reused):
+            is_asked = name.endswith("?") and len(statuses.known[name]) < MIN_EXAMPLES
+            _check_question(name, specs[name].question or name * is_asked)
         new = {name: len(rows) for name, rows in statuses.known.items() if name not in reused}
         if new and max(new.values()) < MIN_EXAMPLES and not has_reader:
             raise ProFinderError(
@@ -77,3 +82,15 @@ def _check_new(name: str, others: Sequence[str], has_reader: bool) -> None:
         hint = "".join(f" Did you mean {other}?" for other in others if other.lower() in close)
         advice = "To add it, put it in the header or in a codebook."
         raise ProFinderError(f"There is no column {name!r}.{hint} There are: {', '.join(others)}. {advice}")
+
+
+def _check_question(name: str, question: str) -> None:
+    if is_foreign_question(question):
+        raise ProFinderError(
+            f"The question for {name!r:.60} is not in English, the only language that the readers know."
+            " Give it an English question in the codebook. Its title can stay."
+        )
+    if len(question) > _LONGEST_QUESTION:
+        raise ProFinderError(
+            f"The question for {name!r:.60} has {len(question)} characters. Cut it to {_LONGEST_QUESTION}."
+        )

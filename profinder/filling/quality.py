@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from jaxtyping import Float
-from scipy.special import betaincinv
+from scipy.special import bdtrc, betaincinv
 from torch import Tensor
 
 from profinder.filling.matrices import fit_logistic
@@ -19,6 +19,7 @@ N_FOLDS = 5
 _PENALTY = 4.0  # It favours the scores as they are over what a few held-out rows say of them.
 _SURE, _UNTESTED, _UNTESTED_WEIGHT = 0.8, 0.85, 8  # The last is in cells.
 _LEAST_THRESHOLD, _MOST_THRESHOLD, _UNTESTED_F1 = 0.15, 0.5, 50
+_ROWS_TO_TELL_CHANCE, _MOSTLY_RIGHT, _SIGNIFICANCE = 20, 0.7, 0.05
 
 
 class Quality(NamedTuple):
@@ -105,6 +106,16 @@ def cross_validate(
     labels = [(label, n, *score(threshold, [label])) for label, n in uses.most_common() if by_label]
     quality = Quality(len(typed), uses.total(), *score(threshold), baseline, labels)
     return Calibration(weights, threshold, float(ceiling)), quality
+
+
+def is_chance(trials: Sequence[Trial], typed: Sequence[Sequence[str]]) -> bool:
+    """Whether enough held-out rows show labels that are often wrong, and agree no more than dice would."""
+    best = {trial.row: trial for trial in reversed(trials) if typed[trial.row]}.values()
+    uses, n_right = Counter(label for labels in typed for label in labels), sum(bool(t.match) for t in best)
+    if len(best) < _ROWS_TO_TELL_CHANCE or n_right >= _MOSTLY_RIGHT * len(best):
+        return False
+    expected = sum(uses[trial.value] for trial in best) / len(best) ** 2
+    return bool(n_right == 0 or bdtrc(n_right - 1, len(best), min(expected, 1)) > _SIGNIFICANCE)
 
 
 def is_zero(value: str) -> bool:

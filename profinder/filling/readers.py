@@ -2,23 +2,29 @@
 
 import functools
 import json
+import math
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import torch
 from jaxtyping import Float
 from torch import Tensor
 
 from profinder.features.batching import outputs
+from profinder.features.encoder import positions
 from profinder.features.hub import Pretrained, loading, unusable
 from profinder.model.device import fast_dtype
 from profinder.store.cache import Cache
 from profinder.text.english.questions import yes_no_prompt
+from profinder.text.english.tokens import tokenise
 from profinder.text.normalise import normalise
 
-_WINDOW, _OVERLAP, _MOST_WINDOWS = 320, 48, 4  # In word pieces. Of a long text, only some windows are read.
-_LONGEST_QUESTION, _LONGEST_PASSAGE = 300, 1200  # In characters.
-_LONGEST_ANSWER, _N_ANSWERS = 24, 12
+T = TypeVar("T")
+_MOST_WINDOWS = 4  # Of a long text, only its opening and what has the most of the question's words are read.
+_WINDOW, _OVERLAP, _LONGEST_ANSWER = 320, 48, 24  # In word pieces.
+_PASSAGE, _PASSAGE_OVERLAP = 1200, 100  # In characters, for yes or no.
+_N_ANSWERS = 12
+_READING = 2  # Raise it when the same model would answer otherwise, so that cached answers are not used.
 
 
 class Answer(NamedTuple):
@@ -50,7 +56,7 @@ def _cached(
     texts: Sequence[str],
     device: torch.device,
 ) -> list[Any]:
-    cache, question = Cache("answers", *reader.identity, question), question[:_LONGEST_QUESTION]
+    cache = Cache("answers", _READING, *reader.identity, question)
 
     def packed(group: Sequence[str]) -> list[bytes]:
         return [json.dumps(result).encode() for result in read(reader, question, group, device)]
@@ -63,8 +69,7 @@ def _load(reader: Pretrained, sort: str, device: torch.device) -> tuple[Any, Any
     with loading(reader.name, "reader"):
         import transformers
 
-        model = getattr(transformers, sort).from_pretrained(reader.name, revision=reader.revision)
-        tokenizer = transformers.AutoTokenizer.from_pretrained(reader.name, revision=reader.revision)
+        model, tokenizer = reader.load(getattr(transformers, sort)), reader.load(transformers.AutoTokenizer)
     if sort.endswith("Answering") and not any(
         "Answering" in name for name in model.config.architectures or ()
     ):
@@ -77,52 +82,63 @@ def _read_spans(
 ) -> list[list[Answer]]:
     tokenizer, model = _load(reader, "AutoModelForQuestionAnswering", device)
     cleaned = [normalise(text) for text in texts]
+    size = min(_WINDOW, tokenizer.model_max_length, positions(model))
+    asked = tokenizer(question, add_special_tokens=False, truncation=True, max_length=size // 2).encodings[0]
+    pairs = [[question[: asked.offsets[-1][1]]] * len(texts), [" ".join(clean.pieces) for clean in cleaned]]
+    text_part = int(tokenizer.padding_side == "right")  # XLNet's family has the text before the question.
     encoded = tokenizer(
-        [question] * len(texts),
-        [" ".join(clean.pieces) for clean in cleaned],
-        truncation="only_second",
-        max_length=_WINDOW,
-        stride=_OVERLAP,
+        *(pairs if text_part else pairs[::-1]),
+        truncation="only_second" if text_part else "only_first",
+        max_length=size,
+        stride=min(_OVERLAP, size // 6),
         return_overflowing_tokens=True,
     )
     of_text = [list[Any]() for _ in texts]
     for window, number in zip(encoded.encodings, encoded["overflow_to_sample_mapping"], strict=True):
         of_text[number].append(window)
-    windows = [(number, window) for number, every in enumerate(of_text) for window in _worth_reading(every)]
+    windows = [
+        (number, window)
+        for number, every in enumerate(of_text)
+        for window in _worth_reading(every, _shared_pieces)
+    ]
+    rows = [window.ids for _, window in windows]
+    token_types = [window.type_ids for _, window in windows] if "token_type_ids" in encoded else None
 
     def score(**inputs: Tensor) -> Float[Tensor, "window 2 piece"]:
         output = model(**inputs)
         return torch.stack([output.start_logits, output.end_logits], 1)
 
     spans, no_answer = [dict[tuple[int, int], float]() for _ in texts], [torch.inf] * len(texts)
-    for at, of_window in outputs(
-        score, [window.ids for _, window in windows], tokenizer.pad_token_id, device
-    ):
+    for at, of_window in outputs(score, rows, tokenizer.pad_token_id, device, token_types):
         number, window = windows[at]
-        no_answer[number] = min(no_answer[number], float(of_window[:, 0].sum()))
-        for start, end, logit in _best_spans(window, of_window):
+        nowhere = window.ids.index(tokenizer.cls_token_id) if tokenizer.cls_token_id in window.ids else 0
+        no_answer[number] = min(no_answer[number], float(of_window[:, nowhere].sum()))
+        for start, end, logit in _best_spans(window, of_window, text_part):
             span = cleaned[number].original_span(start, end)
             spans[number][span] = max(logit, spans[number].get(span, logit))
     return [_with_probabilities(*pair) for pair in zip(spans, no_answer, strict=True)]
 
 
-def _worth_reading(windows: Sequence[Any]) -> list[Any]:
-    """A text's first window, and those that have the most of the question's pieces."""
-
-    def shared(window: Any) -> int:
-        asked, told = (
-            {i for i, part in zip(window.ids, window.sequence_ids, strict=True) if part == n} for n in (0, 1)
-        )
-        return len(asked & told)
-
-    return [windows[0], *sorted(windows[1:], key=shared, reverse=True)][:_MOST_WINDOWS]
+def _worth_reading(windows: Sequence[T], relevance: Callable[[T], int]) -> list[T]:
+    return [windows[0], *sorted(windows[1:], key=relevance, reverse=True)][:_MOST_WINDOWS]
 
 
-def _best_spans(window: Any, logits: Float[Tensor, "2 piece"]) -> list[tuple[int, int, float]]:
+def _shared_pieces(window: Any) -> int:
+    first, second = (
+        {i for i, part in zip(window.ids, window.sequence_ids, strict=True) if part == n} for n in (0, 1)
+    )
+    return len(first & second)
+
+
+def _best_spans(
+    window: Any, logits: Float[Tensor, "2 piece"], text_part: int
+) -> list[tuple[int, int, float]]:
     """The characters of the window's best spans, each with its logit."""
     offsets = window.offsets
     pieces = [
-        at for at, part in enumerate(window.sequence_ids) if part == 1 and offsets[at][0] < offsets[at][1]
+        at
+        for at, part in enumerate(window.sequence_ids)
+        if part == text_part and offsets[at][0] < offsets[at][1]
     ]
     starts, ends = logits[:, pieces]
     is_span = torch.ones(len(pieces), len(pieces), dtype=torch.bool).triu().tril(_LONGEST_ANSWER)
@@ -143,20 +159,22 @@ def _with_probabilities(spans: dict[tuple[int, int], float], no_answer: float) -
 def _read_yes_no(
     reader: Pretrained, question: str, texts: Sequence[str], device: torch.device
 ) -> list[float]:
-    """The log-odds of yes in each text's opening passages: the highest, as one statement is enough."""
+    """The log-odds of yes in each text's passages: the highest, as one statement is enough."""
     tokenizer, model = _load(reader, "AutoModelForSeq2SeqLM", device)
-    yes, no = (tokenizer(word).input_ids[0] for word in ("yes", "no"))
-    cleaned = [" ".join(normalise(text).pieces) for text in texts]
+    # BART's answers open with <s>, so the word comes a step later than in T5's.
+    yes, no = (tokenizer(text_target=word).input_ids for word in ("yes", "no"))
+    step = next(at for at, pair in enumerate(zip(yes, no, strict=False)) if pair[0] != pair[1])
+    opening, asked = torch.tensor([model.config.decoder_start_token_id, *yes[:step]]), _stems(question)
     passages = [
-        (number, text[start : start + _LONGEST_PASSAGE])
-        for number, text in enumerate(cleaned)
-        for start in range(0, max(len(text) - _LONGEST_PASSAGE // 6, 1), _LONGEST_PASSAGE)[:2]
+        (number, passage)
+        for number, text in enumerate(texts)
+        for passage in _worth_reading(_passages(text), lambda passage: len(asked & _stems(passage)))
     ]
 
     def score(**inputs: Tensor) -> Float[Tensor, " passage"]:
-        first = torch.full_like(inputs["input_ids"][:, :1], model.config.decoder_start_token_id)
-        logits: Tensor = model(**inputs, decoder_input_ids=first, use_cache=False).logits[:, 0].float()
-        return logits[:, yes] - logits[:, no]
+        start = opening.to(device).repeat(len(inputs["input_ids"]), 1)
+        logits: Tensor = model(**inputs, decoder_input_ids=start, use_cache=False).logits[:, -1].float()
+        return logits[:, yes[step]] - logits[:, no[step]]
 
     rows = tokenizer([yes_no_prompt(passage, question) for _, passage in passages]).input_ids
     found = [-torch.inf] * len(texts)
@@ -164,3 +182,15 @@ def _read_yes_no(
         number = passages[at][0]
         found[number] = max(found[number], float(logit))
     return found
+
+
+def _passages(text: str) -> list[str]:
+    """The whole text, in as few passages as will hold it with an overlap."""
+    text = " ".join(normalise(text).pieces)
+    n_steps = max(math.ceil((len(text) - _PASSAGE) / (_PASSAGE - _PASSAGE_OVERLAP)), 0)
+    starts = [0, *((len(text) - _PASSAGE) * step // n_steps for step in range(1, n_steps + 1))]
+    return [text[start : start + _PASSAGE] for start in starts]
+
+
+def _stems(text: str) -> set[str]:
+    return {token.stem for token in tokenise(text) if token.is_content}

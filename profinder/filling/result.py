@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 from profinder.filling.documents import DocumentFeatures
 from profinder.filling.filler import MissingValue
 from profinder.filling.learner import ColumnLearner, Guess
-from profinder.filling.statuses import Statuses
+from profinder.review.statuses import Statuses
 from profinder.trained.model import TrainedModel
 
 _MAX_SENTENCE = 1000

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Protocol, Self, TypeVar
 
 from profinder.filling.documents import DocumentFeatures, Mention
-from profinder.readers.codebook import ColumnSpec
+from profinder.readers.column_spec import ColumnSpec
 
 T = TypeVar("T")
 Typed = Sequence[tuple[DocumentFeatures, str]]

@@ -1,14 +1,17 @@
 """What calamine doesn't report of a workbook: cells that are shown otherwise, and uncomputed formulas."""
 
+import io
 import re
 import struct
 import zipfile
-from functools import reduce
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO, NamedTuple
 from xml.etree import ElementTree
 
 import olefile
+
+from profinder.xlsx.package import Package, is_true, split_empty_end
+from profinder.xlsx.references import Area, place
 
 _SHEET_RECORD, _FORMULA_RECORD = 0x85, 0x06
 
@@ -19,10 +22,12 @@ class Details(NamedTuple):
     Attributes:
         shown: Error values, numbers that are padded with zeros, and integers too long for a float.
         uncomputed: Formulas that have no saved value, or the 0 that programs save when they don't compute.
+        formulas: Each cell that a formula fills, with its text where the file has that.
     """
 
     shown: dict[tuple[int, int], object]
     uncomputed: list[tuple[int, int]]
+    formulas: dict[tuple[int, int], str]
 
 
 def xls_details(path: Path) -> dict[int, Details]:
@@ -40,32 +45,27 @@ def xls_details(path: Path) -> dict[int, Details]:
             is_empty_text = result[0] == 3 and result.endswith(b"\xff\xff")
             if any(result) and not is_empty_text:
                 return {}
-            details.setdefault(sheet, Details({}, [])).uncomputed.append((row, column))
+            details.setdefault(sheet, Details({}, [], {})).uncomputed.append((row, column))
         at += 4 + size
     return details
 
 
-def xlsx_details(archive: zipfile.ZipFile) -> dict[int, Details]:
-    """Each sheet's details by its index. An OpenDocument file has none."""
-    parts = {PurePosixPath(name).name.lower(): name for name in archive.namelist()}
-    if "workbook.xml" not in parts:
+def xlsx_details(archive: zipfile.ZipFile) -> dict[str, Details]:
+    """Each sheet's details by its title. An OpenDocument file has none."""
+    if (package := Package(archive)).workbook not in package:
         return {}
-
-    def find(part: str, pattern: str) -> list[ElementTree.Element]:
-        return ElementTree.fromstring(archive.read(parts[part])).findall(pattern) if part in parts else []
-
-    codes = {f.get("numFmtId"): f.get("formatCode", "") for f in find("styles.xml", "{*}numFmts/*")}
-    formats = [codes.get(style.get("numFmtId"), "") for style in find("styles.xml", "{*}cellXfs/*")]
-    widths = {str(style): len(code) for style, code in enumerate(formats) if re.fullmatch("00+", code)}
-    targets = {link.get("Id"): link.attrib["Target"] for link in find("workbook.xml.rels", "*")}
-    is_stale = any(calc.get("fullCalcOnLoad") in ("1", "true") for calc in find("workbook.xml", "{*}calcPr"))
-    details = {}
-    for index, sheet in enumerate(find("workbook.xml", "{*}sheets/*")):
-        link = next((value for key, value in sheet.items() if key.endswith("}id")), None)
-        if part := parts.get(PurePosixPath(targets.get(link, "")).name.lower()):
-            with archive.open(part) as file:
-                details[index] = _sheet_details(file, widths, is_stale)
-    return details
+    part = package.part(package.workbook, "styles")
+    styles = package.xml(part) if part else ElementTree.Element("none")
+    codes = {
+        format.get("numFmtId"): format.get("formatCode", "") for format in styles.iterfind("{*}numFmts/*")
+    }
+    shown = [codes.get(style.get("numFmtId"), "") for style in styles.iterfind("{*}cellXfs/*")]
+    widths = {str(style): len(code) for style, code in enumerate(shown) if re.fullmatch("00+", code)}
+    is_stale = any(is_true(c.get("fullCalcOnLoad")) for c in package.xml(package.workbook).iter("{*}calcPr"))
+    return {
+        title: _sheet_details(io.BytesIO(split_empty_end(package.read(part))[0]), widths, is_stale)
+        for title, part in package.sheets().items()
+    }
 
 
 def _sheet_details(file: IO[bytes], widths: dict[str, int], is_stale: bool) -> Details:
@@ -75,7 +75,7 @@ def _sheet_details(file: IO[bytes], widths: dict[str, int], is_stale: bool) -> D
         widths: The number of digits of each style that pads with zeros.
         is_stale: Whether the workbook asks to be computed when it is opened.
     """
-    details, zeros = Details({}, []), []
+    details, zeros = Details({}, [], {}), []
     for _, row in ElementTree.iterparse(file):
         if not row.tag.endswith("}row"):
             continue
@@ -84,7 +84,9 @@ def _sheet_details(file: IO[bytes], widths: dict[str, int], is_stale: bool) -> D
             kind, value = cell.get("t", "n"), cell.findtext(f"{namespace}v")
             if kind in ("s", "inlineStr") or not (reference := cell.get("r")):
                 continue
-            if cell.find(f"{namespace}f") is not None:
+            if (formula := cell.find(f"{namespace}f")) is not None:
+                results = Area.of(formula.get("ref", reference) if formula.get("t") == "array" else reference)
+                details.formulas.update({(r - 1, c - 1): formula.text or "" for r, c in results.cells()})
                 if value == "0":
                     zeros.append(_place(reference))
                 elif value or kind == "str":
@@ -106,6 +108,5 @@ def _sheet_details(file: IO[bytes], widths: dict[str, int], is_stale: bool) -> D
 
 def _place(reference: str) -> tuple[int, int]:
     """The row and the column, from 0, of a reference such as B7."""
-    letters = reference.rstrip("0123456789")
-    column = reduce(lambda number, letter: 26 * number + ord(letter) - ord("A") + 1, letters, 0)
-    return int(reference[len(letters) :]) - 1, column - 1
+    row, column = place(reference)
+    return row - 1, column - 1

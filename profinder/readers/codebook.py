@@ -1,82 +1,199 @@
-"""A codebook: what each column of a sheet holds."""
+"""Reads a codebook from a YAML file, a sheet or a dict. A slip is named by its line."""
 
 import os
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, NamedTuple, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+import yaml
+from pydantic import ValidationError
 
 from profinder.errors import ProFinderError
-from profinder.readers.yaml_files import load_yaml
+from profinder.readers.column_spec import NOTHING, ColumnSpec, ColumnType
+from profinder.readers.decoding import read_text
+from profinder.readers.delimited import read_delimited
+from profinder.readers.table import as_text, fold
+from profinder.readers.workbooks import read_tabs
+from profinder.settings.jobs import DataSettings
 
-ColumnType = Literal["text", "count", "measure", "date", "time", "category", "yes_no"]
-MOST_LABELS = 200
-_NOTHING = (None, "", "null", "Null", "NULL", "~")  # All of a YAML file is read as text.
-
-
-class ColumnSpec(BaseModel):
-    """One column's entry. `labels` may map each label to a description. A `many` cell holds a list."""
-
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True
-    )
-
-    question: str | None = None
-    type: ColumnType | None = None
-    unit: str | None = None
-    labels: list[str] | dict[str, str] = Field(default=[], max_length=MOST_LABELS)
-    many: bool = False
-
-    @field_validator("type", mode="before")
-    @classmethod
-    def _in_any_spelling(cls, value: Any) -> Any:
-        return (
-            "_".join(value.lower().replace("/", " ").replace("-", " ").split())
-            if isinstance(value, str)
-            else value
-        )
-
-    @field_validator("labels", mode="before")
-    @classmethod
-    def _as_text(cls, labels: Any) -> Any:
-        """A YAML library that is not ours may have read the labels yes and no as booleans."""
-        if isinstance(labels, list | tuple):
-            return [("no", "yes")[label] if isinstance(label, bool) else label for label in labels]
-        return (
-            {label: "" if text in _NOTHING else text for label, text in labels.items()}
-            if isinstance(labels, Mapping)
-            else labels
-        )
-
-    @model_validator(mode="after")
-    def _fits_its_type(self) -> Self:
-        if self.labels and self.type not in (None, "category", "yes_no"):
-            raise ValueError(f"a column of the type {self.type} has no labels")
-        if self.unit and self.type not in (None, "count", "measure"):
-            raise ValueError(f"a column of the type {self.type} has no unit")
-        return self
+_DELIMITED, _WORKBOOKS = (".csv", ".tsv"), (".xlsx", ".xlsm", ".xls", ".ods")
+SUFFIXES = (".yaml", ".yml", *_DELIMITED, *_WORKBOOKS)
+_KEYS = tuple(ColumnSpec.model_fields)
+# What analysts call a codebook's own columns, the surest first.
+_HEADINGS = {
+    "title": "column columnname variable variablename field fieldname title name header",
+    "question": "question prompt definition description",
+    "type": "type datatype variabletype",
+    "unit": "unit units",
+    "labels": "labels categories values codes options choices allowedvalues valuelabels",
+    "many": "many multiple",
+}
+_QUESTION_MARK = "\ue000"  # PyYAML stops at one between braces, though YAML allows it.
+_QUOTE = 'Put a text that has a comma, a colon or a # in quotes, as in "slips, trips and falls"'
 
 
-Codebook = Mapping[str, ColumnSpec]
+class _Entry(NamedTuple):
+    """One column as it was written. `places` has the line of each key, and under "" that of the title."""
+
+    title: str
+    keys: Any
+    places: Mapping[str, str]
 
 
 def read_codebook(source: str | os.PathLike[str] | Mapping[Any, Any]) -> dict[str, ColumnSpec]:
-    """Each column's entry, by its title, from a YAML file or from the same as a dict."""
-    entries = source if isinstance(source, Mapping) else load_yaml(Path(source))
-    name, codebook = "The codebook" if isinstance(source, Mapping) else source, {}
-    if not isinstance(entries, Mapping) or not entries:
+    """Each column's entry, by its title."""
+    entries: Iterable[_Entry]
+    if isinstance(source, Mapping):
+        name, entries = (
+            "The codebook",
+            [_Entry(str(t), keys, {"": "The codebook"}) for t, keys in source.items()],
+        )
+    else:
+        name, path = os.fspath(source), Path(source).expanduser()
+        if not path.is_file():
+            raise ProFinderError(f"There is no codebook {path}.")
+        entries = _of_sheet(path) if path.suffix.lower() in (*_DELIMITED, *_WORKBOOKS) else _YamlFile(path)
+    codebook = dict[str, ColumnSpec]()
+    for entry in entries:
+        if fold(entry.title) in map(fold, codebook):
+            raise ProFinderError(f"{entry.places['']}: the column {entry.title} is there twice.")
+        codebook[entry.title.strip()] = _spec(entry)
+    if not codebook:
         raise ProFinderError(f"{name} must have a line for each column, as in `killed: {{type: count}}`.")
-    for title, entry in entries.items():
-        if isinstance(entry, str):  # A question alone.
-            entry = {"question": None if entry in _NOTHING else entry}
-        elif isinstance(entry, Mapping):
-            entry = {str(key).strip().lower(): value for key, value in entry.items() if value not in _NOTHING}
-        try:
-            codebook[str(title).strip()] = ColumnSpec.model_validate(entry or {})
-        except ValidationError as error:
-            first = error.errors()[0]
-            key = ".".join(map(str, [title, *first["loc"][:1]]))
-            cause = first.get("ctx", {}).get("error") or f"{first['msg']}; got {first['input']!r:.60}"
-            raise ProFinderError(f"{name}: {key}: {cause}.") from None
     return codebook
+
+
+def _spec(entry: _Entry) -> ColumnSpec:
+    keys = {"question": entry.keys} if isinstance(entry.keys, str) else entry.keys or {}
+    if not isinstance(keys, Mapping):
+        raise ProFinderError(
+            f"{entry.places['']}: {entry.title} must have a question, or some of the keys {', '.join(_KEYS)}."
+        )
+    keys = {str(key).strip().lower(): value for key, value in keys.items()}
+    for key in (key for key in keys if key not in _KEYS):
+        close = get_close_matches(key, _KEYS, n=1)
+        hint = f" Did you mean {close[0]}?" if close else f" {_QUOTE}." * (keys[key] == "")
+        raise ProFinderError(
+            f"{entry.places.get(key, entry.places[''])}: {entry.title} has no key {key!r}."
+            f"{hint} The keys are {', '.join(_KEYS)}."
+        )
+    try:
+        return ColumnSpec.model_validate({key: value for key, value in keys.items() if value not in NOTHING})
+    except ValidationError as error:
+        first = error.errors()[0]
+        at = [str(key) for key in first["loc"][:1]]
+        cause = first.get("ctx", {}).get("error") or f"{first['msg']}; got {first['input']!r:.60}"
+        place = entry.places.get("".join(at), entry.places[""])
+        raise ProFinderError(f"{place}: {'.'.join([entry.title, *at])}: {cause}.") from None
+
+
+class _YamlFile:
+    """A file's entries. It refuses what is valid YAML, but is not what its writer meant."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._text = path, re.sub(r"(?<=\S)\?", _QUESTION_MARK, read_text(path))
+
+    def __iter__(self) -> Iterator[_Entry]:
+        try:
+            root = yaml.compose(self._text, yaml.BaseLoader)
+        except yaml.MarkedYAMLError as error:
+            is_unclosed = re.search("flow|quoted", error.context or "")
+            mark = error.context_mark if is_unclosed else error.problem_mark
+            raise ProFinderError(
+                f"{self._place(mark)} is not valid YAML. Indent with spaces, and close each bracket."
+                f" {_QUOTE}."
+            ) from None
+        except yaml.YAMLError as error:
+            raise ProFinderError(f"{self._path} is not valid YAML: {error}") from None
+        for title, node in root.value if isinstance(root, yaml.MappingNode) else ():
+            keys = [key for key, _ in node.value] if isinstance(node, yaml.MappingNode) else []
+            places = {str(key.value).lower(): self._place(key.start_mark) for key in keys}
+            entry = _Entry(
+                str(self._read(title)), self._read(node), {"": self._place(title.start_mark), **places}
+            )
+            if _is_a_key(entry):
+                raise ProFinderError(f"{entry.places['']}: indent {entry.title!r} under its column's title.")
+            yield entry
+
+    def _read(self, node: yaml.Node, key: str = "") -> Any:
+        """Everything stays text: a label "no" is not false."""
+        if isinstance(node, yaml.SequenceNode):
+            return [self._read(item) for item in node.value]
+        if isinstance(node, yaml.ScalarNode):
+            text, rest = node.value, self._text[node.end_mark.index :].partition("\n")[0]
+            if not (
+                node.style or text.endswith(_QUESTION_MARK) or key in ("type", "unit", "many")
+            ) and re.match(rf" (#\w|# of\b|#.*{_QUESTION_MARK}\s*$)", rest):
+                raise ProFinderError(
+                    f"{self._place(node.end_mark)}: YAML drops all that follows a #. {_QUOTE}."
+                )
+            return text.replace(_QUESTION_MARK, "?")
+        found = dict[str, Any]()
+        for name_node, value in node.value:
+            name, place = str(self._read(name_node)), self._place(name_node.start_mark)
+            if name.lower() in map(str.lower, found):
+                raise ProFinderError(f"{place}: {name!r} is there twice.")
+            has_colon = self._text[name_node.end_mark.index :].lstrip(" ").startswith(":")
+            if key == "labels" and not has_colon and any(found.values()):
+                raise ProFinderError(f"{place}: {name!r} would be a label of its own. {_QUOTE}.")
+            found[name] = self._read(value, name.lower())
+        return found
+
+    def _place(self, mark: Any) -> str:
+        return f"{self._path}, line {mark.line + 1}"
+
+
+def _is_a_key(entry: _Entry) -> bool:
+    """Whether a column titled "type", say, is really a key of the column above it."""
+    title, value = entry.title.lower(), entry.keys
+    if title == "labels" and isinstance(value, dict):
+        return not value.keys() & set(_KEYS)
+    if title == "type":
+        return fold(value).replace("/", "") in map(fold, get_args(ColumnType))
+    is_question = isinstance(value, str) and value.endswith("?") and title != "question"
+    return title in _KEYS and bool(value) and not isinstance(value, dict) and not is_question
+
+
+def _of_sheet(path: Path) -> Iterator[_Entry]:
+    """The entries under the first header of a codebook. A row with labels alone adds to the one above it."""
+    if path.suffix.lower() in _DELIMITED:
+        tabs = [list(rows()) for _, rows in read_delimited(path, DataSettings(header=0)).tabs]
+    else:
+        tabs = [list(tab.rows) for tab in read_tabs(path)]
+    for rows in tabs:
+        cells = [list(map(as_text, row)) for row in rows]
+        for at, row in enumerate(cells):
+            if "title" in (columns := _headings(row)) and (len(columns) > 1 or sum(map(bool, row)) == 1):
+                return _under_header(path, columns, enumerate(cells[at + 1 :], at + 2))
+    raise ProFinderError(
+        f"{path} has no codebook's header. Give it a row for each column to fill, under the titles"
+        f" column, {', '.join(_KEYS)}."
+    )
+
+
+def _headings(row: list[str]) -> dict[str, int]:
+    folded = [fold(cell).rstrip("?:") for cell in row]
+    found = {key: [folded.index(n) for n in names.split() if n in folded] for key, names in _HEADINGS.items()}
+    return {key: columns[0] for key, columns in found.items() if columns}
+
+
+def _under_header(
+    path: Path, columns: dict[str, int], rows: Iterable[tuple[int, list[str]]]
+) -> Iterator[_Entry]:
+    entries = list[_Entry]()
+    for number, row in rows:
+        keys, place = (
+            {key: row[at] for key, at in columns.items() if at < len(row) and row[at]},
+            f"{path}, row {number}",
+        )
+        if keys.get("many", "").lower() == "x":
+            keys["many"] = "yes"
+        if title := keys.pop("title", None):
+            entries.append(_Entry(title, keys, {"": place}))
+        elif entries and list(keys) == ["labels"]:
+            entries[-1].keys["labels"] = f"{entries[-1].keys.get('labels', '')}\n{keys['labels']}"
+        elif keys:
+            raise ProFinderError(f"{place}: the column has no title.")
+    return iter(entries)

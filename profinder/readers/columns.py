@@ -5,7 +5,7 @@ from statistics import fmean
 
 from profinder.errors import ProFinderError, warn_about
 from profinder.readers.document import Document
-from profinder.readers.table import CHECKED, GUESSES, Record, Table, fold, is_blank, nested, plain
+from profinder.readers.table import Record, Table, computed, fold, is_added, is_blank, nested, plain
 from profinder.settings.jobs import DataSettings
 
 _PROSE_WORDS = 5
@@ -28,7 +28,7 @@ class Columns:
             for wanted in (options.text_column, options.id_column, options.title_column)
         )
         self.ids = ids or _spellings("id", names) or _spellings("doc_id", names)
-        free = [name for name in names if fold(name) not in map(fold, [*not_text, CHECKED, GUESSES])]
+        free = [name for name in names if fold(name) not in map(fold, not_text) and not is_added(name)]
         if sample and not self.texts:
             self.texts = _text_columns(sample, [name for name in free if name not in self.titles], source)
         if sample and self.texts[0] not in free:
@@ -86,7 +86,7 @@ def _rows(table: Table) -> Iterator[Record]:
 
 
 def _first(fields: Record, names: Sequence[str]) -> object:
-    return next((fields[name] for name in names if not is_blank(fields.get(name))), "")
+    return next((computed(fields[name], name) for name in names if not is_blank(fields.get(name))), "")
 
 
 def _without(row: Record, paths: Sequence[str], prefix: str = "") -> dict[str, object]:

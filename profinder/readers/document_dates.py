@@ -10,7 +10,7 @@ from dateutil import parser
 
 from profinder.errors import ProFinderError, warn_about
 from profinder.readers.document import Document
-from profinder.readers.table import fold, is_blank, nested
+from profinder.readers.table import computed, fold, is_blank, nested
 
 _IN_DIGITS = re.compile(r"(\d{1,2})[/. -](\d{1,2})[/. -](\d{4}|\d\d)\b")
 _EXCEL_EPOCH, _UNIX_EPOCH = datetime.date(1899, 12, 30), datetime.date(1970, 1, 1)
@@ -52,7 +52,7 @@ def with_dates(
 
 def _cell(document: Document, column: str) -> str:
     cells = (value for name, value in nested(document.metadata) if fold(name) == fold(column))
-    return next((str(cell).strip() for cell in cells if not is_blank(cell)), "")
+    return next((str(computed(cell, column)).strip() for cell in cells if not is_blank(cell)), "")
 
 
 def _infer_order(dates: Iterable[re.Match[str]], column: str) -> str | None:

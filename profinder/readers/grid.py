@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 
 from profinder.errors import ProFinderError
-from profinder.readers.table import Layout, Table, fold, is_blank, is_prose
+from profinder.readers.table import GUESSES, Layout, Table, fold, is_blank, is_prose
 from profinder.settings.jobs import DataSettings
 
 Row = Sequence[object]
@@ -93,6 +93,9 @@ def _find_header(
     top: Sequence[tuple[int, Row]], finder: "_HeaderFinder | None", source: object, options: DataSettings
 ) -> tuple[int, int]:
     """The indices in `top` of the header (-1 for none) and of the first row of data."""
+    # A filled sheet's header is known, and need not be where the first run was told to find it.
+    if own := [at for at, (_, row) in enumerate(top[:TITLE_ROWS]) if GUESSES in row]:
+        return own[0], finder.first_after(own[0]) if finder else own[0] + 1
     if options.header == 0 or not top:
         return -1, 0
     if options.header is not None:
@@ -109,10 +112,9 @@ def _find_header(
             f"{source}: row {line} ({str(row[finder.column])!r:.60}) could be the header, or the first text."
             f" Set data.header={line} if it is the header, or data.header=0 if there is none."
         )
-    first = at + 1
-    while at >= 0 and first < len(rows) and finder.continues_header(rows[at], rows[first]):
-        first += 1
-    return at, first
+    first = finder.first_after(at) if at >= 0 else 0
+    # Titles of groups are fewer than the titles under them.
+    return max(range(at, first), key=lambda row: _count_names(rows[row])) if at >= 0 else at, first
 
 
 def _find_text_column(rows: Sequence[Row], options: DataSettings) -> tuple[int, list[int]] | None:
@@ -177,7 +179,14 @@ class _HeaderFinder:
         # A header is all words, and titles above it are narrower.
         return max(reversed(candidates), key=lambda at: sum(map(_is_name, self.rows[at])), default=-1)
 
-    def continues_header(self, header: Row, row: Row) -> bool:
+    def first_after(self, header: int) -> int:
+        """The index of the first row of data."""
+        later = range(header + 1, len(self.rows))
+        return next(
+            (at for at in later if not self._continues(self.rows[header], self.rows[at])), len(self.rows)
+        )
+
+    def _continues(self, header: Row, row: Row) -> bool:
         """Whether `row` is a further row of the header, with units or with a survey's questions."""
         like, unlike = self._likeness(row)
         text = str(_cell(row, self.column) or "").strip()
@@ -241,6 +250,10 @@ def _cell(row: Row, column: int) -> object:
 
 def _count_filled(row: Row) -> int:
     return sum(not is_blank(cell) for cell in row)
+
+
+def _count_names(row: Row) -> int:
+    return len({fold(cell) for cell in row if _is_name(cell) and len(str(cell)) < 60})
 
 
 def _is_sentence(cell: object) -> bool:

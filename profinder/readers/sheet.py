@@ -11,7 +11,17 @@ from profinder.readers.document import Document
 from profinder.readers.document_dates import with_dates
 from profinder.readers.files import only_table, read_corpus
 from profinder.readers.read_report import with_report
-from profinder.readers.table import Layout, Record, Table, fold, is_empty
+from profinder.readers.table import (
+    Formula,
+    Layout,
+    Record,
+    Table,
+    fold,
+    is_added,
+    is_blank,
+    is_empty,
+    unguarded,
+)
 from profinder.settings.jobs import DataSettings
 
 
@@ -43,6 +53,8 @@ class Sheet:
     @classmethod
     def of(cls, table: Table, source: object, options: DataSettings, not_text: Sequence[str]) -> "Sheet":
         records = list(table.records())
+        if any(map(is_added, next(iter(records), ()))):
+            records = [{name: unguarded(cell) for name, cell in row.items()} for row in records]
         if not (rows := [row for row in records if not is_empty(row)]):
             raise ProFinderError(f"{source} has no rows.")
         columns = Columns(table._replace(records=lambda: rows), source, options, not_text=not_text)
@@ -70,7 +82,19 @@ class Sheet:
 
     @cached_property
     def numbers(self) -> list[int]:
-        return [number for _, number in self.places]
+        """Each row's number in the filled sheet, which always has a header."""
+        return [number + (not layout.header) for layout, number in self.places]
+
+    def is_formula(self, at: int, name: str) -> bool:
+        layout, number = self.places[at]
+        return bool(layout.formulas) and (number, layout.column(name)) in layout.formulas
+
+    def is_fixed(self, at: int, name: str) -> bool:
+        """Whether the cell is merged, or is a formula with no value to show."""
+        (layout, number), cell = self.places[at], self.rows[at].get(name)
+        if self.is_formula(at, name) and (is_blank(cell) or isinstance(cell, Formula) or str(cell)[0] == "#"):
+            return True
+        return bool(layout.merged) and (number, layout.column(name)) in layout.merged
 
     def named(self, wanted: str) -> str | None:
         """The sheet's spelling of this column's name, or None if it has no such column."""

@@ -2,7 +2,8 @@
 
 import datetime
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,17 +11,36 @@ from profinder.errors import ProFinderError
 
 Record = Mapping[str, object]
 CHECKED, GUESSES = "ProFinder checked", "ProFinder guesses"
-"""The columns that `fill` adds to a sheet. See `filling/statuses.py`."""
+"""The columns that `fill` adds to a sheet. See `review/statuses.py`."""
+RUNS_AS_FORMULA = r"(\s*[=+\-@]|[\t\r])"
+"""How a cell opens that a spreadsheet would run. In a CSV file of ours, an apostrophe guards it."""
 _PROSE_WORDS, _MAX_DEPTH = 5, 50
+_UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+class Formula(str):
+    """A formula's own text, which stands for it where the file has no result."""
 
 
 class Layout(NamedTuple):
-    """Where records stand in a tab. Rows count from 1, where 0 is no header, and columns from 0."""
+    """Where records stand in a tab. Rows count from 1, where 0 is no header, and columns from 0.
+
+    Attributes:
+        formulas, merged: The row and the column of each such cell.
+    """
 
     title: str
     header: int
     columns: Mapping[str, int]
     numbers: Callable[[], Iterable[int]]
+    formulas: Container[tuple[int, int]] = ()
+    merged: Container[tuple[int, int]] = ()
+
+    def column(self, name: str) -> int | None:
+        """The column with this title, however the tab spells it."""
+        if name in self.columns:
+            return self.columns[name]
+        return next((column for title, column in self.columns.items() if fold(title) == fold(name)), None)
 
 
 class Table(NamedTuple):
@@ -47,6 +67,31 @@ class Table(NamedTuple):
 def fold(name: object) -> str:
     """The form in which column names are compared: without case, spaces or underscores."""
     return "".join(str(name).replace("_", " ").casefold().split())
+
+
+def is_added(name: object) -> bool:
+    """Whether it is a column that `fill` adds, perhaps with a suffix from a merge."""
+    return fold(name).startswith((fold(CHECKED), fold(GUESSES)))
+
+
+def storable(text: str) -> str:
+    """The text with a space for each character that a workbook can't hold."""
+    return _UNPRINTABLE.sub(" ", text)
+
+
+def unguarded(cell: object) -> object:
+    is_guarded = isinstance(cell, str) and cell[:1] == "'" and re.match(RUNS_AS_FORMULA, cell[1:])
+    return str(cell)[1:] if is_guarded else cell
+
+
+def computed(cell: object, column: str) -> object:
+    """A cell that the run can't do without."""
+    if isinstance(cell, Formula):
+        raise ProFinderError(
+            f"The formulas under {column!r}, such as {cell:.40}, were never computed."
+            " Open the workbook in a spreadsheet, and save it again."
+        )
+    return cell
 
 
 def is_blank(value: object) -> bool:

@@ -3,39 +3,40 @@
 import io
 import struct
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain
+from itertools import chain, product
 from pathlib import Path
 from typing import NamedTuple
-from xml.etree.ElementTree import ParseError
 
 import olefile
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from profinder.errors import ProFinderError, warn_about
 from profinder.readers import grid
-from profinder.readers.cell_details import xls_details, xlsx_details
+from profinder.readers.cell_details import Details, xls_details, xlsx_details
 from profinder.readers.errors import ZIP_ERRORS, damaged, refusing_damage
 from profinder.readers.limits import MAX_CELLS, check_cells, open_zip
-from profinder.readers.table import Record, Table, fold, is_blank, is_prose
+from profinder.readers.table import Formula, Record, Table, fold, is_blank, is_prose
 from profinder.settings.jobs import DataSettings
 
 SHEET = "sheet"
 """The column that says where each row is from, when several sheets are read."""
+_Corners = tuple[tuple[int, int], tuple[int, int]]
 
 
 class Tab(NamedTuple):
-    """One sheet. `uncomputed` has the row and the column, from 0, of each formula without a saved value."""
+    """One sheet. Cells are given by their row, from 1, and their column, from 0."""
 
     title: str
     is_visible: bool
     rows: list[list[object]]
-    uncomputed: Sequence[tuple[int, int]]
+    formulas: set[tuple[int, int]]
+    merged: set[tuple[int, int]]
 
 
 def read_workbook(path: Path, options: DataSettings) -> Table:
-    if not (tabs := _read_tabs(path)):
+    if not (tabs := read_tabs(path)):
         raise damaged(path, "it has no sheet")
     choice = f"Choose with data.sheet=NAME from: {', '.join(tab.title for tab in tabs)}."
     if options.sheet is not None:
@@ -64,19 +65,20 @@ def read_workbook(path: Path, options: DataSettings) -> Table:
 
 
 def _table(tab: Tab, path: Path, options: DataSettings) -> Table:
-    if tab.uncomputed:
-        columns = {column for _, column in tab.uncomputed}
-        has_other_text = any(
-            is_prose(cell) for row in tab.rows for at, cell in enumerate(row) if at not in columns
-        )
-        problem = (
-            f"formulas in {path} were never computed, and have no saved value."
-            " Open it in a spreadsheet, and save it again"
-        )
-        if not has_other_text:
-            raise ProFinderError(f"The {problem}.")
-        warn_about([f"row {row + 1}" for row, _ in tab.uncomputed], problem)
-    return grid.table(lambda: enumerate(tab.rows, 1), f"{path}, sheet {tab.title!r}", options, tab.title)
+    uncomputed = [
+        f"row {r}" for r, c in sorted(tab.formulas) if isinstance(_cell(tab.rows, r - 1, c), Formula)
+    ]
+    problem = f"formulas in {path} were never computed, and have no saved value"
+    advice = "Open it in a spreadsheet, and save it again"
+    if uncomputed and not any(is_prose(cell) and not isinstance(cell, Formula) for cell in chain(*tab.rows)):
+        raise ProFinderError(f"The {problem}. {advice}.")
+    warn_about(uncomputed, f"{problem}, so the results have the formula itself. {advice}")
+    table = grid.table(lambda: enumerate(tab.rows, 1), f"{path}, sheet {tab.title!r}", options, tab.title)
+    return table._replace(layouts=(table.layouts[0]._replace(formulas=tab.formulas, merged=tab.merged),))
+
+
+def _cell(rows: Sequence[Sequence[object]], row: int, column: int) -> object:
+    return rows[row][column] if row < len(rows) and column < len(rows[row]) else None
 
 
 def _text_columns(tab: Tab, path: Path, options: DataSettings) -> set[str]:
@@ -106,10 +108,12 @@ def _choose_tabs(tabs: Sequence[Tab], path: Path, options: DataSettings) -> list
     return chosen
 
 
-def _read_tabs(path: Path) -> list[Tab]:
+def read_tabs(path: Path) -> list[Tab]:
     tabs, cells = [], 0
-    with refusing_damage(path, CalamineError, ParseError, struct.error, LookupError, ValueError, *ZIP_ERRORS):
-        details = {}
+    with refusing_damage(
+        path, CalamineError, SyntaxError, struct.error, LookupError, ValueError, *ZIP_ERRORS
+    ):
+        details: dict[str, Details] = {}
         is_xls = olefile.isOleFile(str(path))
         if not is_xls and zipfile.is_zipfile(path):
             with open_zip(path) as archive:
@@ -117,22 +121,33 @@ def _read_tabs(path: Path) -> list[Tab]:
         # From bytes, calamine goes by the content: many programs name any workbook .xls.
         source = io.BytesIO(path.read_bytes()) if path.suffix.lower() == ".xls" else path
         with _cell_limit(path), CalamineWorkbook.from_object(source) as book:
-            details = xls_details(path) if is_xls else details
-            for index, listed in enumerate(book.sheets_metadata):
+            details = {book.sheet_names[at]: d for at, d in xls_details(path).items()} if is_xls else details
+            for listed in book.sheets_metadata:
                 if listed.typ != SheetTypeEnum.WorkSheet:
                     continue
                 sheet = book.get_sheet_by_name(listed.name)
                 last_row, last_column = sheet.end or (0, 0)
                 check_cells(path, cells := cells + last_row * last_column)
                 rows = [list(map(_cell_value, row)) for row in sheet.to_python(skip_empty_area=False)]
-                shown, uncomputed = details.get(index, ({}, []))
-                for (row, column), value in (shown | dict.fromkeys(uncomputed)).items():
-                    if row < len(rows) and column < len(rows[row]):
-                        rows[row][column] = value
-                for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
-                    _fill_down(rows[top : bottom + 1], left)
-                tabs.append(Tab(listed.name, listed.visible == SheetVisibleEnum.Visible, rows, uncomputed))
+                its_details = details.get(listed.name, Details({}, [], {}))
+                is_visible = listed.visible == SheetVisibleEnum.Visible
+                tabs.append(_tab(listed.name, is_visible, rows, its_details, sheet.merged_cell_ranges or ()))
     return tabs
+
+
+def _tab(
+    title: str, is_visible: bool, rows: list[list[object]], details: Details, merges: Iterable[_Corners]
+) -> Tab:
+    uncomputed = {at: Formula(f"={details.formulas.get(at) or '?'}") for at in details.uncomputed}
+    for (row, column), value in (details.shown | uncomputed).items():
+        if row < len(rows):  # Calamine leaves out a last column that has no values.
+            rows[row] += [None] * (column + 1 - len(rows[row]))
+            rows[row][column] = value
+    merged = set[tuple[int, int]]()
+    for (top, left), (bottom, right) in merges:
+        _fill_down(rows[top : bottom + 1], left)
+        merged.update(product(range(top + 1, min(bottom + 1, len(rows)) + 1), range(left, right + 1)))
+    return Tab(title, is_visible, rows, {(r + 1, c) for r, c in (*details.formulas, *uncomputed)}, merged)
 
 
 @contextmanager

@@ -160,7 +160,9 @@ class FillConfig(Machine):
     columns: Sequence[Any] | str | None = setting(
         None, "As [Age,City]; null is the codebook's, or the model's"
     )
-    codebook: PathName | None = setting(None, "A YAML file with each column's question, type and labels")
+    codebook: PathName | None = setting(
+        None, "A YAML file or a sheet of each column's question, type and labels"
+    )
     reader: ReaderSettings = field(default_factory=ReaderSettings)
     model: PathName | None = setting(None, "A run's model folder; null finds frames in the sheet")
     encoder: EncoderSettings = field(default_factory=EncoderSettings)
@@ -181,7 +183,9 @@ class FillConfig(Machine):
 class EvaluateConfig(Machine):
     data: DataSettings = field(default_factory=DataSettings)
     model: PathName | None = setting(None, "A run's model folder; null trains one on the texts")
-    codebook: PathName | None = setting(None, "A YAML file with each column's question, type and labels")
+    codebook: PathName | None = setting(
+        None, "A YAML file or a sheet of each column's question, type and labels"
+    )
     reader: ReaderSettings = field(default_factory=ReaderSettings)
     seed: int = setting(0, "Of that training, and of the baseline for kinds", ge=0)
 

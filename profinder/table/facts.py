@@ -16,7 +16,6 @@ A fact's `source` says what sort of fact it is, and a column takes the facts of 
 """
 
 import functools
-from collections import Counter
 from collections.abc import Iterator
 
 import polars as pl
@@ -41,7 +40,6 @@ _VALUES = {
     "document": int, "start": int, "end": int, "kind": str, "number": float, "unit": str,
     "time": str, "date": str, "is_early": bool, "is_bound": bool,
 }  # fmt: skip
-_LEAST_SHOWN = 3
 _OPENING = 200  # The first characters, which are early in any text.
 _WORD = r"^\p{L}[\p{L}_-]+$"
 _IS_INNER = pl.col("relation").str.contains(".", literal=True)
@@ -94,14 +92,12 @@ def _values(documents: pl.DataFrame) -> pl.DataFrame:
     """The values in the texts, whether or not the parser made arguments of them."""
     found = list(map(values_in, documents["text"]))
     orders = [date_order(value.text for value in values if value.kind == "date") for values in found]
-    shown = Counter(filter(None, orders))  # If several texts show one order, and none the other, all have it.
-    usual = next(iter(shown)) if len(shown) == 1 and shown.total() >= _LEAST_SHOWN else None
     rows = []
     for (number, text, written, given), values, order in zip(
         documents["document", "text", "date", "date_order"].iter_rows(), found, orders, strict=True
     ):
         for v in values:
-            date = resolve_date(v.text, written, order=given or order or usual) if v.kind == "date" else None
+            date = resolve_date(v.text, written, order=given or order) if v.kind == "date" else None
             is_early = v.start <= max(_OPENING, len(text) / 2)
             is_bound = grammar.is_bound(text, v.start, v.kind)
             rows.append((number, v.start, v.end, v.kind, v.number, v.unit, v.time, date, is_early, is_bound))

@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from profinder.readers.codebook import MOST_LABELS
+from profinder.readers.column_spec import MOST_LABELS
 from profinder.table.columns import Column
 from profinder.text.english import questions
 

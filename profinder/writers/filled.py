@@ -6,7 +6,7 @@ from pathlib import Path
 
 from profinder.filling.result import NOT_MEASURED, Estimate, FillResult
 from profinder.readers.sheet import Sheet
-from profinder.readers.table import CHECKED, GUESSES
+from profinder.readers.table import CHECKED, is_added
 from profinder.report.html import Report
 from profinder.report.table import Heading, Line, Scale
 from profinder.report.terminal import printable
@@ -42,9 +42,12 @@ _HEADER = (
 
 
 def write_filled(folder: Path, sheet: Sheet, workbook: UserWorkbook, result: FillResult) -> None:
-    new = result.cells | {
-        n: dict(enumerate(m)) for n, m in result.statuses.marks(result.cells, sheet).items()
-    }
+    marks = result.statuses.marks(result.cells, sheet)
+    content, stale = workbook.filled(result, marks)
+    write_bytes(folder / "filled.xlsx", content)
+    new = {
+        name: {**stale.get(name, {}), **result.cells.get(name, {})} for name in (*stale, *result.cells)
+    } | marks
     names = list(dict.fromkeys([*sheet.names, *new]))
     filled = [
         [new.get(name, {}).get(at, row.get(name)) for name in names] for at, row in enumerate(sheet.rows)
@@ -52,7 +55,6 @@ def write_filled(folder: Path, sheet: Sheet, workbook: UserWorkbook, result: Fil
     write_bytes(folder / "filled.csv", formats.csv_header(names) + formats.csv_values(filled, whole=True))
     for name, (header, rows) in result.tables.items():
         write_bytes(folder / f"{name}.csv", formats.csv_header(header) + formats.csv_values(rows))
-    write_bytes(folder / "filled.xlsx", workbook.filled(result))
 
 
 def write_report(
@@ -73,7 +75,9 @@ def write_report(
         headings.append(
             Heading(estimate.column, scale, separator=result.separators.get(estimate.column), quality=quality)
         )
-    report = Report(result.trained, headings, parsed.corpus, OutputSettings(), [*names, CHECKED, GUESSES])
+    report = Report(
+        result.trained, headings, parsed.corpus, OutputSettings(), [*names, *filter(is_added, sheet.names)]
+    )
     for partition in assigned:
         lines = [
             Line(

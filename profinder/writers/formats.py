@@ -7,11 +7,10 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from profinder.readers.table import plain
+from profinder.readers.table import RUNS_AS_FORMULA, plain
 from profinder.readers.tabulation import writable
 
 _MAX_CELL = 32_000  # Excel spills anything over 32,767 characters into the next row.
-_FORMULA = r"\A(\s*[=+\-@]|[\t\r])"
 _HARMLESS = (
     r"\A(-+|[+\-] ?[$\u20ac\u00a3(]?\d[\d .,()%\-]*)\z"  # Dashes, signed numbers and telephone numbers.
 )
@@ -20,7 +19,7 @@ _HARMLESS = (
 def inert(cell: pl.Expr, *, whole: bool = False) -> pl.Expr:
     """Text that a spreadsheet shows as it is, and can't run as a formula. Unless `whole`, it fits a cell."""
     is_long = (cell.str.len_chars() > _MAX_CELL) & (not whole)
-    is_formula = cell.str.contains(_FORMULA) & ~cell.str.contains(_HARMLESS)
+    is_formula = cell.str.contains(rf"\A{RUNS_AS_FORMULA}") & ~cell.str.contains(_HARMLESS)
     cell = pl.when(is_long).then(cell.str.head(_MAX_CELL) + "\u2026").when(cell != "").then(cell)
     return pl.when(is_formula).then("'" + cell).otherwise(cell)
 

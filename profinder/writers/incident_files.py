@@ -1,21 +1,16 @@
 """Writes the incident table with its evidence, its workbook, and each frame's own table."""
 
 import json
-import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from profinder.errors import ProFinderWarning
 from profinder.readers.tabulation import writable
 from profinder.table.incidents import Evidence, IncidentTable, Tabulated
 from profinder.writers import formats
 from profinder.writers.workbook import Workbook, pack_row, unpack_row
 
 TABLE, EVIDENCE, WORKBOOK = "incidents.csv", "incident_evidence.csv", "incidents.xlsx"
-WORKBOOK_ROWS = 50_000
-"""The most rows in a sheet. The CSV files have every row."""
 _PENDING = "incident-rows"  # Rows wait in this file for the workbook, which is written a sheet at a time.
 
 
@@ -47,26 +42,27 @@ class IncidentFiles:
     def write_workbook(self, folder: Path) -> None:
         """Write the whole table, and then each kind's rows without the columns that it leaves empty."""
         header, at_kind = self._with_carried(self._table.header), self._table.header.index("kind")
-        by_kind = defaultdict[object, list[list[object]]](list)
+        starts, used = defaultdict[object, list[int]](list), defaultdict[object, set[int]](set)
         with Workbook(folder / WORKBOOK) as book, (folder / _PENDING).open("rb") as lines:
 
-            def sorted_by_kind(rows: Iterable[list[object]]) -> Iterator[list[object]]:
-                for row in rows:
-                    by_kind[row[at_kind]].append(row)
+            def every_row() -> Iterator[list[object]]:
+                while line := lines.readline():
+                    row = unpack_row(line)
+                    starts[row[at_kind]].append(lines.tell() - len(line))
+                    used[row[at_kind]].update(at for at, cell in enumerate(row) if cell is not None)
                     yield row
 
-            book.add("Incidents", header, sorted_by_kind(map(unpack_row, islice(lines, WORKBOOK_ROWS))))
-            for kind in sorted(filter(None, by_kind), key=lambda kind: -len(by_kind[kind])):
-                rows = by_kind[kind]
-                kept = [
-                    at for at in range(len(header)) if at != at_kind and any(r[at] is not None for r in rows)
-                ]
-                book.add(str(kind), [header[at] for at in kept], ([row[at] for at in kept] for row in rows))
-            is_cut = bool(lines.readline())
+            def rows_of(kind: object, columns: Sequence[int]) -> Iterator[list[object]]:
+                for start in starts[kind]:
+                    lines.seek(start)
+                    row = unpack_row(lines.readline())
+                    yield [row[at] for at in columns]
+
+            book.add("Incidents", header, every_row())
+            for kind in sorted(filter(None, starts), key=lambda kind: -len(starts[kind])):
+                kept = sorted(used[kind] - {at_kind})
+                book.add(str(kind), [header[at] for at in kept], rows_of(kind, kept))
         (folder / _PENDING).unlink()
-        if is_cut:
-            message = f"{WORKBOOK} stops at {WORKBOOK_ROWS:,} incidents, and only {TABLE} has them all."
-            warnings.warn(message, ProFinderWarning, stacklevel=2)
 
     def _with_carried(self, header: Sequence[str]) -> list[str]:
         return [*header, *(writable(f"metadata.{key}" if key in header else key) for key in self._carried)]

@@ -1,205 +1,182 @@
 """The user's own workbook, with cells filled in and guesses marked."""
 
-import datetime
-import io
-import json
-import warnings
-import zipfile
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from copy import copy
-from typing import Any
 
-import openpyxl
-from lxml import etree
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, MergedCell
-from openpyxl.comments import Comment
-from openpyxl.styles import Font, PatternFill
-from openpyxl.utils import get_column_letter
-from openpyxl.utils.datetime import to_excel
-
+from profinder.errors import ProFinderError
 from profinder.filling.result import Evidence, FillResult
+from profinder.readers.errors import ZIP_ERRORS
 from profinder.readers.sheet import Sheet
-from profinder.readers.table import GUESSES, Layout, fold, plain
-from profinder.readers.tabulation import writable
+from profinder.readers.table import CHECKED, GUESSES, Layout, as_text, is_added, storable
+from profinder.writers.grid_workbook import cell_value, grid_workbook
+from profinder.xlsx.formulas import Place
+from profinder.xlsx.notes import change_notes, read_notes
+from profinder.xlsx.package import Element
+from profinder.xlsx.references import LAST_COLUMN, LAST_ROW, Area
+from profinder.xlsx.sort_range import SortRange
+from profinder.xlsx.workbook import OpenWorkbook, style_of
+from profinder.xlsx.worksheet import has_content
 
-_AUTHOR, _GUESS_COLOUR, _DOUBT_COLOUR = "ProFinder", "FF1F4E9E", "FFFFE699"
-_MOST_CHARACTERS = 32_767
-# What openpyxl drops, by a part of the name of its files in the archive.
-_DROPPED = {
-    "vbaProject": "macros", "slicer": "slicers", "timeline": "timelines",
-    "threadedComment": "threads of comments", "ctrlProp": "form controls", "activeX": "ActiveX controls",
-    "embeddings/": "embedded objects", "connections": "data connections", "diagrams/": "SmartArt",
-    "richData": "pictures in cells", "charts/": "some of its charts' formatting", "model/": "the data model",
-}  # fmt: skip
+_AUTHOR, _INK, _SHADE = "ProFinder", "FF1F4E9E", "FFFFE699"
+# Our notes are known by their words, as LibreOffice drops their author.
+_NOTE = re.compile(r"(?m)^Guess: .* \(\d+%\)\r?\n.*")
+_MALFORMED = (SyntaxError, LookupError, ValueError, TypeError, AttributeError, *ZIP_ERRORS)
+
+Columns = Mapping[str, Mapping[int, object]]
+"""New cells, by their column's title and their row's place."""
 
 
 class UserWorkbook:
-    """The sheet's .xlsx file, or a new one with any other file's cells. `losses` is what it can't keep."""
+    """The sheet's .xlsx file, or a new one with any other file's cells.
 
-    def __init__(self, sheet: Sheet) -> None:
-        self._sheet, self._columns = sheet, dict[str, dict[str, int]]()
-        self._book, self.losses = _opened(sheet.workbook) if sheet.workbook else _copied(sheet)
+    It is opened, and given its new columns, before any work is done, so that `losses` can name what it
+    can't keep.
+    """
 
-    def filled(self, result: FillResult) -> bytes:
-        sheet, doubtful, evidence = self._sheet, result.doubtful(), defaultdict(list)
+    def __init__(self, sheet: Sheet, names: Sequence[str]) -> None:
+        self._sheet, self._names, self.losses = sheet, [*names, CHECKED, GUESSES], list[str]()
+        if max(sheet.numbers) > LAST_ROW:
+            raise ProFinderError(f"A workbook holds {LAST_ROW:,} rows at most. Fill the sheet in parts.")
+        if sheet.workbook:
+            try:
+                self._open(book := OpenWorkbook(sheet.workbook), {title: title for title in sheet.tabs})
+                self.losses += book.losses
+                return
+            except ProFinderError:
+                raise
+            except _MALFORMED as error:
+                self.losses = [f"all but its values, as its XML is malformed ({error})"]
+        book, cut = grid_workbook(sheet)
+        self._open(book, {title: tab.title for title, tab in zip(sheet.tabs, book.sheets, strict=True)})
+        self.losses += cut
+
+    def filled(self, result: FillResult, marks: Columns) -> tuple[bytes, Columns]:
+        """The workbook, and the sheet's formulas whose results are now out of date."""
+        doubtful, evidence, changed = result.doubtful(), defaultdict(list), list[Place]()
+        notes = {title: dict[tuple[int, int], str]() for title in self._tabs}
         for one in result.evidence:
             evidence[one.column, one.place].append(one)
         for name, cells in result.cells.items():
-            typed = [self._cell(at, name) for at in result.statuses.known[name]]
-            model = next((cell for cell in typed if cell.value is not None), None)
-            for cell in typed:
-                _unmark(cell)
-            for at, value in cells.items():
-                cell = self._cell(at, name)
-                if isinstance(cell, MergedCell) or cell.data_type == "f":
-                    continue
-                _unmark(cell)
-                if model and cell.number_format == "General":
-                    cell.number_format = model.number_format
-                _put(cell, value)
-                if value is not None:
-                    _mark(cell, evidence[name, at], is_doubtful=(name, at) in doubtful)
-        for name, marks in result.statuses.marks(result.cells, sheet).items():
-            for at, mark in enumerate(marks):
-                _put(self._cell(at, name), mark)
-        self._book.save(content := io.BytesIO())
-        return _with_results(content, self._book, sheet) if sheet.workbook else content.getvalue()
-
-    def _cell(self, at: int, name: str) -> Any:
-        """A row's cell. A column that its tab lacks is added at the right."""
-        layout, number = self._sheet.places[at]
-        columns = self._columns.setdefault(layout.title, {fold(n): c + 1 for n, c in layout.columns.items()})
-        if fold(name) not in columns:
-            columns[fold(name)] = self._add_column(layout, name, max(columns.values()))
-        return self._book[layout.title].cell(number + self._shift(layout), columns[fold(name)])
-
-    def _add_column(self, layout: Layout, name: str, last: int) -> int:
-        tab = self._book[layout.title]
-        if not layout.header and self._columns[layout.title].keys() == set(map(fold, layout.columns)):
-            tab.insert_rows(1)  # The new columns can't do without titles.
-            for title, column in layout.columns.items():
-                tab.cell(1, column + 1, title)
-        cell = tab.cell(layout.header or 1, max(tab.max_column, last) + 1)
-        _put(cell, name)
-        cell._style = copy(tab.cell(cell.row, last)._style)
-        size = tab.column_dimensions[cell.column_letter]
-        size.width, size.hidden = max(len(name) + 3, 14), name == GUESSES
-        return int(cell.column)
-
-    @staticmethod
-    def _shift(layout: Layout) -> int:
-        return int(not layout.header)
-
-
-def _opened(content: bytes) -> tuple[Any, list[str]]:
-    with warnings.catch_warnings(record=True, action="always") as caught:
-        book = openpyxl.load_workbook(io.BytesIO(content), rich_text=True)
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        names = archive.namelist()
-        drawings = (archive.read(name) for name in names if name.startswith("xl/drawings/drawing"))
-        losses = ["shapes and text boxes"] * any(b":sp>" in drawing for drawing in drawings)
-    losses += [what for part, what in _DROPPED.items() if any(part in name for name in names)]
-    told = (str(warning.message).partition(" is not supported") for warning in caught or ())
-    return book, losses + sorted({what.lower() for what, is_unsupported, _ in told if is_unsupported})
-
-
-def _copied(sheet: Sheet) -> tuple[Any, list[str]]:
-    book, losses = openpyxl.Workbook(), list[str]()
-    book.remove(book.active)
-    for title, rows in sheet.tabs.items():
-        tab = book.create_sheet(title)
-        for number, row in enumerate(rows, 1):
-            for column, value in enumerate(row, 1):
-                if value is not None and value != "":
-                    _put(tab.cell(number, column), value)
-                if isinstance(value, str) and len(value) > _MOST_CHARACTERS:
-                    losses.append(
-                        f"the text in row {number} past {_MOST_CHARACTERS:,} characters (filled.csv has it)"
-                    )
-    for layout in {layout.title: layout for layout, _ in sheet.places}.values():
-        tab = book[layout.title]
-        tab.freeze_panes = f"A{(layout.header or 1) + 1}"
-        for name, column in layout.columns.items():
-            longest = max(len(name), *(len(str(row.get(name) or "")) for row in sheet.rows[:50]))
-            tab.column_dimensions[get_column_letter(column + 1)].width = min(
-                longest + 3, 60 if longest > 100 else 28
+            known = result.statuses.known[name]
+            typed = next((at for at in known if as_text(self._sheet.rows[at].get(name))), None)
+            code = (
+                "General"
+                if typed is None
+                else self._book.styles.number_format(style_of(self._cell(typed, name)))
             )
-            if layout.header:
-                tab.cell(layout.header, column + 1).font = Font(bold=True)
-    return book, losses
+            for at in known:
+                self._unmark(self._cell(at, name))
+            for at, value in cells.items():
+                self._style_guess(at, name, code, is_empty=value is None, is_doubtful=(name, at) in doubtful)
+                notes[self._sheet.places[at][0].title][self._place(at, name)] = _note(evidence[name, at])
+        for name, new in {**result.cells, **marks}.items():
+            for at, value in new.items():
+                changed += self._put(at, name, value)
+        for title in self._tabs:
+            self._renew_notes(title, notes[title], list(result.cells))
+        stale, formulas = self._book.drop_stale_results(changed), defaultdict[str, dict[int, object]](dict)
+        for at, (layout, _) in enumerate(self._sheet.places if stale else ()):
+            for name in self._sheet.rows[at].keys() & layout.columns.keys():
+                if formula := stale.get((self._tabs[layout.title].title, *self._place(at, name))):
+                    formulas[name][at] = formula
+        return self._book.save(), formulas
+
+    def _open(self, book: OpenWorkbook, titles: Mapping[str, str]) -> None:
+        layouts = {layout.title: layout for layout, _ in self._sheet.places}
+        self._book, self._tabs = book, {title: book.sheet(titles[title]) for title in layouts}
+        self._added = {title: self._add_columns(layout) for title, layout in layouts.items()}
+        self._notes = {title: read_notes(tab) for title, tab in self._tabs.items()}
+
+    def _add_columns(self, layout: Layout) -> dict[str, int]:
+        """Adds the columns that the tab lacks, within its table or filter, and returns where they are."""
+        tab, header = self._tabs[layout.title], layout.header or 1
+        titles = {column + 1: name for name, column in layout.columns.items()}
+        if not layout.header:  # The new columns can't do without titles.
+            self._book.insert_first_row(tab)
+            for column, name in titles.items():
+                self._book.put(tab, header, column, name)
+        sort_range = SortRange.around(tab, Area(header, min(titles), header + 1, max(titles)))
+        taken = {column for row, column, cell in tab.cells() if row >= header and has_content(cell)}
+        taken.update(
+            c for area in tab.merged() if area.bottom >= header for c in range(area.left, area.right + 1)
+        )
+        new = [name for name in self._names if layout.column(name) is None]
+        own = [at + 1 for name in self._names if (at := layout.column(name)) is not None]
+        last = max(
+            [
+                sort_range.area.right if sort_range and sort_range.area.right < LAST_COLUMN else max(titles),
+                *own,
+            ]
+        )
+        first = next(c for c in range(last + 1, LAST_COLUMN + 2) if taken.isdisjoint(range(c, c + len(new))))
+        added = {name: column for column, name in enumerate(new, first)}
+        if first + len(new) > LAST_COLUMN + 1:
+            raise ProFinderError(f"The sheet {tab.title!r} has no room for {len(new)} more columns.")
+        for name, column in added.items():
+            tab.cell(header, column).set(
+                "s", str(style_of(tab.cell(header, max(c for c in titles if c < first))))
+            )
+            self._book.put(tab, header, column, storable(name))
+            tab.size_column(column, max(len(name) + 3, 14), is_hidden=name == GUESSES)
+        cells = self._sheet.tabs[layout.title][header - 1] if layout.header else []
+        titles = {at: cell for at, cell in enumerate(cells, 1) if isinstance(cell, str)} if cells else titles
+        titles |= {column: storable(name) for name, column in added.items()}
+        if sort_range and not sort_range.widen(max([*own, *added.values()]), titles):
+            self.losses.append(
+                f"whole rows if you sort {tab.title!r} by its table, which can't take new columns"
+            )
+        return added
+
+    def _place(self, at: int, name: str) -> tuple[int, int]:
+        layout = self._sheet.places[at][0]
+        column = layout.column(name)
+        return self._sheet.numbers[at], self._added[layout.title][name] if column is None else column + 1
+
+    def _cell(self, at: int, name: str) -> Element:
+        return self._tabs[self._sheet.places[at][0].title].cell(*self._place(at, name))
+
+    def _put(self, at: int, name: str, value: object) -> list[Place]:
+        """Writes a cell, and returns its place if its value is another."""
+        layout, old = self._sheet.places[at][0], self._sheet.rows[at].get(name)
+        if layout.column(name) is None and name not in self._added[layout.title]:
+            return []  # It is a record from a merge, in another tab.
+        tab, place = self._tabs[layout.title], self._place(at, name)
+        self._book.put(tab, *place, cell_value(value))
+        if tab.is_protected and (name == CHECKED or not is_added(name)):
+            cell = tab.cell(*place)
+            cell.set("s", str(self._book.styles.unlocked(style_of(cell))))
+        return [(tab.title, *place)] if as_text(old) != as_text(value) else []
+
+    def _style_guess(self, at: int, name: str, code: str, *, is_empty: bool, is_doubtful: bool) -> None:
+        """`code` is the number format of the column's typed cells."""
+        styles, cell = self._book.styles, self._cell(at, name)
+        style = styles.without_ink(style_of(cell), _INK, _SHADE)
+        if not is_empty:
+            if code != "General" == styles.number_format(style):
+                style = styles.with_number_format(style, code)
+            style = styles.with_ink(styles.shaded(style, _SHADE) if is_doubtful else style, _INK)
+        cell.set("s", str(style))
+
+    def _unmark(self, cell: Element) -> None:
+        if (style := self._book.styles.without_ink(style_of(cell), _INK, _SHADE)) != style_of(cell):
+            cell.set("s", str(style))
+
+    def _renew_notes(self, title: str, new: Mapping[tuple[int, int], str], names: Sequence[str]) -> None:
+        """Replaces our notes in these columns. What the user wrote in a note stays, and gets no guess."""
+        at = next(at for at, (layout, _) in enumerate(self._sheet.places) if layout.title == title)
+        columns, old = {self._place(at, name)[1] for name in names}, self._notes[title]
+        texts: dict[tuple[int, int], str | None] = {
+            p: text for p, text in new.items() if text and p not in old
+        }
+        for place, text in old.items():
+            if place[1] in columns and _NOTE.search(text):
+                texts[place] = _NOTE.sub("", text).strip() or new.get(place)
+        change_notes(self._tabs[title], texts, _AUTHOR)
 
 
-def _put(cell: Any, value: object) -> None:
-    """Text stays text, whatever it starts with."""
-    match value:
-        case datetime.datetime() | datetime.time() if value.tzinfo:
-            value = value.replace(tzinfo=None)
-        case datetime.date() if value.year < 1900:
-            value = plain(value)
-        case int() if abs(value) >= 1e15:  # Excel would round it.
-            value = str(value)
-        case datetime.date() | datetime.time() | datetime.timedelta():
-            pass
-        case _:
-            value = plain(value)
-    if isinstance(value, list | dict):
-        value = json.dumps(value, ensure_ascii=False)
-    if isinstance(value, datetime.datetime) and value.time() == datetime.time() and not cell.is_date:
-        cell.number_format = "yyyy-mm-dd"
-    cell.value = _legal(value) if isinstance(value, str) else value
-    if isinstance(value, str):
-        cell.data_type = "s"
-
-
-def _legal(text: str) -> str:
-    return str(ILLEGAL_CHARACTERS_RE.sub(" ", writable(text)))
-
-
-def _mark(cell: Any, evidence: Sequence[Evidence], *, is_doubtful: bool) -> None:
-    font = copy(cell.font)
-    font.italic, font.color = True, _GUESS_COLOUR
-    cell.font = font
-    if is_doubtful and not cell.fill.fill_type:
-        cell.fill = PatternFill("solid", _DOUBT_COLOUR)
-    if not cell.comment:
-        lines = (f"Guess: {one.value} ({one.probability:.0%})\n{one.sentence}" for one in evidence)
-        cell.comment = Comment(_legal("\n\n".join(lines)), _AUTHOR, height=160, width=420)
-
-
-def _unmark(cell: Any) -> None:
-    if cell.font.color and cell.font.color.rgb == _GUESS_COLOUR:
-        font = copy(cell.font)
-        font.italic, font.color = False, None
-        cell.font = font
-    if cell.fill.fill_type and cell.fill.fgColor.rgb == _DOUBT_COLOUR and cell.comment:
-        cell.fill = PatternFill()
-    if cell.comment and cell.comment.author == _AUTHOR:
-        cell.comment = None
-
-
-def _with_results(saved: io.BytesIO, book: Any, sheet: Sheet) -> bytes:
-    """The workbook with its formulas' last results, which openpyxl drops and only a spreadsheet computes."""
-    tabs: Mapping[str, str] = {tab.path.lstrip("/"): tab.title for tab in book.worksheets}
-    content = io.BytesIO()
-    with zipfile.ZipFile(saved) as source, zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as target:
-        for name in source.namelist():
-            part = source.read(name)
-            if name in tabs and (formulas := (tree := etree.fromstring(part)).findall(".//{*}c/{*}f")):
-                for cell in (formula.getparent() for formula in formulas):
-                    _set_result(cell, sheet.tabs.get(tabs[name], ()))
-                part = etree.tostring(tree, encoding="utf-8")
-            target.writestr(name, part)
-    return content.getvalue()
-
-
-def _set_result(cell: Any, rows: Sequence[Sequence[object]]) -> None:
-    number, column = openpyxl.utils.coordinate_to_tuple(cell.get("r"))
-    result = rows[number - 1][column - 1] if number <= len(rows) and column <= len(rows[number - 1]) else None
-    if isinstance(result, datetime.date | datetime.time | datetime.timedelta):
-        result = to_excel(result)
-    kind = "b" if isinstance(result, bool) else "n" if isinstance(result, int | float) else "str"
-    cell.set("t", kind)
-    cell.find("{*}v").text = (
-        str(int(result)) if isinstance(result, bool) else _legal(str("" if result is None else result))
+def _note(evidence: Sequence[Evidence]) -> str:
+    lines = (
+        f"Guess: {' '.join(one.value.split())} ({one.probability:.0%})\n{one.sentence}" for one in evidence
     )
+    return storable("\n\n".join(lines))

@@ -13,12 +13,12 @@ from typing import Any
 
 import xlsxwriter
 
-from profinder.readers.table import plain
+from profinder.readers.table import plain, storable
 from profinder.readers.tabulation import writable
 from profinder.store.files import write_bytes
 
 MOST_ROWS = 1_048_575
-_MOST_CHARACTERS, _LONGEST_TITLE = 32_767, 31
+MOST_CHARACTERS, _LONGEST_TITLE = 32_767, 31
 
 
 def pack_row(cells: Sequence[object]) -> bytes:
@@ -39,6 +39,15 @@ def unpack_row(line: bytes) -> list[object]:
         return cell
 
     return list(map(untagged, json.loads(line)))
+
+
+def sheet_title(wanted: str, taken: set[str]) -> str:
+    """A title that Excel allows, which joins those `taken`. Two may not differ only in case."""
+    title = " ".join(re.sub(r"[\[\]:*?/\\']", " ", storable(wanted)).split())[:_LONGEST_TITLE]
+    if not title or title.lower() in taken:
+        title = f"{len(taken) + 1} {title}"[:_LONGEST_TITLE]
+    taken.add(title.lower())
+    return title
 
 
 class Workbook(AbstractContextManager["Workbook"]):
@@ -66,7 +75,11 @@ class Workbook(AbstractContextManager["Workbook"]):
             self._add_sheet(title, header, chain([first], islice(left, MOST_ROWS - 1)))
 
     def _add_sheet(self, title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-        tab, widths, count = self._book.add_worksheet(self._title(title)), [len(name) for name in header], 0
+        tab, widths, count = (
+            self._book.add_worksheet(sheet_title(title, self._titles)),
+            [len(name) for name in header],
+            0,
+        )
         tab.freeze_panes(1, 0)
         for column, name in enumerate(header):
             self._write(tab, 0, column, name, bold=True, text_wrap=True, valign="top")
@@ -78,14 +91,6 @@ class Workbook(AbstractContextManager["Workbook"]):
         for column, width in enumerate(widths):
             tab.set_column(column, column, min(width + 3, 60 if width > 150 else 28))
         tab.autofilter(0, 0, count, len(header) - 1)
-
-    def _title(self, wanted: str) -> str:
-        """Excel forbids some characters, and two titles that differ only in case."""
-        title = " ".join(re.sub(r"[\[\]:*?/\\'\x00-\x1f]", " ", writable(wanted)).split())[:_LONGEST_TITLE]
-        if not title or title.lower() in self._titles:
-            title = f"{len(self._titles) + 1} {title}"[:_LONGEST_TITLE]
-        self._titles.add(title.lower())
-        return title
 
     def _write(self, tab: Any, row: int, column: int, cell: object, **look: object) -> None:
         write, value = tab.write_number, cell
@@ -104,5 +109,5 @@ class Workbook(AbstractContextManager["Workbook"]):
                 if (value := plain(cell)) is None:
                     return
                 text = json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else str(value)
-                write, value = tab.write_string, writable(text)[:_MOST_CHARACTERS]
+                write, value = tab.write_string, writable(text)[:MOST_CHARACTERS]
         write(row, column, value, self._format(**look) if look else None)

@@ -5,7 +5,8 @@ import pytest
 from profinder import ProFinderError
 from profinder.evaluation.agreement import column_score, with_type
 from profinder.evaluation.rediscovery import rediscover, score
-from profinder.readers.codebook import ColumnSpec, read_codebook
+from profinder.readers.codebook import read_codebook
+from profinder.readers.column_spec import ColumnSpec
 
 
 @pytest.mark.parametrize(

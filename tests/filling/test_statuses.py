@@ -5,9 +5,9 @@ import json
 import pytest
 
 from profinder import ProFinderError
-from profinder.filling.statuses import Statuses
 from profinder.readers.sheet import Sheet
 from profinder.readers.table import CHECKED, GUESSES
+from profinder.review.statuses import Statuses
 
 
 def known(size=200, **columns):

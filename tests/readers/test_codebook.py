@@ -2,7 +2,8 @@ import pytest
 import yaml
 
 from profinder import ProFinderError
-from profinder.readers.codebook import ColumnSpec, read_codebook
+from profinder.readers.codebook import read_codebook
+from profinder.readers.column_spec import ColumnSpec
 
 
 def test_a_codebook_that_a_yaml_library_wrote_is_its_dict(tmp_path):

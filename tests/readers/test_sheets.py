@@ -135,7 +135,9 @@ def test_formulas_that_were_never_computed_are_not_zeros(tmp_path, name, save):
         read(tmp_path, name, save([["id", "text"], [1, "=A1&A2"]]))
     with pytest.warns(ProFinderWarning, match="1 of the formulas .* never computed"):
         [document] = read(tmp_path, name, save([["text", "n", "m"], [STORIES[0], "=1+1", 0]]))
-    assert document.metadata == {"n": None, "m": 0}
+    assert document.metadata == {"n": "=1+1" if name == "a.xlsx" else "=?", "m": 0}
+    with pytest.warns(ProFinderWarning), pytest.raises(ProFinderError, match=r"under 'id'.* never computed"):
+        read(tmp_path, name, save([["text", "id"], [STORIES[0], "=1+1"]]))
 
 
 def test_a_computed_zero_stays(tmp_path):

@@ -93,11 +93,12 @@ def test_only_a_second_incident_gets_a_second_row(model):
     assert table.to_numpy().tolist() == [["0", 1, "Leeds", 2], ["0", 2, "Derby", 1], ["1", 1, "Leeds", 2]]
 
 
-def test_dates_in_digits_take_the_order_that_the_other_texts_show(model):
+def test_a_date_in_digits_takes_no_order_from_the_other_texts(model):
     shown = [f"On 6/{day}/2019 a pipe burst." for day in (14, 20, 28)]
-    texts = ["On 6/4/2019 a pipe burst.", *shown]
-    assert model.incidents(texts).date[0] == datetime.date(2019, 6, 4)
-    assert pd.isna(model.incidents([*texts, "On 25/6/2019 a pipe burst."]).date[0])
+    dates = model.incidents(
+        ["On 6/4/2019 a pipe burst.", *shown, f"On 6/4/2019 a pipe burst. {shown[0]}"]
+    ).date
+    assert pd.isna(dates[0]) and dates[4] == datetime.date(2019, 6, 4)
 
 
 @pytest.fixture(scope="module")

@@ -107,6 +107,8 @@ def test_resolving_a_date(phrase, options, iso):
         ("14 MONTH OLD", "month", 14),
         ("one hour and 30 minutes", "hour", 1.5),
         ("43,560 square feet", "acre", 1),
+        ("Two decades", "year", 20),
+        ("1 century", "decade", 10),
         ("45 cts", "USD", 0.45),
         ("$5", "EUR", None),
         ("5 kg", "m", None),

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Container, Iterable
 
-from profinder.readers.codebook import ColumnType
+from profinder.readers.column_spec import ColumnType
 from profinder.text.english import taxonomy
 from profinder.text.english.grammar import VAGUE
 from profinder.text.english.lexicon import entry, stem, words
 from profinder.text.english.light import LIGHT
 from profinder.text.english.values import read_value
+from profinder.text.english.values.passage import FUNCTION_WORDS
 
 WHAT_HAPPENED, DIE = "What happened?", "die"
 YES, NO = words("yes y true t 1 x \u2713"), words("no n false f 0")
@@ -31,6 +32,8 @@ _TYPES: dict[ColumnType, str] = {
     "measure": r"how (much|long|far|high|tall|deep|wide|fast|big|large|heavy|hot|cold)\b"
     r"|\b(height|length|depth|width|weight|size|speed|distance|duration|diameter|temperature|cost|amount)\b",
 }
+_OPENING = rf"(\w+ )?(what|which|who|whom|whose|where|when|why|how)\b|{_TYPES['yes_no']}"
+_PARTS_OF_SPEECH = ("noun", "verb", "adjective")
 _SOURCES = {
     "age": r"how old\b|\bages?\b",
     "place": r"^where\b.*\b(happen|occur|place)|\b(city|town|village|place|location|municipality)\b",
@@ -48,7 +51,7 @@ def type_of(question: str, of_things: Container[str] = ()) -> ColumnType:
 
     A participle counts people, as "killed" does, unless the texts use its verb only `of_things`: "ignited".
     """
-    text = plain(question)
+    text, is_asked = plain(question).rstrip("? "), question.rstrip().endswith("?")
     for name, pattern in _TYPES.items():
         if re.search(pattern, text):
             return name
@@ -57,10 +60,25 @@ def type_of(question: str, of_things: Container[str] = ()) -> ColumnType:
     if unit_of(question):
         return "measure"
     last = text.rpartition(" ")[2]
+    is_quality = _is_quality(last) and ("noun" not in entry(last)[0] or last in _PARTICIPLES)
+    if is_asked and (is_quality or text.startswith("any")):  # "Injured?", but not "Town?".
+        return "yes_no"
     if (lemma := _befalls(last)) and lemma not in of_things:
         return "count"
-    is_quality = _is_quality(last) and "noun" not in entry(last)[0]
-    return "yes_no" if is_quality or text.endswith("?") else "text"
+    return "yes_no" if is_quality else "text"
+
+
+def has_strange_words(question: str) -> bool:
+    """Whether two of its words are not known to be English, or one has other letters. Names don't count."""
+    first, *rest = re.findall(r"[^\W\d_]{2,}", question) or [""]
+    found = [first.lower(), *(word.lower() for word in rest if word.islower() or question.isupper())]
+    strange = [word for word in found if not _is_english(word)]
+    return len(strange) > 1 or not all(map(str.isascii, strange))
+
+
+def _is_english(word: str) -> bool:
+    is_grammar = word in FUNCTION_WORDS or re.match(_OPENING, word)
+    return bool(is_grammar) or any(stem(word, mark) for mark in _PARTS_OF_SPEECH)
 
 
 def unit_of(question: str) -> str | None:
@@ -82,6 +100,8 @@ def question_for(title: str, wanted: ColumnType) -> str:
     if _is_question(text):
         return title.strip().rstrip("?") + "?"
     text = re.sub(r"\s*\(.*\)$", "", text)
+    if text.startswith("any") and wanted == "yes_no":
+        return f"Was {text}?" if _is_quality(text.rpartition(" ")[2]) else f"Was there {text}?"
     thing = re.sub(r"^(number of|total|no\.( of)?|num|n|#) | (count|total)$", "", text)
     if wanted == "yes_no":
         first, _, last = text.rpartition(" ")
@@ -161,9 +181,7 @@ def yes_no_prompt(passage: str, question: str) -> str:
 
 
 def _is_question(text: str) -> bool:
-    return bool(
-        re.match(rf"(\w+ )?(what|which|who|whom|whose|where|when|why|how)\b|{_TYPES['yes_no']}", text)
-    )
+    return bool(re.match(_OPENING, text))
 
 
 def _is_quality(word: str) -> bool:

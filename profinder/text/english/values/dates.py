@@ -24,8 +24,10 @@ _DAY = rf"(?:(?:[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th)?(?!\d|[.:]\d|,\d{{3}}\b|%| 
 _YEAR = r"(?:1[5-9]|20)\d\d(?!\d|[.,]\d|%| ?(?:hours|hrs)\b)"
 _NO_NOUN = rf"(?! (?!{any_of(FUNCTION_WORDS)}\b)\w)"
 _WHICH = "(?:last|next|this)"
+# A full stop may be a slip for a comma, as in "May 4. 1989", unless the year opens a sentence.
+_SLIP = r"(?<=\d)\. (?=\d{4}(?! (?:[a-z]+(?:s|ed)|had|saw|will|would|were|are|people|men|women|children)\b))"
 _OF_YEAR = (
-    rf"(?:(?:,? (?:of )?|[,/-])?(?P<year>{_YEAR}|'\d\d\b)|,? (?:of )?"
+    rf"(?:(?:,? (?:of )?|[,/-]|{_SLIP})?(?P<year>{_YEAR}|'\d\d\b)|,? (?:of )?"
     rf"(?:(?:the year )?(?P<which_year>{_WHICH}(?= year\b)|(?<=year )(?:before last|after next))(?: year)?"
     r"|(?P<years_ago>\w+(?:-\w+)? years? ago)"
     r"|(?P<other_year>(?:that|each|every|the \w+) year|the year \w+|\w+ years? (?:earlier|later)"

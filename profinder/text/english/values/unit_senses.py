@@ -31,6 +31,9 @@ _IN_THE_US = re.compile(r"\$|\b(?:dollars|dlrs|lbs?|feet|foot|ft|inch(?:es)?|ton
 _SHORT_SCALE = re.compile(r"( ?)(k|mm?|mil|mill|b|bil|t)\b(?![&']|\.[a-z])")
 _SHORT_SCALES = {"k": 1e3, "m": 1e6, "b": 1e9, "t": 1e12}
 _DIRECTION = r"(?:north|south|east|west)\w*|[nsew]{1,3}|off|offshore|from|away|out"
+_PARTS_OF_A_LENGTH = (
+    r"(?:top|bottom|upper|lower|outer|inner|final|last|(?:north|south|east|west)ern)(?:most)? "
+)
 _AFTER_INCHES = (
     r"[.,;)]|$| (?:of|in|into|x|diameter|above|below|apart)"
     rf"| (?:deep|long|wide|thick|tall|high)(?:[.,;)]|$| x| {any_of(FUNCTION_WORDS)})"
@@ -153,7 +156,8 @@ def _sense(passage: Passage, start: int, found: re.Match[str]) -> str | None:
         )
         is_unit = gap != " " or bool(is_size or passage.after(end, _AFTER_INCHES))
     elif name == "meters":  # Those that measure gas or parking.
-        is_unit = not passage.after(end, " (?:were|are|have)")
+        is_extent = passage.before(start, _PARTS_OF_A_LENGTH) or "." in passage.text[start:end]
+        is_unit = bool(is_extent) or not passage.after(end, " (?:were|are|have)")
     elif name == "mon":
         is_unit = bool(passage.after(end, "[ -]old"))
     elif name == "won":

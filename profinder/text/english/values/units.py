@@ -85,6 +85,7 @@ SUBUNITS = {
 }  # fmt: skip
 """How many of the second unit make the first, for those that are written together, as in "8 lb 4 oz"."""
 
+_IN_PINT = {"bbl": "oil_barrel", "decade": "decayear"}  # Its own decade is a ratio of frequencies.
 _KINDS: dict[str | None, Kind] = {None: "number", "%": "percentage"}
 _KINDS |= dict.fromkeys(_TIMES.values(), "duration")
 _KINDS |= dict.fromkeys([*_CURRENCIES.values(), *PREFIXES.values()], "money")
@@ -116,7 +117,9 @@ def convert(number: float, unit: str, wanted: str) -> float | None:
         return number * SUBUNITS[unit, wanted]
     if {kind_of(unit), kind_of(wanted)} - {"measure", "duration"}:
         return None
-    source, target = (re.sub(r"\bbbl\b", "oil_barrel", symbol) for symbol in (unit, wanted))
+    source, target = (
+        re.sub(r"\w+", lambda name: _IN_PINT.get(name[0], name[0]), symbol) for symbol in (unit, wanted)
+    )
     try:
         return float(f"{_registry().Quantity(number, source).to(target).magnitude:.12g}")
     except PintError:

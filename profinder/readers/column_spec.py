@@ -1,0 +1,72 @@
+"""What a codebook says of one column."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+
+ColumnType = Literal["text", "count", "measure", "date", "time", "category", "yes_no"]
+MOST_LABELS = 200
+_OTHER_NAMES = {
+    "string": "text", "free_text": "text", "integer": "count", "categorical": "category",
+    "boolean": "yes_no", "binary": "yes_no", "y_n": "yes_no", "yes_or_no": "yes_no",
+}  # fmt: skip
+NOTHING = (None, "", "null", "Null", "NULL", "~")  # All of a YAML file is read as text.
+
+
+class ColumnSpec(BaseModel):
+    """One column's entry. `labels` may map each label to a description. A `many` cell holds a list."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True
+    )
+
+    question: str | None = None
+    type: ColumnType | None = None
+    unit: str | None = None
+    labels: list[str] | dict[str, str] = Field(default=[], max_length=MOST_LABELS)
+    many: bool = False
+
+    @field_validator("type", mode="before")
+    @classmethod
+    def _in_any_spelling(cls, value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        name = "_".join(re.split(r"[\s/-]+", value.strip().lower()))
+        return _OTHER_NAMES.get(name, name)
+
+    @field_validator("labels", mode="before")
+    @classmethod
+    def _as_text(cls, labels: Any) -> Any:
+        """A YAML library that is not ours may have read the labels yes and no as booleans."""
+        if isinstance(labels, str):
+            return _read_labels(labels)
+        if isinstance(labels, list | tuple):
+            return [("no", "yes")[label] if isinstance(label, bool) else label for label in labels]
+        return (
+            {label: "" if text in NOTHING else text for label, text in labels.items()}
+            if isinstance(labels, Mapping)
+            else labels
+        )
+
+    @model_validator(mode="after")
+    def _fits_its_type(self) -> Self:
+        if self.labels and self.type not in (None, "category", "yes_no"):
+            raise ValueError(f"a column of the type {self.type} has no labels")
+        if self.unit and self.type not in (None, "count", "measure"):
+            raise ValueError(f"a column of the type {self.type} has no unit")
+        return self
+
+
+Codebook = Mapping[str, ColumnSpec]
+
+
+def _read_labels(cell: str) -> list[str] | dict[str, str]:
+    """The labels in one cell: "fall, fire", or with descriptions "fall: slips, trips; fire: burns"."""
+    is_described, separator = re.search(r": |=", cell), r"[;|\n]"
+    if not re.search(separator, cell.strip()):
+        separator = r",(?=[^,]*(?:: |=))" if is_described else ","
+    parts = [re.split(r": |=", part, maxsplit=1) for part in re.split(separator, cell) if part.strip()]
+    labels = {label.strip(): "".join(description).strip() for label, *description in parts}
+    return labels if is_described else list(labels)
