@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 from profinder import ProFinder, ProFinderError, sample_texts
+from profinder.readers.table import CHECKED, GUESSES
 
 from samples import ROOT, TEXTS, job, train
 
@@ -48,7 +49,7 @@ def test_format_2_assigns_as_it_did_before_and_after_each_undo(taught):
 
 def test_format_2_fills_its_columns_as_it_did(taught):
     filled = taught.fill(pd.DataFrame({"Report": EXPECTED["texts"]}))
-    assert filled.drop(columns="Report").to_dict("list") == EXPECTED["filled"]
+    assert filled.drop(columns=["Report", CHECKED, GUESSES]).to_dict("list") == EXPECTED["filled"]
 
 
 def test_format_2_keeps_its_rules_and_corrections(taught):
@@ -139,7 +140,10 @@ def test_a_half_reviewed_sheet_of_format_3_goes_on(name, saved, tmp_path):
         "columns=[Age,Town,Day,Tools]",
         "reader.name=null",
     )
-    quality, filled = pd.read_csv(tmp_path / "quality.csv"), pd.read_excel(tmp_path / "filled.xlsx")
+    quality, filled = (
+        pd.read_csv(tmp_path / "quality.csv"),
+        pd.read_excel(tmp_path / "filled.xlsx", engine="calamine"),
+    )
     assert quality.examples.tolist() == [FORMAT_3["examples"][name] for name in quality.column]
     assert filled.Age[30] == 47 and pd.isna(filled.Town[31]) and pd.isna(filled.Age[7])
 

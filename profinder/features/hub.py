@@ -30,13 +30,18 @@ class Pretrained(NamedTuple):
 
     def load(self, auto_class: Any, **options: Any) -> Any:
         """What a class of `transformers` makes of the model. The hub is asked only for files not yet here."""
-        load = functools.partial(auto_class.from_pretrained, self.name, revision=self.revision, **options)
+        from huggingface_hub import try_to_load_from_cache
+
         with suppress(OSError, ValueError):
-            found = load(local_files_only=True)
-            # After a download that was cut off, a tokenizer may load with no vocabulary.
-            if not hasattr(found, "all_special_ids") or len(found) > 2 * len(found.all_special_ids):
-                return found
-        return load()
+            # Given a name, even a cached model's, `transformers` and the hub's client each send requests.
+            if isinstance(
+                config := try_to_load_from_cache(self.name, "config.json", revision=self.revision), str
+            ):
+                found = auto_class.from_pretrained(Path(config).parent, **options)
+                # After a download that was cut off, a tokenizer may load with no vocabulary.
+                if not hasattr(found, "all_special_ids") or len(found) > 2 * len(found.all_special_ids):
+                    return found
+        return auto_class.from_pretrained(self.name, revision=self.revision, **options)
 
     @property
     def identity(self) -> tuple[object, ...]:

@@ -19,7 +19,7 @@ N_FOLDS = 5
 _PENALTY = 4.0  # It favours the scores as they are over what a few held-out rows say of them.
 _SURE, _UNTESTED, _UNTESTED_WEIGHT = 0.8, 0.85, 8  # The last is in cells.
 _LEAST_THRESHOLD, _MOST_THRESHOLD, _UNTESTED_F1 = 0.15, 0.5, 50
-_ROWS_TO_TELL_CHANCE, _MOSTLY_RIGHT, _SIGNIFICANCE = 20, 0.7, 0.05
+_ROWS_TO_TELL_CHANCE, _MOSTLY_RIGHT, _SIGNIFICANCE = 20, 0.65, 0.05
 
 
 class Quality(NamedTuple):

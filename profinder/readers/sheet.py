@@ -53,7 +53,7 @@ class Sheet:
     @classmethod
     def of(cls, table: Table, source: object, options: DataSettings, not_text: Sequence[str]) -> "Sheet":
         records = list(table.records())
-        if any(map(is_added, next(iter(records), ()))):
+        if is_filled := any(map(is_added, next(iter(records), ()))):
             records = [{name: unguarded(cell) for name, cell in row.items()} for row in records]
         if not (rows := [row for row in records if not is_empty(row)]):
             raise ProFinderError(f"{source} has no rows.")
@@ -68,7 +68,10 @@ class Sheet:
             return sheet
         every = [(layout, number) for layout in table.layouts for number in layout.numbers()]
         places = [place for place, row in zip(every, records, strict=True) if not is_empty(row)]
-        tabs = {title: list(lines()) for title, lines in table.tabs}
+        tabs = {
+            title: [list(map(unguarded, row)) if is_filled else row for row in lines()]
+            for title, lines in table.tabs
+        }
         return replace(
             sheet, places=places, tabs=tabs, workbook=table.workbook.read_bytes() if table.workbook else None
         )

@@ -10,6 +10,7 @@ from profinder.errors import ProFinderError
 from profinder.readers.sheet import Sheet
 from profinder.readers.table import CHECKED, GUESSES, as_text, fold, is_added
 from profinder.review.record import NO_RECORD, Record, cell_digest, text_digest
+from profinder.review.respelling import verdicts
 from profinder.text.english.questions import NO, PLACEHOLDER
 
 log = logging.getLogger(__name__)
@@ -112,8 +113,7 @@ class _Reader:
         some, kept = next(iter(self.recorded.values())), Counter[str]()
         for name in self._sheet.names:
             if not (some.had(name) or is_added(name) or fold(name) in map(fold, recorded)):
-                cells = self._cells(name)
-                kept[name] = sum(cell_digest(cells[at]) == digest for at, digest in digests.items())
+                kept[name] = self._count_kept(old, digests, self._cells(name))
         for name, n_kept in (+kept).most_common(1):
             if 2 * n_kept > len(digests) or name in wanted:
                 return name
@@ -126,6 +126,12 @@ class _Reader:
         if title and is_wiped:
             log.info("Every cell of %s was emptied, so it is filled anew.", title)
         return None if is_wiped else title
+
+    def _count_kept(self, old: str, digests: dict[int, str], cells: Sequence[str]) -> int:
+        """How many of a recorded column's values are in these cells, in any format."""
+        pairs = {at: (guess, cells[at]) for at in digests if (guess := self.recorded[at].guesses.get(old))}
+        became = verdicts(pairs, is_workbook=bool(self._sheet.workbook))
+        return sum(became.get(at) == "unchanged" or cell_digest(cells[at]) == digests[at] for at in digests)
 
     def _with_copies(self, titles: dict[str, str]) -> dict[int, Record]:
         """The records, where a copy of another row has that row's guesses and none of its empty cells."""

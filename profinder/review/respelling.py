@@ -124,7 +124,7 @@ def _date_forms(guess: str, cell: str) -> Iterator[_Form]:
             # With its day and its month swapped, a date in digits was corrected.
             in_order = "".join(field[0] for field in fields).upper()
             is_swapped = re.match(r"\d\d?\W\d", guess) and "month" in fields and in_order[:2] == order[1::-1]
-            if len(set(in_order)) == len(fields) and not is_swapped:
+            if len(set(in_order)) == len(fields) and not is_swapped and in_order != "YDM":
                 yield _Form(order, (fields, marks))
 
 

@@ -100,10 +100,8 @@ def _formulas(sheet: Worksheet, names: _Names) -> Iterator[_Formula]:
         if formula.text:
             shared[formula.get("si")] = formula.text, row, column
         text, top, left = shared.get(formula.get("si"), ("", row, column))
-        moved = [
-            r._replace(area=r.area and copied(r.area, row - top, column - left)) for r in references(text)
-        ]
-        reads = [read for reference in moved for read in names.read_by(reference, sheet.title.lower())]
+        text = formula.text or copied(text, row - top, column - left)
+        reads = [read for one in references(text) for read in names.read_by(one, sheet.title.lower())]
         is_array = formula.get("t") in ("array", "dataTable") and formula.get("ref")
         results = Area.of(formula.get("ref")) if is_array else Area(row, column, row, column)
         yield _Formula(sheet, text, results, [_ANYWHERE] if formula.get("t") == "dataTable" else reads)

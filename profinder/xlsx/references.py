@@ -76,15 +76,16 @@ def references(formula: str) -> list[Reference]:
     return [Reference(_sheet(token), token["area"], token["name"], token["columns"]) for token in found]
 
 
-def copied(area: str, down: int, right: int) -> str:
-    """The area as it is in a formula that was copied that far. What has a $ stays."""
+def copied(formula: str, down: int, right: int) -> str:
+    """The formula as it is when it is copied that far. What has a $ stays."""
 
     def move(corner: re.Match[str]) -> str:
         column_lock, letters, row_lock, row = corner.groups()
         column = letters and column_letters(max(column_number(letters) + (0 if column_lock else right), 1))
-        return (column or "") + (str(max(int(row) + (0 if row_lock else down), 1)) if row else "")
+        number = row and str(max(int(row) + (0 if row_lock else down), 1))
+        return "".join(part or "" for part in (column_lock, column, row_lock, number))
 
-    return _CORNER.sub(move, area)
+    return _TOKEN.sub(lambda token: _with_area(token, _CORNER.sub(move, token["area"] or "")), formula)
 
 
 def lowered(formula: str, sheet: str, *, is_own: bool) -> str:
@@ -94,9 +95,13 @@ def lowered(formula: str, sheet: str, *, is_own: bool) -> str:
         if not token["area"] or not (is_own if (named := _sheet(token)) is None else named == sheet.lower()):
             return token[0]
         area = re.sub(r"\d+", lambda row: str(min(int(row[0]) + 1, LAST_ROW)), token["area"])
-        return token[0].removesuffix(token["area"]) + area
+        return _with_area(token, area)
 
     return _TOKEN.sub(lower, formula)
+
+
+def _with_area(token: re.Match[str], area: str) -> str:
+    return token[0].removesuffix(token["area"] or "") + area
 
 
 def _sheet(token: re.Match[str]) -> str | None:

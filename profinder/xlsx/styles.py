@@ -7,7 +7,7 @@ from copy import deepcopy
 from lxml import etree
 from openpyxl.styles.numbers import BUILTIN_FORMATS
 
-from profinder.xlsx.package import Element, Package, child, discard, local_name, only_child
+from profinder.xlsx.package import Element, Package, child, discard, is_true, local_name, only_child
 
 _CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.styles+xml"
 _LISTS = ("numFmts", "fonts", "fills", "borders", "cellStyleXfs", "cellXfs", "cellStyles", "dxfs")
@@ -66,7 +66,7 @@ class Styles:
         if not _has_colour(font := self._font(style), "{*}color", colour):
             return style
         fonts, plain = self._list("fonts"), _plain(font)
-        alike = [f for f in fonts if f.find("{*}i") is None and _content(_plain(f)) == _content(plain)]
+        alike = [f for f in fonts if not _is_italic(f) and _content(_plain(f)) == _content(plain)]
         number = (
             fonts.index(alike[0]) if alike else self._add("fonts", lambda _: fonts.append(plain) or plain)
         )
@@ -136,6 +136,10 @@ def _plain(font: Element) -> Element:
     font = deepcopy(font)
     discard([part for part in font if local_name(part) in ("i", "color")])
     return font
+
+
+def _is_italic(font: Element) -> bool:
+    return any(is_true(mark.get("val", "1")) for mark in font.iterfind("{*}i"))
 
 
 def _has_colour(element: Element, path: str, colour: str) -> bool:

@@ -1,13 +1,14 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hydra.core.override_parser.overrides_parser import OverridesParser
 
 from profinder import ProFinderError
 from profinder.cli.config import CONFIGS
-from profinder.cli.launch import CONF, _prepared
+from profinder.cli.launch import CONF, _prepared, launch
 from profinder.settings.companions import FrameNetConfig, SemFrameConfig
 from profinder.settings.jobs import TrainConfig
 from profinder.settings.migration import fingerprint, upgrade, upgrade_config
@@ -166,3 +167,18 @@ def test_wandb_is_off_unless_the_environment_or_the_command_asks(tmp_path, varia
     environment = os.environ | {"WANDB_MODE": variable}
     printed = command("train", *overrides, "--cfg", "job", cwd=tmp_path, env=environment).stdout
     assert f"mode: {mode}" in printed
+
+
+def test_the_quotes_that_cmd_exe_passes_on_are_dropped(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert _prepared(["'columns=[Age,Town]'"], "fill") == _prepared(["columns=[Age,Town]"], "fill")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="It needs a device that is always full")
+def test_a_full_disk_is_reported_before_hydra_writes(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("tempfile.TemporaryFile", lambda dir: Path("/dev/full").open("wb"))  # noqa: SIM115
+    monkeypatch.setattr("sys.argv", ["profinder fill", "columns=[Age]"])
+    with pytest.raises(SystemExit):
+        launch("fill")
+    assert capsys.readouterr().err == f"Error: {tmp_path}: No space left on device.\n"

@@ -31,7 +31,7 @@ def taught(fitted, sheet):
 
 def test_the_sample_sheet_is_filled_and_its_typed_rows_stay(taught, sheet):
     filled = taught[1]
-    pd.testing.assert_frame_equal(filled[:30], sheet[:30])
+    pd.testing.assert_frame_equal(filled.loc[:29, sheet.columns], sheet[:30])
     assert sheet.Age[30:].isna().all()
     assert filled.loc[30, COLUMNS].tolist() == [46, "Bolton", 2, "fall"]
     assert filled.loc[38, COLUMNS].tolist() == [64, "Edinburgh", 10, "fire"]
@@ -61,7 +61,7 @@ def test_it_says_how_good_the_columns_are_and_what_to_type_next(taught):
 def test_a_saved_model_needs_no_examples_and_edits_do_not_upset_it(taught, sheet, tmp_path):
     copy.copy(taught[0]).edit({"merge": "F1, F2"}).save(tmp_path / "model")
     later = ProFinder.load(tmp_path / "model", device="cpu").fill(sheet.loc[30:, ["Report"]])
-    pd.testing.assert_frame_equal(later, taught[1][30:], check_dtype=False)
+    pd.testing.assert_frame_equal(later[sheet.columns], taught[1].loc[30:, sheet.columns], check_dtype=False)
 
 
 def varied(cell, size=60, typed=30):
@@ -134,9 +134,37 @@ def test_a_column_that_cannot_be_learned_is_left_while_the_others_are_filled(mod
     assert filled.Age[30] == 46
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_column_of_random_labels_stays_empty(model, sheet, seed):
+    clerk = pd.Series(random.Random(seed).choices(["AB", "CD", "EF"], k=30))
+    with pytest.warns(ProFinderWarning, match="Clerk .* no better than"):
+        filled = model.fill(sheet.assign(Clerk=clerk), ["Clerk", "Age"])
+    assert filled.Clerk[30:].isna().all()
+    assert filled.Age[30] == 46
+
+
+@pytest.mark.parametrize("odd", ["34 years", "3.4E+01", "$34", "034", "about 34", "34,5"])
+def test_one_odd_cell_changes_no_guess(model, taught, sheet, odd):
+    filled = model.fill(sheet.assign(Age=[odd, *sheet.Age[1:]]), "Age")
+    assert filled.Age[0] == odd
+    assert filled.Age[30:].astype(float).equals(taught[1].Age[30:])
+
+
+def test_a_comma_between_two_ages_is_no_decimal_mark(model):
+    texts = [f"Two boys, aged {age} and {age + 1}, were hurt." for age in range(9, 16)]
+    table = pd.DataFrame({"text": [*texts, "A boy, aged 8 months, was hurt."]})
+    assert (
+        model.fill(table.assign(age=[*(f"{n},{n + 1}" for n in range(9, 16)), None]), "age").age[7] == "0.67"
+    )
+
+
 @pytest.mark.parametrize(
     ("change", "columns", "message"),
     [
+        (lambda table: table, {"Muertos": "\u00bfHubo muertos?"}, "'Muertos' is not in English"),
+        (lambda table: table, ["Was ist passiert?"], "is not in English"),
+        (lambda table: table, {"Age": "\u0436" * 270}, "is not in English"),
+        (lambda table: table, {"Age": "How old was the " + "very " * 150 + "old man?"}, "Cut it to 600"),
         (lambda table: table, ["Twon"], "no column 'Twon'. Did you mean Town"),
         (lambda table: table, None, "Name the columns"),
         (lambda table: table, {"Age": {"type": "size"}}, "Age.type: Input should be"),

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from profinder import ProFinder
+from profinder.cleaning.language import is_foreign_question
 from profinder.text.english import questions
 
 TEXTS = [
@@ -88,6 +89,10 @@ def test_a_title_is_a_question(fitted):
         ("Fatal", "yes_no", "Was it fatal?"),
         ("ignited", "yes_no", "Was anyone or anything ignited?"),
         ("Height (ft)", "measure", "What was the height?"),
+        ("Town?", "text", "In which town did it happen?"),
+        ("Cause?", "text", "What was the cause?"),
+        ("Driver's name?", "text", "What was the driver's name?"),
+        ("Anyone hurt?", "yes_no", "Was anyone hurt?"),
         ("BodyPart", "text", "What was the body part?"),
         ("Did the number of cases rise", "yes_no", "Did the number of cases rise?"),
     ],
@@ -95,6 +100,13 @@ def test_a_title_is_a_question(fitted):
 def test_titles_are_worded_as_questions(title, wanted, question):
     assert questions.type_of(title, of_things={"ignite"}) == wanted
     assert questions.question_for(title, wanted) == question
+
+
+@pytest.mark.parametrize(
+    "question", ["Taser used?", "Was Boko Haram involved?", "ICU?", "Children?", "Which opioids?"]
+)
+def test_a_question_with_a_rare_word_is_english(question):
+    assert not is_foreign_question(question)
 
 
 def reports(size=48):

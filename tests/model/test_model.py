@@ -132,6 +132,23 @@ def test_a_missing_gpu_is_a_clear_error():
         resolve_device("cuda:99")
 
 
+@pytest.mark.skipif(torch.cuda.is_available(), reason="It needs a card that fails")
+def test_a_card_with_no_kernels_is_passed_over(monkeypatch):
+    def ones(*size, device):
+        raise RuntimeError("CUDA error: no kernel image is available for execution on the device\nMore.")
+
+    for name, stand_in in {
+        "cuda.is_available": lambda: True,
+        "cuda.device_count": lambda: 1,
+        "ones": ones,
+    }.items():
+        monkeypatch.setattr(f"torch.{name}", stand_in)
+    with pytest.warns(UserWarning, match="GPU 0 doesn't work.* no kernel image"):
+        assert resolve_device("auto") == torch.device("cpu")
+    with pytest.raises(ProFinderError, match="no kernel image"):
+        resolve_device("cuda")
+
+
 def test_the_engine_imports_no_text_or_config_library():
     code = (
         "import sys; sys.modules.update(dict.fromkeys(['spacy', 'hydra', 'wandb', 'omegaconf', 'platformdirs', 'pydantic']));"

@@ -238,3 +238,13 @@ def tables(draw):
 def test_a_table_saved_in_any_ordinary_way_reads_back(tmp_path_factory, table):
     name, content, wanted = table
     assert pairs(read(tmp_path_factory.getbasetemp(), name, content)) == wanted
+
+
+@pytest.mark.filterwarnings("ignore:1 of the rows")
+@pytest.mark.parametrize(
+    "groups", [["Narrative", "Victim", "Victim"], ["Report", "Coded", ""], ["", "Victim", ""]]
+)
+def test_a_row_of_group_titles_is_not_the_header(tmp_path, groups):
+    rows = [groups, ["Report", "Age", "Height"], *([story, 20 + at, 150 + at] for at, story in NUMBERED)]
+    documents = read(tmp_path, "a.csv", delimited(rows))
+    assert [d.text for d in documents] == STORIES and list(documents[0].metadata) == ["Age", "Height"]

@@ -3,6 +3,7 @@
 import copy
 import csv
 import datetime
+import io
 import zipfile
 
 import openpyxl
@@ -27,7 +28,7 @@ def fill(saved, source, folder, columns="[Age,Town]"):
 
 def write_workbook(path, more=lambda book, tab: None):
     with xlsxwriter.Workbook(path) as book:
-        book.add_worksheet("Notes").write_formula("A1", "=COUNT(Data!B:B)", None, 30)
+        book.add_worksheet("Notes").write_formula("A1", "=COUNTA(Data!A:A)", None, 62)
         tab = book.add_worksheet("Data")
         tab.write("A1", "Accidents, 2024", book.add_format({"bold": True}))
         tab.write_row(TOP - 1, 0, ["Report", "Age", "Town", "Length", "Seen", "Source"])
@@ -76,7 +77,8 @@ def test_a_guess_is_marked_with_its_evidence_and_few_are_shaded(first):
     assert {cell for row in tab for cell in row if cell.font.i} == set(cells)
     assert all(sentence in cell.comment.text for cell, sentence in zip(cells, evidence.sentence, strict=True))
     shaded = pd.Series([bool(cell.fill.fill_type) for cell in cells])
-    assert shaded.sum() <= 10 and (evidence.probability[shaded] < 0.8).all()
+    assert 0 < shaded.sum() <= 10 and (evidence.probability[shaded] < 0.8).all()
+    assert shaded[evidence.probability.idxmin()]
     assert tab.cell(TOP + 31, 2).number_format == "0.0"
     for one in pd.read_csv(first[0] / "out/type_next.csv").itertuples():
         assert tab.cell(one.row, 1).value == one.text
@@ -113,7 +115,7 @@ def test_a_data_frame_keeps_its_guesses_apart(fitted):
     model = copy.copy(fitted)
     filled = model.fill(SHEET, "Age")
     filled.loc[40, "Age"] = 99
-    assert model.fill(filled[::-1].reset_index(drop=True), "Age").Age[19] == 99
+    assert model.fill(pd.read_csv(io.StringIO(filled[::-1].to_csv(index=False))), "Age").Age[19] == 99
     assert model.filling_["quality"].examples[0] == 31
 
 
@@ -123,9 +125,9 @@ def test_the_input_is_never_replaced(first, saved):
 
 
 def test_what_cannot_be_kept_is_named_before_any_work(saved, tmp_path, monkeypatch):
-    write_workbook(tmp_path / "in.xlsx", lambda book, tab: tab.insert_textbox("H2", "Draft"))
+    write_workbook(tmp_path / "in.xlsx", lambda book, tab: book.add_vba_project(io.BytesIO(b"macro"), True))
     monkeypatch.setattr("profinder.pipeline.parse", lambda *_, **options: pytest.exit("It got this far"))
-    with pytest.warns(ProFinderWarning, match="shapes and text boxes"), pytest.raises(pytest.exit.Exception):
+    with pytest.warns(ProFinderWarning, match="It loses: macros"), pytest.raises(pytest.exit.Exception):
         fill(saved, tmp_path / "in.xlsx", tmp_path / "out")
 
 
