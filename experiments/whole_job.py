@@ -1,6 +1,6 @@
 """Times whole jobs as a user runs them, beside the first release and other tools. Prints a table.
 
-    python -m experiments.whole_job [train] [muc4] [fill] [scale]
+    python -m experiments.whole_job [train] [muc4] [fill] [formatted] [scale]
 
 With no arguments it runs all. Each job has a process of its own. The jobs of a part take turns, so that a
 change in the machine's speed meets them alike, and the table has each one's median.
@@ -21,11 +21,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import xlsxwriter
 import yaml
 
 from experiments.trials import coded_sheet
+from profinder.readers.files import SAMPLE_SHEET
 from profinder.report.markdown import markdown_table
 from profinder.settings.model import MINILM, ClauseSettings, ReaderSettings
+from profinder.xlsx.references import LAST_ROW
 
 ROOT, RELEASE, ROUNDS = Path(__file__).parents[1], "a468909", 3
 _RELEASE_NEEDS = ("dateparser", "mammoth", "price-parser", "trafilatura")
@@ -113,6 +116,17 @@ class Bench:
         )
         yield self._timed("every cell's question, our reader", ["-c", texts + _READER + ask], is_cold=True)
 
+    def formatted(self) -> Iterator[Timing]:
+        """`fill` on the sample as a workbook, and on the same with every row of the sheet formatted."""
+        sheets = {
+            n_rows: _formatted_sample(self._folder / f"{n_rows}.xlsx", n_rows) for n_rows in (61, LAST_ROW)
+        }
+        fill = ["fill", "columns=[Age,Town,Injured,Cause]"]
+        self._command("The sample sheet", fill)  # It fills the cache.
+        for _ in range(ROUNDS):
+            for n_rows, sheet in sheets.items():
+                yield self._command(f"`fill`, {n_rows:,} formatted rows", [*fill, f"data.path={sheet}"])
+
     def scale(self) -> Iterator[Timing]:
         """`extract` and `fill` follow `train`, so they find the texts parsed. `fill` takes a fifth."""
         for copies in (1, 10):
@@ -169,6 +183,15 @@ class Bench:
         return Timing(title, time.perf_counter() - started, usage.ru_maxrss // 1024, stages)
 
 
+def _formatted_sample(path: Path, n_rows: int) -> Path:
+    rows = csv.reader(SAMPLE_SHEET.read_text(encoding="utf-8").splitlines())
+    with xlsxwriter.Workbook(path, {"constant_memory": True, "strings_to_numbers": True}) as book:
+        tab, bordered = book.add_worksheet(), book.add_format({"border": 1})
+        for number in range(n_rows):
+            tab.write_row(number, 0, next(rows, [""] * 5), bordered)
+    return path
+
+
 def _row(timings: Sequence[Timing]) -> list[object]:
     seconds = [timing.seconds for timing in timings]
     middle = timings[seconds.index(statistics.median_low(seconds))]
@@ -180,7 +203,7 @@ def _row(timings: Sequence[Timing]) -> list[object]:
 def main(parts: Sequence[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         bench, by_job = Bench(Path(folder)), defaultdict(list)
-        for part in parts or ("train", "muc4", "fill", "scale"):
+        for part in parts or ("train", "muc4", "fill", "formatted", "scale"):
             for timing in getattr(bench, part)():
                 by_job[timing.job].append(timing)
                 print(*_row([timing]), sep=" | ", file=sys.stderr, flush=True)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from profinder.features.verb_classes import VerbClasses
 
 __all__ = ["ProFinder", "ProFinderError", "ProFinderWarning", "VerbClasses", "sample_texts"]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 
 def sample_texts() -> list[str]:

@@ -108,12 +108,12 @@ def read_cells(
     ), located
 
 
-def usual_spellings(texts: Iterable[str]) -> dict[str, str]:
-    """The commonest spelling of each text, by its lower case."""
+def usual_spellings(texts: Iterable[str], key: Callable[[str], str] = str.lower) -> dict[str, str]:
+    """The commonest spelling of each text, by its key."""
     variants = defaultdict(list)
     for text in texts:
-        variants[text.lower()].append(text)
-    return {key: commonest(alike) for key, alike in variants.items()}
+        variants[key(text)].append(text)
+    return {name: commonest(alike) for name, alike in variants.items()}
 
 
 def _split_cells(

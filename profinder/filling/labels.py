@@ -1,6 +1,7 @@
 """Whether a column is a category, and its labels."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
@@ -37,24 +38,24 @@ def read_labels(cells: Sequence[str], spec: ColumnSpec) -> tuple[CellFormat, lis
 
     A column of yes or no has yes first. If its blank cells stand for no, it has nothing else.
     """
-    listed = {label.lower(): label for label in spec.labels}
-    whole = [cell for cell in cells if cell.lower() not in listed]
+    listed = {_key(label): label for label in spec.labels}
+    whole = [cell for cell in cells if _key(cell) not in listed]
     is_many = spec.many or (not listed and any(len(parts) > 1 for parts in _split(whole, True)))
     split = [
-        [cell] if cell.lower() in listed else parts
+        [cell] if _key(cell) in listed else parts
         for cell, parts in zip(cells, _split(cells, is_many, listed), strict=True)
     ]
-    spellings = listed | usual_spellings(label for labels in split for label in labels)
+    spellings = listed | usual_spellings((label for labels in split for label in labels), _key)
     if spec.type == "yes_no":
         yes, no = ([v for key, v in spellings.items() if key in side] for side in (YES, NO))
         pair = [*yes, opposite(no[0]) if no else "yes"][:1]
         pair += no[:1] or ([] if "" in cells else [opposite(pair[0])])
         spellings = {key: pair[key in NO] if key in YES | NO else v for key, v in spellings.items()}
-        spellings = {label.lower(): label for label in pair} | spellings
+        spellings = {_key(label): label for label in pair} | spellings
     separators = [found for cell in whole for found in re.findall(SEPARATORS, cell)]
     separator = commonest(separators or ["; "]) if is_many else None
     format = CellFormat(None, separator, list(dict.fromkeys(spellings.values())), True, "as written", {})
-    return format, [[TypedValue(spellings[label.lower()], []) for label in labels] for labels in split]
+    return format, [[TypedValue(spellings[_key(label)], []) for label in labels] for labels in split]
 
 
 def _split(
@@ -62,12 +63,17 @@ def _split(
 ) -> list[list[str]]:
     """Each cell's labels. A comma or an "and" separates only labels that also stand on their own."""
     parts = [re.split(SEPARATORS, cell) if is_many else [cell] for cell in cells]
-    known = {*listed, *(part.lower() for of_cell in parts for part in of_cell)}
+    known = {*listed, *(_key(part) for of_cell in parts for part in of_cell)}
 
     def loosely(part: str) -> list[str]:
         pieces = re.split(LOOSE_SEPARATORS, part)
-        return pieces if is_many and all(piece.lower() in known for piece in pieces) else [part]
+        return pieces if is_many and all(_key(piece) in known for piece in pieces) else [part]
 
     return [
         [" ".join(label.split()) for part in of_cell for label in loosely(part) if label] for of_cell in parts
     ]
+
+
+def _key(label: str) -> str:
+    """What is the same in all the ways to type a label."""
+    return unicodedata.normalize("NFKC", label).lower().rstrip(". ") or label

@@ -190,7 +190,7 @@ def _under_header(
         )
         if keys.get("many", "").lower() == "x":
             keys["many"] = "yes"
-        if title := keys.pop("title", None):
+        if (title := keys.pop("title", "")).strip("`"):  # A table from a chat ends in a fence.
             entries.append(_Entry(title, keys, {"": place}))
         elif entries and list(keys) == ["labels"]:
             entries[-1].keys["labels"] = f"{entries[-1].keys.get('labels', '')}\n{keys['labels']}"

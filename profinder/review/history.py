@@ -38,7 +38,9 @@ def histories(sheet: Sheet, wanted: Collection[str]) -> list[History]:
 
     A merge of two filled frames has two records, with pandas' suffixes after their titles.
     """
-    suffixes = [name[len(GUESSES) :] for name in sheet.names if fold(name).startswith(fold(GUESSES))]
+    suffixes = [
+        fold(name)[len(fold(GUESSES)) :] for name in sheet.names if fold(name).startswith(fold(GUESSES))
+    ]
     if not suffixes and any(map(is_added, sheet.names)):
         raise ProFinderError(
             f"The sheet has lost its column {GUESSES!r}, so its guesses would pass for examples."

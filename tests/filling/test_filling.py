@@ -206,3 +206,10 @@ def test_a_column_of_hours_reads_clock_times(model):
     texts = [f"A {TOOLS[at % 7]} hit {at + 20} shelves at {hour} pm." for at, hour in enumerate(hours)]
     filled = model.fill(pd.DataFrame({"text": texts, "hour": hours[:20] + [None] * 20}), "hour")
     assert filled.hour.tolist() == hours
+
+
+def test_a_label_is_one_however_it_is_typed(model, sheet):
+    typed = sheet.Cause.copy()
+    typed[[0, 1, 3]] = "Fall.", "\uff46ire", "FALL "
+    model.fill(sheet.assign(Cause=typed), "Cause", reader=None)
+    assert sorted(model.filling_["labels"].label) == ["fall", "fire", "vehicle"]
