@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from experiments.benchmarks.gold_heads import PIPELINE
+from experiments.benchmarks.guessing import guesses
 from experiments.trials import SEEDS, Metrics, annotated_file, coded_sheet
 from profinder import pipeline
+from profinder.columns.cell_format import find_text
+from profinder.columns.documents import DocumentFeatures
 from profinder.evaluation import filling
 from profinder.evaluation.gold import Gold
-from profinder.filling.cell_format import find_text
-from profinder.filling.documents import DocumentFeatures
 from profinder.filling.filler import Filler
 from profinder.model.device import resolve_device
 from profinder.scores import Score
@@ -50,7 +51,8 @@ class Phee:
         self.filler = Filler(
             pipeline.frames_to_fill(parsed, settings, 0, resolve_device("cpu")), ReaderSettings()
         )
-        self.documents = list(self.filler.featurise(parsed.partitions, range(len(self.texts))))
+        assigned = pipeline.assign(self.filler.trained, parsed.partitions)
+        self.documents = list(self.filler.featurise(assigned, range(len(self.texts))))
         self.is_right = functools.cache(self._is_right)
 
     def draw(self, seed: int, size: int) -> list[int]:
@@ -68,14 +70,14 @@ class Phee:
 
     def fill(self, rows: Sequence[int]) -> list[FilledCell]:
         """The other rows' cells. There is no codebook, so each role's name is its question."""
-        columns, cells = self.filler.learn(self.documents, self.typed(rows), {}, range(300)).columns, []
-        for document, by_role in self.filler.predict(self.untyped(rows), columns):
-            cells += [
-                FilledCell(document.number, role, document.span(guesses[0].tokens), guesses[0].probability)
-                for role, guesses in by_role.items()
-                if guesses and guesses[0].probability >= columns[role].calibration.threshold
-            ]
-        return cells
+        columns = self.filler.learn(self.documents, self.typed(rows), {}, range(300)).columns
+        return [
+            FilledCell(document.number, role, document.span(found[0].tokens), found[0].probability)
+            for document, role, found in guesses(
+                self.untyped(rows), columns, self.filler.trained.model.device
+            )
+            if found
+        ]
 
     def look_up(self, rows: Sequence[int]) -> Iterator[FilledCell]:
         """The plain baseline: the first place where any value that was typed in the column stands."""
@@ -124,4 +126,5 @@ def on_sheet(name: str) -> Metrics:
     coded, settings = coded_sheet(name), Settings()
     parsed = pipeline.parse(coded.sheet.documents, Parser(settings.clauses, 1))
     trained = pipeline.frames_to_fill(parsed, settings, 0, resolve_device("cpu"))
-    return filling.measure(coded, coded.specs, Filler(trained, ReaderSettings()), parsed)
+    assigned = list(pipeline.assign(trained, parsed.partitions))
+    return filling.measure(coded, coded.specs, Filler(trained, ReaderSettings()), assigned)

@@ -27,6 +27,7 @@ from profinder.readers.document import Document
 from profinder.settings.jobs import DataSettings, TrainConfig
 from profinder.store.datasets import Source, locate
 from profinder.store.tables import Partition
+from profinder.table.table import Table
 from profinder.teaching.guidance import Guidance
 from profinder.text.parsed import Parsed
 from profinder.text.parsing import Parser
@@ -160,7 +161,7 @@ def _coded(name: str, config: TrainConfig) -> tuple[Parsed, Scorer]:
 
     def score(trained: TrainedModel, seed: int) -> Metrics:
         assigned = Partition.joined(list(pipeline.assign(trained, parsed.partitions)))
-        table = pipeline.tabulate(pipeline.with_columns(trained, parsed, [assigned]), [], config.output)
+        table = Table.of(pipeline.with_columns(trained, parsed, [assigned]))
         baseline.update(baseline or coded.scores(plain_table(assigned)))  # No model changes it.
         return {"rediscovery": coded.measure(table, assigned, baseline)}
 

@@ -46,7 +46,7 @@ ask = lambda question, texts: reader(question=[question] * len(texts), context=t
 _READER = f"""
 import torch
 from profinder.features.hub import Pretrained
-from profinder.filling.readers import answers
+from profinder.columns.readers import answers
 reader = Pretrained.pinned('{ReaderSettings.name}', None, 'reader')
 ask = lambda question, texts: answers(reader, question, texts, torch.device('cpu'))
 """

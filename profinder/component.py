@@ -98,8 +98,8 @@ def _loaded(folder: str, device: str) -> Any:
 
 def _findings(trained: Any, docs: Sequence[Doc]) -> list[Findings]:
     from profinder import pipeline
+    from profinder.extractions import rows
     from profinder.readers.document import Document
-    from profinder.table import rows
     from profinder.text.parsing import Parser
     from profinder.trained.assignments import IS_CONTENT
 

@@ -14,8 +14,6 @@ from profinder.readers.sheet import Sheet
 from profinder.readers.table import GUESSES, Table, fold, is_added
 from profinder.settings.jobs import DataSettings
 from profinder.store.cache import digest
-from profinder.store.tables import Partition
-from profinder.table.frame_incidents import AFTER, BEFORE, FrameTables
 
 _LABEL = "(index)"
 
@@ -26,18 +24,6 @@ def joined(parts: Iterable[pl.DataFrame], columns: Sequence[str]) -> pd.DataFram
         return pd.DataFrame(columns=list(columns))
     whole = pl.concat(found)
     return pd.DataFrame({name: whole[name].to_numpy(writable=True) for name in columns}, copy=False)
-
-
-def of_frames(tables: FrameTables, assigned: Iterable[Partition]) -> pd.DataFrame:
-    """The rows of a frame's own table. Frames that share a name share their columns."""
-    names = {frame.id: frame.name for frame in tables.frames}
-    rows = [
-        {"frame": frame, "frame_name": names[frame]} | dict(zip(tables.headers[frame], cells, strict=True))
-        for partition in assigned
-        for _, frame, cells, _ in tables.rows(partition)
-    ]
-    slots = dict.fromkeys(title for columns in tables.columns.values() for title in columns)
-    return pd.DataFrame(rows, columns=[BEFORE[0], "frame", "frame_name", *BEFORE[1:], *slots, *AFTER])
 
 
 def sheet(table: pd.DataFrame, wanted: Sequence[str], text_column: str | None) -> Sheet:
@@ -76,11 +62,11 @@ def _keys(table: pd.DataFrame) -> list[str]:
 def filled(table: pd.DataFrame, sheet: Sheet, found: FillResult) -> pd.DataFrame:
     """A copy with the guesses and their record. Columns keep their types if they can."""
     result, labels = table.copy(), {str(label): label for label in table.columns}
-    marks = found.statuses.marks(found.cells, sheet)
+    marks = found.plan.statuses.marks(found.values, sheet)
     result.attrs[GUESSES] = dict(
         zip(_keys(table), marks[sheet.named(GUESSES) or GUESSES].values(), strict=True)
     )
-    for name, new in found.cells.items():
+    for name, new in found.values.items():
         old = table[labels[name]] if name in labels else pd.Series(None, table.index, dtype=object)
         cells = [
             new.get(at, sheet.rows[at][name] if isinstance(cell, str) else cell)

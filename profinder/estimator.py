@@ -15,7 +15,9 @@ from spacy.tokens import Doc
 
 from profinder import data_frames, pipeline
 from profinder.cleaning.cleaner import Exclusions
+from profinder.columns.storage import load_columns
 from profinder.errors import ProFinderError, ProFinderWarning, warn_about
+from profinder.extractions import rows, templates
 from profinder.filling.filler import Filler
 from profinder.filling.job import fill
 from profinder.filling.plan import Plan
@@ -27,14 +29,11 @@ from profinder.readers.codebook import SUFFIXES, read_codebook
 from profinder.readers.document import Document
 from profinder.readers.parsed import from_doc
 from profinder.report.html import Report
-from profinder.report.table import headings_of, lines_of
 from profinder.settings.jobs import NameSettings, OutputSettings, TrainConfig
 from profinder.settings.model import ReaderSettings, Settings
 from profinder.store.corpus import Partitions
 from profinder.store.tables import DOCUMENTS, Partition
-from profinder.table import rows, templates
-from profinder.table.frame_incidents import FrameTables
-from profinder.table.incidents import IncidentTable
+from profinder.table.table import Table
 from profinder.teaching.audit import Entry
 from profinder.teaching.guidance import Guidance
 from profinder.teaching.relabelling import Edits, edited
@@ -137,17 +136,14 @@ class ProFinder(BaseEstimator):
         return data_frames.joined(found, templates.columns_of(chosen))
 
     def incidents(self, texts: Texts, frame: str | None = None, *, unasserted: bool = False) -> pd.DataFrame:
-        """The incident table, or with `frame` that frame's own. `unasserted` keeps what didn't happen."""
-        if frame is not None:
-            tables = FrameTables(self._frames(frame), self._fitted().names, unasserted=unasserted)
-            return data_frames.of_frames(tables, self._assigned(texts))
-        parsed = self._parsed(texts)
+        """The table, or with `frame` the rows that have that frame. `unasserted` keeps what didn't happen."""
+        wanted, parsed = {chosen.id for chosen in self._frames(frame)}, self._parsed(texts)
         assigned = Partitions(pipeline.assign(self._fitted(), parsed.partitions, self._backend()))
         trained = pipeline.with_columns(self._fitted(), parsed, assigned) if assigned else self._fitted()
-        table = IncidentTable(assigned, trained, unasserted=unasserted)
-        return pd.DataFrame(
-            [row.cells for part in assigned for row in table.rows(part)], columns=table.header
-        )
+        table = Table.of(trained, unasserted=unasserted)
+        found = (row for partition in assigned for row in table.rows(partition))
+        kept = [row.values for row in found if frame is None or wanted & row.incident.frames]
+        return pd.DataFrame(kept, columns=table.header)
 
     def fill(
         self,
@@ -166,7 +162,7 @@ class ProFinder(BaseEstimator):
         codebook = read_codebook(columns) if is_file or isinstance(columns, Mapping) else {}  # type: ignore[arg-type]
         given = codebook or ([columns] if isinstance(columns, str) else () if columns is None else columns)
         names, is_fitted, settings = list(map(str, given)), self.__sklearn_is_fitted__(), self._settings()  # type: ignore[arg-type]
-        saved = Filler(self._trained).saved_columns if is_fitted else {}
+        saved = load_columns(self._trained.columns) if is_fitted else {}
         sheet = data_frames.sheet(data_frame, names or list(saved), text_column)
         readers = ReaderSettings(reader if settings.encoder.name else None)
         plan = Plan.of(sheet, names, codebook, saved, has_reader=bool(readers.name))
@@ -175,10 +171,11 @@ class ProFinder(BaseEstimator):
         if not is_fitted:
             device = resolve_device(self.device)
             self._trained = pipeline.frames_to_fill(parsed, settings, int(self.seed), device)
-        result = fill(Filler(self._trained, readers), sheet, plan, parsed)
+        assigned = Partitions(pipeline.assign(self._trained, parsed.partitions, self._backend()))
+        result = fill(Filler(self._trained, readers), sheet, plan, assigned)
         doubted = (e for e in result.estimates if not e.is_trusted and not e.note.startswith(NOT_MEASURED))
         warn_about([f"{e.column} ({e.note})" for e in doubted], "columns are not to be trusted")
-        self._trained = result.trained
+        self._trained = result.table.trained
         self.filling_ = {
             name: pd.DataFrame(table, columns=list(header)) for name, (header, table) in result.tables.items()
         }
@@ -275,12 +272,10 @@ class ProFinder(BaseEstimator):
         trained, parsed = self._fitted(), self._parsed(texts)
         partitions = parsed.partitions or [Partition(DOCUMENTS.to_frame())]
         assigned = Partitions(pipeline.assign(trained, partitions, self._backend()))
-        table = IncidentTable(
-            assigned, pipeline.with_columns(trained, parsed, assigned) if parsed.partitions else trained
-        )
-        report = Report(trained, headings_of(table), parsed.corpus, OutputSettings())
+        table = Table.of(pipeline.with_columns(trained, parsed, assigned) if parsed.partitions else trained)
+        report = Report(table, parsed.corpus, OutputSettings())
         for partition in assigned:
-            report.add(partition, lines_of(table, table.rows(partition)))
+            report.add(partition, table.rows(partition))
         report.write(Path(path), "these texts")
 
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -1,6 +1,6 @@
 """The stages of a run, in order. The commands, the class and the experiments all go through these.
 
-    documents -> parse -> train -> assign -> name -> with_columns -> tabulate -> write
+    documents -> parse -> train -> assign -> name -> with_columns -> write
 
 Under `torchrun` each rank takes its own partitions through every stage, and this module joins their results.
 """
@@ -24,19 +24,18 @@ from profinder.learning import ranks
 from profinder.learning.checkpoint import Step, saved_format
 from profinder.model.batch import ClauseBatch
 from profinder.progress import Stopwatch, tracked
+from profinder.proposal.column_choice import choose_columns
 from profinder.readers.document import Document
 from profinder.readers.tabulation import tabulate as tabulate_documents
 from profinder.report.html import Report
-from profinder.report.table import headings_of, lines_of
 from profinder.settings.jobs import DataSettings, OutputSettings
 from profinder.settings.model import EncoderSettings, Settings
 from profinder.settings.section import Tree
 from profinder.store.corpus import Partitions
 from profinder.store.tables import Partition
-from profinder.table.column_choice import choose_columns
-from profinder.table.incidents import IncidentTable
+from profinder.table.table import Table
 from profinder.teaching.audit import Entry
-from profinder.teaching.examples import Examples
+from profinder.teaching.examples import typed_cells
 from profinder.teaching.teacher import teach
 from profinder.text.parsed import Parsed
 from profinder.text.parsing import Parser
@@ -133,8 +132,8 @@ def featurise(parsed: Parsed, options: TrainOptions) -> Features:
     if not parsed.lengths.any():
         raise ProFinderError(NO_CLAUSES)
     exclusions = ranks.from_leader(lambda: Exclusions.find(parsed.corpus, options.cleaning))
-    in_guidance = Examples(options.guidance, parsed.corpus).documents if options.guidance else ()
-    clean = exclusions.remove_from(parsed, keep=in_guidance)
+    typed = typed_cells(options.guidance, parsed.corpus) if options.guidance else {}
+    clean = exclusions.remove_from(parsed, keep=sorted(set[int]().union(*typed.values())))
     featuriser, seeds = ranks.from_leader(lambda: training.fit_featuriser(clean, exclusions.repeats, options))
     parsed.warn_if_unread()
     training.warn_if_tiny(parsed)
@@ -175,7 +174,7 @@ def name(trained: TrainedModel, assigned: Iterable[Partition], namer: Namer) -> 
 
 
 def with_columns(trained: TrainedModel, parsed: Parsed, assigned: Iterable[Partition]) -> TrainedModel:
-    """The model with its incident table's columns, chosen on a sample of the corpus unless it has them."""
+    """The model with a codebook, which is proposed from a sample of the corpus unless it has one."""
     if trained.table is not None:
         return trained
     stride = 1 + int(parsed.corpus.index["characters"].sum()) // _COLUMN_SAMPLE
@@ -184,25 +183,21 @@ def with_columns(trained: TrainedModel, parsed: Parsed, assigned: Iterable[Parti
     return replace(trained, table=ranks.from_leader(lambda: choose_columns(trained, Partition.joined(parts))))
 
 
-def tabulate(trained: TrainedModel, assigned: Iterable[Partition], output: OutputSettings) -> IncidentTable:
-    """The incidents of the assigned partitions, under the model's columns."""
-    return IncidentTable(assigned, trained, unasserted=output.unasserted)
-
-
 def write(
     folder: Path,
     trained: TrainedModel,
     parsed: Parsed,
-    table: IncidentTable,
+    assigned: Iterable[Partition],
     title: str,
     output: OutputSettings,
 ) -> dict[str, int]:
-    """Write the tables and the report into `folder`, and return the sizes of the whole corpus."""
-    report = Report(trained, headings_of(table), parsed.corpus, output)
-    writer = TableWriter(folder, trained, table, parsed.corpus.columns, output, part=ranks.rank())
-    for part in tracked(table, len(parsed.partitions), "Writing"):
-        writer.write(part)
-        report.add(part.partition, lines_of(table, part.incidents))
+    """Fill the model's codebook, write the tables and the report, and return the whole corpus's sizes."""
+    table = Table.of(trained, unasserted=output.unasserted)
+    report = Report(table, parsed.corpus, output)
+    writer = TableWriter(folder, table, parsed.corpus.columns, output, part=ranks.rank())
+    for partition in tracked(assigned, len(parsed.partitions), "Writing"):
+        writer.write(partition, rows := table.rows(partition))
+        report.add(partition, rows)
     counts, digests = ranks.gather(writer.n_extractions), ranks.gather(report.digest)
     if ranks.rank() == 0:
         writer.finish(n_parts=len(counts))

@@ -86,7 +86,7 @@ class TrainOptions:
         return {
             "n_frames": dotted.pop("model.n_frames"),
             "seed": self.seed,
-            "guidance": self.guidance.as_dict() if self.guidance and self.guidance.frames else None,
+            "guidance": self.guidance.as_dict() if self.guidance else None,
             "settings": dotted,
         }
 
@@ -108,7 +108,7 @@ def fit_featuriser(
     if options.earlier:
         return options.earlier.featuriser, None
     guidance = options.guidance if options.guidance and options.guidance.frames else None
-    sample = clean.sample(SAMPLE_CHARACTERS, Sampler(guidance, clean.corpus) if guidance else None)
+    sample = clean.sample(SAMPLE_CHARACTERS, Sampler(guidance) if guidance else None)
     if sample.clauses.is_empty():
         raise ProFinderError(f"{NO_CLAUSES} Copies, repeated sentences and other languages don't count.")
     featuriser = Featuriser.fit(
@@ -123,7 +123,7 @@ def fit_featuriser(
         raise ProFinderError(NO_CLAUSES)
     if options.verb_classes:
         featuriser = featuriser.with_verb_classes(options.verb_classes)
-    return featuriser, SeedPriors(guidance, featuriser, clean.corpus, sample) if guidance else None
+    return featuriser, SeedPriors(guidance, featuriser, sample) if guidance else None
 
 
 def warn_if_tiny(parsed: Parsed) -> None:

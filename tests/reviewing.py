@@ -9,10 +9,15 @@ import zipfile
 import pytest
 
 from profinder import data_frames
-from profinder.filling.result import Evidence, FillResult
+from profinder.columns.cell import Cell, Evidence
+from profinder.filling.plan import Plan
+from profinder.filling.result import FillResult
+from profinder.incidents.incident import Incident
+from profinder.readers.column_spec import ColumnSpec
 from profinder.readers.sheet import Sheet
 from profinder.review.statuses import Statuses
 from profinder.settings.jobs import DataSettings
+from profinder.table.table import Row, Table
 from profinder.writers.filled import write_filled
 from profinder.writers.user_workbook import UserWorkbook
 
@@ -36,16 +41,18 @@ def value(name, number):
 
 
 def guessed(sheet, names):
-    statuses, cells, evidence = Statuses.of(sheet, names, {}), {name: {} for name in names}, []
+    statuses, rows = Statuses.of(sheet, names, {}), []
     for at, document in enumerate(sheet.documents):
-        for name in (name for name in names if statuses.is_open(name, at)):
-            number = int(re.search(r"\d+", document.text)[0])
-            cells[name][at] = guess = value(name, number)
-            chance = 0.9 if number % 5 else 0.4
-            evidence.append(
-                Evidence(document.id, name, str(guess), chance, 0, 6, document.text, sheet.numbers[at], at)
-            )
-    return FillResult(cells, {}, statuses, evidence, [], [], [], [], None)
+        number = int(re.search(r"\d+", document.text)[0])
+        chance = 0.9 if number % 5 else 0.4
+        guesses = {name: value(name, number) for name in names if statuses.is_open(name, at)}
+        cells = {
+            name: Cell(guess, chance, [Evidence(guess, chance, 0, 6, document.text)])
+            for name, guess in guesses.items()
+        }
+        rows.append(Row(Incident(at, 1, document.id, None, frozenset()), cells))
+    plan = Plan(dict.fromkeys(names, ColumnSpec()), statuses, {})
+    return FillResult(sheet, plan, Table(None, {}), rows, dict.fromkeys(names, "a stand-in"), [])
 
 
 def fill_file(source, folder, names=("Age", "Town"), **options):
@@ -62,7 +69,7 @@ def fill_frame(table, names=("Age", "Town")):
 
 
 def examples(result):
-    return {name: len(rows) for name, rows in result.statuses.known.items()}
+    return {name: len(rows) for name, rows in result.plan.statuses.known.items()}
 
 
 def parts(path):

@@ -5,9 +5,9 @@ import pytest
 import torch
 
 from profinder import ProFinder, estimator, sample_texts
+from profinder.columns import readers
 from profinder.features.encoder import embed
 from profinder.features.hub import Pretrained
-from profinder.filling import readers
 from profinder.model import backends, inference
 from profinder.readers.files import SAMPLE
 from profinder.settings.model import EncoderSettings, ReaderSettings

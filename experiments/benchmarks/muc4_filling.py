@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from experiments.benchmarks.datasets.muc4 import ROLES, Split
+from experiments.benchmarks.guessing import guesses
 from experiments.benchmarks.muc4_benchmark import Muc4
 from experiments.benchmarks.muc4_scorer import Guess, described, last_word
-from profinder.filling.documents import DocumentFeatures
+from profinder import pipeline
+from profinder.columns.documents import DocumentFeatures
 from profinder.filling.filler import Filler
 from profinder.text.parsed import Parsed
 
@@ -17,7 +19,8 @@ def featurise(benchmark: Muc4, filler: Filler, parsed: Parsed) -> dict[str, Docu
     """The features of the labelled and the held-out documents, by id."""
     wanted = set[str]().union(*benchmark.ids.values())
     numbers = [at for at, doc_id in enumerate(parsed.corpus.index["doc_id"]) if doc_id in wanted]
-    return {document.doc_id: document for document in filler.featurise(parsed.partitions, numbers)}
+    assigned = pipeline.assign(filler.trained, parsed.partitions)
+    return {document.doc_id: document for document in filler.featurise(assigned, numbers)}
 
 
 def scores(
@@ -34,10 +37,8 @@ def scores(
     columns = filler.learn(of_split["train"], typed, {}).columns
     filled = {split: {role: set[Guess]() for role in ROLES} for split in splits}
     for split in splits:
-        for document, guesses in filler.predict(of_split[split], columns):
-            for role, column in columns.items():
-                kept = (guess for guess in guesses[role] if guess.probability >= column.calibration.threshold)
-                filled[split][role].update((document.doc_id, last_word(guess.value)) for guess in kept)
+        for document, role, kept in guesses(of_split[split], columns, filler.trained.model.device):
+            filled[split][role].update((document.doc_id, last_word(guess.value)) for guess in kept)
     predictions = [
         {"doc_id": doc_id, "role": role, "head": head}
         for role, heads in filled.get("test", {}).items()

@@ -11,17 +11,18 @@ from profinder.evaluation import coded_sheet, filling, summary
 from profinder.evaluation.coded_sheet import CodedSheet
 from profinder.evaluation.gold import Gold, is_annotated
 from profinder.evaluation.plain_table import plain_table
-from profinder.filling.filler import NO_READER, Filler
+from profinder.filling.filler import Filler
 from profinder.model.device import resolve_device
 from profinder.readers.codebook import read_codebook
 from profinder.readers.column_spec import Codebook
 from profinder.readers.document import Document
 from profinder.report.markdown import markdown_table
 from profinder.report.terminal import printable
-from profinder.settings.jobs import EvaluateConfig, OutputSettings
-from profinder.settings.model import Settings
+from profinder.settings.jobs import EvaluateConfig
+from profinder.settings.model import NO_READER, Settings
 from profinder.store.files import write_json
 from profinder.store.tables import Partition
+from profinder.table.table import Table
 from profinder.text.parsed import Parsed
 from profinder.text.parsing import Parser
 from profinder.trained.model import TrainedModel
@@ -54,11 +55,11 @@ def _on_sheet(config: EvaluateConfig, path: Path, codebook: Codebook) -> tuple[d
     """The scores of the incident table and of `fill`, and their printed tables."""
     coded = CodedSheet.read(path, config.data, codebook)
     trained, parsed, assigned = _apply(config, coded.sheet.documents)
-    incidents = pipeline.tabulate(pipeline.with_columns(trained, parsed, [assigned]), [], OutputSettings())
+    incidents = Table.of(pipeline.with_columns(trained, parsed, [assigned]))
     found = coded.measure(incidents, assigned, coded.scores(plain_table(assigned)))
     entries = {str(coded.sheet.named(title)): entry for title, entry in codebook.items()}
     reader = config.reader if trained.featuriser.encoder.name else NO_READER
-    filled = filling.measure(coded, entries, Filler(replace(trained, columns=None), reader), parsed)
+    filled = filling.measure(coded, entries, Filler(replace(trained, columns=None), reader), [assigned])
     tables = (
         markdown_table(coded_sheet.HEADER, coded.rows(found)),
         markdown_table(["F1 of fill", *filled], filling.rows(filled)),

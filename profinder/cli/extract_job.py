@@ -31,8 +31,8 @@ def run(job: Job, config: ExtractConfig) -> None:
             assigned = Partitions(pipeline.assign(trained, parsed.partitions))
             trained = pipeline.with_columns(pipeline.name(trained, assigned, namer), parsed, assigned)
         with clock("write"):
-            table, title = pipeline.tabulate(trained, assigned, config.output), source.resolve().name
-            sizes = pipeline.write(run.folder.staging, trained, parsed, table, title, config.output)
+            title = source.resolve().name
+            sizes = pipeline.write(run.folder.staging, trained, parsed, assigned, title, config.output)
         if run.is_leader:
             parsed.warn_if_unread()
             write_json(run.folder.staging / "metrics.json", {"sizes": sizes, "seconds": clock.seconds})

@@ -19,12 +19,13 @@ from profinder.readers.sheet import Sheet
 from profinder.settings.jobs import FillConfig
 from profinder.settings.model import Settings
 from profinder.store.cache import Cache
+from profinder.store.corpus import Partitions
 from profinder.store.files import write_json
 from profinder.text.parsed import Parsed
 from profinder.text.parser import pipeline_identity
 from profinder.text.parsing import Parser, rules_digest
 from profinder.trained.model import TrainedModel
-from profinder.writers.filled import FILES, summary, write_filled, write_report
+from profinder.writers.filled import FILES, summary, write_filled, write_table
 from profinder.writers.user_workbook import UserWorkbook
 
 
@@ -47,14 +48,18 @@ def run(
         with clock("frames"):
             trained = trained.to(device) if trained else _cached_frames(parsed, settings, config.seed, device)
         with clock("fill"):
-            result = fill(Filler(trained, config.used_reader), sheet, plan, parsed)
+            assigned = Partitions(pipeline.assign(trained, parsed.partitions))
+            result = fill(Filler(trained, config.used_reader), sheet, plan, assigned)
         with clock("write"):
             write_filled(folder.staging, sheet, workbook, result)
-            assigned = pipeline.assign(trained, parsed.partitions)
-            write_report(folder.staging / "report.html", source.name, sheet, result, parsed, assigned)
-            result.trained.save(folder.staging / "model")
+            write_table(folder.staging, source.name, result, parsed.corpus, assigned)
+            result.table.trained.save(folder.staging / "model")
         examples = set[int]().union(*plan.statuses.known.values())
-        sizes = {"rows": len(sheet.rows), "examples": len(examples), "values": len(result.evidence)}
+        sizes = {
+            "rows": len(sheet.rows),
+            "examples": len(examples),
+            "values": len(result.tables["evidence"][1]),
+        }
         columns = [estimate._asdict() for estimate in result.estimates]
         metrics = {"sizes": sizes, "columns": columns, "seconds": clock.seconds}
         write_json(folder.staging / "metrics.json", metrics)

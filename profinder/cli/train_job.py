@@ -82,8 +82,7 @@ def train(
     with clock("columns"):
         trained = pipeline.with_columns(trained, parsed, assigned)
     with clock("write"):
-        table = pipeline.tabulate(trained, assigned, config.output)
-        sizes = pipeline.write(staging, trained, parsed, table, title, config.output)
+        sizes = pipeline.write(staging, trained, parsed, assigned, title, config.output)
         if run.is_leader:
             trained.save(staging / "model")
             _write_audit(staging, fit)

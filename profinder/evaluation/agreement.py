@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
-from profinder.filling.quality import overlap, words_of
+from profinder.columns.quality import overlap, words_of
 from profinder.readers.column_spec import ColumnSpec, ColumnType
 from profinder.scores import Score
 from profinder.text.english.tokens import NUMBER_NAMES

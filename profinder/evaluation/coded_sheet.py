@@ -14,7 +14,7 @@ from profinder.readers.sheet import Sheet
 from profinder.readers.table import as_text
 from profinder.settings.jobs import DataSettings
 from profinder.store.tables import Partition
-from profinder.table.incidents import IncidentTable
+from profinder.table.table import Table
 
 HEADER = ("coded column", "type", "ProFinder", "from the column", "plain table", "from its column")
 _LEAST_ROWS = 15
@@ -61,7 +61,7 @@ class CodedSheet(NamedTuple):
         }
         return {"mean": fmean(match["score"] for match in matches.values()), "columns": matches}
 
-    def measure(self, table: IncidentTable, assigned: Partition, baseline: dict[str, Any]) -> dict[str, Any]:
+    def measure(self, table: Table, assigned: Partition, baseline: dict[str, Any]) -> dict[str, Any]:
         """The incident table's scores, beside those of the `baseline`."""
         columns, n_rows = induced_columns(table, assigned)
         return self.scores(columns) | {
@@ -81,15 +81,16 @@ class CodedSheet(NamedTuple):
         yield ["mean", "", measures["mean"], "", measures["baseline"]["mean"], ""]
 
 
-def induced_columns(table: IncidentTable, assigned: Partition) -> tuple[Columns, int]:
+def induced_columns(table: Table, assigned: Partition) -> tuple[Columns, int]:
     """The table's induced columns with each document's rows joined, and the number of rows."""
     rows, by_document = table.rows(assigned), defaultdict(list)
-    for incident in rows:
-        by_document[incident.document].append(incident.cells)
+    for row in rows:
+        by_document[row.incident.document].append(row.cells)
     columns = {
         title: [
-            "; ".join(str(row[at]) for row in group if row[at] is not None) for group in by_document.values()
+            "; ".join(filter(None, (as_text(cells[title].value) for cells in group)))
+            for group in by_document.values()
         ]
-        for at, title in enumerate(table.header[2:-1], start=2)
+        for title in table.columns
     }
     return columns, len(rows)

@@ -6,36 +6,38 @@ from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
+from profinder.columns import readers
+from profinder.columns.classifier import wording
+from profinder.columns.quality import is_zero
 from profinder.evaluation.agreement import column_score, values
 from profinder.evaluation.coded_sheet import CodedSheet
 from profinder.evaluation.rediscovery import Columns
 from profinder.features.contextual import text_vectors
 from profinder.features.hub import Pretrained
-from profinder.filling import readers
-from profinder.filling.classifier import wording
 from profinder.filling.filler import Filler
 from profinder.filling.job import fill
 from profinder.filling.plan import Plan
-from profinder.filling.quality import is_zero
 from profinder.readers.column_spec import Codebook, ColumnSpec
 from profinder.readers.table import as_text
 from profinder.review.statuses import Statuses
+from profinder.store.tables import Partition
 from profinder.text.english.questions import question_for
-from profinder.text.parsed import Parsed
 
 _SOME_ROWS, _SURE = 40, 0.9
 
 
-def measure(coded: CodedSheet, codebook: Codebook, filler: Filler, parsed: Parsed) -> dict[str, Any]:
+def measure(
+    coded: CodedSheet, codebook: Codebook, filler: Filler, assigned: Sequence[Partition]
+) -> dict[str, Any]:
     """Each system's F1 on the scored rows, by column and as their mean."""
     entries = {name: codebook.get(name) or ColumnSpec() for name in coded.specs}
     sizes = dict.fromkeys(
         [*([0] if filler.reader.name else []), min(_SOME_ROWS, len(coded.fitted)), len(coded.fitted)]
     )
-    systems = {f"{size} rows": _filled(coded, entries, size, filler, parsed) for size in sizes}
+    systems = {f"{size} rows": _filled(coded, entries, size, filler, assigned) for size in sizes}
     if codebook and (size := min(_SOME_ROWS, len(coded.fitted))):
         systems[f"{size} rows, no codebook"] = _filled(
-            coded, dict.fromkeys(entries, ColumnSpec()), size, filler, parsed
+            coded, dict.fromkeys(entries, ColumnSpec()), size, filler, assigned
         )
     if filler.reader.name:
         systems["reader alone"] = _scores(coded, {n: _read(coded, n, entries[n], filler) for n in entries})
@@ -52,7 +54,7 @@ def rows(measures: Mapping[str, Any]) -> Iterator[list[object]]:
 
 
 def _filled(
-    coded: CodedSheet, codebook: Codebook, size: int, filler: Filler, parsed: Parsed
+    coded: CodedSheet, codebook: Codebook, size: int, filler: Filler, assigned: Sequence[Partition]
 ) -> dict[str, Any]:
     typed = set(coded.fitted[:size])
     blanks = dict.fromkeys(codebook)
@@ -63,12 +65,14 @@ def _filled(
     statuses = Statuses.of(
         sheet, list(codebook), {name: list(spec.labels) for name, spec in codebook.items()}
     )
-    result, scored = fill(filler, sheet, Plan(dict(codebook), statuses, {}), parsed), set(coded.scored)
-    cells = {name: [as_text(result.cells[name].get(at)) for at in coded.scored] for name in codebook}
+    result, scored = fill(filler, sheet, Plan(dict(codebook), statuses, {}), assigned), set(coded.scored)
+    cells = {name: [as_text(result.values[name].get(at)) for at in coded.scored] for name in codebook}
     sure = [
-        column_score([one.value], [coded.cells[one.column][one.place]], coded.specs[one.column]).precision > 0
-        for one in result.evidence
-        if one.probability >= _SURE and one.place in scored and not is_zero(one.value)
+        column_score([as_text(one.value)], [coded.cells[name][at]], coded.specs[name]).precision > 0
+        for name, guesses in result.guesses.items()
+        for at in scored & guesses.keys()
+        for one in guesses[at].evidence
+        if one.probability >= _SURE and not is_zero(as_text(one.value))
     ]
     return _scores(coded, cells) | {"sure": len(sure), "sure_right": sum(sure)}
 

@@ -25,7 +25,7 @@ def scores_given_number(scenarios: Sequence[str | None], partition: Partition, s
     words = TfidfVectorizer(stop_words="english").fit_transform(texts)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         components = NMF(min(n_kinds, *words.shape), random_state=seed).fit_transform(words).argmax(1)
-    kinds = Kinds.fit(partition, n_kinds, seed).of(texts) if len(partition.clauses) else [0] * len(texts)
+    kinds = Kinds.fit(partition, n_kinds, seed).of(texts)[0] if len(partition.clauses) else [0] * len(texts)
     return {
         "gold": n_kinds,
         "nmi_given_number": nmi(scenarios, kinds),

@@ -3,9 +3,9 @@
 import polars as pl
 
 from profinder.evaluation.rediscovery import Columns
+from profinder.extractions.rows import PHRASE, listed
 from profinder.settings.model import ClauseSettings
 from profinder.store.tables import Partition
-from profinder.table.rows import PHRASE, listed
 from profinder.text.parser import load_pipeline
 from profinder.trained.rules import modelled_arguments
 

@@ -168,10 +168,11 @@ class Featuriser:
     def select(self, partition: Partition) -> Partition:
         """The partition with its `modelled` arguments marked, and the number of each document's `kind`."""
         texts = self.repeats.blanked(partition.documents["text"])
-        kind = pl.Series("kind", self.kinds.of(texts) if self.kinds else [None] * len(texts), pl.Int64)
-        return selected(
-            replace(partition, documents=partition.documents.with_columns(kind)), self.settings, self.types
+        found = self.kinds.of(texts) if self.kinds else ([None] * len(texts),) * 2
+        documents = partition.documents.with_columns(
+            kind=pl.Series(found[0], dtype=pl.Int64), kind_support=pl.Series(found[1], dtype=pl.Float64)
         )
+        return selected(replace(partition, documents=documents), self.settings, self.types)
 
     def encode(self, partition: Partition, device: torch.device, *, to_learn: bool = False) -> Encoded:
         """The rows that the model sees, and their tensors on the CPU. `device` is where the encoder runs.

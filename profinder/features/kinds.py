@@ -98,7 +98,7 @@ class Kinds:
         kinds = cls(
             words, torch.tensor(tfidf.idf_).float(), centres, gain_on_events(found[n_kinds]), favours_opening
         )
-        labels = kinds.of(documents["text"]).tolist()
+        labels = kinds.of(documents["text"])[0].tolist()
         return replace(kinds, names=kind_names(sample.within(documents["document"]), labels, len(kinds)))
 
     def __len__(self) -> int:
@@ -112,12 +112,14 @@ class Kinds:
     def _ids(self) -> dict[str, int]:
         return {word: at for at, word in enumerate(self.words)}
 
-    def of(self, texts: pl.Series) -> Labels:
-        """Each text's kind. A text with no known word is of the largest kind."""
+    def of(self, texts: pl.Series) -> tuple[Labels, Float[np.ndarray, " document"]]:
+        """Each text's kind, and its share of the fit of the two best. No known word gives the largest."""
         words = [_words(text, favours_opening=self.favours_opening) for text in texts]
         counts = _damped(words, self._ids, self.favours_opening)
         counts.data *= self.idf.numpy()[counts.indices]
-        return np.asarray((counts @ self.centres.numpy()).argmax(1))
+        fits = np.asarray(counts @ self.centres.numpy())
+        best = np.sort(fits + 1e-9, 1)[:, -2:]
+        return fits.argmax(1), best[:, -1] / best.sum(1)
 
     def distinctive_words(self, kind: int, count: int) -> list[str]:
         """The words that most set a kind apart from the others."""

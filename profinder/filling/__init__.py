@@ -1,1 +1,1 @@
-"""Fills a sheet's columns from the rows that the user has typed."""
+"""Fills a user's sheet: learns its columns from the typed cells, and says how good they are."""

@@ -13,7 +13,7 @@ from profinder.review.statuses import Statuses
 from profinder.text.english.questions import unit_named
 
 if TYPE_CHECKING:
-    from profinder.filling.learner import ColumnLearner
+    from profinder.columns.column import Column
 
 MIN_EXAMPLES = 5
 """What a column needs if there is no reader: one for each fold of cross-validation."""
@@ -30,7 +30,7 @@ class Plan(NamedTuple):
 
     codebook: dict[str, ColumnSpec]
     statuses: Statuses
-    reused: dict[str, "ColumnLearner"]
+    reused: dict[str, "Column"]
 
     @classmethod
     def of(
@@ -38,7 +38,7 @@ class Plan(NamedTuple):
         sheet: Sheet,
         wanted: Sequence[str],
         codebook: Codebook,
-        saved: Mapping[str, "ColumnLearner"],
+        saved: Mapping[str, "Column"],
         *,
         has_reader: bool,
     ) -> "Plan":
@@ -53,7 +53,9 @@ class Plan(NamedTuple):
             if not (sheet.named(name) or fold(name) in known or fold(name) in entries):
                 _check_new(name, others, has_reader)
         specs = {sheet.named(name) or name: entries.get(fold(name)) or ColumnSpec() for name in wanted}
-        if unknown := [(name, s.unit) for name, s in specs.items() if s.unit and not unit_named(s.unit)]:
+        if unknown := [
+            (name, s.unit) for name, s in specs.items() if s.unit and not (s.induced or unit_named(s.unit))
+        ]:
             raise ProFinderError("The codebook: {}.unit: {!r} is no unit that is known.".format(*unknown[0]))
         statuses = Statuses.of(sheet, list(specs), {name: list(spec.labels) for name, spec in specs.items()})
         reused = {
@@ -62,12 +64,17 @@ class Plan(NamedTuple):
             if (column := known.get(fold(name)))
             and (column.quality.rows > len(rows) or not rows)
             and (column.quality.rows or fold(name) not in entries)
+            and specs[name].question in (None, column.spec.question)
         }
-        for name in (name for name in specs if name not in reused):
+        for name in specs.keys() & map(sheet.named, saved):  # It goes on from the facts that it came from.
+            if fold(name) not in entries and known[fold(name)].spec.induced:
+                specs[name] = known[fold(name)].spec
+        for name in (name for name in specs if name not in reused and not specs[name].induced):
             is_asked = name.endswith("?") and len(statuses.known[name]) < MIN_EXAMPLES
             _check_question(name, specs[name].question or name * is_asked)
         new = {name: len(rows) for name, rows in statuses.known.items() if name not in reused}
-        if new and max(new.values()) < MIN_EXAMPLES and not has_reader:
+        has_source = has_reader or any(spec.induced for spec in specs.values())
+        if new and max(new.values()) < MIN_EXAMPLES and not has_source:
             raise ProFinderError(
                 f"Too few examples: {max(new.values())} of the rows have {' or '.join(new)} typed."
                 f" With no reader, type at least {MIN_EXAMPLES}; a few dozen do far better."

@@ -2,53 +2,31 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
-from profinder.filling.documents import DocumentFeatures
+from profinder.columns.cell import Cell
+from profinder.columns.column import Column
+from profinder.columns.learner import ColumnLearner
 from profinder.filling.filler import MissingValue
-from profinder.filling.learner import ColumnLearner, Guess
-from profinder.review.statuses import Statuses
-from profinder.trained.model import TrainedModel
+from profinder.filling.plan import Plan
+from profinder.filling.suggestions import worth_typing
+from profinder.readers.sheet import Sheet
+from profinder.table.table import Row, Table
 
-_MAX_SENTENCE = 1000
+_N_SUGGESTIONS = 50
+_EVIDENCE_HEADER = ("doc_id", "column", "value", "probability", "start", "end", "sentence", "row")
 _POOR_F1 = 50
 _DOUBTFUL_BELOW, _DOUBTFUL_ROWS, _LEAST_DOUBTFUL = 0.8, 0.15, 10
 NOT_MEASURED = "not measured"
-
-
-class Evidence(NamedTuple):
-    """One value of a guessed cell. `row` is as the spreadsheet numbers it, and the offsets are in its text.
-
-    `place` counts the sheet's records from 0. It is left out of the files.
-    """
-
-    doc_id: str
-    column: str
-    value: str
-    probability: float
-    start: int
-    end: int
-    sentence: str
-    row: int
-    place: int
-
-    @classmethod
-    def of(cls, document: DocumentFeatures, name: str, guess: Guess, row: int) -> Self:
-        start, end = document.span(guess.tokens)
-        first, last = document.span(document.sentences[guess.tokens.start])
-        first = max(first, start - _MAX_SENTENCE // 2)
-        sentence = " ".join(document.text[first : max(end, min(last, first + _MAX_SENTENCE))].split())
-        probability = min(round(guess.probability, 3), 0.999)
-        return cls(
-            document.doc_id, name, guess.value, probability, start, end, sentence, row, document.number
-        )
 
 
 class Estimate(NamedTuple):
     """A column's scores in percent, by cross-validation, with the 95% interval of F1."""
 
     column: str
-    kind: str | None
+    type: str | None
     examples: int
     filled: int = 0
     precision: float | None = None
@@ -61,12 +39,9 @@ class Estimate(NamedTuple):
     question: str | None = None
 
     @classmethod
-    def of(cls, name: str, column: ColumnLearner, cells: Mapping[int, object], *, is_reused: bool) -> Self:
-        quality, filled = column.quality, sum(cell is not None for cell in cells.values())
-        start, question = (
-            (name, column.format.kind, quality.rows, filled),
-            column.question and column.question.text,
-        )
+    def of(cls, name: str, column: Column, n_examples: int, n_filled: int, *, is_reused: bool) -> Self:
+        quality, question = column.quality, column.spec.question
+        start = name, column.spec.type, quality.rows or n_examples, n_filled
         if not quality.is_measured:
             why = "no typed cell has a value but 0" if quality.rows >= 5 else "type at least 5 of its cells"
             return cls(*start, note=f"{NOT_MEASURED}: {why}", question=question)
@@ -99,8 +74,8 @@ class LabelScore(NamedTuple):
     f1: float | None = None
 
     @classmethod
-    def of(cls, name: str, column: ColumnLearner, evidence: Sequence[Evidence]) -> Iterator[Self]:
-        filled = Counter(one.value for one in evidence if one.column == name)
+    def of(cls, name: str, column: ColumnLearner, guesses: Mapping[int, Cell]) -> Iterator[Self]:
+        filled = Counter(one.value for cell in guesses.values() for one in cell.evidence)
         scored = {label: scores for label, *scores in column.quality.labels if column.quality.is_measured}
         for label in column.format.stock if column.format.is_closed else ():
             examples, *scores = scored.get(label, [0])
@@ -116,35 +91,85 @@ class Suggestion(NamedTuple):
     text: str
 
 
-class FillResult(NamedTuple):
-    """`cells` has each column's guesses by the row's place, None for an empty one."""
+@dataclass(frozen=True)
+class FillResult:
+    """The table of a sheet's texts. A column that could not be learned is `refused`, with the reason."""
 
-    cells: dict[str, dict[int, object]]
-    separators: dict[str, str | None]
-    statuses: Statuses
-    evidence: list[Evidence]
-    estimates: list[Estimate]
-    labels: list[LabelScore]
-    missing: list[MissingValue]
-    suggestions: list[Suggestion]
-    trained: TrainedModel
+    sheet: Sheet
+    plan: Plan
+    table: Table
+    rows: Sequence[Row]
+    refused: Mapping[str, str]
+    missing: Sequence[MissingValue]
 
-    @property
+    @cached_property
+    def guesses(self) -> dict[str, dict[int, Cell]]:
+        """Each column's guessed cells, by the sheet's row. A row of the sheet is its text's main incident."""
+        found: dict[str, dict[int, Cell]] = {name: {} for name in self.plan.codebook}
+        for incident, cells in self.rows:
+            for name in (name for name in cells if incident.number == 1 and cells[name].status == "guessed"):
+                found[name][incident.document] = cells[name]
+        return found
+
+    @cached_property
+    def values(self) -> dict[str, dict[int, object]]:
+        return {name: {at: cell.value for at, cell in cells.items()} for name, cells in self.guesses.items()}
+
+    @cached_property
+    def estimates(self) -> list[Estimate]:
+        found = []
+        for name, known in self.plan.statuses.known.items():
+            n_filled = sum(value is not None for value in self.values[name].values())
+            if column := self.table.columns.get(name):
+                found.append(
+                    Estimate.of(name, column, len(known), n_filled, is_reused=name in self.plan.reused)
+                )
+            else:
+                found.append(Estimate(name, None, len(known), note=f"left empty: {self.refused[name]}"))
+        return found
+
+    @cached_property
+    def suggestions(self) -> list[Suggestion]:
+        documents, main = self.sheet.documents, [row for row in self.rows if row.incident.number == 1]
+        picked = worth_typing(main, documents, _N_SUGGESTIONS)
+        return [
+            Suggestion(documents[at].id, self.sheet.numbers[at], name, documents[at].text)
+            for at, name in picked
+        ]
+
+    @cached_property
     def tables(self) -> dict[str, tuple[Sequence[str], Sequence[Sequence[object]]]]:
         """Each table's header and rows, by its name."""
+        evidence = [
+            (incident.doc_id, name, *one, self.sheet.numbers[incident.document])
+            for incident, cells in self.rows
+            for name, cell in cells.items()
+            for one in cell.evidence
+            if incident.number == 1
+        ]
+        learned = {name: c for name, c in self.table.columns.items() if isinstance(c, ColumnLearner)}
+        labels = [
+            score for name in learned for score in LabelScore.of(name, learned[name], self.guesses[name])
+        ]
         return {
-            "evidence": (Evidence._fields[:-1], [one[:-1] for one in self.evidence]),
+            "evidence": (_EVIDENCE_HEADER, evidence),
             "quality": (Estimate._fields, self.estimates),
-            "labels": (LabelScore._fields, self.labels),
+            "labels": (LabelScore._fields, labels),
             "not_found": (MissingValue._fields, self.missing),
             "type_next": (Suggestion._fields, self.suggestions),
         }
 
     def doubtful(self) -> set[tuple[str, int]]:
         """The column and the place of the few cells that are most worth a look: each column's least sure."""
+        filled = [
+            (c.probability, at, n)
+            for n, cells in self.guesses.items()
+            for at, c in cells.items()
+            if c.evidence
+        ]
         unsure = defaultdict(list)
-        for one in sorted(self.evidence, key=lambda one: one.probability):
-            if one.probability < _DOUBTFUL_BELOW:
-                unsure[one.column].append((one.column, one.place))
-        most = max(_DOUBTFUL_ROWS * len({one.place for one in self.evidence}), _LEAST_DOUBTFUL)
+        for probability, at, name in sorted(filled):
+            if probability < _DOUBTFUL_BELOW:
+                unsure[name].append((name, at))
+        most = max(_DOUBTFUL_ROWS * len({at for _, at, _ in filled}), _LEAST_DOUBTFUL)
         return {cell for cells in unsure.values() for cell in cells[: max(int(most / len(unsure)), 1)]}

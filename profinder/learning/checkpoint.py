@@ -74,7 +74,9 @@ class Checkpoint:
         if not (self.folder / "checkpoint.json").exists():
             return None
         header, tensors = read_folder(self.folder, kind="checkpoint")
-        if header["fingerprint"] == self.outdated:
+        # Before format 4, guidance's examples were an emission. They now teach columns after training.
+        had_examples = any(emission["name"] == "label" for emission in header["model"]["emissions"])
+        if had_examples or header["fingerprint"] == self.outdated:
             return None
         if header["fingerprint"] != self.fingerprint:
             raise ProFinderError(

@@ -14,7 +14,7 @@ from profinder.learning import em, frame_count, ranks, split_merge
 from profinder.learning.checkpoint import Checkpoint, Snapshot, Step
 from profinder.learning.consensus import consensus
 from profinder.learning.growth import Growth
-from profinder.learning.guide import Guide, without_labels
+from profinder.learning.guide import Guide
 from profinder.learning.scenarios import Scenarios
 from profinder.learning.scripts import Scripts
 from profinder.learning.start import FrameGuess, blank_model, informed_start, random_start
@@ -111,7 +111,7 @@ class Trainer:
         assert model is not None
         likelihood, counts = data.expect(model, self.model.backend)
         scripts = ranks.from_leader(partial(Scripts.of, model, sample, self.model.backend))
-        return Learned(*without_labels(model, counts), scripts, float(likelihood) / data.n_clauses, history)
+        return Learned(model, counts, scripts, float(likelihood) / data.n_clauses, history)
 
     def _start(self, n_frames: int, data: TrainingSet, scenarios: Scenarios | None = None) -> _Run:
         """Run EM from each first model. Then keep the likeliest, or run EM from their consensus."""

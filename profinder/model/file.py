@@ -27,7 +27,7 @@ from profinder.model.tables import Tables
 from profinder.store.files import is_marked, write_bytes, write_json
 from profinder.store.ownership import TENSORS
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 
 
 class Stored(NamedTuple):

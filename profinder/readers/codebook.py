@@ -20,7 +20,7 @@ from profinder.settings.jobs import DataSettings
 
 _DELIMITED, _WORKBOOKS = (".csv", ".tsv"), (".xlsx", ".xlsm", ".xls", ".ods")
 SUFFIXES = (".yaml", ".yml", *_DELIMITED, *_WORKBOOKS)
-_KEYS = tuple(ColumnSpec.model_fields)
+_KEYS = tuple(key for key in ColumnSpec.model_fields if key != "induced")
 # What analysts call a codebook's own columns, the surest first.
 _HEADINGS = {
     "title": "column columnname variable variablename field fieldname title name header",
@@ -72,7 +72,7 @@ def _spec(entry: _Entry) -> ColumnSpec:
             f"{entry.places['']}: {entry.title} must have a question, or some of the keys {', '.join(_KEYS)}."
         )
     keys = {str(key).strip().lower(): value for key, value in keys.items()}
-    for key in (key for key in keys if key not in _KEYS):
+    for key in (key for key in keys if key not in ColumnSpec.model_fields):
         close = get_close_matches(key, _KEYS, n=1)
         hint = f" Did you mean {close[0]}?" if close else f" {_QUOTE}." * (keys[key] == "")
         raise ProFinderError(
@@ -80,7 +80,8 @@ def _spec(entry: _Entry) -> ColumnSpec:
             f"{hint} The keys are {', '.join(_KEYS)}."
         )
     try:
-        return ColumnSpec.model_validate({key: value for key, value in keys.items() if value not in NOTHING})
+        given = {key: value for key, value in keys.items() if value not in NOTHING}
+        return ColumnSpec.model_validate(given).as_edited()
     except ValidationError as error:
         first = error.errors()[0]
         at = [str(key) for key in first["loc"][:1]]

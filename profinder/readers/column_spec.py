@@ -1,7 +1,8 @@
 """What a codebook says of one column."""
 
 import re
-from collections.abc import Mapping
+import zlib
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
@@ -13,6 +14,21 @@ _OTHER_NAMES = {
     "boolean": "yes_no", "binary": "yes_no", "y_n": "yes_no", "yes_or_no": "yes_no",
 }  # fmt: skip
 NOTHING = (None, "", "null", "Null", "NULL", "~")  # All of a YAML file is read as text.
+
+
+class Induced(BaseModel):
+    """The facts that fill a column which `train` proposed. See `incidents/facts.py`.
+
+    Attributes:
+        ignored: Values that never count, such as a name that nearly every text has.
+        check: The digest of the column's other keys, which shows whether the user has changed them.
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+
+    sources: list[str]
+    ignored: list[str] = []
+    check: str = ""
 
 
 class ColumnSpec(BaseModel):
@@ -27,6 +43,29 @@ class ColumnSpec(BaseModel):
     unit: str | None = None
     labels: list[str] | dict[str, str] = Field(default=[], max_length=MOST_LABELS)
     many: bool = False
+    induced: Induced | None = None
+
+    @classmethod
+    def of_facts(
+        cls, type: ColumnType | None, sources: Sequence[str], ignored: Sequence[str] = (), **keys: Any
+    ) -> Self:
+        return cls(type=type, induced=Induced(sources=list(sources), ignored=list(ignored)), **keys).changed()
+
+    def changed(self, **keys: Any) -> Self:
+        """The column with these keys, and still with its facts."""
+        spec = self.model_copy(update=keys)
+        induced = spec.induced and spec.induced.model_copy(update={"check": spec._digest()})
+        return spec.model_copy(update={"induced": induced})
+
+    def as_edited(self) -> Self:
+        """The column without its facts, if the user has since asked it for something else."""
+        is_edited = self.induced and self.induced.check != self._digest()
+        return self.model_copy(update={"induced": None}) if is_edited else self
+
+    def _digest(self) -> str:
+        return (
+            f"c{zlib.crc32(repr((self.question, self.type, self.unit, self.labels, self.many)).encode()):08x}"
+        )
 
     @field_validator("type", mode="before")
     @classmethod

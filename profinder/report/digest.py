@@ -6,9 +6,10 @@ from typing import NamedTuple
 import polars as pl
 
 from profinder.report.rows import Counts, Rows
-from profinder.report.table import LONGEST_OWN, MOST_OWN, Line, tabulated
+from profinder.report.table import LONGEST_OWN, MOST_OWN, Heading, tabulated
 from profinder.store.corpus import Corpus
 from profinder.store.tables import Partition
+from profinder.table.table import Row
 
 # Multiples of the golden ratio spread evenly, so any bound on this keeps an even sample through the corpus.
 _LOT = (pl.col("document") + 1) * 0.6180339887498949 % 1
@@ -55,8 +56,8 @@ class Digester:
         self._rate = min(1.0, size / max(_LEAST_BYTES * characters, 1), self._table_rate)
         self.too_long: list[str] = corpus.index["doc_id"].filter(sizes > self.longest).to_list()
 
-    def of(self, partition: Partition, lines: Sequence[Line]) -> Digest:
+    def of(self, partition: Partition, rows: Sequence[Row], headings: Sequence[Heading]) -> Digest:
         chosen = partition.documents.filter(self._rate > _LOT, pl.col("text").str.len_chars() <= self.longest)
         held, others = Rows.of(partition).split(chosen["document"])
-        table = tabulated(lines, partition.documents.filter(self._table_rate > _LOT), self.own)
+        table = tabulated(rows, headings, partition.documents.filter(self._table_rate > _LOT), self.own)
         return Digest(held, Counts.of(others), table, self._rate)

@@ -5,7 +5,7 @@ import gzip
 import json
 import posixpath
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +13,13 @@ import jinja2
 
 from profinder.report.digest import Digest, Digester
 from profinder.report.packing import packed
-from profinder.report.table import WRITTEN, Heading, Line, own_headings
+from profinder.report.table import WRITTEN, headings_of, own_headings
 from profinder.settings.jobs import OutputSettings
 from profinder.store.corpus import Corpus
 from profinder.store.files import write_bytes
 from profinder.store.tables import Partition
+from profinder.table.table import Row, Table
 from profinder.trained.description import Event, Frame, Slot
-from profinder.trained.model import TrainedModel
 
 PAGE = Path(__file__).with_name("page")
 _BYTES_A_COUNT = 60  # So that the counts of what is left out take about a tenth of the page.
@@ -30,19 +30,20 @@ class Report:
 
     def __init__(
         self,
-        trained: TrainedModel,
-        headings: Sequence[Heading],
+        table: Table,
         corpus: Corpus,
         output: OutputSettings,
         left_out: Sequence[str] = (),
+        quality: Mapping[str, Mapping[str, Any]] | None = None,
     ) -> None:
-        """`headings` are the table's, and `left_out` the user's columns that it doesn't repeat."""
-        self._trained, self._digester = trained, Digester(corpus, int(output.report_mb * 1e6), left_out)
-        self._headings = [*headings, *own_headings([*self._digester.own, WRITTEN], headings)]
+        """`left_out` are the user's columns that the table doesn't repeat."""
+        self._trained, self._digester = table.trained, Digester(corpus, int(output.report_mb * 1e6), left_out)
+        self._filled = headings_of(table, quality or {})
+        self._headings = [*self._filled, *own_headings([*self._digester.own, WRITTEN], self._filled)]
         self.digest: Digest | None = None
 
-    def add(self, partition: Partition, lines: Sequence[Line]) -> None:
-        self._extend([self._digester.of(partition, lines)])
+    def add(self, partition: Partition, rows: Sequence[Row]) -> None:
+        self._extend([self._digester.of(partition, rows, self._filled)])
 
     def write(self, path: Path, title: str, later: Iterable[Digest | None] = ()) -> None:
         """Write the page. `later` are the digests of the rest of the corpus, which other processes made."""

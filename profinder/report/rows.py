@@ -5,8 +5,8 @@ from typing import NamedTuple, Self
 
 import polars as pl
 
+from profinder.extractions.rows import SETTING
 from profinder.store.tables import CLAUSE, Partition, row_numbers
-from profinder.table.rows import SETTING
 from profinder.text.clause import CIRCUMSTANCE
 from profinder.text.english.titles import SPEAKERS
 from profinder.trained.description import SPELLINGS

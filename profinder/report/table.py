@@ -9,9 +9,12 @@ from typing import Any, Literal, NamedTuple
 
 import polars as pl
 
+from profinder.columns.cell import Cell
+from profinder.columns.column import Column
+from profinder.columns.learner import ColumnLearner
 from profinder.readers.table import plain
 from profinder.readers.tabulation import writable
-from profinder.table.incidents import Incident, IncidentTable
+from profinder.table.table import Row, Table
 from profinder.text.english.values import convert, read_value, resolve_date
 from profinder.text.tabulation import date_order
 
@@ -20,13 +23,7 @@ WRITTEN = "date written"
 MOST_OWN, LONGEST_OWN = 60, 200
 """The most of the user's columns that the table has, and the length of the longest value in one."""
 _TYPED_SHARE, _TRIED = 0.8, 200  # A user's column is of dates or numbers if this share of so many cells is.
-_SCALES: dict[str, Scale] = {
-    "count": "count",
-    "measure": "number",
-    "ages": "number",
-    "date": "date",
-    "time": "time",
-}
+_SCALES: dict[str | None, Scale] = {"count": "count", "measure": "number", "date": "date", "time": "time"}
 LINES = pl.Schema({
     "document": pl.Int64(), "doc_id": pl.String(), "cells": pl.List(pl.String),
     "spans": pl.List(pl.List(pl.Int64)), "guessed": pl.List(pl.Int64),
@@ -50,39 +47,28 @@ class Heading(NamedTuple):
     is_own: bool = False
 
 
-class Line(NamedTuple):
-    """A row. Its first cell is the kind.
-
-    Attributes:
-        spans: For each value, its column's place, its start and end, and for a guess its percent.
-        guessed: The places of the columns in which it has a guess.
-    """
-
-    document: int
-    cells: Sequence[object]
-    spans: Sequence[Sequence[int]] = ()
-    guessed: Sequence[int] = ()
-
-
-def headings_of(table: IncidentTable) -> list[Heading]:
-    induced = (
+def headings_of(table: Table, quality: Mapping[str, Mapping[str, Any]]) -> list[Heading]:
+    """The first is always the kind. `quality` has each column's line of `quality.csv`, after `fill`."""
+    ids = {title: id for id, title in table.trained.labels.items() if id[0] == "C" and not quality}
+    headings = [
         Heading(
-            column.title,
-            _SCALES.get(column.type, "category"),
-            id,
-            "; " if column.type in ("words", "ages") else None,
+            title,
+            _SCALES.get(column.spec.type, "category"),
+            ids.get(title),
+            _separator(column),
+            quality.get(title),
         )
-        for id, column in zip(table.ids, table.columns, strict=True)
-    )
-    return [Heading("kind", "category"), *induced]
-
-
-def lines_of(table: IncidentTable, incidents: Iterable[Incident]) -> list[Line]:
-    place = {title: at for at, title in enumerate(table.header[2:])}
-    return [
-        Line(one.document, one.cells[2:-1], [(place[e.column], e.start, e.end) for e in one.evidence])
-        for one in incidents
+        for title, column in table.columns.items()
     ]
+    if (first := next(iter(table.columns.values())).spec.induced) and first.sources == ["kind"]:
+        return headings
+    return [Heading("kind of document" if "kind" in table.columns else "kind", "category"), *headings]
+
+
+def _separator(column: Column) -> str | None:
+    return (
+        column.format.separator if isinstance(column, ColumnLearner) else "; " if column.spec.many else None
+    )
 
 
 def own_headings(names: Iterable[str], taken: Sequence[Heading]) -> list[Heading]:
@@ -90,24 +76,30 @@ def own_headings(names: Iterable[str], taken: Sequence[Heading]) -> list[Heading
     return [Heading(writable(f"metadata.{name}" if name in titles else name), is_own=True) for name in names]
 
 
-def tabulated(lines: Sequence[Line], documents: pl.DataFrame, own: Sequence[str]) -> pl.DataFrame:
-    """The lines of these documents as text, each with the `own` columns and then the document's date."""
+def tabulated(
+    rows: Sequence[Row], headings: Sequence[Heading], documents: pl.DataFrame, own: Sequence[str]
+) -> pl.DataFrame:
+    """These documents' rows as `LINES` of text, each with the `own` columns and then the document's date.
+
+    A span is its column's place, its start and end, and its percent. `guessed` tells a sheet's guesses from
+    its typed cells, by their columns' places.
+    """
     after = {
-        number: (doc_id, [*map(json.loads(metadata).get, own), date])
-        for number, doc_id, metadata, date in documents["document", "doc_id", "metadata", "date"].iter_rows()
+        number: [*map(json.loads(metadata).get, own), date]
+        for number, metadata, date in documents["document", "metadata", "date"].iter_rows()
     }
-    rows = [
-        (
-            number,
-            after[number][0],
-            [shown(cell) for cell in (*cells, *after[number][1])],
-            list(map(list, spans)),
-            list(guessed),
-        )
-        for number, cells, spans, guessed in lines
-        if number in after
-    ]
-    return pl.DataFrame(rows, LINES, orient="row")
+    lines = []
+    for incident, by_title in (row for row in rows if row.incident.document in after):
+        cells = [Cell(incident.kind, 1.0)] * (len(headings) - len(by_title)) + list(by_title.values())
+        spans = [
+            [at, one.start, one.end, round(100 * one.probability)]
+            for at, cell in enumerate(cells)
+            for one in cell.evidence
+        ]
+        guessed = [at for at, cell in enumerate(cells) if cell.status == "guessed" and headings[at].quality]
+        values = list(map(shown, (*(cell.value for cell in cells), *after[incident.document])))
+        lines.append((incident.document, incident.doc_id, values, spans, guessed))
+    return pl.DataFrame(dict(zip(LINES, zip(*lines, strict=True), strict=False)) or None, LINES)
 
 
 def shown(value: object) -> str:

@@ -7,8 +7,9 @@ however the file is sorted or saved. In `CHECKED` the user accepts them.
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from profinder.columns.cell import Status
 from profinder.errors import warn_about
 from profinder.readers.sheet import Sheet
 from profinder.readers.table import CHECKED, GUESSES, as_text, is_added
@@ -17,7 +18,6 @@ from profinder.review.record import NO_RECORD, cell_digest, tied
 from profinder.review.respelling import verdicts
 from profinder.text.english.questions import PLACEHOLDER
 
-Status = Literal["typed", "checked", "not stated"]
 _GAP = 6  # A run of typed rows ends at a gap of this many times their mean distance.
 
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from profinder.errors import ProFinderError
 from profinder.settings.engine import check_device, setting
-from profinder.settings.model import EncoderSettings, ReaderSettings, Settings
+from profinder.settings.model import NO_READER, EncoderSettings, ReaderSettings, Settings
 from profinder.settings.section import Name, PathName, Section, section
 
 SPLITS = ("none", "paragraphs", "lines")
@@ -176,7 +176,7 @@ class FillConfig(Machine):
     @property
     def used_reader(self) -> ReaderSettings:
         """With no encoder, no pretrained model is run at all."""
-        return self.reader if self.encoder.name else ReaderSettings(name=None)
+        return self.reader if self.encoder.name else NO_READER
 
 
 @section

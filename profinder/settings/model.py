@@ -91,6 +91,9 @@ class ReaderSettings(Section):
     yes_no: NameOrFolder = setting("google/flan-t5-base", "A sequence-to-sequence one that answers yes or no")
 
 
+NO_READER = ReaderSettings(name=None)
+
+
 @section
 class VerbClassSettings(Section):
     prefix = "verb_classes."

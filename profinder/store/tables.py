@@ -58,7 +58,8 @@ ENTITIES = pl.Schema({
 class Partition:
     """Consecutive documents, few enough to hold in memory, and what the stages have found in them.
 
-    The features stage adds `modelled`, `type` and `model_type` to the arguments, and `kind` to the documents.
+    The features stage adds `modelled`, `type` and `model_type` to the arguments, and `kind` and
+    `kind_support` to the documents.
     Decoding adds `frame` and `event` to the clauses; `frame`, `slot`, `probability` and `specificity` to
     the arguments; and `frames`, each frame's expected share of the clauses, to the documents.
     """
@@ -87,6 +88,11 @@ class Partition:
     def count(self, table: pl.DataFrame) -> NDArray[np.int64]:
         """How many of a table's rows each document has."""
         return np.bincount(self.place(table), minlength=len(self.documents))
+
+    def unassigned(self) -> "Partition":
+        """Its tables as the parser gave them."""
+        schemas = DOCUMENTS, CLAUSES, ARGUMENTS, ENTITIES
+        return Partition(*(t[s.names()] for t, s in zip(self.tables().values(), schemas, strict=True)))
 
     def within(self, documents: pl.Series) -> "Partition":
         is_chosen = pl.col("document").is_in(documents.implode())

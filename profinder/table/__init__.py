@@ -1,1 +1,1 @@
-"""The tables that users read, made from a model's assignments: extractions, templates and incidents."""
+"""The one table: a codebook filled in for each incident."""

@@ -11,10 +11,8 @@ from profinder.features.spellings import spelled, symbols_for
 from profinder.model.emissions import ARGUMENT_HEAD, CASEFRAME, EVENT_HEAD
 from profinder.store.tables import Partition
 from profinder.teaching.collect import Collect
-from profinder.teaching.constraints import Roles, mentions, triggers
-from profinder.teaching.examples import Examples, LocatedExample
+from profinder.teaching.constraints import Roles
 from profinder.teaching.guidance import Guidance
-from profinder.trained.ids import is_frame
 from profinder.trained.model import TrainedModel
 from profinder.trained.rules import Rule, has_head, has_type, modelled_arguments
 
@@ -35,28 +33,17 @@ class Entry(NamedTuple):
 
 def audit(
     guidance: Guidance,
-    examples: Examples,
     trained: TrainedModel,
     assigned: Iterable[Partition],
     collect: Collect,
 ) -> list[Entry]:
     """An entry for each part of the guidance. The partitions are assigned by the model before any edit."""
     roles, words = Roles(guidance, trained), list(_word_entries(guidance))
-    located = [
-        (Entry(kind, "", found.example.role, found.example.text, found.example.document), number, found)
-        for kind, by_document in (("example", examples.right), ("wrong", examples.wrong))
-        for number, of_document in by_document.items()
-        for found in of_document
-    ]
 
     def outcomes(partition: Partition) -> Iterator[tuple[Entry, pl.Series]]:
         clauses, arguments = partition.clauses, modelled_arguments(partition)
         for entry in words:
             yield entry, _word_holds(entry, roles, trained, clauses, arguments)
-        for entry, number, found in located:
-            if number in partition.documents["document"]:
-                tables = clauses.filter(document=number), arguments.filter(document=number)
-                yield entry, _example_holds(entry, found, roles, *tables)
 
     matches, held = Counter[Entry](), Counter[Entry]()
     tallies = ((entry, len(holds), int(holds.sum())) for part in assigned for entry, holds in outcomes(part))
@@ -67,10 +54,7 @@ def audit(
     def counted(entry: Entry) -> Entry:
         return entry._replace(used=matches[entry] > 0, matches=matches[entry], held=held[entry])
 
-    return [
-        *(entry._replace(note=_word_note(entry, trained)) for entry in map(counted, words)),
-        *(_explained_example(counted(entry), found, roles) for entry, _, found in located),
-    ]
+    return [entry._replace(note=_word_note(entry, trained)) for entry in map(counted, words)]
 
 
 def warn_of_failures(entries: Sequence[Entry]) -> None:
@@ -78,13 +62,13 @@ def warn_of_failures(entries: Sequence[Entry]) -> None:
     groups = {
         "seeds": ("event", "seed"),
         "rules": ("always", "needs", "type"),
-        "examples": ("example", "wrong"),
+        "examples": ("example", "column"),
     }
     for group, kinds in groups.items():
         failed = [
-            f"{entry.entry}{entry.document and ' in ' + entry.document} ({entry.note})"
+            f"{entry.entry or entry.role}{entry.document and ' in ' + entry.document} ({entry.note})"
             for entry in entries
-            if entry.kind in kinds and entry.note and not (entry.used and group == "seeds")
+            if entry.kind in kinds and entry.note and not (entry.used and group != "rules")
         ]
         warn_about(failed, f"{group} were not used, or did not hold")
 
@@ -113,20 +97,6 @@ def _word_holds(
     return arguments.filter(is_match)["slot"].is_in(slots)
 
 
-def _example_holds(
-    entry: Entry, example: LocatedExample, roles: Roles, clauses: pl.DataFrame, arguments: pl.DataFrame
-) -> pl.Series:
-    """For each mention of an example's text, whether it has the role, or for a mistake lacks it."""
-    found = mentions(arguments, example)
-    if entry.kind == "example":
-        return found["slot"].is_in(roles.of_example(entry.role))
-    if (members := roles.of_mistake(entry.role)) and is_frame(members[0]):
-        return ~clauses.filter(pl.col("start").is_in(triggers(clauses, found, example)))["frame"].is_in(
-            members
-        )
-    return ~found["slot"].is_in(members)
-
-
 def _word_note(entry: Entry, trained: TrainedModel) -> str:
     word, featuriser = entry.entry, trained.featuriser
     if entry.kind == "type":
@@ -145,16 +115,3 @@ def _word_note(entry: Entry, trained: TrainedModel) -> str:
     if entry.kind in ("event", "seed") and not is_known:
         return "too rare for the vocabulary, so it shaped only the start"
     return ""
-
-
-def _explained_example(entry: Entry, example: LocatedExample, roles: Roles) -> Entry:
-    if not roles.of_mistake(entry.role):
-        return entry._replace(used=False, note="the model has no such slot or frame")
-    if not example.spans:
-        return entry._replace(note="not in its document")
-    if not entry.matches:
-        rest = ", so only its column learns from it" if entry.kind == "example" else ""
-        return entry._replace(note=f"its words are no argument of a clause{rest}")
-    if entry.held < (1 if entry.kind == "example" else entry.matches):
-        return entry._replace(note="it conflicts with another correction")
-    return entry

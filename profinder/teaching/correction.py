@@ -18,7 +18,7 @@ from profinder.model.inference import expect
 from profinder.model.tables import Tables
 from profinder.store.tables import Partition
 from profinder.teaching.constraints import Roles
-from profinder.teaching.guidance import UNNAMED_FRAME, Guidance
+from profinder.teaching.guidance import Guidance
 from profinder.trained.model import TrainedModel
 from profinder.trained.rules import Rules
 
@@ -30,9 +30,7 @@ def add_missing_slots(trained: TrainedModel, guidance: Guidance) -> TrainedModel
     for (frame, role), slots in (roles := Roles(guidance, trained)).slots.items():
         if not slots and roles.frames[frame]:
             trained = _with_slot(trained, trained.ids.frames.index(roles.frames[frame][0]), role)
-        elif not slots and frame == UNNAMED_FRAME:
-            raise ProFinderError(f"The earlier model has no slot {role}. To add one, list it under a frame.")
-    if missing := [name for name, ids in roles.frames.items() if not ids and name != UNNAMED_FRAME]:
+    if missing := [name for name, ids in roles.frames.items() if not ids]:
         known = ", ".join(f"{frame.id} ({frame.name})" for frame in trained.frames if not frame.is_background)
         raise ProFinderError(
             f"The earlier model has no frame {missing[0]}. Use one of {known}, or train without start."

@@ -1,88 +1,51 @@
-"""Finds a user's labelled examples in their documents."""
+"""The guidance's examples are typed cells. Each role becomes a column of the table, and learns from them."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
-
-import polars as pl
+from collections.abc import Iterable
 
 from profinder.errors import ProFinderError
+from profinder.filling.filler import Filler
+from profinder.readers.column_spec import ColumnSpec
 from profinder.store.corpus import Corpus
-from profinder.store.tables import join
-from profinder.teaching.guidance import Example, Guidance
-from profinder.text.clause import Span
+from profinder.store.tables import Partition
+from profinder.teaching.audit import Entry
+from profinder.teaching.collect import Collect
+from profinder.teaching.guidance import Guidance
+from profinder.trained.model import TrainedModel
 
 
-class LocatedExample(NamedTuple):
-    """An example, and each span of its document that has its text, whatever the case and the line breaks."""
-
-    example: Example
-    spans: list[Span]
-
-
-class Examples:
-    """The guidance's examples, found in the corpus. A document is known by its number there.
-
-    Attributes:
-        right, wrong: The examples and the mistakes of each document.
-        complete: The documents in which nothing but their examples has a role.
-        labelled: Those, and the others that have right examples.
-        documents: All that the guidance names.
-    """
-
-    def __init__(self, guidance: Guidance, corpus: Corpus) -> None:
-        wanted = {
-            *(example.document for example in (*guidance.examples, *guidance.wrong)),
-            *guidance.complete,
-        }
-        found = {
-            doc_id: (number, text)
-            for table in (corpus.documents() if wanted else ())
-            for number, doc_id, text, *_ in table.filter(pl.col("doc_id").is_in(wanted)).iter_rows()
-        }
-        if missing := sorted(wanted - found.keys()):
-            raise ProFinderError(
-                f"The guidance names the document {missing[0]}, and the corpus has no such id."
-            )
-        self.right, self.wrong = _locate(guidance.examples, found), _locate(guidance.wrong, found)
-        self.complete = [found[doc_id][0] for doc_id in guidance.complete]
-        self.labelled = sorted({*self.right, *self.complete})
-        self.documents = [number for number, _ in found.values()]
-        spans = [
-            (number, *span, located.example.role)
-            for number, of_document in self.right.items()
-            for located in of_document
-            for span in located.spans
-        ]
-        self._spans = pl.DataFrame(
-            spans, {"document": int, "start": int, "end": int, "label": str}, orient="row"
-        )
-
-    def labels(self, arguments: pl.DataFrame) -> pl.Series:
-        """The role of the first example that holds each argument's head, or null."""
-        heads = arguments.select("document", "head_start", "head_end").with_row_index()
-        inside = (pl.col("start") <= pl.col("head_start")) & (pl.col("head_end") <= pl.col("end"))
-        found = join(heads, self._spans, "document", "inner").filter(inside).unique("index", keep="first")
-        return join(heads, found, "index")["label"]
-
-    def cells(self) -> dict[str, dict[int, str]]:
-        """The examples as the typed cells of a sheet: by role, and then by document."""
-        cells: dict[str, dict[int, str]] = defaultdict(lambda: dict.fromkeys(self.complete, ""))
-        for number, of_document in self.right.items():
-            for _, role, text in (located.example for located in of_document):
-                cells[role][number] = "; ".join(filter(None, [cells[role].get(number), text]))
-        return dict(cells)
+def typed_cells(guidance: Guidance, corpus: Corpus) -> dict[str, dict[int, str]]:
+    """Each role's cells, by the document's place in the corpus. In a complete one, the others are empty."""
+    wanted = {*guidance.complete, *(example.document for example in guidance.examples)}
+    places = {
+        doc_id: at for at, doc_id in enumerate(corpus.index["doc_id"] if wanted else ()) if doc_id in wanted
+    }
+    if missing := sorted(wanted - places.keys()):
+        raise ProFinderError(f"The guidance names the document {missing[0]}, and the corpus has no such id.")
+    cells: dict[str, dict[int, str]] = defaultdict(
+        lambda: {places[doc_id]: "" for doc_id in guidance.complete}
+    )
+    for doc_id, role, text in dict.fromkeys(guidance.examples):
+        cells[role][places[doc_id]] = "; ".join(filter(None, [cells[role].get(places[doc_id]), text]))
+    return dict(cells)
 
 
-def _locate(
-    examples: Iterable[Example], found: Mapping[str, tuple[int, str]]
-) -> dict[int, list[LocatedExample]]:
-    of_document = defaultdict(list)
-    for example in dict.fromkeys(examples):
-        number, text = found[example.document]
-        pattern = r"(?<!\w)" + r"\s+".join(map(re.escape, example.text.split())) + r"(?!\w)"
-        of_document[number].append(
-            LocatedExample(example, [match.span() for match in re.finditer(pattern, text, re.IGNORECASE)])
-        )
-    return dict(of_document)
+def learn_columns(
+    trained: TrainedModel, cells: dict[str, dict[int, str]], assigned: Iterable[Partition], collect: Collect
+) -> tuple[TrainedModel, list[Entry]]:
+    """The model with a column for each role, and the audit's entries for them and for examples not found."""
+    filler, slots = Filler(trained), [slot for frame in trained.content_frames for slot in frame.slots]
+    codebook = {
+        role: ColumnSpec.of_facts(None, [f"slot:{s.id}" for s in slots if trained.names.get(s.id) == role])
+        for role in cells
+    }
+    documents = collect(filler.featurise(assigned, sorted(set[int]().union(*cells.values()))))
+    columns, refused, missing = filler.learn(documents, cells, codebook)
+    entries = [
+        Entry("example", "", role, text, doc_id, note="not in its document") for doc_id, role, text in missing
+    ]
+    for role, typed in cells.items():
+        is_used = role not in refused
+        note = f"F1 {columns[role].quality.f1:.0f} by cross-validation" if is_used else refused[role]
+        entries.append(Entry("column", "", role, "", "", is_used, len(typed), len(typed) * is_used, note))
+    return filler.with_columns(columns), entries

@@ -11,7 +11,6 @@ from profinder.features.spellings import symbols_for
 from profinder.readers.yaml_files import load_yaml
 from profinder.trained.rules import TYPES
 
-UNNAMED_FRAME = "examples"
 _SLOT_KEYS = ("seeds", "always", "type")
 
 
@@ -64,14 +63,11 @@ class Guidance:
     """The content of a guidance file.
 
     `complete` lists documents in which nothing but their examples has any of the named roles.
-
-    In `wrong`, a role may be any slot or frame, by its name or its id.
     """
 
     frames: tuple[NamedFrame, ...]
     examples: tuple[Example, ...]
     complete: tuple[str, ...]
-    wrong: tuple[Example, ...] = ()
 
     @classmethod
     def of(cls, source: str | os.PathLike[str] | Mapping[str, Any] | None) -> "Guidance | None":
@@ -80,32 +76,29 @@ class Guidance:
         tree = _mapping(
             load_yaml(Path(source)) if isinstance(source, str | os.PathLike) else source, "guidance"
         )
-        check_keys(tree, ["frames", "examples", "complete", "wrong"], "guidance.")
+        if "wrong" in tree:
+            raise ProFinderError(
+                "Guidance no longer has `wrong`. Give the right text as an example, list the document under"
+                " `complete`, or correct the cell in the workbook that `profinder fill` writes."
+            )
+        check_keys(tree, ["frames", "examples", "complete"], "guidance.")
         frames = [
             _frame(name, body) for name, body in _mapping(tree.get("frames"), "guidance.frames").items()
         ]
-        examples, wrong = (
-            tuple(map(_example, _sequence(tree.get(key), f"guidance.{key}"))) for key in ("examples", "wrong")
-        )
-        named = {role for frame in frames for role in frame.slots}
-        if unplaced := [role for role in dict.fromkeys(e.role for e in examples) if role not in named]:
-            if named:
-                raise ProFinderError(
-                    f"An example has the role {unplaced[0]}, which is not a slot of any named frame."
-                )
-            frames = frames or [_frame(UNNAMED_FRAME, {})]
-            frames[0].slots.update({role: [] for role in unplaced})
-        if not (frames or wrong):
+        examples = tuple(map(_example, _sequence(tree.get("examples"), "guidance.examples")))
+        if examples:  # Their roles are columns, which need no frame.
+            frames = [frame for frame in frames if frame.events or any(frame.slots.values())]
+        if not (frames or examples):
             raise ProFinderError("The guidance has no frames and no examples.")
         complete = tuple(map(str, _sequence(tree.get("complete"), "guidance.complete")))
-        return cls(tuple(frames), examples, complete, wrong)
+        return cls(tuple(frames), examples, complete)
 
     def as_dict(self) -> dict[str, Any]:
         return {
             "frames": {frame.name: frame.as_dict() for frame in self.frames},
             "examples": [example._asdict() for example in self.examples],
             "complete": list(self.complete),
-        } | ({"wrong": [example._asdict() for example in self.wrong]} if self.wrong else {})
+        }
 
 
 def all_symbols(words: Iterable[str], spellings: Mapping[str, str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Turns the guidance's seeds and examples into Dirichlet priors, and into a start for the named frames."""
+"""Turns the guidance's seeds into Dirichlet priors, and into a start for the named frames."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -10,13 +10,11 @@ import torch
 from profinder.errors import ProFinderError
 from profinder.features.featuriser import Featuriser
 from profinder.features.symbols import Items
-from profinder.learning.guide import LABEL, SEEDED_EVENT, SEEDED_SLOT, Guide
+from profinder.learning.guide import SEEDED_EVENT, SEEDED_SLOT, Guide
 from profinder.model.batch import ClauseBatch
 from profinder.model.emissions import ARGUMENT_HEAD, CASEFRAME, EVENT_HEAD
 from profinder.model.priors import Prior
-from profinder.store.corpus import Corpus
 from profinder.store.tables import Partition, join, look_up_ids
-from profinder.teaching.examples import Examples
 from profinder.teaching.guidance import Guidance
 from profinder.trained.model import TrainedModel
 
@@ -24,24 +22,19 @@ from profinder.trained.model import TrainedModel
 # that one of a named frame's events starts from. Without that anchor, the events drift towards
 # whatever clauses stand near the seeds.
 SEED_STRENGTH, ANCHOR = 10.0, 100.0
-# Fewer with examples, since a string labels all its mentions, and the rarer heads are mostly chance ones.
-MAX_EVENTS, MAX_EVENTS_FROM_EXAMPLES = 16, 6
-
-_LABELLED = "\t"  # Before a role's name, it makes a cue that no seed can be.
+MAX_EVENTS = 16
 
 
 class SeedPriors:
     """The named frames in the terms of a corpus's vocabularies. `guide` is what the trainer takes.
 
-    An argument's cue points to a named slot. It is the argument's label; or else its caseframe, if that is a
-    seed; or else its head.
+    An argument's cue points to a named slot. It is its caseframe if that is a seed, and else its head.
     """
 
-    def __init__(self, guidance: Guidance, featuriser: Featuriser, corpus: Corpus, sample: Partition) -> None:
+    def __init__(self, guidance: Guidance, featuriser: Featuriser, sample: Partition) -> None:
         self._frames = [frame.in_symbols(featuriser.spellings) for frame in guidance.frames]
-        self._settings, self._examples = featuriser.settings, Examples(guidance, corpus)
+        self._settings = featuriser.settings
         self._slots = [(at, role) for at, frame in enumerate(self._frames) for role in frame.slots]
-        self._labels = {role: n for n, role in enumerate(dict.fromkeys(role for _, role in self._slots), 1)}
         # Reversed, so that the first to name a seed gets it at the start.
         self._frame_of = {word: at for at, f in reversed(list(enumerate(self._frames))) for word in f.events}
         self._cues = pl.DataFrame(
@@ -49,7 +42,7 @@ class SeedPriors:
         )
 
         items = Items.of(featuriser.select(sample), self._settings)
-        clauses, _, matches = self._matched(items)
+        clauses, matches = self._matched(items)
         firsts = self._first_events(clauses)
         self._events = [(at, root) for at, words in enumerate(firsts) for root in range(len(words))]
         self._event_of = {(at, firsts[at][root]): number for number, (at, root) in enumerate(self._events)}
@@ -64,7 +57,6 @@ class SeedPriors:
             events=tuple(self._events),
             slots=tuple(roots),
             priors=tuple(self._priors(featuriser, items, roots)),
-            labels=tuple(self._labels[role] for _, role in self._slots) if guidance.examples else (),
         )
 
     def _cue_rows(self) -> Iterator[tuple[str, int, int, bool]]:
@@ -77,40 +69,32 @@ class SeedPriors:
             only_heads = not frame.events and all(
                 ">" not in s for seeds in frame.slots.values() for s in seeds
             )
-            yield _LABELLED + role, number, at, True
             yield from ((seed, number, at, only_heads or ">" in seed) for seed in frame.slots[role])
 
-    def _matched(self, items: Items) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
-        """The clauses, each with its seeded `frame` or -1; the arguments, each with its `label` or null; and
-        a row for each named `slot` that an `argument`'s cue points to."""
-        arguments = items.arguments.with_columns(label=self._examples.labels(items.arguments))
+    def _matched(self, items: Items) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """The clauses, each with its seeded `frame` or -1, and the named `slot` of each `argument`'s cue."""
         caseframe = pl.col("verb") + ">" + pl.col("relation")
         seeded = pl.when(caseframe.is_in(self._cues["cue"].to_list())).then(caseframe)
-        cues = arguments.select(
+        cues = items.arguments.select(
             "item",
             argument=pl.int_range(pl.len()),
-            cue=pl.coalesce(_LABELLED + pl.col("label"), seeded, "lemma"),
+            cue=pl.coalesce(seeded, "lemma"),
         )
         matches = join(cues, self._cues, "cue", "inner")
         decided = matches.filter("decides").unique("item", keep="first").select("item", "frame")
         by_head = pl.lit(pl.Series(look_up_ids(items.clauses["lemma"], self._frame_of, -1)))
         clauses = join(items.clauses.with_columns(item=pl.int_range(pl.len())), decided, "item")
         frame = pl.when(by_head >= 0).then(by_head).otherwise(pl.col("frame").fill_null(-1))
-        return clauses.with_columns(frame=frame), arguments, matches
+        return clauses.with_columns(frame=frame), matches
 
     def _first_events(self, clauses: pl.DataFrame) -> list[list[str]]:
         """For each named frame, the heads that get an event: those most often, and most reliably, seeded."""
-        labelled = self._examples.labelled
-        could_be = (pl.col("frame") >= 0) | pl.col("document").is_in(labelled) | (not self._examples.right)
-        chances = Counter(clauses.filter(could_be)["lemma"])
-        most, firsts = MAX_EVENTS_FROM_EXAMPLES if self._examples.right else MAX_EVENTS, []
+        chances, firsts = Counter(clauses["lemma"]), []
         for at, named in enumerate(self._frames):
             if not (heads := Counter(clauses.filter(frame=at)["lemma"])):
-                raise ProFinderError(
-                    f"The frame {named.name} has no seed or example that occurs in the corpus."
-                )
+                raise ProFinderError(f"The frame {named.name} has no seed that occurs in the corpus.")
             ranked = Counter({word: count * count / chances[word] for word, count in heads.items()})
-            found = [word for word, _ in ranked.most_common(most)]
+            found = [word for word, _ in ranked.most_common(MAX_EVENTS)]
             firsts.append(list(dict.fromkeys([*(word for word in named.events if word in heads), *found])))
         return firsts
 
@@ -124,8 +108,7 @@ class SeedPriors:
                 size = ANCHOR * counts[EVENT_HEAD][word]
                 frame, root = self._events[event]
                 yield Prior(EVENT_HEAD, ids[EVENT_HEAD][word], frame, root, size)
-        seeds = self._cues.filter(~pl.col("cue").str.starts_with(_LABELLED))
-        for seed, numbers in seeds.group_by("cue", maintain_order=True).agg("slot").iter_rows():
+        for seed, numbers in self._cues.group_by("cue", maintain_order=True).agg("slot").iter_rows():
             name = CASEFRAME if ">" in seed else ARGUMENT_HEAD
             if seed in ids[name]:
                 size = SEED_STRENGTH * counts[name][seed]
@@ -133,7 +116,7 @@ class SeedPriors:
 
     def annotate(self, partition: Partition, batch: ClauseBatch) -> ClauseBatch:
         """The partition's batch, with the features that `Guide` describes."""
-        clauses, arguments, matches = self._matched(Items.of(partition, self._settings))
+        clauses, matches = self._matched(Items.of(partition, self._settings))
         first_events = pl.DataFrame(
             [(*key, number) for key, number in self._event_of.items()],
             ["frame", "lemma", "event"],
@@ -142,16 +125,13 @@ class SeedPriors:
         events = join(clauses, first_events, ["frame", "lemma"])["event"].fill_null(-1)
         in_frame = join(matches, clauses.select("item", "frame"), ["item", "frame"], "semi")
         chosen = in_frame.unique("argument", keep="first")
-        slots = torch.full((len(arguments),), -1).index_put(
+        slots = torch.full((batch.n_arguments,), -1).index_put(
             (_longs(chosen["argument"]),), _longs(chosen["slot"])
         )
-        labels = torch.from_numpy(look_up_ids(arguments["label"], self._labels, -1))
-        is_complete = _longs(arguments["document"].is_in(self._examples.complete)).bool()
-        added = {SEEDED_SLOT: slots, LABEL: torch.where(is_complete, labels.clamp(min=0), labels)[:, None]}
         return replace(
             batch,
             clause_features={**batch.clause_features, SEEDED_EVENT: _longs(events)},
-            argument_features={**batch.argument_features, **added},
+            argument_features={**batch.argument_features, SEEDED_SLOT: slots},
         )
 
     def names(self, trained: TrainedModel) -> dict[str, str]:

@@ -4,25 +4,23 @@ from collections import Counter
 
 import polars as pl
 
-from profinder.store.corpus import Corpus
 from profinder.store.tables import Partition, row_numbers
-from profinder.teaching.examples import Examples
 from profinder.teaching.guidance import Guidance
 
 _DOCUMENTS_PER_SEED = 50
 
 
 class Sampler:
-    """Picks from each partition in turn the documents with examples, and the first few with each seed."""
+    """Picks from each partition in turn the first few documents with each seed."""
 
-    def __init__(self, guidance: Guidance, corpus: Corpus) -> None:
+    def __init__(self, guidance: Guidance) -> None:
         seeds = [
             seed
             for frame in guidance.frames
             for part in (frame.events, *frame.slots.values())
             for seed in part
         ]
-        self._seeds, self._seen, self._named = seeds, Counter[str](), Examples(guidance, corpus).documents
+        self._seeds, self._seen = seeds, Counter[str]()
 
     def __call__(self, partition: Partition) -> list[int]:
         clauses, arguments = partition.clauses, partition.arguments
@@ -32,7 +30,7 @@ class Sampler:
             arguments.select("document", seed="referent"),
             arguments.select("document", seed=verbs + ">" + arguments["relation"]),
         ])  # fmt: skip
-        picked = list(self._named)
+        picked = []
         for number, seed in (
             uses.filter(pl.col("seed").is_in(self._seeds)).unique(maintain_order=True).iter_rows()
         ):

@@ -7,8 +7,7 @@ from profinder.features.featuriser import Encoded
 from profinder.model.batch import ClauseBatch
 from profinder.teaching import audit, constraints, correction
 from profinder.teaching.collect import Collect
-from profinder.teaching.example_columns import learn_columns
-from profinder.teaching.examples import Examples
+from profinder.teaching.examples import learn_columns, typed_cells
 from profinder.teaching.guidance import Guidance
 from profinder.text.parsed import Parsed
 from profinder.trained.assignments import assign_encoded
@@ -29,7 +28,7 @@ def teach(
 
     In a correction the model was trained without this guidance, and takes one step of EM towards it.
     """
-    examples = Examples(guidance, parsed.corpus)
+    cells = typed_cells(guidance, parsed.corpus)
 
     def corpus() -> Iterator[Encoded]:
         return map(Encoded, map(trained.featuriser.select, parsed.partitions), batches)
@@ -38,8 +37,7 @@ def teach(
         trained = correction.add_missing_slots(trained, guidance)
     roles = constraints.Roles(guidance, trained)
     rules = constraints.word_rules(guidance, roles, trained.featuriser.spellings)
-    pins = constraints.example_pins(examples, roles, replace(trained, rules=rules), parsed.partitions)
-    rules = rules._replace(pins=collect(pins))
+    rules = rules._replace(pins=trained.rules.pins)
     if is_correction:
         seeded = rules._replace(seeds=constraints.new_seeds(guidance, roles, trained))
         trained = correction.step_towards(trained, seeded, corpus(), backend)
@@ -47,9 +45,10 @@ def teach(
 
     unedited = replace(trained, edits=())
     assigned = (assign_encoded(unedited, *encoded, backend) for encoded in corpus())
-    entries = audit.audit(guidance, examples, trained, assigned, collect)
+    entries = audit.audit(guidance, trained, assigned, collect)
+    if cells:
+        assigned = (assign_encoded(trained, *encoded, backend) for encoded in corpus())
+        trained, of_examples = learn_columns(trained, cells, assigned, collect)
+        entries += of_examples
     audit.warn_of_failures(entries)
-    if examples.right:
-        trained, columns = learn_columns(trained, examples, parsed.partitions, collect)
-        entries += columns
     return trained, entries

@@ -1,6 +1,6 @@
 """Everything that training leaves behind, and its form on disk."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -28,14 +28,18 @@ from profinder.model.file import (
 )
 from profinder.model.frame_model import FrameModel
 from profinder.model.tables import Tables
-from profinder.settings.migration import IMPLIED_BY_FORMAT_1, upgrade
+from profinder.readers.column_spec import Codebook, ColumnSpec
 from profinder.settings.model import ClauseSettings, CleaningSettings, EncoderSettings, Settings
 from profinder.trained.description import Frame, Kind, Vote, describe, describe_kinds
 from profinder.trained.edited_frames import edited_frames, moved
 from profinder.trained.edits import Edit, ForegroundVerb
 from profinder.trained.ids import BACKGROUND, Ids
+from profinder.trained.migration import migrate
 from profinder.trained.rules import Rules
 
+MOST_COLUMNS = 16
+"""Of the model's own table, with the kind among them."""
+FIXED_TITLES = ("doc_id", "incident", "kind", "evidence")
 _KINDS_HEADER = ("words", "gain", "favours_opening", "names")
 
 
@@ -50,7 +54,7 @@ class TrainedModel:
         votes: Names that were voted for, by id. The user's own come before them.
         edits: The state after each list of edits. `ids` are from before them all, and `frames` from after.
         columns: What `fill` has learned.
-        table: The fields of each column of the incident table. Models of formats 1 and 2 have none.
+        table: The codebook that `train` proposed, without the kind. Models of formats 1 and 2 have none.
     """
 
     featuriser: Featuriser
@@ -64,7 +68,7 @@ class TrainedModel:
     rules: Rules = field(default_factory=Rules)
     edits: tuple[Edit, ...] = ()
     columns: Stored | None = None
-    table: Sequence[Sequence[Any]] | None = None
+    table: Codebook | None = None
 
     @cached_property
     def ids(self) -> Ids:
@@ -117,9 +121,7 @@ class TrainedModel:
 
     @cached_property
     def _table_labels(self) -> dict[str, str]:
-        titles = {
-            f"C{at}": self.names.get(f"C{at}", parts[0]) for at, parts in enumerate(self.table or (), 1)
-        }
+        titles = {f"C{at}": self.names.get(f"C{at}", title) for at, title in enumerate(self.table or (), 1)}
         return {kind.id: kind.name for kind in self.kinds} | titles
 
     def find(self, given: str) -> list[str]:
@@ -183,7 +185,7 @@ class TrainedModel:
                 )
             merged[key] = " ".join(str(name or "").split())
         renamed = replace(self, names={key: name for key, name in merged.items() if name})
-        for letter, taken in (("K", []), ("C", ["doc_id", "incident", "kind", "evidence"])):
+        for letter, taken in (("K", []), ("C", FIXED_TITLES)):
             titles = [*taken, *(name for key, name in renamed._table_labels.items() if key[0] == letter)]
             if twins := [title for title in titles if titles.count(title) > 1]:
                 raise ProFinderError(f"The table would have {twins[0]!r} twice. Choose another name.")
@@ -208,7 +210,7 @@ class TrainedModel:
             "repeats": {name: sorted(keys) for name, keys in asdict(featuriser.repeats).items()},
             "rules": self.rules,
             "edits": self.edits,
-            "table": self.table,
+            "table": {title: spec.model_dump() for title, spec in (self.table or {}).items()} or None,
             "columns": self.columns and self.columns.header,
         }
         groups = {
@@ -226,9 +228,7 @@ class TrainedModel:
     def load(cls, folder: Path) -> "TrainedModel":
         header, tensors = read_folder(folder)
         with damage_reported(folder):
-            if header["format_version"] == 1:
-                _upgrade_format_1(header, tensors)
-            header["parameters"]["settings"] = upgrade(header["parameters"]["settings"])
+            migrate(header, tensors)
             featuriser = Featuriser(
                 ClauseSettings(**header["clauses"]),
                 EncoderSettings(**header["encoder"]),
@@ -256,13 +256,6 @@ class TrainedModel:
                     for done, to, verbs, *rest in header.get("edits", ())
                 ),
                 columns=Stored(s, with_prefix(tensors, "columns.")) if (s := header.get("columns")) else None,
-                table=header.get("table"),
+                table=header["table"]
+                and {title: ColumnSpec(**spec) for title, spec in header["table"].items()},
             ).renamed(dict(header["names"]))
-
-
-def _upgrade_format_1(header: dict[str, Any], tensors: dict[str, Tensor]) -> None:
-    """Spell out the settings that format 1 took for granted, and order its events by their transitions."""
-    scripts = Scripts.from_transitions(Tables.from_tensors(with_prefix(tensors, "counts.")))
-    tensors |= {f"scripts.{name}": tensor for name, tensor in scripts.tensors().items()}
-    header["kinds"] = None
-    header["clauses"]["reach"] = IMPLIED_BY_FORMAT_1["clauses.reach"]

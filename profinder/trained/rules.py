@@ -40,7 +40,7 @@ class Rule(NamedTuple):
 
 
 class Pin(NamedTuple):
-    """A constraint on one mention in the text whose digest is `text`.
+    """A constraint on one mention in the text whose digest is `text`. Only formats 2 and 3 made them.
 
     The argument at `head` of the clause at `trigger` has, or has not, one of the slots in `members`.
     With frames as `members`, it is about the clause.

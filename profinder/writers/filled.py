@@ -1,21 +1,22 @@
 """What `profinder fill` writes and prints."""
 
-from collections import defaultdict
 from collections.abc import Iterable
+from itertools import groupby, islice
 from pathlib import Path
 
 from profinder.filling.result import NOT_MEASURED, Estimate, FillResult
 from profinder.readers.sheet import Sheet
 from profinder.readers.table import CHECKED, is_added
 from profinder.report.html import Report
-from profinder.report.table import Heading, Line, Scale
 from profinder.report.terminal import printable
 from profinder.settings.jobs import OutputSettings
+from profinder.store.corpus import Corpus
 from profinder.store.files import write_bytes
 from profinder.store.tables import Partition
-from profinder.text.parsed import Parsed
 from profinder.writers import formats
+from profinder.writers.incident_files import TABLE, IncidentFiles
 from profinder.writers.user_workbook import UserWorkbook
+from profinder.writers.writer import MAX_METADATA
 
 FILES = (
     "filled.csv",
@@ -26,11 +27,11 @@ FILES = (
     "not_found.csv",
     "type_next.csv",
     "report.html",
+    TABLE,
 )
-_SCALES: dict[str, Scale] = {"number": "number", "measure": "number", "date": "date", "time": "time"}
 _HEADER = (
     "column",
-    "kind",
+    "type",
     "examples",
     "filled",
     "precision",
@@ -42,11 +43,11 @@ _HEADER = (
 
 
 def write_filled(folder: Path, sheet: Sheet, workbook: UserWorkbook, result: FillResult) -> None:
-    marks = result.statuses.marks(result.cells, sheet)
+    marks = result.plan.statuses.marks(result.values, sheet)
     content, stale = workbook.filled(result, marks)
     write_bytes(folder / "filled.xlsx", content)
     new = {
-        name: {**stale.get(name, {}), **result.cells.get(name, {})} for name in (*stale, *result.cells)
+        name: {**stale.get(name, {}), **result.values.get(name, {})} for name in (*stale, *result.values)
     } | marks
     names = list(dict.fromkeys([*sheet.names, *new]))
     filled = [
@@ -57,39 +58,25 @@ def write_filled(folder: Path, sheet: Sheet, workbook: UserWorkbook, result: Fil
         write_bytes(folder / f"{name}.csv", formats.csv_header(header) + formats.csv_values(rows))
 
 
-def write_report(
-    path: Path, title: str, sheet: Sheet, result: FillResult, parsed: Parsed, assigned: Iterable[Partition]
+def write_table(
+    folder: Path, title: str, result: FillResult, corpus: Corpus, assigned: Iterable[Partition]
 ) -> None:
-    """The report, with the filled columns as its table."""
-    names, kinds, spans = list(result.cells), result.trained.labels, defaultdict(list)
-    for one in result.evidence:
-        spans[one.place].append(
-            (1 + names.index(one.column), one.start, one.end, round(100 * one.probability))
-        )
-    headings = [Heading("kind" if "kind" not in names else "kind of document", "category")]
-    for estimate in result.estimates:
-        scale, quality = (
-            _SCALES.get(estimate.kind or "", "category"),
-            estimate._asdict() | {"is_trusted": estimate.is_trusted},
-        )
-        headings.append(
-            Heading(estimate.column, scale, separator=result.separators.get(estimate.column), quality=quality)
-        )
-    report = Report(
-        result.trained, headings, parsed.corpus, OutputSettings(), [*names, *filter(is_added, sheet.names)]
+    """`incidents.csv` and the report, as `train` writes them."""
+    quality = {one.column: one._asdict() | {"is_trusted": one.is_trusted} for one in result.estimates}
+    left_out = [*result.plan.codebook, *filter(is_added, result.sheet.names)]
+    report = Report(result.table, corpus, OutputSettings(), left_out, quality)
+    carried = [name for name, size in corpus.columns.items() if size <= MAX_METADATA and name not in left_out]
+    files, rows = (
+        IncidentFiles(result.table, carried),
+        groupby(result.rows, lambda row: row.incident.document),
     )
+    content = [dict(files.headers())[TABLE]]
     for partition in assigned:
-        lines = [
-            Line(
-                at,
-                [kinds.get(kind), *(result.cells[name].get(at, sheet.rows[at].get(name)) for name in names)],
-                spans[at],
-                [place for place, name in enumerate(names, 1) if at in result.cells[name]],
-            )
-            for at, kind in partition.documents["document", "kind"].iter_rows()
-        ]
-        report.add(partition, lines)
-    report.write(path, title)
+        its_rows = [row for _, of_text in islice(rows, len(partition.documents)) for row in of_text]
+        content.append(dict(files.rows(partition.documents, its_rows))[TABLE])
+        report.add(partition, its_rows)
+    write_bytes(folder / TABLE, b"".join(content))
+    report.write(folder / "report.html", title)
 
 
 def summary(result: FillResult) -> str:
@@ -108,13 +95,13 @@ def summary(result: FillResult) -> str:
             f"To do better, correct these rows in filled.xlsx (type_next.csv has more): {some}.",
             f"Type x under {CHECKED!r} in each row that you have been through, and run fill on that file.",
         ]
-    elif not any(result.cells.values()):
+    elif not any(result.values.values()):
         lines += ["No cell was left to fill."]
     return printable("\n".join(lines))
 
 
 def _line(one: Estimate) -> list[str]:
-    start = [one.column, one.kind or "", str(one.examples), str(one.filled)]
+    start = [one.column, one.type or "", str(one.examples), str(one.filled)]
     if one.f1 is None:
         return [*start, "", "", NOT_MEASURED, "", ""]
     scores = [f"{score:.0f}" for score in (one.precision, one.recall, one.f1)]

@@ -34,7 +34,7 @@ def cells(values: Sequence[object], *, whole: bool = False) -> pl.Series:
 
 def csv_header(columns: Sequence[str]) -> bytes:
     names = pl.select(inert(pl.lit(pl.Series(list(columns))))).transpose()
-    return codecs.BOM_UTF8 + _csv(names)  # Excel needs the mark to see UTF-8.
+    return codecs.BOM_UTF8 + csv_inert(names)  # Excel needs the mark to see UTF-8.
 
 
 def csv_rows(table: pl.DataFrame, as_is: pl.DataFrame | None = None) -> bytes:
@@ -46,22 +46,21 @@ def csv_rows(table: pl.DataFrame, as_is: pl.DataFrame | None = None) -> bytes:
         elif kind == pl.Boolean:
             cells[name] = cells[name].cast(str).str.to_titlecase()
     safe = table.select(cell.alias(f"column {at}") for at, cell in enumerate(cells.values()))
-    return _csv(safe if as_is is None else safe.hstack(as_is))
+    return csv_inert(safe if as_is is None else safe.hstack(as_is))
 
 
 def csv_values(rows: Sequence[Sequence[object]], *, whole: bool = False) -> bytes:
     """Rows of Python values as CSV."""
-    table = pl.DataFrame(
-        {
-            str(at): cells(list(map(plain, column)), whole=whole)
-            for at, column in enumerate(zip(*rows, strict=True))
-        }
-    )
-    return _csv(table) if rows else b""
+    return csv_inert(inert_values(rows, whole=whole))
 
 
-def _csv(table: pl.DataFrame) -> bytes:
-    return table.write_csv(include_header=False, line_terminator="\r\n").encode()
+def inert_values(rows: Sequence[Sequence[object]], *, whole: bool = False) -> pl.DataFrame:
+    columns = enumerate(zip(*rows, strict=True))
+    return pl.DataFrame({str(at): cells(list(map(plain, column)), whole=whole) for at, column in columns})
+
+
+def csv_inert(table: pl.DataFrame) -> bytes:
+    return table.write_csv(include_header=False, line_terminator="\r\n").encode() if len(table) else b""
 
 
 def json_lines(table: pl.DataFrame, fields: Sequence[pl.Expr], **encoded: pl.Series) -> bytes:

@@ -1,47 +1,68 @@
-"""Writes the incident table with its evidence, its workbook, and each frame's own table."""
+"""Writes the table: whole, a file for each frame, its evidence, and a workbook."""
 
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import polars as pl
+
 from profinder.readers.tabulation import writable
-from profinder.table.incidents import Evidence, IncidentTable, Tabulated
+from profinder.table.table import Row, Table
 from profinder.writers import formats
 from profinder.writers.workbook import Workbook, pack_row, unpack_row
 
 TABLE, EVIDENCE, WORKBOOK = "incidents.csv", "incident_evidence.csv", "incidents.xlsx"
+_EVIDENCE_HEADER = ("doc_id", "incident", "column", "value", "start", "end", "sentence", "probability")
 _PENDING = "incident-rows"  # Rows wait in this file for the workbook, which is written a sheet at a time.
 
 
 class IncidentFiles:
     """Gives the bytes to append to each file. `carried` are the user's columns that each row repeats."""
 
-    def __init__(self, table: IncidentTable, carried: Sequence[str]) -> None:
-        self._table, self._carried = table, carried
+    def __init__(self, table: Table, carried: Sequence[str]) -> None:
+        self._carried, self._frames = carried, [frame.id for frame in table.trained.content_frames]
+        self._header = [
+            *table.header,
+            *(writable(f"metadata.{k}" if k in table.header else k) for k in carried),
+        ]
 
     def headers(self) -> Iterator[tuple[str, bytes]]:
-        yield TABLE, formats.csv_header(self._with_carried(self._table.header))
-        yield EVIDENCE, formats.csv_header(Evidence._fields)
+        for name in (TABLE, *(f"incidents/{frame}.csv" for frame in self._frames)):
+            yield name, formats.csv_header(self._header)
+        yield EVIDENCE, formats.csv_header(_EVIDENCE_HEADER)
         yield _PENDING, b""
-        for frame, header in self._table.frames.headers.items():
-            yield f"incidents/{frame}.csv", formats.csv_header(self._with_carried(header))
 
-    def rows(self, part: Tabulated) -> Iterator[tuple[str, bytes]]:
-        metadata = part.partition.documents.select("document", "metadata").iter_rows()
+    def rows(self, documents: pl.DataFrame, rows: Sequence[Row]) -> Iterator[tuple[str, bytes]]:
+        metadata = documents.select("document", "metadata").iter_rows()
         carried = {number: list(map(json.loads(cells).get, self._carried)) for number, cells in metadata}
-        rows = [[*incident.cells, *carried[incident.document]] for incident in part.incidents]
-        yield TABLE, formats.csv_values(rows)
-        yield EVIDENCE, formats.csv_values([row for incident in part.incidents for row in incident.evidence])
-        yield _PENDING, b"".join(map(pack_row, rows))
-        by_frame = defaultdict(list)
-        for incident in part.by_frame:
-            by_frame[incident.frame].append([*incident.cells, *carried[incident.document]])
-        yield from ((f"incidents/{frame}.csv", formats.csv_values(rows)) for frame, rows in by_frame.items())
+        lines = [[*row.values, *carried[row.incident.document]] for row in rows]
+        text = formats.inert_values(lines)
+        yield TABLE, formats.csv_inert(text)
+        for frame in self._frames if rows else ():
+            of_frame = text.filter([frame in row.incident.frames for row in rows])
+            yield f"incidents/{frame}.csv", formats.csv_inert(of_frame)
+        evidence = [
+            (
+                incident.doc_id,
+                incident.number,
+                title,
+                one.value,
+                one.start,
+                one.end,
+                one.sentence,
+                one.probability,
+            )
+            for incident, cells in rows
+            for title, cell in cells.items()
+            for one in cell.evidence
+        ]
+        yield EVIDENCE, formats.csv_values(evidence)
+        yield _PENDING, b"".join(map(pack_row, lines))
 
     def write_workbook(self, folder: Path) -> None:
         """Write the whole table, and then each kind's rows without the columns that it leaves empty."""
-        header, at_kind = self._with_carried(self._table.header), self._table.header.index("kind")
+        header, at_kind = self._header, self._header.index("kind")
         starts, used = defaultdict[object, list[int]](list), defaultdict[object, set[int]](set)
         with Workbook(folder / WORKBOOK) as book, (folder / _PENDING).open("rb") as lines:
 
@@ -63,6 +84,3 @@ class IncidentFiles:
                 kept = sorted(used[kind] - {at_kind})
                 book.add(str(kind), [header[at] for at in kept], rows_of(kind, kept))
         (folder / _PENDING).unlink()
-
-    def _with_carried(self, header: Sequence[str]) -> list[str]:
-        return [*header, *(writable(f"metadata.{key}" if key in header else key) for key in self._carried)]

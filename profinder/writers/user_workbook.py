@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from profinder.columns.cell import Evidence
 from profinder.errors import ProFinderError
-from profinder.filling.result import Evidence, FillResult
+from profinder.filling.result import FillResult
 from profinder.readers.errors import ZIP_ERRORS
 from profinder.readers.sheet import Sheet
 from profinder.readers.table import CHECKED, GUESSES, Layout, as_text, is_added, storable
@@ -53,12 +54,10 @@ class UserWorkbook:
 
     def filled(self, result: FillResult, marks: Columns) -> tuple[bytes, Columns]:
         """The workbook, and the sheet's formulas whose results are now out of date."""
-        doubtful, evidence, changed = result.doubtful(), defaultdict(list), list[Place]()
+        doubtful, changed = result.doubtful(), list[Place]()
         notes = {title: dict[tuple[int, int], str]() for title in self._tabs}
-        for one in result.evidence:
-            evidence[one.column, one.place].append(one)
-        for name, cells in result.cells.items():
-            known = result.statuses.known[name]
+        for name, cells in result.guesses.items():
+            known = result.plan.statuses.known[name]
             typed = next((at for at in known if as_text(self._sheet.rows[at].get(name))), None)
             code = (
                 "General"
@@ -67,14 +66,16 @@ class UserWorkbook:
             )
             for at in known:
                 self._unmark(self._cell(at, name))
-            for at, value in cells.items():
-                self._style_guess(at, name, code, is_empty=value is None, is_doubtful=(name, at) in doubtful)
-                notes[self._sheet.places[at][0].title][self._place(at, name)] = _note(evidence[name, at])
-        for name, new in {**result.cells, **marks}.items():
+            for at, cell in cells.items():
+                self._style_guess(
+                    at, name, code, is_empty=cell.value is None, is_doubtful=(name, at) in doubtful
+                )
+                notes[self._sheet.places[at][0].title][self._place(at, name)] = _note(cell.evidence)
+        for name, new in {**result.values, **marks}.items():
             for at, value in new.items():
                 changed += self._put(at, name, value)
         for title in self._tabs:
-            self._renew_notes(title, notes[title], list(result.cells))
+            self._renew_notes(title, notes[title], list(result.values))
         stale, formulas = self._book.drop_stale_results(changed), defaultdict[str, dict[int, object]](dict)
         for at, (layout, _) in enumerate(self._sheet.places if stale else ()):
             for name in self._sheet.rows[at].keys() & layout.columns.keys():
@@ -177,6 +178,7 @@ class UserWorkbook:
 
 def _note(evidence: Sequence[Evidence]) -> str:
     lines = (
-        f"Guess: {' '.join(one.value.split())} ({one.probability:.0%})\n{one.sentence}" for one in evidence
+        f"Guess: {' '.join(as_text(one.value).split())} ({one.probability:.0%})\n{one.sentence}"
+        for one in evidence
     )
     return storable("\n\n".join(lines))

@@ -2,22 +2,21 @@
 
 import json
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
 import polars as pl
 
 from profinder.errors import warn_about
+from profinder.extractions import rows
+from profinder.extractions.templates import columns_of, templates
 from profinder.readers.tabulation import writable
 from profinder.settings.jobs import OutputSettings
 from profinder.store.files import naming, write_bytes, write_json
 from profinder.store.tables import Partition
-from profinder.table import rows
-from profinder.table.incidents import IncidentTable, Tabulated
-from profinder.table.templates import columns_of, templates
+from profinder.table.table import Row, Table
 from profinder.trained.assignments import IS_CONTENT
-from profinder.trained.model import TrainedModel
 from profinder.writers import codebook, excel, formats
 from profinder.writers.incident_files import EVIDENCE, TABLE, WORKBOOK, IncidentFiles
 from profinder.writers.workbook import pack_row
@@ -53,14 +52,13 @@ class TableWriter:
     def __init__(
         self,
         folder: Path,
-        trained: TrainedModel,
-        table: IncidentTable,
+        table: Table,
         columns: Mapping[str, int],
         output: OutputSettings,
         part: int = 0,
     ) -> None:
-        self._folder, self._trained, self._output, self._part = folder, trained, output, part
-        self._frames, self.n_extractions = trained.content_frames, 0
+        self._folder, self._trained, self._output, self._part = folder, table.trained, output, part
+        self._frames, self.n_extractions = table.trained.content_frames, 0
         self._carried = [key for key, size in columns.items() if size <= MAX_METADATA]
         self._incidents = IncidentFiles(table, self._carried)
         self._headers = {
@@ -74,7 +72,7 @@ class TableWriter:
             long = [key for key in columns if key not in self._carried]
             warn_about(long, "columns have long values, and are only in documents.jsonl")
             self._begin()
-            self._append(codebook.FILE, codebook.codebook(table.columns, list(table.kinds.values())))
+            self._append(codebook.FILE, codebook.codebook(table))
 
     def _begin(self) -> None:
         for name, header in self._headers.items():
@@ -93,8 +91,7 @@ class TableWriter:
             },
         )
 
-    def write(self, tabulated: Tabulated) -> None:
-        partition = tabulated.partition
+    def write(self, partition: Partition, incidents: Sequence[Row]) -> None:
         events = rows.events(partition, self._trained.labels)
         fillers = rows.fillers(partition, events, self._trained.labels)
         self._write_parquet(partition, events, fillers)
@@ -115,7 +112,7 @@ class TableWriter:
             self._append_rows("templates.csv", partition, part, cells)
             for (frame,), of_frame in part.partition_by("frame", as_dict=True).items():
                 self._append_rows(f"templates/{frame}.csv", partition, of_frame, cells)
-        for name, content in self._incidents.rows(tabulated):
+        for name, content in self._incidents.rows(partition.documents, incidents):
             self._append(name, content)
         self.n_extractions += len(found)
 

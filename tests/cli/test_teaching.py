@@ -30,7 +30,7 @@ def test_a_workbook_is_filled_and_next_months_file_needs_no_examples(tmp_path):
     book.save(tmp_path / "in.xlsx")
     columns = "columns=[age (years), Town, Injured]"
     result = command("fill", "data.path=in.xlsx", columns, "hydra.run.dir=out", cwd=tmp_path)
-    assert "Age (years)  number" in result.stdout
+    assert "Age (years)  measure" in result.stdout
     assert "Warning" not in result.stdout + result.stderr
 
     filled = list(openpyxl.load_workbook(tmp_path / "out" / "filled.xlsx").active)
@@ -63,11 +63,11 @@ def test_edit_then_correct_then_undo(saved, tmp_path):
     (tmp_path / "edits.yaml").write_text("- merge: [F1, F2]\n- rename: {F1: Both}\n")
     assert "Merged F2 into F1." in command("edit", "model", "edits.yaml", cwd=tmp_path).stdout
     first = ProFinder.load(tmp_path / "model").transform(TEXTS).iloc[0]
-    (tmp_path / "guide.yaml").write_text(f"wrong:\n- [1, {first.slot}, {first.argument_text}]\n")
+    (tmp_path / "guide.yaml").write_text("frames: {Both: {slots: {crew: {always: rescue>nsubj}}}}")
     pd.DataFrame({"text": TEXTS, "Filed": 7}).to_csv(tmp_path / "in.csv", index=False)
     command("train", "data.path=in.csv", "start=model", "guidance=guide.yaml", "hydra.run.dir=out", "wandb.mode=disabled", cwd=tmp_path)  # fmt: skip
     assert [(row["kind"], row["used"]) for row in rows(tmp_path / "out" / "guidance.csv")] == [
-        ("wrong", "True")
+        ("always", "True")
     ]
     assert ProFinder.load(tmp_path / "out" / "model").transform(TEXTS).slot[0] != first.slot
 

@@ -24,7 +24,7 @@ def sample():
 @pytest.mark.parametrize("seed", range(3))
 def test_the_data_gives_the_sample_five_kinds(sample, seed):
     kinds = Kinds.fit(sample, None, seed)
-    assert len(kinds) == len(set(kinds.of(NEW))) == 5
+    assert len(kinds) == len(set(kinds.of(NEW)[0])) == 5
     assert kinds.are_scenarios
 
 
@@ -36,7 +36,7 @@ def test_kinds_go_by_what_happened_and_are_named_by_it():
     ]
     texts = [f"{happened[at % 2]} {'It was so. ' * 40} {responses[at // 2 % 2]}" for at in range(40)]
     kinds = Kinds.fit(parse(*texts), 2, 0)
-    names = [kinds.names[at] for at in kinds.of(texts[:4])]
+    names = [kinds.names[at] for at in kinds.of(texts[:4])[0]]
     assert names[:2] == names[2:]
     assert names[1] == "ransomware attack" and "laptop" in names[0]
 

@@ -11,8 +11,8 @@ import tokenizers
 import torch
 import transformers
 
+from profinder.columns import readers
 from profinder.features.hub import Pretrained
-from profinder.filling import readers
 from profinder.settings.model import EncoderSettings, ReaderSettings
 
 CPU = torch.device("cpu")
@@ -97,7 +97,7 @@ def test_cached_models_send_no_request():
         do_HEAD = do_GET
 
     code = (
-        "import torch; from profinder.features import encoder, hub; from profinder.filling import readers;"
+        "import torch; from profinder.features import encoder, hub; from profinder.columns import readers;"
         f"cpu = torch.device('cpu'); encoder.embed(['a'], encoder.pinned(encoder.EncoderSettings()), cpu);"
         f"readers._load(hub.Pretrained.pinned({ReaderSettings.name!r}, None, 'reader'), 'AutoModelForQuestionAnswering', cpu)"
     )

@@ -44,9 +44,7 @@ def written(model, folder, copies, **output):
     trained = model._trained
     parsed = pipeline.parse(documents, Parser(trained.featuriser.settings, 1), 200_000)
     assigned, settings = list(pipeline.assign(trained, parsed.partitions)), OutputSettings(**output)
-    pipeline.write(
-        folder, trained, parsed, pipeline.tabulate(trained, assigned, settings), "the sample", settings
-    )
+    pipeline.write(folder, trained, parsed, assigned, "the sample", settings)
     return folder
 
 

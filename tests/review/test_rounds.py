@@ -107,7 +107,7 @@ class Review(RuleBasedStateMachine):
         except ProFinderError as error:
             assert GUESSES in str(error) or "no longer fits its rows" in str(error)
         else:
-            raise AssertionError(result.statuses.known)
+            raise AssertionError(result.plan.statuses.known)
 
     @rule(way=st.sampled_from(["frame", "to_csv", "xlsx", "csv", "formatted csv"]))
     def fill(self, way):
@@ -122,7 +122,7 @@ class Review(RuleBasedStateMachine):
             result, filled = self._fill_file(table, titles, "xlsx" if way == "xlsx" else "csv")
         for name, title in self.titles.items():
             numbers = [int(number) for number in table.n]
-            assert set(result.statuses.known[title]) == {
+            assert set(result.plan.statuses.known[title]) == {
                 at for at, n in enumerate(numbers) if (n, name) in self.typed
             }
             for at, number in enumerate(numbers):

@@ -3,6 +3,7 @@
 import datetime
 import json
 import random
+import shutil
 from dataclasses import replace
 
 import openpyxl
@@ -12,22 +13,23 @@ import yaml
 
 from profinder import ProFinder, sample_texts
 from profinder.readers.codebook import read_codebook
+from profinder.readers.column_spec import ColumnSpec
 from profinder.readers.files import SAMPLE_SHEET
 
 from samples import ROOT, job, train
 
-COLUMNS = [
-    ["date", "date", ["date"]],
-    ["place", "name", ["place"], ["england"]],
-    ["time", "time", ["time"]],
-    ["killed", "count", ["people:kill", "people:die", "people:death", "people:fatality"]],
-    ["injured", "count", ["people:injure", "people:injury"]],
-    ["age", "ages", ["age"]],
-    ["sex", "category", ["sex"]],
-    ["feet", "measure", ["amount:ft"]],
-    ["part", "words", ["noun:knee", "noun:wrist"]],
-    ["fire", "yes_no", ["event:ignite"]],
-]
+COLUMNS = {
+    "date": ColumnSpec.of_facts("date", ["date"]),
+    "place": ColumnSpec.of_facts("text", ["place"], ["england"]),
+    "time": ColumnSpec.of_facts("time", ["time"]),
+    "killed": ColumnSpec.of_facts("count", ["people:kill", "people:die", "people:death", "people:fatality"]),
+    "injured": ColumnSpec.of_facts("count", ["people:injure", "people:injury"]),
+    "age": ColumnSpec.of_facts("measure", ["age"], many=True),
+    "sex": ColumnSpec.of_facts("category", ["sex"]),
+    "feet": ColumnSpec.of_facts("measure", ["amount:ft"]),
+    "part": ColumnSpec.of_facts("text", ["noun:knee", "noun:wrist", "noun:foot"], many=True),
+    "fire": ColumnSpec.of_facts("yes_no", ["event:ignite"]),
+}
 CELLS = [
     ("Two workers were killed and five were injured.", {"killed": 2, "injured": 5}),
     ("The blast killed a guard and two drivers.", {"killed": 3, "injured": None}),
@@ -48,6 +50,7 @@ CELLS = [
     ("A 34-year-old man and a 9-year-old boy escaped.", {"age": "34; 9", "sex": "male"}),
     ("She helped him to his feet.", {"sex": None}),
     ("He broke his wrist and twisted his knee.", {"part": "wrist; knee"}),
+    ("He stood on a 16-foot extension ladder.", {"part": None}),
     ("He did not hurt his knee.", {"part": None}),
     ("The gas ignited.", {"fire": "yes"}),
     ("The gas did not ignite.", {"fire": "no"}),
@@ -173,12 +176,11 @@ def test_the_files_agree_and_each_cell_has_its_evidence(run):
     assert list(table.columns[-5:]) == ["evidence", "Age", "Town", "Injured", "Cause"]
     assert table.doc_id.tolist() == [str(number + 1) for number in sheet.index]
     evidence = pd.read_csv(run / "incident_evidence.csv", dtype={"doc_id": str, "value": str})
-    cells = (
-        table.iloc[:, :-5].drop(columns=["incident", "kind"]).melt("doc_id").dropna().query("value != 'no'")
-    )
+    cells = table.iloc[:, :-5].drop(columns="incident").melt("doc_id").dropna().query("value != 'no'")
     assert set(zip(cells.doc_id, cells.variable, strict=True)) == set(
         zip(evidence.doc_id, evidence.column, strict=True)
     )
+    assert evidence.probability.between(0, 1, inclusive="neither").all()
     for row in evidence.itertuples():
         span = sheet.Report[int(row.doc_id) - 1][row.start : row.end]
         assert span in row.sentence and (row.column != "place" or row.value in span)
@@ -213,4 +215,50 @@ def test_a_runs_codebook_fills_the_tables_columns(run):
     texts = pd.DataFrame({"text": ["A crane fell in Derby on 4 June 2021, and three people were injured."]})
     edited = {"Hurt": codebook["injured (count)"], "Day": codebook["date"], "Town": codebook["place"]}
     filled = ProFinder.load(run / "model").fill(texts, edited)
-    assert filled.iloc[0, 1:].tolist() == [3, pd.Timestamp("2021-06-04"), "Derby"]
+    assert filled.iloc[0, 1:4].tolist() == [3, pd.Timestamp("2021-06-04"), "Derby"]
+
+
+@pytest.mark.parametrize("is_beside_its_model", [True, False])
+def test_filling_a_runs_own_codebook_gives_that_runs_table(run, tmp_path, is_beside_its_model):
+    pd.read_csv(SAMPLE_SHEET).Report.to_csv(tmp_path / "in.csv", index=False)
+    codebook = run / "codebook.yaml" if is_beside_its_model else shutil.copy(run / "codebook.yaml", tmp_path)
+    job("fill", tmp_path / "out", f"data.path={tmp_path / 'in.csv'}", f"codebook={codebook}")
+    job("fill", tmp_path / "next", f"data.path={tmp_path / 'in.csv'}", f"model={tmp_path / 'out/model'}")
+    table, titles = pd.read_csv(run / "incidents.csv", dtype=str), list(read_codebook(codebook))
+    for name in ("out/incidents.csv", "out/filled.csv", "next/filled.csv"):
+        pd.testing.assert_frame_equal(pd.read_csv(tmp_path / name, dtype=str)[titles], table[titles])
+
+
+def test_a_reworded_column_follows_its_new_question(run):
+    codebook = yaml.safe_load((run / "codebook.yaml").read_bytes())
+    reworded = codebook["injured (count)"] | {"question": "How many people were killed?"}
+    texts = pd.DataFrame({"text": ["A crane fell. Two people were killed, and three people were injured."]})
+    filled = ProFinder.load(run / "model").fill(texts, {"old": codebook["injured (count)"], "new": reworded})
+    assert filled.loc[0, ["old", "new"]].tolist() == [3, 2]
+
+
+def test_typed_cells_improve_a_column_and_the_models_table_follows(run):
+    """The facts give the first place in a text, and the user wants the second."""
+    towns = pd.read_csv(SAMPLE_SHEET).Town.dropna().tolist()[:24]
+    texts = [
+        f"A fitter fell in {a}. He was taken to a hospital in {b}."
+        for a, b in zip(towns, towns[::-1], strict=True)
+    ]
+    model, codebook = ProFinder.load(run / "model"), yaml.safe_load((run / "codebook.yaml").read_bytes())
+    table, before = (
+        pd.DataFrame({"text": texts, "place": towns[::-1][:16] + [None] * 8}),
+        model.incidents(texts).place,
+    )
+    filled = model.fill(table, {"place": codebook["place"]})
+    right = pd.Series(towns[::-1])[16:]
+    assert (filled.place[16:] == right).mean() > 0.8 > 0.2 > (before[16:] == right).mean()
+    assert model.incidents(texts).place[16:].tolist() == filled.place[16:].tolist()
+
+
+def test_a_frames_table_is_the_tables_rows_that_have_the_frame(fitted):
+    texts = sample_texts()[:30]
+    table, extractions = fitted.incidents(texts), fitted.transform(texts).query("argument_type != 'pronoun'")
+    rows = fitted.incidents(texts, "F2")
+    assert list(rows) == list(table) and 0 < len(rows) < len(table)
+    assert set(rows.doc_id) <= set(extractions.query("frame == 'F2'").doc_id)
+    assert rows.evidence.tolist() == table.merge(rows[["doc_id", "incident"]]).evidence.tolist()

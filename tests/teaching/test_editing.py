@@ -69,7 +69,8 @@ def test_a_verb_comes_out_of_the_background_and_into_the_incidents(model, before
     assert set(after[is_named].frame + " " + after[is_named].event_name) == {"F2 say"}
     assert set(after[is_named & (after.argument_relation == "nsubj")].slot_name) == {"say>nsubj"}
     assert_others_stay(before, after, is_named)
-    assert model.incidents(TEXTS, "F2")["who or what + say"].notna().any()
+    [speaker] = set(after[is_named & (after.argument_relation == "nsubj")].slot)
+    assert model.rename({speaker: "Speaker"}).incidents(TEXTS, "F2").Speaker.notna().any()
 
 
 def test_edits_are_saved_and_undone_a_list_at_a_time(model, before, tmp_path):

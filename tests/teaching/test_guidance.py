@@ -39,10 +39,12 @@ def test_examples_teach_a_role_that_the_model_would_not_have_drawn():
     fires = [i for i, text in enumerate(texts) if "firefighters" in text.lower()]
     labelled, others = fires[:10], [texts[i] for i in fires[10:]]
     guidance = {"examples": [(i, "crew", "FIREFIGHTERS") for i in labelled], "complete": labelled}
-    rows = ProFinder(n_frames=6, guidance=guidance).fit(texts).transform(others)
-    is_crew, is_firefighter = rows.slot_name == "crew", rows.argument_lemma == "firefighter"
-    assert is_crew[is_firefighter].mean() > 0.6
-    assert is_firefighter[is_crew].mean() > 0.6
+    guidance["examples"].append((fires[0], "crew", "zebra"))
+    with pytest.warns(ProFinderWarning, match=r"zebra in \d+ \(not in its document\)"):
+        model = ProFinder(n_frames=5, guidance=guidance).fit(texts)
+    crews = model.incidents(others).query("incident == 1").crew
+    assert (crews.str.lower() == "firefighters").mean() > 0.9
+    assert model.fill(pd.DataFrame({"text": others})).crew.tolist() == crews.tolist()
 
 
 @pytest.mark.parametrize(
@@ -51,8 +53,8 @@ def test_examples_teach_a_role_that_the_model_would_not_have_drawn():
         ({"frame": {}}, "Did you mean guidance.frames"),
         ({"frames": ["fire"]}, "guidance.frames must be"),
         ({"frames": {"fire": {"slot": {}}}}, "Did you mean guidance.frames.fire.slots"),
-        ({"frames": {"fire": {"events": ["zebra"]}}}, "no seed or example"),
-        ({"frames": {"fire": {"slots": {"crew": []}}}, "examples": [(0, "cook", "x")]}, "role cook"),
+        ({"frames": {"fire": {"events": ["zebra"]}}}, "no seed that"),
+        ({"wrong": [(0, "crew", "x")]}, "no longer has `wrong`"),
         ({"examples": [("nowhere", "crew", "x")]}, "no such id"),
         ({"examples": [{"document": 0, "role": "crew"}]}, "needs a document, a role and a text"),
         ({}, "no frames and no examples"),
@@ -147,33 +149,15 @@ def test_corrections_hold_and_leave_the_rest_of_an_earlier_model_alone(fitted, t
     texts = sample_texts()
     model = copy.copy(fitted).rename({"F1": "First", "F2.S1": "Kept"})
     before = model.transform(texts, background=True)
-    once = before[
-        [texts[int(r.doc_id)].lower().count(r.argument_text.lower()) == 1 for r in before.itertuples()]
-    ]
-    once = once[once.argument_text.str.count(" ") == 1].drop_duplicates(
-        ["doc_id", "argument_start"], keep=False
-    )
-    right = once[once.frame == "F3"].drop_duplicates("doc_id").head(6)
-    wrong = once[once.frame == "F4"].drop_duplicates("doc_id").head(4)
-    guidance = {
-        "frames": {"first": {"slots": {"new role": []}}},
-        "examples": [(row.doc_id, "new role", row.argument_text) for row in right.itertuples()]
-        + [(0, "new role", "zebra")],
-        "wrong": [(row.doc_id, row.slot if at else row.frame, row.argument_text) for at, row in enumerate(wrong.itertuples())],
-    }  # fmt: skip
-    with pytest.warns(ProFinderWarning, match=r"zebra in 0 \(not in its document\)"):
-        model.set_params(guidance=guidance, warm_start=True).fit(texts).save(tmp_path / "model")
+    guidance = {"frames": {"first": {"slots": {"new role": {"always": "convict>dobj"}}}}}
+    model.set_params(guidance=guidance, warm_start=True).fit(texts).save(tmp_path / "model")
     after = ProFinder.load(tmp_path / "model").transform(texts, background=True)
 
-    assert set(after.loc[right.index].frame_name + " " + after.loc[right.index].slot_name) == {
-        "First new role"
-    }
-    assert (after.loc[wrong.index].slot != wrong.slot).all()
-    assert after.frame[wrong.index[0]] != "F4"
+    convicted = after[after.trigger_text.str.match("convicte") & (after.argument_relation == "dobj")]
+    assert set(convicted.frame_name + " " + convicted.slot_name) == {"First new role"}
     assert (after.slot != before.slot).mean() < 0.03
     assert model.slots().set_index("slot").name["F2.S1"] == "Kept"
-    assert model.guidance_.groupby("kind").used.sum().to_dict() == {"column": 1, "example": 6, "wrong": 4}
-    assert "new role" in model.fill(pd.DataFrame({"text": texts[:3]}))
+    assert model.incidents(["A jury convicted the driver."])["new role"][0] == "the driver"
 
 
 def test_an_earlier_model_must_have_the_frame(fitted):

@@ -1,9 +1,9 @@
 """The question that a column asks, and what its wording says of the answer."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
 
-from profinder.readers.column_spec import ColumnType
+from profinder.readers.column_spec import ColumnSpec, ColumnType
 from profinder.text.english import taxonomy
 from profinder.text.english.grammar import VAGUE
 from profinder.text.english.lexicon import entry, stem, words
@@ -121,8 +121,20 @@ def question_for(title: str, wanted: ColumnType) -> str:
     return f"What was the {text}?"
 
 
-def question_for_induced(title: str, wanted: ColumnType) -> str:
-    """A question for a column of the incident table, such as "killed (count)" or "fell from"."""
+def induced_column(
+    title: str, wanted: ColumnType, sources: Sequence[str], ignored: Sequence[str] = (), *, many: bool = False
+) -> ColumnSpec:
+    """A column of facts, with a question for a title such as "killed (count)" or "fell from"."""
+    first = sources[0] if sources else ""
+    unit = "year" if first == "age" else first.split(":")[1] if first.startswith("amount:") else None
+    labels = ["male", "female"] if first == "sex" else []
+    question = _question_for_induced(title, wanted)
+    return ColumnSpec.of_facts(
+        wanted, sources, ignored, question=question, unit=unit, labels=labels, many=many
+    )
+
+
+def _question_for_induced(title: str, wanted: ColumnType) -> str:
     name, _, view = title.removesuffix(")").partition(" (")
     forms = {
         "name": "Who was {}?",
@@ -137,9 +149,7 @@ def question_for_induced(title: str, wanted: ColumnType) -> str:
     if wanted == "text" and " " in name and not source_of(name) and name != "named object":
         return f"{name.capitalize()}?" if _is_question(name) else f"{name.capitalize()} what?"
     return (
-        f"Which {name} was involved?"
-        if wanted in ("text", "category") and name != "place"
-        else question_for(name, wanted)
+        f"Which {name} was involved?" if wanted == "text" and name != "place" else question_for(name, wanted)
     )
 
 

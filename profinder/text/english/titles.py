@@ -5,28 +5,11 @@ from collections.abc import Iterable
 
 from profinder.text.english.kinds import PERSONAL
 from profinder.text.english.lexicon import entry, stem
-from profinder.text.english.light import LIGHT
 from profinder.text.english.values import convert
 
-PRONOUNS, LIGHT_VERBS = PERSONAL, LIGHT
+PRONOUNS = PERSONAL
 SPEAKERS = dict.fromkeys(("i", "me", "my", "myself"), "I") | dict.fromkeys(("us", "our", "ourselves"), "we")
 """How a narrator is shown."""
-
-# For each entity type, how to ask for a subject and for an object. "" is a slot that has no types.
-_QUESTION_WORDS = {
-    "person": ("who", "whom"),
-    "organisation": ("who", "whom"),
-    "number": ("how much", "how much"),
-    "": ("who or what", "whom or what"),
-}
-
-
-def question(verb: str, relation: str, entity_type: str) -> str:
-    """The question that an argument answers, such as "who + fall" or "fall from + what"."""
-    who, whom = _QUESTION_WORDS.get(entity_type, ("what", "what"))
-    preposition = relation.removeprefix("prep").replace("_", " ") if relation.startswith("prep_") else ""
-    questions = {"nsubj": f"{who} + {verb}", "poss": f"whose + {verb}", "other": f"{verb} + other"}
-    return questions.get(relation, f"{verb}{preposition} + {whom}")
 
 
 def role_title(verb: str, relation: str, who: str) -> str:

@@ -1,0 +1,286 @@
+"""The learner of a category, or of yes or no: a classifier that starts from the labels' names."""
+
+import re
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+import torch
+from jaxtyping import Float, Int
+from sklearn.utils.extmath import randomized_svd
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from profinder.columns import hints, readers
+from profinder.columns.cell_format import CellFormat
+from profinder.columns.documents import DocumentBatch, DocumentFeatures
+from profinder.columns.hints import Question, Spans
+from profinder.columns.learner import ColumnLearner, Examples, Guess, Unlearnable
+from profinder.columns.matrices import minimise
+from profinder.columns.quality import N_FOLDS, Calibration, Quality, Trial, cross_validate, is_chance
+from profinder.features.contextual import text_vectors
+from profinder.settings.model import EncoderSettings
+from profinder.text.english.questions import plain
+from profinder.text.english.tokens import tokenise
+
+_BUCKETS, _AXES = 8192, 500  # Stems are hashed into so many features. Weights are learned along so many axes.
+_MOST_LABELS_A_CELL = 4
+_FEW_DOCUMENTS = 20  # A mean over fewer says more of them than of the label.
+# What each of a label's signals weighs before any row is typed: the cosine of its name with the text and with
+# the reader's answer, and the share of its words that each has. For yes or no: the reader's log-odds, and
+# whether the text has the question's event, or lacks it. Last, whether it is the induced label.
+_TRUST, _TRUST_IN_YES_NO = (8.0, 3.7, 2.1, 0.7, 6.0), (1.0, 2.0, 1.3, 0.0, 6.0)
+N_SIGNALS = len(_TRUST)
+# What their means over the sheet weigh. A name that is near every text is vague, but one that answers often
+# hold is of a common label.
+_TRUST_IN_MEANS = (-9.0, 2.0, 2.5, 5.5, 0.0)
+_NORMS = (3.0, 3.5, 1.2, 1.2)  # Of the stems and the vector of a text, and of its answer.
+_PENALTY, _TRUST_SCALE, _BIAS_SCALE = 1.0, 0.4, 1.5
+_CALIBRATION = (0.8, 0.0, 0.0, 0.0)
+
+
+class _Read(NamedTuple):
+    """Documents as the classifier sees them. `stems` are counts by bucket, of the text and of its answer."""
+
+    answers: list[Spans]
+    stems: Float[Tensor, "document 2 bucket"]
+    vectors: Float[Tensor, "document 2 hidden"]
+    yes: Float[Tensor, "document 3"]
+    induced: list[str | None]
+
+    @classmethod
+    def of(
+        cls,
+        documents: Sequence[DocumentFeatures],
+        question: Question,
+        encoder: EncoderSettings,
+        device: torch.device,
+    ) -> Self:
+        texts, yes = [document.text for document in documents], torch.zeros(len(documents), 3)
+        answers = question._replace(reader=None if question.spec.type == "yes_no" else question.reader).spans(
+            documents, device
+        )
+        if question.reader and question.spec.type == "yes_no":
+            odds = readers.log_odds_of_yes(question.reader, question.text, texts, device)
+            events = hints.happened(question, documents)
+            yes = torch.tensor(
+                [(x, max(event, 0), min(event, 0)) for x, event in zip(odds, events, strict=True)]
+            )
+        stems, quotes = np.zeros((len(documents), 2, _BUCKETS), np.float32), []
+        for row, (document, spans) in enumerate(zip(documents, answers, strict=True)):
+            for at, share in zip(document.candidates, _answer_shares(document, spans), strict=True):
+                bucket = _bucket(document.tokens[at].stem)
+                stems[row, :, bucket] = np.maximum(stems[row, :, bucket], (_earliness(document, at), share))
+            quotes.append(document.quote(spans[0][0]).lower() if spans else "")
+        vectors = torch.stack([text_vectors(part, encoder, device) for part in (texts, quotes)], 1)
+        return cls(
+            answers, torch.from_numpy(stems), vectors, yes, hints.induced_labels(question.spec, documents)
+        )
+
+
+@dataclass(eq=False)
+class Classifier(ColumnLearner):
+    """A softmax over the format's `stock` and an empty cell.
+
+    Attributes:
+        names, name_stems: Each label's name, or its description, as a unit vector and as its stems.
+        trust: The weights of the signals that compare a document with those.
+    """
+
+    question: Question
+    format: CellFormat
+    encoder: EncoderSettings
+    names: Float[Tensor, "label hidden"]
+    name_stems: Float[Tensor, "label bucket"]
+    idf: Float[Tensor, " bucket"]
+    trust: Float[Tensor, " signal"]
+    weights: Float[Tensor, "feature option"]
+    bias: Float[Tensor, " option"]
+    calibration: Calibration
+    quality: Quality
+
+    @classmethod
+    def fit(cls, examples: Examples) -> Self:
+        question, format, device, n_typed = (
+            examples.question,
+            examples.format,
+            examples.batch.device,
+            len(examples.values),
+        )
+        read = _Read.of([*examples.documents, *examples.others], question, examples.encoder, device)
+        idf = ((1 + len(read.stems)) / (1 + (read.stems[:, 0] > 0).sum(0))).log() + 0.5
+        described = examples.spec.labels if isinstance(examples.spec.labels, dict) else {}
+        wordings = [wording(label, described.get(label, "")) for label in format.stock]
+        names, name_stems = text_vectors(wordings, examples.encoder, device), _stems(wordings)
+        signals = _signals(read, format.stock, names, name_stems, idf, question)
+        trust = torch.tensor(_TRUST_IN_YES_NO if question.spec.type == "yes_no" else _TRUST)
+        bias = (
+            signals.sum(0)
+            / (len(signals) + _FEW_DOCUMENTS)
+            @ torch.tensor(_TRUST_IN_MEANS)
+            * (question.spec.type != "yes_no")
+        )
+        bias[-1] = (signals @ trust + bias).logsumexp(1).mean() - 2 if [] in examples.values else -30
+
+        targets, folds = torch.zeros(n_typed, len(bias)), torch.tensor(examples.folds()[:n_typed]).long()
+        for row, labels in enumerate(examples.texts):
+            targets[row, [format.stock.index(label) for label in labels] or -1] = 1 / max(len(labels), 1)
+        features = _features(read, idf)
+        centre, features, signals = features.mean(0), features[:n_typed], signals[:n_typed]
+        trusts, weights, biases = _fit(features - centre, signals, trust, bias, targets, folds)
+        biases -= torch.tensordot(centre, weights, 1)
+
+        held_out = _logits(features, signals, trusts, weights, biases)[torch.arange(n_typed), :, folds]
+        trials = [
+            Trial(row, label, known, label if label in examples.texts[row] else None)
+            for row, scores in enumerate(held_out)
+            for label, known in _proposals(scores, format)
+        ]
+        if not examples.spec.question and is_chance(trials, examples.texts):
+            raise Unlearnable("its guesses for the typed rows are no better than chance")
+        calibration, quality = cross_validate(trials, examples.texts, _CALIBRATION, by_label=True)
+        trust, weights, bias = (part[..., -1].clone() for part in (trusts, weights, biases))
+        return cls(
+            question,
+            format,
+            examples.encoder,
+            names,
+            name_stems,
+            idf,
+            trust,
+            weights,
+            bias,
+            calibration,
+            quality,
+        )
+
+    def predict(self, documents: DocumentBatch) -> list[list[Guess]]:
+        read = _Read.of(documents.documents, self.question, self.encoder, documents.device)
+        signals = _signals(read, self.format.stock, self.names, self.name_stems, self.idf, self.question)
+        logits = _logits(_features(read, self.idf), signals, self.trust, self.weights, self.bias)
+        guesses = []
+        for document, spans, scores in zip(documents.documents, read.answers, logits, strict=True):
+            proposed = _proposals(scores, self.format) if document.candidates else []
+            chances = self.calibration.probabilities([known for _, known in proposed])
+            guesses.append([
+                Guess(label, chance, self._evidence(document, spans, label))
+                for (label, _), chance in zip(proposed, chances, strict=True)
+            ])  # fmt: skip
+        return guesses
+
+    def _evidence(self, document: DocumentFeatures, spans: Spans, label: str) -> range:
+        """The word that most favours the label: one of its name, of the answer, or with a high weight."""
+        number = self.format.stock.index(label)
+        buckets = [_bucket(document.tokens[at].stem) for at in document.candidates]
+        learned = (self.weights[buckets, number] - self.weights[buckets].mean(1)) * self.idf[buckets]
+        favour = (
+            learned + self.name_stems[number, buckets] + 0.5 * torch.tensor(_answer_shares(document, spans))
+        )
+        at = document.candidates[int(favour.argmax())]
+        return range(at, at + 1)
+
+
+def _fit(
+    features: Float[Tensor, "document feature"],
+    signals: Float[Tensor, "document option signal"],
+    trust: Float[Tensor, " signal"],
+    bias: Float[Tensor, " option"],
+    targets: Float[Tensor, "document option"],
+    folds: Int[Tensor, " document"],
+) -> tuple[Tensor, Tensor, Tensor]:
+    """The trust, weights and bias of a model without each fold, and last of one with them all."""
+    n_models = N_FOLDS + 1
+    seen = folds[:, None] != torch.arange(n_models)
+    # The best weights lie in the span of the examples, which has far fewer dimensions than their features.
+    axes = features[:0]
+    if len(features):
+        axes = torch.from_numpy(
+            randomized_svd(features.numpy(), min(_AXES, len(features)), n_iter=1, random_state=0)[2]
+        )
+    points = features @ axes.T
+
+    def whole(moves: Tensor, weights: Tensor, shifts: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        return trust[:, None] * (1 + _TRUST_SCALE * moves), weights, bias[:, None] + _BIAS_SCALE * shifts
+
+    def loss(*parts: Tensor) -> Tensor:
+        likelihoods = (_logits(points, signals, *whole(*parts)).log_softmax(1) * targets[..., None]).sum(1)
+        return -(likelihoods * seen).sum()
+
+    shapes = trust.shape, (len(axes), len(bias)), bias.shape
+    trusts, weights, biases = whole(
+        *minimise(loss, [torch.zeros(*shape, n_models) for shape in shapes], _PENALTY)
+    )
+    return trusts, torch.tensordot(axes.T, weights, 1), biases
+
+
+def _logits(features: Tensor, signals: Tensor, trust: Tensor, weights: Tensor, bias: Tensor) -> Tensor:
+    return torch.add(signals @ trust + bias, torch.tensordot(features, weights, 1))
+
+
+def _features(read: _Read, idf: Float[Tensor, " bucket"]) -> Float[Tensor, "document feature"]:
+    stems, (text, answer) = normalize(read.stems * idf, dim=2), read.vectors.unbind(1)
+    return torch.cat(
+        [norm * part for norm, part in zip(_NORMS, (stems[:, 0], text, stems[:, 1], answer), strict=True)], 1
+    )
+
+
+def _signals(
+    read: _Read, labels: Sequence[str], names: Tensor, name_stems: Tensor, idf: Tensor, question: Question
+) -> Float[Tensor, "document option signal"]:
+    """How well each label's name fits each document. The last option, an empty cell, has zeros."""
+    signals = torch.zeros(len(read.stems), len(names) + 1, N_SIGNALS)
+    sides = ["yes", "no", *labels[2:]][: len(labels)] if question.spec.type == "yes_no" else labels
+    signals[:, :-1, -1] = torch.tensor([[label == induced for label in sides] for induced in read.induced])
+    if question.spec.type == "yes_no":
+        signals[:, 0, :3] = read.yes
+    else:
+        shares = (
+            name_stems
+            * idf
+            / (name_stems * idf).sum(1, keepdim=True).clamp(min=1e-6).sqrt()
+            / idf.max().sqrt()
+        )
+        signals[:, :-1, :-1] = torch.cat([read.vectors @ names.T, read.stems @ shares.T], 1).transpose(1, 2)
+    return signals
+
+
+def _proposals(scores: Float[Tensor, " option"], format: CellFormat) -> list[tuple[str, tuple[float, ...]]]:
+    """The best label, or the best few where a cell may have several, each with the signals to calibrate."""
+    chances = scores.softmax(0)
+    best = chances[:-1].topk(min(_MOST_LABELS_A_CELL if format.separator else 1, len(format.stock)))
+    logits = best.values.logit(1e-6).tolist()
+    return [
+        (format.stock[at], (logit, logit * (rank > 0), float(rank > 0), 1.0))
+        for rank, (at, logit) in enumerate(zip(best.indices.tolist(), logits, strict=True))
+    ]
+
+
+def _answer_shares(document: DocumentFeatures, spans: Spans) -> list[float]:
+    """Each candidate's probability of being in the answer, given that there is one."""
+    total = sum(probability for _, probability in spans) or 1
+    shares = dict[int, float]()
+    for run, probability in spans:
+        shares |= {at: shares.get(at, 0) + probability / total for at in run}
+    return [shares.get(at, 0.0) for at in document.candidates]
+
+
+def _earliness(document: DocumentFeatures, at: int) -> float:
+    return 0.4 + 0.6 / (1 + (document.tokens[at].start / 400) ** 2)
+
+
+def wording(label: str, description: str) -> str:
+    name = re.sub(r"\s*([,/])\s*", r"\1 ", plain(label))
+    return f"{name}: {description}" if description else name
+
+
+def _stems(wordings: Sequence[str]) -> Float[Tensor, "label bucket"]:
+    stems = torch.zeros(len(wordings), _BUCKETS)
+    for row, wording in enumerate(wordings):
+        stems[row, [_bucket(token.stem) for token in tokenise(wording) if token.is_content]] = 1
+    return stems
+
+
+def _bucket(stem: str) -> int:
+    return zlib.crc32(stem.encode(errors="replace")) % _BUCKETS

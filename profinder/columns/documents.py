@@ -1,0 +1,121 @@
+"""Documents as a column's learner sees them: their words, any of which may lead to a cell's value."""
+
+import datetime
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+import torch
+
+from profinder.columns.matrices import FeatureIndex, FeatureMatrix, FeatureRows
+from profinder.text.clause import Span
+from profinder.text.english.questions import states_nothing
+from profinder.text.english.tokens import Token
+from profinder.text.english.values import Value
+
+_WORD_VECTOR_NORM, _DOCUMENT_NORM = 4.0, 2.0
+
+
+class Mention(NamedTuple):
+    """A value in a text as a cell, or "" if the column can't hold it, and the tokens that state it."""
+
+    cell: str
+    tokens: range
+
+
+@dataclass(frozen=True, eq=False)
+class DocumentFeatures:
+    """A document's tokens and their features. The dictionaries' keys are tokens' indices.
+
+    Attributes:
+        number: Its place in the corpus.
+        sentences: For each token, the tokens of its sentence.
+        candidates: The tokens that may lead to a value: content words, and words for zero.
+        values: The numbers, dates, times and identifiers that the parser finds, each with its tokens.
+        entities: The entity that a token is the head of a mention of.
+        phrases: The smallest argument's phrase that a token is in.
+        counts: How many people a token stands for without a number: 1 for "a man", and at a verb the sum of
+            "two men and a woman".
+        facts: Its names, values and counts, as the incident table has them.
+        words, topics: For each candidate, all its features, and those that say what the document is about.
+    """
+
+    number: int
+    doc_id: str
+    text: str
+    date: datetime.date | None
+    date_order: str | None
+    tokens: list[Token]
+    sentences: list[range]
+    candidates: list[int]
+    values: list[tuple[Value, range]]
+    entities: dict[int, int]
+    phrases: dict[int, range]
+    counts: dict[int, float]
+    facts: pl.DataFrame
+    words: FeatureRows
+    topics: FeatureRows
+
+    def span(self, tokens: range) -> Span:
+        return self.tokens[tokens.start].start, self.tokens[tokens.stop - 1].end
+
+    def quote(self, tokens: range) -> str:
+        return " ".join(self.text[slice(*self.span(tokens))].split())
+
+    def with_whole_values(self, tokens: range) -> range:
+        """The tokens, widened to all of each value that they have a number of: "7:40" to "7:40 pm"."""
+        numbers = {at for at in tokens if self.tokens[at].number is not None}
+        runs = [tokens, *(run for _, run in self.values if not numbers.isdisjoint(run))]
+        return range(min(run.start for run in runs), max(run.stop for run in runs))
+
+    @cached_property
+    def rows(self) -> dict[int, int]:
+        """Each candidate's row in `words` and `topics`."""
+        return {token: row for row, token in enumerate(self.candidates)}
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether the text states nothing, as "N/A" and "See attached." don't."""
+        return states_nothing(token.text for token in self.tokens if token.is_content)
+
+    def pooled_topics(self) -> FeatureRows:
+        """One row for the whole document: all its topics, a constant feature, and its mean vector."""
+        features = np.unique(np.append(self.topics.features, np.uint32(0)))
+        mean = self.topics.vectors.sum(0, keepdim=True, dtype=torch.float32) / max(len(self.candidates), 1)
+        return FeatureRows(features, np.array([len(features)]), mean)
+
+
+class Indexes(NamedTuple):
+    """The features of words, and of whole documents, that a column has weights for."""
+
+    words: FeatureIndex
+    documents: FeatureIndex
+
+
+class DocumentBatch:
+    """Some documents, and their feature matrices, which are made once for all the columns that share them."""
+
+    def __init__(self, documents: Sequence[DocumentFeatures], device: torch.device) -> None:
+        self.documents, self.device = documents, device
+        self.word_starts = np.cumsum([0, *(len(document.candidates) for document in documents)])
+        self._words = FeatureRows.concatenate([document.words for document in documents])
+        self._topics = FeatureRows.concatenate([document.pooled_topics() for document in documents])
+        self._matrices: dict[Indexes, tuple[FeatureMatrix, FeatureMatrix]] = {}
+
+    @cached_property
+    def indexes(self) -> Indexes:
+        """Every feature that these documents have."""
+        return Indexes(FeatureIndex.of(self._words), FeatureIndex.of(self._topics))
+
+    def matrices(self, indexes: Indexes) -> tuple[FeatureMatrix, FeatureMatrix]:
+        """A matrix with a row for each candidate word, and one with a row for each document."""
+        if indexes not in self._matrices:
+            words = FeatureMatrix(self._words, indexes.words, self.device, _WORD_VECTOR_NORM)
+            self._matrices[indexes] = words, self.topic_matrix(self._topics, indexes)
+        return self._matrices[indexes]
+
+    def topic_matrix(self, topics: FeatureRows, indexes: Indexes) -> FeatureMatrix:
+        return FeatureMatrix(topics, indexes.documents, self.device, _DOCUMENT_NORM, _DOCUMENT_NORM)

@@ -1,0 +1,118 @@
+"""What a column's learner is given, and what it gives back."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+from profinder.columns.cell import Cell, Evidence, quoted
+from profinder.columns.cell_format import CellFormat, TypedValue
+from profinder.columns.column import IncidentBatch
+from profinder.columns.conversion import CellConverter
+from profinder.columns.documents import DocumentBatch, DocumentFeatures
+from profinder.columns.hints import Question
+from profinder.columns.quality import N_FOLDS, Calibration, Quality
+from profinder.readers.column_spec import ColumnSpec
+from profinder.settings.model import EncoderSettings
+
+_LONGEST_SENTENCE = 1000
+
+
+class Unlearnable(Exception):
+    """A column can't be learned from its examples. The message says why."""
+
+
+class Examples(NamedTuple):
+    """All that a column is learned from.
+
+    Attributes:
+        batch: The typed rows' documents. With no typed row, it has one of the others.
+        values: Each typed row's values. None at all means "not stated".
+        others: A sample of the rows that aren't typed.
+    """
+
+    spec: ColumnSpec
+    question: Question
+    format: CellFormat
+    batch: DocumentBatch
+    values: list[list[TypedValue]]
+    others: Sequence[DocumentFeatures]
+    encoder: EncoderSettings
+
+    @property
+    def documents(self) -> Sequence[DocumentFeatures]:
+        return self.batch.documents[: len(self.values)]
+
+    @property
+    def texts(self) -> list[list[str]]:
+        return [[value.text for value in values] for values in self.values]
+
+    def missing(self) -> list[tuple[str, TypedValue]]:
+        """Each typed value that is neither in its text nor a stock value, after its document's id."""
+        return [
+            (document.doc_id, value)
+            for document, values in zip(self.documents, self.values, strict=True)
+            for value in values
+            if not (self.format.options_of(document, value) or value.text == self.format.zero)
+        ]
+
+    def folds(self) -> list[int]:
+        """Each document's fold. Equal cells are dealt out evenly, and copies of a text stay together."""
+        order = sorted(range(len(self.values)), key=self.texts.__getitem__)
+        texts = dict.fromkeys(self.batch.documents[at].text for at in order)
+        fold_of = {text: number % N_FOLDS for number, text in enumerate(texts)}
+        return [fold_of.get(document.text, 0) for document in self.batch.documents]
+
+
+class Guess(NamedTuple):
+    """A value for a cell, and the tokens that it rests on."""
+
+    value: str
+    probability: float
+    tokens: range
+
+
+class ColumnLearner(ABC):
+    """A column learned from its question or its typed cells. Those of format 2 have no `question`."""
+
+    question: Question | None
+    format: CellFormat
+    calibration: Calibration
+    quality: Quality
+
+    @classmethod
+    @abstractmethod
+    def fit(cls, examples: Examples) -> Self:
+        """The learned column. It raises `Unlearnable` if the examples don't teach it."""
+
+    @abstractmethod
+    def predict(self, documents: DocumentBatch) -> list[list[Guess]]:
+        """Each document's guesses, likeliest first, including those under the threshold."""
+
+    @property
+    def spec(self) -> ColumnSpec:
+        asked = self.question.spec if self.question else ColumnSpec(type=self.format.type)
+        return asked.changed(many=bool(self.format.separator))
+
+    def cells(self, incidents: IncidentBatch) -> dict[tuple[int, int], Cell]:
+        """It reads a text whole, so only the text's main incident gets a value."""
+        cells, converter = (
+            {incident[:2]: Cell(None, 1.0) for incident in incidents},
+            CellConverter((), self.format),
+        )
+        for document, guesses in zip(incidents.documents, self.predict(incidents.words), strict=True):
+            if not document.is_blank:
+                chosen = [guess for guess in guesses if guess.probability >= self.calibration.threshold]
+                evidence = [_evidence(document, guess) for guess in chosen]
+                if_empty = 1 - max((guess.probability for guess in guesses), default=0)
+                probability = min((one.probability for one in evidence), default=if_empty)
+                value = converter.convert([guess.value for guess in chosen])
+                cells[document.number, 1] = Cell(value, probability, evidence)
+        return cells
+
+
+def _evidence(document: DocumentFeatures, guess: Guess) -> Evidence:
+    start, end = document.span(guess.tokens)
+    first, last = document.span(document.sentences[guess.tokens.start])
+    first = max(first, start - _LONGEST_SENTENCE // 2)
+    sentence = quoted(document.text[first : max(end, min(last, first + _LONGEST_SENTENCE))])
+    return Evidence(guess.value, min(round(guess.probability, 3), 0.999), start, end, sentence)

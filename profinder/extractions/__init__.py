@@ -1,0 +1,1 @@
+"""The rows for single arguments, and the templates of frames."""

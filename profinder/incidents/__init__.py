@@ -1,0 +1,1 @@
+"""The facts that texts state, and the incidents that they belong to."""
