@@ -6,7 +6,6 @@ from jaxtyping import Float
 from torch import Tensor
 
 from experiments.benchmarks.benchmark import FINDINGS
-from profinder.features.selection import as_modelled
 from profinder.model.emissions import EVENT_HEAD
 from profinder.settings.jobs import EvaluationSettings
 from profinder.store.tables import Partition, join, look_up_ids
@@ -40,7 +39,6 @@ def findings(trained: TrainedModel, partition: Partition, settings: EvaluationSe
 
     Unless the filter is the paper's, relevance is the frame's expected share of the document's clauses.
     """
-    partition = as_modelled(partition)  # Gold lemmas are spaCy's, as the model's are.
     if settings.filter == "paper":
         relevance = paper_relevance(trained, partition)
     else:

@@ -81,7 +81,7 @@ class Trial:
         share = pl.len().over("document", "template") / pl.len().over("document")
         relevance = items.clauses.with_columns(template=templates).select(share).to_series()
         found = items.arguments.with_columns(
-            lemma=selected(scored, settings, types).arguments.filter("modelled")["model_lemma"],
+            lemma=selected(scored, settings, types).arguments.filter("modelled")["lemma"],
             slot=slots,
             relevance=relevance[items.arguments["item"]],
             specificity=1.0,

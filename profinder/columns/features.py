@@ -13,7 +13,6 @@ from jaxtyping import Float
 from profinder.columns.documents import DocumentFeatures
 from profinder.columns.matrices import FeatureRows
 from profinder.features.contextual import word_vectors
-from profinder.features.selection import as_modelled
 from profinder.incidents.facts import values_in
 from profinder.settings.model import EncoderSettings
 from profinder.store.tables import Partition
@@ -29,7 +28,7 @@ def featurise_partition(
     partition: Partition, facts: pl.DataFrame, encoder: EncoderSettings, device: torch.device
 ) -> Iterator[DocumentFeatures]:
     """Each assigned document's features."""
-    of_document, partition = facts.partition_by("document", as_dict=True), as_modelled(partition)
+    of_document = facts.partition_by("document", as_dict=True)
     clauses, arguments, entities = (
         defaultdict(list, table.rows_by_key("document", named=True))
         for table in (partition.clauses, partition.arguments, partition.entities)
@@ -185,7 +184,7 @@ class _FeatureExtractor:
         """How many people a token stands for without a number. See `DocumentFeatures.counts`."""
         counts, groups = dict[int, float](), defaultdict(list)
         for person in self._arguments:
-            if (person["corrected_type"] or person["type"]) != "person" or person["link"]:
+            if person["type"] != "person" or person["link"]:
                 continue
             is_one = person["value_number"] is None and not person["determiner"].endswith("S")
             if is_one:

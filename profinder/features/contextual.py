@@ -20,6 +20,7 @@ from profinder.store.cache import Cache
 from profinder.store.tables import Partition, row_numbers
 from profinder.text.clause import Span
 from profinder.text.normalise import normalise
+from profinder.text.tabulation import IS_OWN
 
 EVENT_CONTEXT, ARGUMENT_CONTEXT = "event_context", "argument_context"
 
@@ -202,7 +203,7 @@ def _place(word: int | Span, sentence: Span) -> tuple[int, ...]:
 def _heads(partition: Partition) -> list[Marked]:
     """Each text, with where each of its heads starts, in order, and that head's sentence."""
     triggers = partition.clauses.select("document", "start", "whole_start", "whole_end")
-    arguments = partition.arguments.drop_nulls("model_lemma")
+    arguments = partition.arguments.filter(IS_OWN)
     heads = triggers[row_numbers(triggers, arguments, "clause")]
     heads = pl.concat([triggers, heads.with_columns(start=arguments["head_start"])])
     found = heads.sort("document", "start", maintain_order=True).rows_by_key("document")

@@ -224,7 +224,7 @@ def _of_clauses(partition: Partition) -> dict[str, Tensor]:
     clauses, place = partition.clauses, partition.place(partition.clauses)
     angle = np.pi * (clauses["clause"].to_numpy() + 0.5) / partition.count(clauses)[place]
     return {
-        LIGHTNESS: _longs(clauses["model_lemma"].is_in(list(LIGHT)) & ~clauses["form"].str.starts_with("NN")),
+        LIGHTNESS: _longs(clauses["lemma"].is_in(list(LIGHT)) & ~clauses["form"].str.starts_with("NN")),
         POSITION: torch.from_numpy(np.stack([np.cos(angle), np.sin(angle)], 1)).float(),
         KIND: _longs(partition.documents["kind"].fill_null(0).to_numpy()[place]),
     }

@@ -199,7 +199,7 @@ def _later_events(documents: pl.DataFrame, clauses: pl.DataFrame) -> tuple[Label
     middles = documents.select("document", middle=0.55 * pl.col("text").str.len_chars()).with_row_index()
     later = clauses.join(middles, on="document").filter(pl.col("start") > pl.col("middle"))
     pairs = (
-        later.select("index", lemma="model_lemma")
+        later.select("index", "lemma")
         .unique()
         .filter(pl.len().over("lemma") >= _MIN_HEAD_COUNT)
         .sort(pl.all())

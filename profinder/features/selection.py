@@ -7,41 +7,32 @@ import polars as pl
 
 from profinder.settings.model import ClauseSettings
 from profinder.store.tables import Partition, look_up
-from profinder.text.clause import CIRCUMSTANCE
+from profinder.text.tabulation import IS_OWN
 
 STRAY = "-\u2013\u2014/\\<>()*\"'.,:;|_~="  # The tagger sometimes takes a hyphen for a noun.
 
 
-def as_modelled(partition: Partition) -> Partition:
-    """The partition as models see it: each `model_X` in place of X, and no argument for users only."""
-    partition = replace(partition, arguments=partition.arguments.filter(pl.col("model_lemma").is_not_null()))
-    as_seen = pl.selectors.starts_with("model_").name.map(lambda name: name.removeprefix("model_"))
-    return Partition(*(table.with_columns(as_seen) for table in partition.tables().values()))
-
-
 def selected(partition: Partition, settings: ClauseSettings, types: Mapping[str, str]) -> Partition:
-    """The partition with whether each argument is `modelled`, and with its `type` and `model_type`.
+    """The partition with whether each argument is `modelled`, and with its `type`.
 
     A name, or a word of unknown type, takes its lemma's type in `types`.
     """
     kind, link = pl.col("word_type"), pl.col("link")
-    modelled = (link != CIRCUMSTANCE if settings.linked_mentions else link == "") & (
-        pl.col("model_lemma").str.strip_chars(STRAY) != ""
+    modelled = (IS_OWN if settings.linked_mentions else link == "") & (
+        pl.col("lemma").str.strip_chars(STRAY) != ""
     )
     modelled &= ((kind != "pronoun") | settings.pronouns) & ((kind != "time") | settings.times)
-    usual = pl.lit(look_up(partition.arguments["model_referent"], types))
+    usual = pl.lit(look_up(partition.arguments["referent"], types))
     is_doubtful = kind != "pronoun" if settings.reach == "narrow" else (kind == "unknown") | pl.col("is_name")
     retyped = pl.when(modelled & is_doubtful).then(pl.coalesce(usual, kind)).otherwise(kind)
-    arguments = partition.arguments.with_columns(
-        modelled=modelled, model_type=retyped, type=pl.coalesce("corrected_type", retyped)
-    )
+    arguments = partition.arguments.with_columns(modelled=modelled, type=retyped)
     return replace(partition, arguments=arguments)
 
 
 def majority_types(arguments: pl.DataFrame) -> dict[str, str]:
     """Each lemma's most frequent type, which evens out the recogniser's slips."""
-    is_typed = pl.col("model_lemma").is_not_null() & ~pl.col("word_type").is_in(["unknown", "pronoun"])
-    votes = commonest(arguments.filter(is_typed), "model_referent", "word_type")
+    is_typed = IS_OWN & ~pl.col("word_type").is_in(["unknown", "pronoun"])
+    votes = commonest(arguments.filter(is_typed), "referent", "word_type")
     # A number is a date in one place and a count in the next.
     return {lemma: kind for lemma, kind in votes.items() if not lemma[:1].isdigit()}
 

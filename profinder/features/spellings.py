@@ -4,18 +4,14 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from profinder.features.selection import as_modelled, commonest
+from profinder.features.selection import commonest
 from profinder.store.tables import CLAUSE, Partition
 
 _MIN_COUNT = 30
 
 
 def fit_spellings(sample: Partition) -> dict[str, str]:
-    """The word to show for a lemma that is misspelled ("instal"), or common and never written ("datum")."""
-    return _unwritten(as_modelled(sample)) | _corrected(sample)
-
-
-def _unwritten(sample: Partition) -> dict[str, str]:
+    """The word to show for a lemma that is common and never written, such as "datum"."""
     heads = (
         table.select(*CLAUSE, "lemma", form=pl.col(column).str.to_lowercase())
         for table, column in ((sample.clauses, "text"), (sample.arguments, "head"))
@@ -25,14 +21,8 @@ def _unwritten(sample: Partition) -> dict[str, str]:
     return {word: form for word, form in commonest(forms, "lemma", "form").items() if word.isalpha()}
 
 
-def _corrected(sample: Partition) -> dict[str, str]:
-    pairs = pl.concat(table["model_lemma", "lemma"] for table in (sample.clauses, sample.arguments))
-    usual = commonest(pairs.drop_nulls(), "model_lemma", "lemma")
-    return {symbol: word for symbol, word in usual.items() if symbol != word}
-
-
 def spelled(symbol: str, spellings: Mapping[str, str]) -> str:
-    """A lemma or a caseframe as users should see it: "install>dobj" for "instal>dobj"."""
+    """A lemma or a caseframe as users should see it: "data>compound" for "datum>compound"."""
     lemma, mark, relation = symbol.partition(">")
     return spellings.get(lemma, lemma) + mark + relation
 

@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 import numpy as np
 import polars as pl
 
-from profinder.features.selection import as_modelled
 from profinder.model.emissions import ARGUMENT_HEAD, CASEFRAME, ENTITY_TYPE, EVENT_HEAD
 from profinder.settings.model import ClauseSettings
 from profinder.store.tables import Partition, row_numbers
@@ -21,7 +20,7 @@ Owner = Literal["event", "slot"]
 
 
 class Items(NamedTuple):
-    """The clauses and the modelled arguments as models see them, a row for each row of a batch's tensors.
+    """The clauses and the modelled arguments, a row for each row of a batch's tensors.
 
     Attributes:
         arguments: With the `item` of their clause, its lemma as `verb`, their `symbol` and their `caseframe`.
@@ -33,7 +32,6 @@ class Items(NamedTuple):
 
     @classmethod
     def of(cls, partition: Partition, settings: ClauseSettings) -> "Items":
-        partition = as_modelled(partition)
         arguments = partition.arguments.filter("modelled")
         item = row_numbers(partition.clauses, arguments, "clause")
         verb = pl.lit(partition.clauses["lemma"].gather(item))

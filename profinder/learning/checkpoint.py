@@ -1,10 +1,16 @@
 """Saves training's state between two stages, so that an interrupted run can be resumed."""
 
-from dataclasses import dataclass
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+import torch
+
 from profinder.errors import ProFinderError
+from profinder.learning.training_set import TrainingSet
+from profinder.model.emissions import Categorical, Emission
 from profinder.model.file import (
     FORMAT_VERSION,
     Stored,
@@ -14,6 +20,9 @@ from profinder.model.file import (
     write_folder,
 )
 from profinder.model.frame_model import FrameModel
+
+log = logging.getLogger(__name__)
+_TOLERANCE, _MOST_PASSES = 0.02, 20
 
 
 class Step(NamedTuple):
@@ -84,3 +93,31 @@ class Checkpoint:
             )
         history = [Step(*step) for step in header["history"]]
         return Snapshot(header["stages_done"], model_from_parts(header["model"], tensors), history)
+
+
+def carried_over(
+    saved: Snapshot, emissions: Sequence[Emission], data: TrainingSet, backend: str, device: torch.device
+) -> Snapshot | None:
+    """An earlier release's snapshot on today's vocabularies, or None if it doesn't fit them.
+
+    A checkpoint doesn't hold its symbols, and texts were read a little otherwise then, so some rows now stand
+    for other words. Its frames, events and slots are kept if a few passes of EM win its likelihood back.
+    """
+    model, sizes = saved.model, {e.name: e.size for e in emissions if isinstance(e, Categorical)}
+    if [emission.name for emission in model.emissions] == [emission.name for emission in emissions]:
+        tables = {
+            name: table[torch.arange(sizes[name]).clamp(max=len(table) - 1)] if name in sizes else table
+            for name, table in model.tables.emissions.items()
+        }
+        priors = tuple(prior for prior in model.priors if prior.value < sizes[prior.emission])
+        model = replace(
+            model, emissions=tuple(emissions), tables=replace(model.tables, emissions=tables), priors=priors
+        )
+        model, then = model.to(device), saved.history[-1].log_likelihood
+        for _ in range(_MOST_PASSES):
+            log_likelihood, counts = data.expect(model, backend)
+            if float(log_likelihood) / data.n_clauses > then - _TOLERANCE * abs(then):
+                return saved._replace(model=model)
+            model = model.maximise(counts)
+    log.info("The checkpoint's words are not those that this release reads, so learning starts again.")
+    return None

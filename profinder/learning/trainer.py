@@ -11,7 +11,7 @@ import torch
 
 from profinder.errors import ProFinderError
 from profinder.learning import em, frame_count, ranks, split_merge
-from profinder.learning.checkpoint import Checkpoint, Snapshot, Step
+from profinder.learning.checkpoint import Checkpoint, Snapshot, Step, carried_over
 from profinder.learning.consensus import consensus
 from profinder.learning.growth import Growth
 from profinder.learning.guide import Guide
@@ -23,6 +23,7 @@ from profinder.learning.training_set import TrainingSet
 from profinder.model.batch import FIRST_SLOT, ClauseBatch
 from profinder.model.device import reproducible
 from profinder.model.emissions import EVENT_HEAD, KIND, Emission
+from profinder.model.file import FORMAT_VERSION
 from profinder.model.frame_model import FrameModel
 from profinder.model.tables import Tables
 from profinder.settings.engine import MAX_FRAMES, LearningSettings, ModelSettings
@@ -86,6 +87,8 @@ class Trainer:
         sample = TrainingSet(batches).sample(self.device)
         scenarios = self._scenarios(sample)
         saved = ranks.from_leader(checkpoint.load) if checkpoint else None
+        if saved and checkpoint and checkpoint.features_format < FORMAT_VERSION:
+            saved = carried_over(saved, self.emissions, data, self.model.backend, self.device)
         stages_done, model, history = saved or (0, None, [])
         model = model and model.to(self.device)
         for step in history:

@@ -2,9 +2,6 @@
 
 Rows are keyed by `document`, its place in the corpus, and by `clause` or `entity`, their places in the
 document. Every table is in the order of its keys. Offsets count characters of the document's text.
-
-A column `model_X` is X as models see it. Stored models depend on it, so it keeps the mistakes that have since
-been corrected in X, which is what users see. An argument that is only for users has no `model_lemma`.
 """
 
 from collections.abc import Mapping, Sequence
@@ -32,25 +29,21 @@ CLAUSES = pl.Schema({
     "start": _INT, "end": _INT, "text": _TEXT,  # Of its head.
     "whole_start": _INT, "whole_end": _INT,  # Of its sentence.
     "sentence_start": _INT, "sentence_end": _INT, "sentence_text": _TEXT,  # The same, cut short if huge.
-    "model_lemma": _TEXT, "model_negated": _FLAG,
 })  # fmt: skip
 ARGUMENTS = pl.Schema({
     "document": _INT, "clause": _INT, "entity": _INT, "lemma": _TEXT, "relation": _TEXT,
     "referent": _TEXT,  # Its lemma, or for a pronoun its noun's.
     "value_number": _REAL, "value_unit": _TEXT, "value_date": _TEXT, "value_time": _TEXT,
     "is_date": _FLAG,  # Even one with no `value_date`, such as "Monday" in a document that has no date.
-    "word_type": _TEXT,  # Its type by this mention alone, as models see it.
-    "corrected_type": _TEXT,  # What users see, where that is another.
+    "word_type": _TEXT,  # Its type by this mention alone.
     "noun_class": _TEXT, "is_name": _FLAG, "link": _TEXT, "determiner": _TEXT, "position": _INT,
     "modifiers": _TEXT,  # Joined by tabs.
     "head_start": _INT, "head_end": _INT, "head": _TEXT,
     "start": _INT, "end": _INT, "text": _TEXT,  # Of its whole phrase.
-    "model_lemma": _TEXT, "model_referent": _TEXT, "model_entity": _INT,
 })  # fmt: skip
 ENTITIES = pl.Schema({
     "document": _INT, "entity": _INT, "name": _TEXT, "type": _TEXT, "age": _REAL, "mentions": _INT,
     "start": _INT, "end": _INT, "head_start": _INT, "head_end": _INT,  # Of the mention that is its name.
-    "model_mentions": _INT,
 })  # fmt: skip
 
 
@@ -58,7 +51,7 @@ ENTITIES = pl.Schema({
 class Partition:
     """Consecutive documents, few enough to hold in memory, and what the stages have found in them.
 
-    The features stage adds `modelled`, `type` and `model_type` to the arguments, and `kind` and
+    The features stage adds `modelled` and `type` to the arguments, and `kind` and
     `kind_support` to the documents.
     Decoding adds `frame` and `event` to the clauses; `frame`, `slot`, `probability` and `specificity` to
     the arguments; and `frames`, each frame's expected share of the clauses, to the documents.

@@ -14,7 +14,7 @@ from profinder.teaching.collect import Collect
 from profinder.teaching.constraints import Roles
 from profinder.teaching.guidance import Guidance
 from profinder.trained.model import TrainedModel
-from profinder.trained.rules import Rule, has_head, has_type, modelled_arguments
+from profinder.trained.rules import Rule, has_type, modelled_arguments
 
 
 class Entry(NamedTuple):
@@ -91,7 +91,7 @@ def _word_holds(
     """For each clause or argument that a seed or a rule matches, whether it ended in that frame or slot."""
     words = symbols_for(entry.entry, trained.featuriser.spellings)
     if not entry.role:
-        return clauses.filter(has_head(words))["frame"].is_in(roles.frames[entry.frame])
+        return clauses.filter(pl.col("lemma").is_in(words))["frame"].is_in(roles.frames[entry.frame])
     slots = roles.slots[entry.frame, entry.role]
     is_match = has_type([entry.entry]) if entry.kind == "type" else trained.rules.matches(Rule(words, slots))
     return arguments.filter(is_match)["slot"].is_in(slots)

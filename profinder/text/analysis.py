@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Sequence
-from itertools import zip_longest
 from typing import Any
 
 from spacy.tokens import Doc
@@ -10,7 +9,6 @@ from spacy.tokens import Doc
 from profinder.text.clause import Argument, Clause, Entity, Span, Value
 from profinder.text.clusters import clusters
 from profinder.text.english.corrections import Corrections
-from profinder.text.english.narrow.entity_types import noun_classes
 from profinder.text.english.narrow.rules import find_clauses
 from profinder.text.english.reading import Reading
 
@@ -27,51 +25,42 @@ def analyse(
     reading = Reading(doc, original, locate, clusters(doc))
     clauses = list(reading.clauses() if reach == "broad" else reading.completed(find_clauses(doc, locate)))
     corrections = Corrections(reading)
-    pairs = list(enumerate(zip(corrections.clauses(clauses), clauses, strict=True)))
+    clauses = list(corrections.clauses(clauses))
     tables = {
-        "clauses": [_clause_row(number, *pair) for number, pair in pairs],
+        "clauses": [_clause_row(*pair) for pair in enumerate(clauses)],
         "arguments": [
-            _argument_row(number, *pair)
-            for number, (shown, modelled) in pairs
-            for pair in zip_longest(shown.arguments, modelled.arguments)
+            _argument_row(at, one) for at, clause in enumerate(clauses) for one in clause.arguments
         ],
-        "entities": [
-            _entity_row(number, *pair)
-            for number, pair in enumerate(zip_longest(corrections.entities, reading.entities))
-        ],
+        "entities": [_entity_row(*pair) for pair in enumerate(corrections.entities)],
     }
     return json.dumps({name: _columns(rows) for name, rows in tables.items()}, separators=(",", ":")).encode()
 
 
-def _clause_row(number: int, shown: Clause, modelled: Clause) -> Row:
+def _clause_row(number: int, clause: Clause) -> Row:
     return {
-        "clause": number, "lemma": shown.lemma, "negated": shown.negated, "modality": shown.modality,
-        "form": shown.form, "model_lemma": modelled.lemma, "model_negated": modelled.negated,
-        **_offsets(shown.trigger), **_offsets(shown.sentence, "sentence_"),
+        "clause": number, "lemma": clause.lemma, "negated": clause.negated, "modality": clause.modality,
+        "form": clause.form, **_offsets(clause.trigger), **_offsets(clause.sentence, "sentence_"),
     }  # fmt: skip
 
 
-def _argument_row(clause: int, shown: Argument, modelled: Argument | None) -> Row:
-    value, read = shown.value or Value(), modelled or shown
+def _argument_row(clause: int, argument: Argument) -> Row:
+    value = argument.value or Value()
     return {
-        "clause": clause, "entity": shown.entity, "lemma": shown.lemma, "relation": shown.relation,
-        "referent": shown.referent, "word_type": read.entity_type,
-        "corrected_type": shown.entity_type if shown.entity_type != read.entity_type else None,
-        "noun_class": read.noun_class if read.referent else noun_classes().get(read.lemma, ""),
-        "is_name": shown.is_name, "link": shown.link, "determiner": shown.determiner,
-        "position": shown.position, "modifiers": "\t".join(shown.modifiers),
+        "clause": clause, "entity": argument.entity, "lemma": argument.lemma, "relation": argument.relation,
+        "referent": argument.referent, "word_type": argument.entity_type,
+        "noun_class": argument.noun_class,
+        "is_name": argument.is_name, "link": argument.link, "determiner": argument.determiner,
+        "position": argument.position, "modifiers": "\t".join(argument.modifiers),
         "value_number": value.number, "value_unit": value.unit, "value_date": value.date,
         "value_time": value.time, "is_ahead": value.is_ahead,
-        "model_lemma": modelled and modelled.lemma, "model_referent": read.referent or read.lemma,
-        "model_entity": read.entity, **_offsets(shown.head, "head_"), **_offsets(shown.phrase),
+        **_offsets(argument.head, "head_"), **_offsets(argument.phrase),
     }  # fmt: skip
 
 
-def _entity_row(number: int, shown: Entity, modelled: Entity | None) -> Row:
+def _entity_row(number: int, entity: Entity) -> Row:
     return {
-        "entity": number, "type": shown.type, "mentions": shown.mentions, "age": shown.age,
-        "model_mentions": (modelled or shown).mentions,
-        **_offsets(shown.name), **_offsets(shown.head, "head_"),
+        "entity": number, "type": entity.type, "mentions": entity.mentions, "age": entity.age,
+        **_offsets(entity.name), **_offsets(entity.head, "head_"),
     }  # fmt: skip
 
 

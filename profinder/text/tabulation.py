@@ -9,9 +9,11 @@ from typing import Any
 import polars as pl
 
 from profinder.store.tables import ARGUMENTS, CLAUSE, CLAUSES, ENTITIES, Partition
-from profinder.text.clause import Argument, Clause
+from profinder.text.clause import CIRCUMSTANCE, Argument, Clause
 from profinder.text.english.values import resolve_date
 
+IS_OWN = pl.col("link") != CIRCUMSTANCE
+"""Whether an argument is its clause's own, and no date or place from elsewhere in the sentence."""
 _SCHEMAS = {"clauses": CLAUSES, "arguments": ARGUMENTS, "entities": ENTITIES}
 # The columns that quote the text, with the prefix of their offsets. They are cut here, as a table's strings
 # are UTF-8, in which finding an offset means scanning the document from its start.
@@ -80,13 +82,13 @@ def _shorten_sentences(clauses: dict[str, Any]) -> None:
 
 
 def clauses_of(partition: Partition) -> Iterator[tuple[Clause, str]]:
-    """Each clause as models see it, with the text that its offsets refer to."""
+    """Each clause with its own arguments, and the text that its offsets refer to."""
     texts = dict(partition.documents.select("document", "text").iter_rows())
-    arguments = partition.arguments.drop_nulls("model_lemma").rows_by_key(CLAUSE, named=True)
+    arguments = partition.arguments.filter(IS_OWN).rows_by_key(CLAUSE, named=True)
     for c in partition.clauses.iter_rows(named=True):
         its_arguments = tuple(
             Argument(
-                a["model_lemma"], a["relation"], a["word_type"], a["is_name"], a["link"],
+                a["lemma"], a["relation"], a["word_type"], a["is_name"], a["link"],
                 tuple(filter(None, a["modifiers"].split("\t"))), a["determiner"], a["position"],
                 (a["head_start"], a["head_end"]), (a["start"], a["end"]),
             )
@@ -94,6 +96,6 @@ def clauses_of(partition: Partition) -> Iterator[tuple[Clause, str]]:
         )  # fmt: skip
         spans = (c["start"], c["end"]), (c["whole_start"], c["whole_end"])
         yield (
-            Clause(c["model_lemma"], c["model_negated"], c["form"], *spans, its_arguments),
+            Clause(c["lemma"], c["negated"], c["form"], *spans, its_arguments),
             texts[c["document"]],
         )

@@ -10,7 +10,6 @@ from profinder.store.tables import Partition, row_numbers
 from profinder.trained.ids import BACKGROUND, frame_of
 
 ANY_RELATION = "*"
-_HEADS = ("model_lemma", "lemma")
 
 
 class ForegroundVerb(NamedTuple):
@@ -43,7 +42,7 @@ class Edit(NamedTuple):
         """An assigned partition, with the ids that the edits give."""
         clauses, arguments = partition.clauses, partition.arguments
         item, event = row_numbers(clauses, arguments, "clause"), self._moved(pl.col("event"))
-        head = pl.coalesce(pl.when(pl.col(name).is_in(list(self.verbs))).then(name) for name in _HEADS)
+        head = pl.when(pl.col("lemma").is_in(list(self.verbs))).then("lemma")
         foreground = clauses.select(pl.when(event.str.starts_with(BACKGROUND)).then(head)).to_series()
         events = {verb: self.now(entry.event) for verb, entry in self.verbs.items()}
         clauses = clauses.with_columns(event=pl.coalesce(_looked_up(pl.lit(foreground), events), event))

@@ -1,15 +1,17 @@
 """Brings the content of a model's folder up to today's format, as it loads."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from torch import Tensor
 
+from profinder.features.spellings import spelled
 from profinder.learning.scripts import Scripts
 from profinder.model.batch import with_prefix
 from profinder.model.tables import Tables
 from profinder.settings.migration import IMPLIED_BY_FORMAT_1, upgrade
 from profinder.text.english.questions import induced_column
+from profinder.text.english.spelling import correct_lemma
 
 # The types that the columns of format 3 had, and no codebook has. Each with its type and its `many`.
 _COLUMN_TYPES = {"name": ("text", False), "words": ("text", True), "ages": ("measure", True)}
@@ -20,6 +22,7 @@ def migrate(header: dict[str, Any], tensors: dict[str, Tensor]) -> None:
         _from_format_1(header, tensors)
     if header["format_version"] < 4:
         _from_format_3(header)
+        _respell(header)
     header["parameters"]["settings"] = upgrade(header["parameters"]["settings"])
 
 
@@ -44,3 +47,29 @@ def _column(title: str, old_type: Any, sources: Sequence[str], ignored: Sequence
     is_text = old_type == "category" and sources != ["sex"]
     new_type, many = ("text", False) if is_text else _COLUMN_TYPES.get(old_type, (old_type, False))
     return induced_column(title, new_type, sources, ignored, many=many).model_dump()  # type: ignore[arg-type]
+
+
+def _respell(header: dict[str, Any]) -> None:
+    """Earlier models learned spaCy's lemmas, such as "instal". Those that they noted get today's spelling."""
+    lemmas = {}
+    for lemma, shown in header["spellings"].items():
+        tried = (
+            correct_lemma(lemma, shown + end, is_verb) for end in ("", "s", "ed") for is_verb in (True, False)
+        )
+        lemmas[lemma] = next((other for other in tried if other != lemma and shown.startswith(other)), lemma)
+
+    def respelled(symbols: Collection[str]) -> list[str]:
+        """A symbol stays as it is where its new spelling is there already."""
+        known = set(symbols)
+        return [old if (new := spelled(old, lemmas)) in known else new for old in symbols]
+
+    header["vocabularies"] = {name: respelled(symbols) for name, symbols in header["vocabularies"].items()}
+    by_lemma = [
+        header["types"],
+        header.get("verb_classes", {}),
+        *(edit[2] for edit in header.get("edits", ())),
+    ]
+    for mapping in by_lemma:
+        entries = dict(zip(respelled(mapping), mapping.values(), strict=True))
+        mapping.clear()
+        mapping.update(entries)

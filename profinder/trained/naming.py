@@ -14,7 +14,7 @@ from profinder.features.verb_classes import VerbClasses
 from profinder.model.emissions import EVENT_HEAD
 from profinder.settings.jobs import NameSettings
 from profinder.store.tables import Partition
-from profinder.text.tabulation import clauses_of
+from profinder.text.tabulation import IS_OWN, clauses_of
 from profinder.trained.description import Vote
 from profinder.trained.model import TrainedModel
 
@@ -49,7 +49,7 @@ class Namer:
             clauses, tagged = clauses_of(partition), []
             while some := list(islice(clauses, _CLAUSES)):
                 tagged += self._tagger.tag(some)
-            members = [*partition.clauses["event"], *partition.arguments.drop_nulls("model_lemma")["slot"]]
+            members = [*partition.clauses["event"], *partition.arguments.filter(IS_OWN)["slot"]]
             names = [*(tags.frame for tags in tagged), *(role for tags in tagged for role in tags.roles)]
             votes = Counter(zip(members, names, strict=True))
             yield from ((member, name, count) for (member, name), count in votes.items() if member)

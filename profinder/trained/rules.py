@@ -123,7 +123,7 @@ class Rules(NamedTuple):
                 if m.owner == "event" and m.within and m.members[0] in frames
                 for at in m.items
             ]
-            is_trigger = has_head(triggers) | pl.col("item").is_in(held)
+            is_trigger = pl.col("lemma").is_in(triggers) | pl.col("item").is_in(held)
             yield _Mask(
                 "event", clauses.filter(~is_trigger.any().over("document"))["item"], frames, False, _RULE
             )
@@ -133,14 +133,16 @@ class Rules(NamedTuple):
             yield from _slot_masks(arguments.filter(self.matches(Rule(words, slots))), slots, _RULE)
         for words, members in self.seeds:
             if is_frame(members[0]):
-                yield _Mask("event", clauses.filter(has_head(words))["item"], members, True, _SEED)
+                yield _Mask(
+                    "event", clauses.filter(pl.col("lemma").is_in(words))["item"], members, True, _SEED
+                )
             else:
                 yield from _slot_masks(arguments.filter(self.matches(Rule(words, members))), members, _SEED)
 
     def matches(self, rule: Rule) -> pl.Expr:
         """Whether one of the `modelled_arguments` has a word of the rule, and a type that its slots take."""
         limits = [has_type(limit.words) for limit in self.only if set(limit.members) & set(rule.members)]
-        cues = pl.col("caseframe", "referent", "model_caseframe", "model_referent")
+        cues = pl.col("caseframe", "referent")
         return pl.all_horizontal(pl.any_horizontal(cues.is_in(rule.words)), *limits)
 
     def _of_pins(self, partition: Partition, arguments: pl.DataFrame) -> Iterator[_Mask]:
@@ -177,13 +179,7 @@ def modelled_arguments(partition: Partition) -> pl.DataFrame:
         item=item,
         trigger=clauses["start"],
         caseframe=clauses["lemma"] + ">" + arguments["relation"],
-        model_caseframe=clauses["model_lemma"] + ">" + arguments["relation"],
     )
-
-
-def has_head(words: Sequence[str]) -> pl.Expr:
-    """Whether a clause's head is one of the words, as users or as the model spell it."""
-    return pl.any_horizontal(pl.col("lemma", "model_lemma").is_in(words))
 
 
 def has_type(types: Sequence[str]) -> pl.Expr:

@@ -149,7 +149,7 @@ class TableWriter:
             "events": events.select(_EVENTS),
             "arguments": fillers.select(_ARGUMENTS),
             "entities": entities.select(
-                documents["doc_id"][partition.place(entities)], pl.exclude("document", "^model_.*$")
+                documents["doc_id"][partition.place(entities)], pl.exclude("document")
             ),
         }
         for name, table in tables.items():

@@ -1,14 +1,10 @@
-"""What users see of a document: its clauses with the right lemmas, types, negation, entities and values.
-
-Stored models depend on what `Reading` finds, mistakes and all. So it stays as it is, and is corrected here.
-"""
+"""Completes the clauses that the rules found: their lemmas, types, negation and values."""
 
 from collections.abc import Iterator, Sequence
 
 from profinder.text.clause import CIRCUMSTANCE, CORE_RELATIONS, Argument, Clause, Entity
 from profinder.text.english import ages, predicates, values
-from profinder.text.english.argument_values import DocumentValues, as_columns
-from profinder.text.english.lexicon import stem
+from profinder.text.english.argument_values import as_columns
 from profinder.text.english.machines import corrected_types
 from profinder.text.english.mentions import Chain
 from profinder.text.english.modality import ASSERTED, is_ahead
@@ -25,12 +21,12 @@ class Corrections:
     """The corrected forms of a reading's clauses, which must all have been found already.
 
     Attributes:
-        entities: The reading's, and then those that only users see.
+        entities: The reading's, and then doubtful pronouns and the dates that no clause had.
     """
 
     def __init__(self, reading: Reading) -> None:
         self._reading, self._tree, self._chains = reading, reading.tree, reading.chains
-        self._values = DocumentValues(self._tree)
+        self._values = reading.values
         self._negated = after_without(self._tree)
         years = dict(ages.in_years(reading.ages, self._values, self._tree))
         self._types = corrected_types(self._tree.tokens, set(years))
@@ -129,9 +125,6 @@ class Corrections:
         )
 
     def _lemma(self, lemma: str, word: Word) -> str:
-        if word.value and word.value.unit == lemma:  # It may be no unit at all, as in "4th".
-            value = self._values.of(word)
-            return lemma if value and value.unit == lemma else stem(word.lower, "noun") or word.lower
         return lemma if word.pos == "PRON" else correct_lemma(lemma, word.lower, False)
 
     def _doubtful_pronouns(self) -> dict[Word, Word]:

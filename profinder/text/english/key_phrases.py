@@ -22,7 +22,7 @@ def key_phrases(partition: Partition) -> pl.DataFrame:
         *of_clause["verb", "label", "form", "negated"],
         head=pl.col("head").str.to_lowercase(),
         start="head_start",
-        type=pl.coalesce("corrected_type", "word_type"),
+        type="word_type",
     ).filter(~pl.col("is_name"), ~pl.col("type").is_in(["pronoun", "number", "time"]))
     arguments = arguments.filter(pl.col("head").str.contains(_WORD), ~pl.col("head").is_in(grammar.NO_NOUNS))
     events = clauses.filter(grammar.IS_NOUN, ~pl.col("negated"), pl.col("label").str.contains(_WORD))

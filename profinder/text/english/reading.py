@@ -1,4 +1,4 @@
-"""Reads a parsed document: its clauses, their arguments and its entities, as models see them."""
+"""Reads a parsed document: its clauses, their arguments and its entities."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
@@ -14,9 +14,11 @@ from profinder.text.english import (
     universal,
     value_words,
 )
+from profinder.text.english.argument_values import DocumentValues
 from profinder.text.english.kinds import PERSONAL, is_number, is_participant, kind
 from profinder.text.english.mentions import Chain, name_span
 from profinder.text.english.modality import modality
+from profinder.text.english.narrow.entity_types import noun_classes
 from profinder.text.english.negation import is_negated
 from profinder.text.english.participants import dependents, is_relational
 from profinder.text.english.tree import Sentence, Tree, Word
@@ -54,8 +56,11 @@ class Reading:
         clusters: Iterable[Sequence[int]] | None = None,
     ) -> None:
         self.tree = tree = Tree.of(doc, original, locate)
-        for step in (universal.convert, value_words.mark_values, repairs.repair, headlines.repair):
-            step(tree)
+        self.values = DocumentValues(tree)
+        universal.convert(tree)
+        value_words.mark_values(tree, self.values)
+        repairs.repair(tree)
+        headlines.repair(tree)
         self.ages = dict(ages.owners(tree))
         self._sentences = tree.sentences()
         given = None if clusters is None else [[tree.word(i) for i in cluster] for cluster in clusters]
@@ -91,7 +96,10 @@ class Reading:
         for clause in clauses:
             head = self.tree.tokens[clause.position]
             arguments = tuple(
-                argument._replace(entity=self._entity(self.tree.word(argument.position)))
+                argument._replace(
+                    entity=self._entity(self.tree.word(argument.position)),
+                    noun_class=noun_classes().get(argument.lemma, ""),
+                )
                 for argument in clause.arguments
             )
             yield clause._replace(arguments=arguments, modality=modality(head))
@@ -176,12 +184,19 @@ def _share_setting(clauses: dict[Word, Heads], sentence: Sentence) -> None:
         word
         for word in sentence
         if word.value and word.value.date and word.dep not in ("compound", "nmod", "poss", "nummod")
+        if not _dates_an_aside(word)
     ]
     for name, by_predicate in settings.items():
         found = sorted(
-            by_predicate.values(), key=lambda pair: (not (pair[0].value and pair[0].value.date), pair[0].i)
+            (pair for pair in by_predicate.values() if not _dates_an_aside(pair[0])),
+            key=lambda pair: (not (pair[0].value and pair[0].value.date), pair[0].i),
         )
         for head, step in (found or [(word, "npadvmod") for word in loose if name == "time"])[:1]:
             for predicate, heads in clauses.items():
                 if predicate not in by_predicate and head is not predicate:
                     heads.setdefault(head, (step, CIRCUMSTANCE))
+
+
+def _dates_an_aside(word: Word) -> bool:
+    """Whether it dates only a relative clause, as in "the mill that opened in 1981 burned down"."""
+    return kind(word) == "time" and any(above.dep == "relcl" for above in word.ancestors())

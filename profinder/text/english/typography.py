@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from profinder.text.english.dates import CALENDAR
 from profinder.text.english.lexicon import entry, stem, words
+from profinder.text.english.values import find_values
 from profinder.text.normalise import Edit, Style
 
 _FUNCTION_WORDS = words(
@@ -30,9 +30,7 @@ _CLUTTER = re.compile(
     re.VERBOSE,
 )
 _LAST_TAGS = re.compile(r"(?<![#\S])([^\s#]+)(?: #[^\W\d]\w*)+$")
-_OPENING_DATE = re.compile(
-    rf"(?:^|[.!?] )(?:[Aa]t [^,]{{3,30}},? )?[Oo]n (?:or about )?(?i:{CALENDAR})(?<=\d)(?= [A-Za-z])"
-)
+_BEFORE_OPENING_DATE = re.compile(r"(?:^|[.!?] )(?:[Aa]t [^,]{3,30},? )?[Oo]n (?:or about )?")
 
 
 def _breaks(text: str) -> Iterator[int]:
@@ -78,8 +76,12 @@ def _edits(piece: str) -> Iterator[Edit]:
     tags = _LAST_TAGS.search(piece)
     if tags and tags[1].lower() not in _FUNCTION_WORDS and not _is_verb(tags[1]):
         yield Edit(tags.end(1), tags.end(), "")
-    for match in _OPENING_DATE.finditer(piece):
-        yield Edit(match.end(), match.end(), ",")
+    for match in _BEFORE_OPENING_DATE.finditer(piece):
+        for value in find_values(following_text := piece[match.end() : match.end() + 60])[:1]:
+            if (value.kind, value.start) == ("date", 0) and re.match(
+                r"\d [A-Za-z]", following_text[value.end - 1 :]
+            ):
+                yield Edit(match.end() + value.end, match.end() + value.end, ",")
     yield from _lowered_headline(piece)
 
 
