@@ -8,6 +8,7 @@ from typing import Any
 
 import polars as pl
 
+from profinder.store.cache import Cache
 from profinder.store.files import naming
 from profinder.text.english.questions import has_strange_words
 
@@ -24,10 +25,12 @@ def foreign(texts: pl.Series) -> list[str | None]:
     openings = texts.str.head(_MOST_CHARACTERS).str.to_lowercase()
     words = openings.str.extract_all(r"\p{L}{2,}")
     share = words.list.eval(pl.element().str.contains(_ONLY_ENGLISH)).list.mean().fill_null(1)
-    return [
-        _language(text) if english_share < _PLAINLY_ENGLISH else None
-        for text, english_share in zip(openings, share, strict=True)
-    ]
+    doubtful = openings.filter(share < _PLAINLY_ENGLISH).to_list()
+    cache = Cache("languages", Path(__file__))  # The identifier takes half a second to load.
+    codes = cache.get_many(doubtful, lambda new: [(_language(text) or "").encode() for text in new])
+    return list(
+        map({text: code.decode() for text, code in zip(doubtful, codes, strict=True) if code}.get, openings)
+    )
 
 
 def is_foreign_question(question: str) -> bool:

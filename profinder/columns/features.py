@@ -13,11 +13,11 @@ from jaxtyping import Float
 from profinder.columns.documents import DocumentFeatures
 from profinder.columns.matrices import FeatureRows
 from profinder.features.contextual import word_vectors
-from profinder.incidents.facts import values_in
 from profinder.settings.model import EncoderSettings
 from profinder.store.tables import Partition
 from profinder.text.clause import CIRCUMSTANCE, Span
 from profinder.text.english.tokens import ZERO_WORDS, Token, overlapping, shape, tokenise
+from profinder.text.english.values import Value
 
 Row = dict[str, Any]
 _WINDOW = 4
@@ -29,12 +29,17 @@ def featurise_partition(
 ) -> Iterator[DocumentFeatures]:
     """Each assigned document's features."""
     of_document = facts.partition_by("document", as_dict=True)
-    clauses, arguments, entities = (
+    clauses, arguments, entities, values = (
         defaultdict(list, table.rows_by_key("document", named=True))
-        for table in (partition.clauses, partition.arguments, partition.entities)
+        for table in (
+            partition.clauses,
+            partition.arguments,
+            partition.entities,
+            partition.values.drop("date"),
+        )
     )
     extractors = [
-        _FeatureExtractor(row, clauses[(at := row["document"])], arguments[at], entities[at])
+        _FeatureExtractor(row, clauses[(at := row["document"])], arguments[at], entities[at], values[at])
         for row in partition.documents.iter_rows(named=True)
     ]
     wanted = [(extractor.row["text"], extractor.sentence_spans()) for extractor in extractors]
@@ -47,7 +52,10 @@ def featurise_partition(
 class _FeatureExtractor:
     """Makes one document's features from its rows in a partition's tables."""
 
-    def __init__(self, row: Row, clauses: list[Row], arguments: list[Row], entities: list[Row]) -> None:
+    def __init__(
+        self, row: Row, clauses: list[Row], arguments: list[Row], entities: list[Row], values: list[Row]
+    ) -> None:
+        self._values = [Value(**value) for value in values]
         self.row, self._clauses, self._entities = row, clauses, entities
         self._arguments = [argument for argument in arguments if argument["link"] != CIRCUMSTANCE]
         self._tokens = tokens = tokenise(row["text"])
@@ -71,7 +79,7 @@ class _FeatureExtractor:
         tokens, candidates, row = self._tokens, self._candidates, self.row
         phrases, enclosing = self._phrases()
         of_clauses, topics = self._clause_features(enclosing)
-        values = [(value, overlapping(tokens, value.start, value.end)) for value in values_in(row["text"])]
+        values = [(value, overlapping(tokens, value.start, value.end)) for value in self._values]
         for value, run in values:
             for at in run:
                 of_clauses[at] += [f"value {value.kind}", f"value {value.kind} {value.unit}"]

@@ -1,7 +1,6 @@
 """Kinds of document: a mixture of directions over the tf-idf of their words, fitted by hard EM."""
 
 import functools
-import re
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -25,10 +24,10 @@ from profinder.text.english.stop_words import STOP_WORDS
 
 Labels = NDArray[np.int64]
 Members = Float[np.ndarray, "document kind"]
-Words = list[tuple[str, float]]
-"""A text's words in order, each with its weight."""
+Words = pl.DataFrame
+"""Texts' words in order: the `row` of its text, the `word`, its `weight` and its `place` in the text."""
 
-_WORD = re.compile(r"[^\W\d_]{2,}")
+_RUNS = r"\p{L}+|\P{L}+"
 _MAX_DOCUMENTS, _MAX_WORDS, _MIN_WORD_SHARE = 5000, 10_000, 0.01
 _AXES, _PASSES = 40, 5
 # The least length of a text's opening, and what a word far past it weighs.
@@ -70,20 +69,21 @@ class Kinds:
         """
         documents = sample.documents.filter(sample.count(sample.clauses) > 0)
         documents = documents.gather_every(-(-len(documents) // _MAX_DOCUMENTS))
-        texts = [_words(text, favours_opening=favours_opening) for text in documents["text"]]
-        words = _vocabulary(texts)
+        texts = documents["text"]
+        every_word = _words(texts, favours_opening=favours_opening)
+        words = _vocabulary(every_word, len(texts))
         if not words:
             return cls([], torch.zeros(0), torch.zeros(0, 1), 0.0)
         ids, tfidf = {word: at for at, word in enumerate(words)}, TfidfTransformer()
-        whole = tfidf.fit_transform(_damped(texts, ids, favours_opening))
+        whole = tfidf.fit_transform(_damped(every_word, len(texts), ids, favours_opening))
 
-        def scorer(seen: Sequence[Words], held_out: tuple[Labels, Labels]) -> Callable[[Members], float]:
-            parts = tfidf.transform(_damped(seen, ids, favours_opening))
+        def scorer(seen: Words, held_out: tuple[Labels, Labels]) -> Callable[[Members], float]:
+            parts = tfidf.transform(_damped(seen, len(texts), ids, favours_opening))
             return lambda members: _gain(held_out, _kinds_by_part(parts, whole, members))
 
-        halves = [text[: len(text) // 2] for text in texts]
+        halves = every_word.filter(pl.col("place") < pl.len().over("row") // 2)
         gain_on_events = scorer(halves, _later_events(documents, sample.clauses))
-        gain = scorer(*_alternate_runs(texts, ids)) if favours_opening else gain_on_events
+        gain = scorer(*_alternate_runs(every_word, ids)) if favours_opening else gain_on_events
         share = _SHARE_OF_BEST_GAIN if favours_opening else _SHARE_IN_FORMAT_2
         points, found, gains = _svd_points(whole), {}, {}
         sizes = [n for n in _SIZES_TO_TRY if n == 1 or n * _MIN_KIND_SIZE <= len(texts)]
@@ -114,8 +114,8 @@ class Kinds:
 
     def of(self, texts: pl.Series) -> tuple[Labels, Float[np.ndarray, " document"]]:
         """Each text's kind, and its share of the fit of the two best. No known word gives the largest."""
-        words = [_words(text, favours_opening=self.favours_opening) for text in texts]
-        counts = _damped(words, self._ids, self.favours_opening)
+        found = _words(texts, favours_opening=self.favours_opening)
+        counts = _damped(found, len(texts), self._ids, self.favours_opening)
         counts.data *= self.idf.numpy()[counts.indices]
         fits = np.asarray(counts @ self.centres.numpy())
         best = np.sort(fits + 1e-9, 1)[:, -2:]
@@ -127,28 +127,36 @@ class Kinds:
         return [self.words[at] for at in (self.centres[:, kind] - others).argsort(descending=True)[:count]]
 
 
-def _words(text: str, *, favours_opening: bool) -> Words:
-    opening, late = max(_OPENING, len(text) / 4), _LATE_WEIGHT if favours_opening else 1
-    return [
-        (m[0], late + (1 - late) / (1 + (m.start() / opening) ** 2)) for m in _WORD.finditer(text.lower())
-    ]
-
-
-def _vocabulary(texts: Sequence[Words]) -> list[str]:
-    found = pl.Series(
-        "word", [word for words in texts for word in dict(words).keys() - STOP_WORDS], pl.String
+def _words(texts: pl.Series, *, favours_opening: bool) -> Words:
+    late, size = _LATE_WEIGHT if favours_opening else 1, pl.col("word").str.len_chars()
+    runs = texts.str.to_lowercase().str.extract_all(_RUNS)
+    table = pl.DataFrame({"word": runs, "opening": (texts.str.len_chars() / 4).clip(_OPENING)})
+    table = (
+        table.with_row_index("row").explode("word").with_columns(start=(size.cum_sum() - size).over("row"))
     )
-    counts = found.value_counts().filter(pl.col("count") >= max(2, _MIN_WORD_SHARE * len(texts)))
+    weight = late + (1 - late) / (1 + (pl.col("start") / pl.col("opening")) ** 2)
+    words = table.filter(pl.col("word").str.contains(r"^\p{L}{2}"))
+    return words.select("row", "word", weight=weight, place=pl.int_range(pl.len()).over("row"))
+
+
+def _vocabulary(found: Words, n_texts: int) -> list[str]:
+    words = found.unique(["row", "word"]).filter(~pl.col("word").is_in(list(STOP_WORDS)))["word"]
+    counts = words.value_counts().filter(pl.col("count") >= max(2, _MIN_WORD_SHARE * n_texts))
     return counts.sort("count", "word", descending=[True, False])["word"][:_MAX_WORDS].to_list()
 
 
-def _damped(texts: Sequence[Words], ids: dict[str, int], favours_opening: bool) -> csr_array:
+def _known(found: Words, ids: dict[str, int]) -> Words:
+    return found.with_columns(
+        id=pl.col("word").replace_strict(ids, default=None, return_dtype=pl.Int32)
+    ).drop_nulls()
+
+
+def _damped(found: Words, n_texts: int, ids: dict[str, int], favours_opening: bool) -> csr_array:
     """Each text's words by the logs of their summed weights."""
-    columns = np.array([ids.get(word, -1) for words in texts for word, _ in words], np.int32)
-    weights, is_known = np.array([weight for words in texts for _, weight in words]), columns >= 0
-    ends = np.append(0, is_known.cumsum())[np.cumsum([0, *map(len, texts)])]
-    counts = csr_array((weights[is_known], columns[is_known], ends), shape=(len(texts), len(ids)))
-    counts.sum_duplicates()
+    rows, columns, weights = (
+        c.to_numpy() for c in _known(found, ids).cast({"row": pl.Int32})["row", "id", "weight"]
+    )
+    counts = csr_array((weights, (rows, columns)), shape=(n_texts, len(ids)))
     counts.data = np.log1p(counts.data) if favours_opening else 1 + np.log(counts.data)
     return counts
 
@@ -173,17 +181,12 @@ def _members(tfidf: csr_array, labels: Labels) -> Members:
     return np.asarray(members)
 
 
-def _alternate_runs(texts: Sequence[Words], ids: dict[str, int]) -> tuple[list[Words], tuple[Labels, Labels]]:
+def _alternate_runs(found: Words, ids: dict[str, int]) -> tuple[Words, tuple[Labels, Labels]]:
     """Every other run of each text's words, and pairs of a text and an early word that only the rest has."""
-    seen = [[word for at, word in enumerate(text) if at // _RUN % 2 == 0] for text in texts]
-    pairs = [
-        (row, ids[word])
-        for row, text in enumerate(texts)
-        for word in sorted({w for w, weight in text if weight > _EARLY_WEIGHT} - dict(seen[row]).keys())
-        if word in ids
-    ]
-    rows, held_out = np.array(pairs, np.int64).reshape(-1, 2).T
-    return seen, (rows, held_out)
+    seen, key = found.filter(pl.col("place") // _RUN % 2 == 0), ["row", "word"]
+    early = found.filter(pl.col("weight") > _EARLY_WEIGHT).unique(key).join(seen, key, "anti").sort(key)
+    rows, held_out = _known(early, ids)["row", "id"].cast(pl.Int64)
+    return seen, (rows.to_numpy(), held_out.to_numpy())
 
 
 def _kinds_by_part(parts: csr_array, whole: csr_array, members: Members) -> Labels:

@@ -16,7 +16,6 @@ A fact's `source` says what sort of fact it is, and a column takes the facts of 
 | `role:fall>prep_from:what`, `slot:F1.S3` | The thing (or `who`) in that caseframe; the entity in that slot |
 """
 
-import functools
 from collections.abc import Iterator
 
 import polars as pl
@@ -25,8 +24,6 @@ from profinder.extractions.rows import PHRASE
 from profinder.extractions.templates import MARK
 from profinder.store.tables import CLAUSE, Partition, row_numbers
 from profinder.text.english import grammar, taxonomy
-from profinder.text.english.values import Value, find_values, resolve_date
-from profinder.text.tabulation import date_order
 from profinder.trained.assignments import IS_CONTENT
 
 FACTS = pl.Schema({
@@ -37,10 +34,6 @@ FACTS = pl.Schema({
     "clause": pl.Int64(), "entity": pl.Int64(),
     "adds": pl.Boolean(),  # Whether these people are others than those counted before.
 })  # fmt: skip
-_VALUES = {
-    "document": int, "start": int, "end": int, "kind": str, "number": float, "unit": str,
-    "time": str, "date": str, "is_early": bool, "is_bound": bool,
-}  # fmt: skip
 _OPENING = 200  # The first characters, which are early in any text.
 _WORD = r"^\p{L}[\p{L}_-]+$"
 _IS_INNER = pl.col("relation").str.contains(".", literal=True)
@@ -65,7 +58,7 @@ def facts_of(partition: Partition, *, unasserted: bool = False) -> pl.DataFrame:
         name=entities["name"].str.replace_all(r"\s+", " "),
         age=entities["age"],
     )
-    values = _values(partition.documents)
+    values = _values(partition)
     parts = [
         *_stated_values(values, arguments),
         _sexes(partition.documents),
@@ -83,26 +76,16 @@ def _facts(table: pl.DataFrame, source: str | pl.Expr, **fields: str | int | pl.
     return table.select("document", "start", "end", source=source, **fields)
 
 
-@functools.lru_cache(maxsize=2048)
-def values_in(text: str) -> list[Value]:
-    """A text's values. A run reads the same texts to choose its columns, and again to fill them."""
-    return find_values(text)
-
-
-def _values(documents: pl.DataFrame) -> pl.DataFrame:
-    """The values in the texts, whether or not the parser made arguments of them."""
-    found = list(map(values_in, documents["text"]))
-    orders = [date_order(value.text for value in values if value.kind == "date") for values in found]
-    rows = []
-    for (number, text, written, given), values, order in zip(
-        documents["document", "text", "date", "date_order"].iter_rows(), found, orders, strict=True
-    ):
-        for v in values:
-            date = resolve_date(v.text, written, order=given or order) if v.kind == "date" else None
-            is_early = v.start <= max(_OPENING, len(text) / 2)
-            is_bound = grammar.is_bound(text, v.start, v.kind)
-            rows.append((number, v.start, v.end, v.kind, v.number, v.unit, v.time, date, is_early, is_bound))
-    return pl.DataFrame(rows, _VALUES, orient="row")
+def _values(partition: Partition) -> pl.DataFrame:
+    """The values, with whether each is early in its text, and whether it is only a limit."""
+    values, texts = partition.values, dict(partition.documents["document", "text"].iter_rows())
+    middles = partition.documents["text"].str.len_chars()[partition.place(values)] / 2
+    are_bounds = [
+        grammar.is_bound(texts[at], *rest) for at, *rest in values["document", "start", "kind"].iter_rows()
+    ]
+    return values.with_columns(
+        is_early=values["start"] <= middles.clip(_OPENING), is_bound=pl.Series(are_bounds, dtype=pl.Boolean)
+    )
 
 
 def _stated_values(values: pl.DataFrame, arguments: pl.DataFrame) -> Iterator[pl.DataFrame]:

@@ -45,6 +45,10 @@ ENTITIES = pl.Schema({
     "document": _INT, "entity": _INT, "name": _TEXT, "type": _TEXT, "age": _REAL, "mentions": _INT,
     "start": _INT, "end": _INT, "head_start": _INT, "head_end": _INT,  # Of the mention that is its name.
 })  # fmt: skip
+VALUES = pl.Schema({  # All that the parser of values finds, whether or not it is an argument.
+    "document": _INT, "start": _INT, "end": _INT, "kind": _TEXT, "number": _REAL, "unit": _TEXT,
+    "time": _TEXT, "text": _TEXT, "date": _TEXT,
+})  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +65,7 @@ class Partition:
     clauses: pl.DataFrame = field(default_factory=CLAUSES.to_frame)
     arguments: pl.DataFrame = field(default_factory=ARGUMENTS.to_frame)
     entities: pl.DataFrame = field(default_factory=ENTITIES.to_frame)
+    values: pl.DataFrame = field(default_factory=VALUES.to_frame)
 
     def tables(self) -> dict[str, pl.DataFrame]:
         return {table.name: getattr(self, table.name) for table in fields(self)}
@@ -84,7 +89,7 @@ class Partition:
 
     def unassigned(self) -> "Partition":
         """Its tables as the parser gave them."""
-        schemas = DOCUMENTS, CLAUSES, ARGUMENTS, ENTITIES
+        schemas = DOCUMENTS, CLAUSES, ARGUMENTS, ENTITIES, VALUES
         return Partition(*(t[s.names()] for t, s in zip(self.tables().values(), schemas, strict=True)))
 
     def within(self, documents: pl.Series) -> "Partition":

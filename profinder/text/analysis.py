@@ -1,4 +1,4 @@
-"""One document's clauses, arguments and entities, as the columns of JSON that the cache holds."""
+"""One document's clauses, arguments, entities and values, as the columns of JSON that the cache holds."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -13,12 +13,13 @@ from profinder.text.english.narrow.rules import find_clauses
 from profinder.text.english.reading import Reading
 
 Row = dict[str, Any]
+_VALUE_KEYS = ("start", "end", "kind", "number", "unit", "time", "text")
 
 
 def analyse(
     doc: Doc, reach: str, original: str | None = None, locate: Callable[[int, int], Span] | None = None
 ) -> bytes:
-    """The document's three tables, as JSON.
+    """The document's tables, as JSON.
 
     `locate` maps the `Doc`'s character offsets to those in the user's `original` text.
     """
@@ -32,6 +33,7 @@ def analyse(
             _argument_row(at, one) for at, clause in enumerate(clauses) for one in clause.arguments
         ],
         "entities": [_entity_row(*pair) for pair in enumerate(corrections.entities)],
+        "values": [{key: getattr(value, key) for key in _VALUE_KEYS} for value in reading.values.found],
     }
     return json.dumps({name: _columns(rows) for name, rows in tables.items()}, separators=(",", ":")).encode()
 

@@ -8,19 +8,20 @@ from typing import Any
 
 import polars as pl
 
-from profinder.store.tables import ARGUMENTS, CLAUSE, CLAUSES, ENTITIES, Partition
+from profinder.store.tables import ARGUMENTS, CLAUSE, CLAUSES, ENTITIES, VALUES, Partition
 from profinder.text.clause import CIRCUMSTANCE, Argument, Clause
 from profinder.text.english.values import resolve_date
 
 IS_OWN = pl.col("link") != CIRCUMSTANCE
 """Whether an argument is its clause's own, and no date or place from elsewhere in the sentence."""
-_SCHEMAS = {"clauses": CLAUSES, "arguments": ARGUMENTS, "entities": ENTITIES}
+_SCHEMAS = {"clauses": CLAUSES, "arguments": ARGUMENTS, "entities": ENTITIES, "values": VALUES}
 # The columns that quote the text, with the prefix of their offsets. They are cut here, as a table's strings
 # are UTF-8, in which finding an offset means scanning the document from its start.
 _QUOTES = {
     "clauses": {"text": "", "sentence_text": "sentence_"},
     "arguments": {"text": "", "head": "head_"},
     "entities": {"name": ""},
+    "values": {},
 }
 # A text with no full stops is one sentence, which would otherwise be repeated whole on every row.
 _MAX_SENTENCE = 1000
@@ -34,8 +35,12 @@ def with_analyses(documents: pl.DataFrame, analyses: Iterable[bytes]) -> Partiti
         name: {c: [] for c in schema} for name, schema in _SCHEMAS.items()
     }
     rows = documents.select("document", "text", "date", "date_order").iter_rows()
-    for (number, text, today, order), analysis in zip(rows, analyses, strict=True):
-        for name, found in json.loads(analysis).items():
+    for (number, text, today, given), analysis in zip(rows, analyses, strict=True):
+        read = json.loads(analysis)
+        stated = zip(read["values"].get("text", ()), read["values"].get("kind", ()), strict=True)
+        dates = [phrase if kind == "date" else None for phrase, kind in stated]
+        order = given or date_order(filter(None, dates))
+        for name, found in read.items():
             if not found:
                 continue
             found["document"] = [number] * len(found["start"])
@@ -45,6 +50,8 @@ def with_analyses(documents: pl.DataFrame, analyses: Iterable[bytes]) -> Partiti
                     _shorten_sentences(found)
             elif name == "arguments":
                 _resolve_dates(found, today, order)
+            elif name == "values":
+                found["date"] = [resolve_date(date, today, order=order) if date else None for date in dates]
             for column, prefix in _QUOTES[name].items():
                 spans = map(slice, found[f"{prefix}start"], found[f"{prefix}end"])
                 found[column] = map(text.__getitem__, spans)
@@ -63,7 +70,6 @@ def date_order(phrases: Iterable[str]) -> str | None:
 def _resolve_dates(arguments: dict[str, Any], today: datetime.date | None, order: str | None) -> None:
     """Put ISO 8601 in place of each date's words."""
     phrases = arguments["value_date"]
-    order = order or date_order(filter(None, phrases))
     arguments["is_date"] = [phrase is not None for phrase in phrases]
     arguments["value_date"] = [
         phrase and resolve_date(phrase, today, is_ahead=is_ahead or None, order=order)

@@ -118,7 +118,7 @@ class DocumentValues:
             if value.kind == kind and (tokens := self.tokens(value)):
                 before = self._tree.tokens[bisect_left(self._starts, sentence[0]) : tokens[0].i]
                 opens = all(map(self._can_open, before))
-                is_ago = tokens[-1].lower == "ago" and tokens[-1].head.is_root
+                is_ago = tokens[-1].lower == "ago" and self._tree.word(tokens[-1].i).head.is_root
                 if opens or is_ago or before[-1].lower in ("on", "at"):
                     yield value, opens
 
