@@ -112,9 +112,9 @@ class Kinds:
     def _ids(self) -> dict[str, int]:
         return {word: at for at, word in enumerate(self.words)}
 
-    def of(self, texts: pl.Series) -> tuple[Labels, Float[np.ndarray, " document"]]:
+    def of(self, texts: pl.Series | Sequence[str]) -> tuple[Labels, Float[np.ndarray, " document"]]:
         """Each text's kind, and its share of the fit of the two best. No known word gives the largest."""
-        found = _words(texts, favours_opening=self.favours_opening)
+        found = _words(pl.Series(texts, dtype=pl.String), favours_opening=self.favours_opening)
         counts = _damped(found, len(texts), self._ids, self.favours_opening)
         counts.data *= self.idf.numpy()[counts.indices]
         fits = np.asarray(counts @ self.centres.numpy())
