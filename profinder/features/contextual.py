@@ -171,22 +171,32 @@ def _completed(
 ) -> list[Float[Tensor, "word hidden"]]:
     """The documents' vectors. The cache has a text's words so far, so no sentence is encoded twice."""
     stored = [load(content) if (content := cache.find(_key(document))) else {} for document in documents]
-    rows = [{tuple(word): at for at, word in enumerate(s["words"].tolist())} if s else {} for s in stored]
-    wanted = [{word: _place(word, sentence) for word, sentence in words.items()} for _, words in documents]
+    wanted = [[list(_place(*pair)) for pair in words.items()] for _, words in documents]
+    # Mostly the cache has just these words, in this order.
+    others = [
+        at for at, of_text in enumerate(stored) if not of_text or of_text["words"].tolist() != wanted[at]
+    ]
+    rows = {
+        at: {tuple(word): row for row, word in enumerate(stored[at]["words"].tolist())} if stored[at] else {}
+        for at in others
+    }
     lacking = {
-        at: (text, missing)
-        for at, (text, words) in enumerate(documents)
-        if (missing := {w: s for w, s in words.items() if wanted[at][w] not in rows[at]}) or not stored[at]
+        at: (documents[at][0], missing)
+        for at in others
+        if (missing := {w: s for w, s in documents[at][1].items() if _place(w, s) not in rows[at]})
+        or not stored[at]
     }
     encoded = _encode(list(lacking.values()), settings, device) if lacking else []
     for (at, (_, words)), vectors in zip(lacking.items(), encoded, strict=True):
-        rows[at] |= {wanted[at][word]: row for row, word in enumerate(words, len(rows[at]))}
+        rows[at] |= {_place(*pair): row for row, pair in enumerate(words.items(), len(rows[at]))}
         joined = torch.cat([stored[at].get("vectors", vectors[:0]), vectors])
         stored[at] = {"words": torch.tensor(list(rows[at]), dtype=torch.int32), "vectors": joined}
         cache.put(_key(documents[at]), save(stored[at]))
     return [
-        of_text["vectors"][[row[place] for place in places.values()]]
-        for of_text, row, places in zip(stored, rows, wanted, strict=True)
+        of_text["vectors"][[rows[at][tuple(place)] for place in wanted[at]]]
+        if at in rows
+        else of_text["vectors"]
+        for at, of_text in enumerate(stored)
     ]
 
 

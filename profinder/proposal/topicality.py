@@ -27,18 +27,22 @@ class Topicality:
         self._vectors = csr_array(
             (words["idf"].fill_nan(0).to_numpy(), places), (n_documents, len(self._ids))
         )
+        self._squares = self._vectors**2
         self._overall = self._products(np.arange(n_documents))
 
     def of_values(self, evidence: pl.DataFrame) -> float:
         """By what share two documents with one `value` are more alike than any two with a value."""
-        groups = [
-            np.unique(numbers)
-            for _, numbers in evidence.group_by("value", maintain_order=True).agg("document").rows()
-        ]
-        groups = [group for group in groups if len(group) > 1]
-        if not groups:
+        pairs = evidence["value", "document"].unique().filter(pl.len().over("value") > 1).sort(pl.all())
+        if pairs.is_empty():
             return 0.0
-        within = np.average(list(map(self._products, groups)), axis=0, weights=[len(g) - 1 for g in groups])
+        groups = pairs["value"].rle_id().to_numpy()
+        members = csr_array(
+            (np.ones(len(pairs)), (groups, pairs["document"].to_numpy())),
+            (groups[-1] + 1, self._vectors.shape[0]),
+        )
+        sizes = np.bincount(groups)
+        # A group's mean product is its sum over n (n - 1) pairs, and it weighs n - 1.
+        within = (1 / sizes) @ ((members @ self._vectors) ** 2 - members @ self._squares) / (sizes - 1).sum()
         return self._lift(within, self._products(np.unique(evidence["document"])), evidence)
 
     def of_presence(self, evidence: pl.DataFrame) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import torch
@@ -120,11 +121,18 @@ class Kind:
     frames: Weighted
 
 
+Scored = list[tuple[float, str, float]]
+"""Symbols, each between its score and its share."""
+_STATES_AT_ONCE = 64
+
+
 class _WordRanking:
     """Ranks the symbols of a table of counts by how much more often a state has them than the corpus."""
 
-    def __init__(self, counts: Float[Tensor, "symbol state"], symbols: Sequence[str]) -> None:
-        self.counts, self.symbols = counts.cpu(), symbols
+    def __init__(
+        self, counts: Float[Tensor, "symbol state"], symbols: Sequence[str], *, is_distinctive: bool
+    ) -> None:
+        self.counts, self.symbols, self._is_distinctive = counts.cpu(), symbols, is_distinctive
         # Unknown words, stray punctuation, and the bare relations that rare caseframes back off to.
         backs_off = any(symbol.endswith(">nsubj") for symbol in symbols)
         hidden = [
@@ -139,16 +147,31 @@ class _WordRanking:
         self.overall = (self.counts.sum(1) + 1e-9) / (self.counts.sum() + 1e-9)
         self._by_state = self.counts.T.contiguous()
 
-    def scored(self, states: list[int], *, distinctive: bool = True) -> list[tuple[float, str, float]]:
-        counts = self._by_state[states].sum(0)
-        shares = counts / counts.sum().clamp(min=1e-9)
-        scores = counts * (shares / self.overall).clamp(min=1.01).log() if distinctive else counts.clone()
-        scores[self._hidden] = 0
-        best = (scores * (counts >= _SEEN)).topk(min(_TOP, len(scores)))
+    def scored(self, states: list[int]) -> Scored:
+        """The best symbols of these states together."""
+        return self._best(self._by_state[states].sum(0, keepdim=True))[0]
+
+    @cached_property
+    def _of_each_state(self) -> list[Scored]:
+        return [best for counts in self._by_state.split(_STATES_AT_ONCE) for best in self._best(counts)]
+
+    def _best(self, counts: Float[Tensor, "state symbol"]) -> list[Scored]:
+        shares = counts / counts.sum(1, keepdim=True).clamp(min=1e-9)
+        scores = (
+            counts * (shares / self.overall).clamp(min=1.01).log() if self._is_distinctive else counts.clone()
+        )
+        scores[:, self._hidden] = 0
+        best = (scores * (counts >= _SEEN)).topk(min(_TOP, scores.shape[1]))
+        rows = zip(
+            best.values.tolist(), best.indices.tolist(), shares.gather(1, best.indices).tolist(), strict=True
+        )
         return [
-            (score, self.symbols[i], round(float(shares[i]), 4))
-            for score, i in zip(best.values.tolist(), best.indices.tolist(), strict=True)
-            if score > 0
+            [
+                (score, self.symbols[at], round(share, 4))
+                for score, at, share in zip(*row, strict=True)
+                if score > 0
+            ]
+            for row in rows
         ]
 
     def exclusiveness(self, state: int, siblings: list[int]) -> float:
@@ -158,10 +181,10 @@ class _WordRanking:
             counts[:, state] @ (counts[:, siblings].sum(1) / counts.sum(1)) / (counts[:, state].sum() + 1e-9)
         )
 
-    def top(self, state: int, *, distinctive: bool = True) -> Weighted:
+    def top(self, state: int) -> Weighted:
         """A state's best symbols with their shares. Those that are spelled alike add up."""
         shares: Weighted = {}
-        for _, symbol, share in self.scored([state], distinctive=distinctive):
+        for _, symbol, share in self._of_each_state[state]:
             shares[symbol] = round(shares.get(symbol, 0) + share, 4)
         return shares
 
@@ -175,6 +198,7 @@ def describe(trained: "TrainedModel") -> list[Frame]:
         name: _WordRanking(
             counts.emissions[name],
             symbols if name == ENTITY_TYPE else [spelled(s, spellings) for s in symbols],
+            is_distinctive=name != ENTITY_TYPE,
         )
         for name, symbols in trained.featuriser.vocabularies.items()
         if name in (EVENT_HEAD, ARGUMENT_HEAD, CASEFRAME, ENTITY_TYPE)
@@ -217,7 +241,7 @@ def describe(trained: "TrainedModel") -> list[Frame]:
             name=names.get(ids.slots[at]) or label(list(heads), 2),
             count=round(float(uses[:, at].sum()), 1),
             lineage=layout.slots[at][1:],
-            types=words[ENTITY_TYPE].top(at, distinctive=False) if ENTITY_TYPE in words else {},
+            types=words[ENTITY_TYPE].top(at) if ENTITY_TYPE in words else {},
             words=heads,
             caseframes=words[CASEFRAME].top(at),
             vote=trained.votes.get(ids.slots[at]),
