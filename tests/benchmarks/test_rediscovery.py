@@ -46,7 +46,7 @@ def test_a_column_with_no_type_takes_that_of_its_cells(cells, kind):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("killed: {type: amount}", "killed.type"), ("killed: {kind: count}", "killed.kind"), ("- killed", "a line for each column")],
+    [("killed: {type: amount}", "killed.type"), ("killed: {kind: count}", "line 1: killed has no key 'kind'"), ("- killed", "a line for each column")],
 )  # fmt: skip
 def test_a_bad_codebook_is_refused_by_its_key(tmp_path, text, message):
     (tmp_path / "codebook.yaml").write_text(text)

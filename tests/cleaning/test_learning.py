@@ -68,6 +68,7 @@ def test_extract_warns_of_another_language(saved, tmp_path):
 
 @pytest.mark.filterwarnings("ignore::profinder.ProFinderWarning")
 def test_an_example_in_a_duplicate_is_used():
-    guidance = {"examples": [(175, "crew", TEXTS[0].split()[1])]}
+    examples = [(at, "cause", max(UNCLEAN["copies"][at].split(), key=len)) for at in (1, 2, 3, 4, 175)]
+    guidance = {"examples": examples}  # Without the duplicate's they would be too few.
     model = ProFinder(n_frames=6, guidance=guidance).fit(UNCLEAN["copies"])
-    assert model.guidance_["used"].iloc[0]
+    assert model.guidance_[["used", "held"]].to_numpy().tolist() == [[True, 5]]

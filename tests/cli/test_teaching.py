@@ -60,7 +60,7 @@ def test_columns_are_named_as_people_type_them(typed, quoted):
 
 def test_edit_then_correct_then_undo(saved, tmp_path):
     shutil.copytree(saved, tmp_path / "model")
-    (tmp_path / "edits.yaml").write_text("- merge: [F1, F2]\n- rename: {F1: Both}\n")
+    (tmp_path / "edits.yaml").write_text("- merge: [F1, F2]\n- rename: {F1: Both, F1.S1: crew}\n")
     assert "Merged F2 into F1." in command("edit", "model", "edits.yaml", cwd=tmp_path).stdout
     first = ProFinder.load(tmp_path / "model").transform(TEXTS).iloc[0]
     (tmp_path / "guide.yaml").write_text("frames: {Both: {slots: {crew: {always: rescue>nsubj}}}}")

@@ -302,7 +302,8 @@ def test_filters_combine_and_respect_types(visit, whole):
 
 
 def test_a_cell_opens_its_sentence(visit, whole):
-    evidence = table((whole / "incident_evidence.csv").read_bytes()).query("doc_id == '0'").iloc[0]
+    evidence = table((whole / "incident_evidence.csv").read_bytes()).query("doc_id == '0'")
+    evidence = evidence[evidence["column"] != "kind"].iloc[0]  # A kind links to its page.
     page = visit(whole)
     page.locator("tbody tr").first.locator(f"td[data-label='{evidence.column}'] button").click()
     assert evidence.sentence in page.inner_text(".opened")
