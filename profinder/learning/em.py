@@ -26,6 +26,7 @@ def batch_em(model: FrameModel, data: TrainingSet, backend: str) -> Iterator[Pas
     while True:
         log_likelihood, counts = data.expect(model, backend)
         model = model.maximise(counts)
+        del counts  # They are as large as the model.
         yield Pass(model, log_likelihood)
 
 

@@ -85,6 +85,7 @@ def add_up(parts: Iterable[Sequence[Tensor]], zeros: Callable[[], Sequence[Tenso
     dtypes = [tensor.dtype for tensor in totals]
     for part in remaining:
         totals = [total.double().add_(tensor) for total, tensor in zip(totals, part, strict=True)]
+        del part  # It may be as large as a model, and the next is about to be made.
     if _in_group():
         flat = torch.cat([total.flatten().double() for total in totals])
         with _lost_contact_reported():

@@ -147,8 +147,12 @@ class Trainer:
         growth = Growth(coarse, sample, self.learning, self.model.backend, self._n_named, known_frames)
         share = (2 - self.learning.merge_back) ** -self.learning.cycles  # The cycles' splits need the rest.
         limits = int(share * self.model.max_events), int(share * self.model.max_slots)
-        model = ranks.from_leader(lambda: growth.grow(*limits).to("cpu")).to(self.device)
-        return self._run_em(model, data, self.learning.grow_iterations, stage)
+        return self._run_em(  # The grown model has no name here, so that it is freed after one pass.
+            ranks.from_leader(lambda: growth.grow(*limits).to("cpu")).to(self.device),
+            data,
+            self.learning.grow_iterations,
+            stage,
+        )
 
     def _split(self, model: FrameModel, data: TrainingSet, stage: int) -> _Run:
         model = split_merge.split(model, noise=self.learning.split_noise, generator=self._generator(stage))

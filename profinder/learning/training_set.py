@@ -66,6 +66,7 @@ class TrainingSet:
                 for part in by_documents(partial(expect, model, backend=backend), batch):
                     likelihoods.append(part.log_likelihood)
                     yield part.counts
+                    del part
 
         total = sum_counts(model, counts())
         return Expectation(ranks.add_up([[torch.stack(likelihoods).sum()]], list)[0], total)
