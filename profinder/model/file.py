@@ -6,6 +6,7 @@ if saving over it is interrupted. Nothing names a device, and nothing is pickled
 
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -113,7 +114,9 @@ def damage_reported(folder: Path, kind: str = "model") -> Iterator[None]:
 
 def to_bytes(tensors: Mapping[str, Tensor]) -> bytes:
     """The tensors in the safetensors format, which refuses any that share memory."""
-    return save({name: t.detach().cpu().contiguous().clone() for name, t in tensors.items()})
+    plain = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
+    users = Counter(tensor.untyped_storage().data_ptr() for tensor in plain.values())
+    return save({n: t.clone() if users[t.untyped_storage().data_ptr()] > 1 else t for n, t in plain.items()})
 
 
 def _tensor_file(content: bytes) -> str:
