@@ -25,7 +25,7 @@ class Corrections:
     """
 
     def __init__(self, reading: Reading) -> None:
-        self._reading, self._tree, self._chains = reading, reading.tree, reading.chains
+        self._tree, self._chains = reading.tree, reading.chains
         self._values = reading.values
         self._negated = after_without(self._tree)
         years = dict(ages.in_years(reading.ages, self._values, self._tree))
