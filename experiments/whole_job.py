@@ -31,7 +31,7 @@ from profinder.settings.model import MINILM, ClauseSettings, ReaderSettings
 from profinder.xlsx.references import LAST_ROW
 
 ROOT, RELEASE, ROUNDS = Path(__file__).parents[1], "a468909", 3
-_RELEASE_NEEDS = ("dateparser", "mammoth", "price-parser", "trafilatura")
+_RELEASE_NEEDS = ("dateparser", "mammoth", "price-parser", "text2num", "trafilatura")
 _PIPELINE_NEEDS = ("transformers<5",)  # Later versions have no question-answering pipeline.
 _TEXTS = "import csv; texts = [row['text'] for row in csv.DictReader(open({!r}, encoding='utf-8'))]\n"
 _PARSE = (
