@@ -57,6 +57,12 @@ def outcomes(wordnet: WordNet, word: str) -> list[Synset]:
     return [wordnet.synsets[(synset.linked("cause") or [synset.key])[0]] for synset in found]
 
 
+def opposites(wordnet: WordNet, word: str) -> list[Synset]:
+    """The antonyms of the word's commonest sense as a verb: "buy" gives sell."""
+    senses = common_senses(wordnet, word, "v")[:1]
+    return [wordnet.synsets[key] for synset, _ in senses for key in synset.linked("antonym")]
+
+
 def main() -> None:
     wordnet = read_wordnet(locate(SOURCE))
     words = sorted({word for word, _ in wordnet.senses if word.isalpha() and len(word) > 2})
@@ -74,11 +80,12 @@ def main() -> None:
         best = shares.most_common(MAX_SENSES)
         return " ".join(f"{number(key)}:{max(round(20 * share / shares.total()), 1)}" for key, share in best)
 
-    def verbs(word: str) -> str:
-        return " ".join(str(verb_ids.setdefault(s.key, len(verb_ids))) for s in outcomes(wordnet, word))
+    def verbs(synsets: list[Synset]) -> str:
+        return " ".join(str(verb_ids.setdefault(s.key, len(verb_ids))) for s in synsets)
 
     entries = [
-        f"{word}\t{spelled(as_noun)}\t{spelled(as_verb)}\t{verbs(word)}\n"
+        f"{word}\t{spelled(as_noun)}\t{spelled(as_verb)}\t{verbs(outcomes(wordnet, word))}"
+        f"\t{verbs(opposites(wordnet, word))}\n"
         for word, (as_noun, as_verb) in senses.items()
         if as_noun or as_verb or (word, "v") in wordnet.senses
     ]

@@ -25,6 +25,10 @@ from profinder.learning.checkpoint import Step, saved_format
 from profinder.model.batch import ClauseBatch
 from profinder.progress import Stopwatch, tracked
 from profinder.proposal.column_choice import choose_columns
+from profinder.readers.column_spec import Codebook
+from profinder.roles.induction import induce_roles
+from profinder.roles.model import RoleModel
+from profinder.roles.participants import Participants
 from profinder.readers.document import Document
 from profinder.readers.tabulation import tabulate as tabulate_documents
 from profinder.report.html import Report
@@ -149,7 +153,7 @@ def frames_to_fill(parsed: Parsed, settings: Settings, seed: int, device: torch.
 def mark(trained: TrainedModel, parsed: Parsed) -> Parsed:
     """New texts, with `duplicate_of` and `language` among their columns as they are after training."""
     repeats = trained.featuriser.repeats
-    exclusions = ranks.from_leader(lambda: Exclusions.in_new_texts(parsed.corpus, trained.cleaning, repeats))
+    exclusions = ranks.from_leader(lambda: Exclusions.in_new_texts(parsed.corpus, trained.settings.cleaning, repeats))
     return exclusions.mark(parsed)
 
 
@@ -174,13 +178,21 @@ def name(trained: TrainedModel, assigned: Iterable[Partition], namer: Namer) -> 
 
 
 def with_columns(trained: TrainedModel, parsed: Parsed, assigned: Iterable[Partition]) -> TrainedModel:
-    """The model with a codebook, which is proposed from a sample of the corpus unless it has one."""
+    """The model with roles and a codebook, which come from a sample of the corpus unless it has a codebook."""
     if trained.table is not None:
         return trained
     stride = 1 + int(parsed.corpus.index["characters"].sum()) // _COLUMN_SAMPLE
     numbers = pl.int_range(0, len(parsed.lengths), stride, eager=True)
     parts = _collect(partition.within(numbers) for partition in assigned)
-    return replace(trained, table=ranks.from_leader(lambda: choose_columns(trained, Partition.joined(parts))))
+
+    def proposed() -> tuple[RoleModel, Codebook]:
+        sample, passes = Partition.joined(parts), trained.settings.learning.first_iterations
+        participants = Participants.of(sample, trained.featuriser, trained.model.device)
+        roles = induce_roles(participants, len(trained.featuriser.kinds or [0]), passes)
+        return roles, choose_columns(replace(trained, roles=roles), sample)
+
+    roles, table = ranks.from_leader(proposed)
+    return replace(trained, roles=roles, table=table)
 
 
 def write(

@@ -77,7 +77,7 @@ class TrainOptions:
 
     @property
     def cleaning(self) -> CleaningSettings:
-        return self.earlier.cleaning if self.earlier else self.settings.cleaning
+        return self.earlier.settings.cleaning if self.earlier else self.settings.cleaning
 
     def parameters(self) -> dict[str, Any]:
         """The estimator's arguments, with every default spelled out. The back end belongs to the machine."""
@@ -117,6 +117,7 @@ def fit_featuriser(
         options.device,
         options.seed,
         repeats,
+        n_named=len(guidance.frames) if guidance else 0,
         favours_opening=options.resumed_format > 2,
     )
     if not featuriser.first_slots:
@@ -177,6 +178,9 @@ def learn(
         trainer = replace(trainer, on_pass=lambda: advance(1))
         learned = trainer.fit(shards, checkpoint=checkpoint, on_step=on_step)
     counts, history = learned.counts.map(torch.Tensor.cpu), tuple(learned.history)
+    first = guide.n_frames if guide else 0
+    if (kinds := featuriser.kinds) and trainer.scenarios and learned.model.layout.n_frames == first + len(kinds):
+        featuriser = replace(featuriser, kinds=replace(kinds, first_frame=first))
     trained = TrainedModel(featuriser, learned.model, counts, learned.scripts, history, options.parameters())
     warn_of_background_verbs(trained)
     return trained.renamed(seeds.names(trained)) if seeds else trained, learned.log_likelihood

@@ -17,7 +17,6 @@ from profinder.columns.selection import selected
 from profinder.features.hub import Pretrained
 from profinder.readers.column_spec import ColumnSpec
 from profinder.text.english import questions, taxonomy
-from profinder.text.english.grammar import VAGUE
 from profinder.text.english.tokens import overlapping
 
 SIGNALS = ("reader", "table", "off role", "no table answer", "empty")
@@ -112,7 +111,7 @@ def _with_counts(
     hinted, stated = [], set(facts.filter(is_people, word.is_in(same), _IS_SOME)["document"])
     for one in _with_totals(documents, answers):
         document, off_role = one.document, _tokens(one.document, others[one.document.number])
-        if wanted and verb not in VAGUE and noun in (None, verb):
+        if wanted and noun in (None, verb):
             on_topic = {document.sentences[at] for at in _tokens(document, cues[document.number])}
             off_role += [at for at in document.candidates if document.sentences[at] not in on_topic]
         hinted.append(one._replace(off_role=set(off_role), is_stated=document.number in stated))

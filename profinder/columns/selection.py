@@ -12,6 +12,9 @@ def selected(spec: ColumnSpec, facts: pl.DataFrame) -> pl.DataFrame:
     """The facts that make an induced column's cells. Each has its row's `document` and `incident`."""
     assert spec.induced
     facts = facts.filter(pl.col("source").is_in(spec.induced.sources))
+    if groups := spec.induced.groups:
+        labels = {word: label for label, words in groups.items() for word in words}
+        facts = facts.with_columns(pl.col("value").replace_strict(labels, default=None, return_dtype=pl.String)).drop_nulls("value")
     if spec.type == "count":
         return _counted(facts)
     value = pl.col("value").str.to_lowercase()

@@ -41,6 +41,7 @@ from profinder.text.english.light import LIGHT
 UNKNOWN = "<unknown>"
 """Symbol 0 of every vocabulary."""
 _LOW_SMOOTHING = 0.01  # For the features that should nearly always have one value within an event.
+_LOOSE = 0.02  # The share of its weight that a kind has where it doesn't bind.
 
 
 class Encoded(NamedTuple):
@@ -87,8 +88,10 @@ class Featuriser:
         seed: int = 0,
         repeats: Repeats | None = None,
         *,
+        n_named: int = 0,
         favours_opening: bool = True,
     ) -> "Featuriser":
+        """`n_named` is the number of frames that guidance names, which leaves fewer for the kinds."""
         emissions, encoder = settings.emissions, pinned(settings.encoder)
         clauses = replace(settings.clauses, pipeline=whole_if_folder(settings.clauses.pipeline))
         types = majority_types(sample.arguments)
@@ -113,8 +116,9 @@ class Featuriser:
         documents = sample.documents.with_columns(repeats.blanked(sample.documents["text"]))
         kinds = Kinds.fit(
             replace(sample, documents=documents),
-            settings.model.n_kinds,
+            settings.model.n_kinds or _kinds_wanted(settings, n_named),
             seed,
+            most=max(settings.model.max_slots // len(first_slots or [0]) - 1 - n_named, 1),
             favours_opening=favours_opening,
         )
         return replace(featuriser, lexicon=lexicon, projections=projections, kinds=kinds, repeats=repeats)
@@ -161,8 +165,9 @@ class Featuriser:
             emissions.append(Categorical(LIGHTNESS, "event", 2, _LOW_SMOOTHING, settings.lightness))
         if settings.position:
             emissions.append(Direction(POSITION, "event", 2, settings.position))
-        if settings.kind and self.kinds and self.kinds.are_scenarios:
-            emissions.append(Categorical(KIND, "event", len(self.kinds), _LOW_SMOOTHING, settings.kind))
+        if settings.kind and self.kinds:
+            weight = settings.kind * (1 if self.kinds.binds else _LOOSE)
+            emissions.append(Categorical(KIND, "event", len(self.kinds), _LOW_SMOOTHING, weight))
         return tuple(emissions)
 
     def select(self, partition: Partition) -> Partition:
@@ -218,6 +223,12 @@ class Featuriser:
         return self.ids | {
             EVENT_HEAD: {v: heads[symbols[0]] for v, symbols in self.verb_classes.items()} | heads
         }
+
+
+def _kinds_wanted(settings: Settings, n_named: int) -> int | None:
+    n_frames = settings.model.n_frames
+    is_given = isinstance(n_frames, int) and n_frames > n_named and settings.learning.start == "informed"
+    return int(n_frames or 0) - n_named if is_given else None
 
 
 def _of_clauses(partition: Partition) -> dict[str, Tensor]:

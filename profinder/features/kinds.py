@@ -19,6 +19,8 @@ from sklearn.utils.extmath import randomized_svd
 from torch import Tensor
 
 from profinder.features.kind_names import kind_names
+from profinder.learning.frame_count import by_size, most_that_can_grow
+from profinder.settings.engine import MAX_FRAMES
 from profinder.store.tables import Partition
 from profinder.text.english.stop_words import STOP_WORDS
 
@@ -38,6 +40,7 @@ _SHARE_OF_BEST_GAIN, _SHARE_IN_FORMAT_2 = 0.9, 0.97
 _RUN, _EARLY_WEIGHT = 8, 0.6  # Runs of this many words are held out. Only words of this weight are predicted.
 _MIN_SCENARIO_GAIN = 0.15
 """Kinds that tell this many nats about an event's head are scenarios, each with events of its own."""
+_SHORT = 40  # In clauses. A text of up to this length is taken to be about one thing.
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +53,9 @@ class Kinds:
         favours_opening: Whether early words weigh more, as in all models from format 3. What happened is told
             first, and the response, which is much alike for all kinds, later.
         names: Models before format 3 have none.
+        binds: Whether a document is about its kind throughout. A long text may pass through several frames.
+        first_frame: The number of the frame that the first kind is. It is None if the frames were found apart
+            from the kinds, as they are with the paper's start, and mostly were before format 4.
     """
 
     words: Sequence[str]
@@ -58,13 +64,16 @@ class Kinds:
     gain: float
     favours_opening: bool = False
     names: Sequence[str] = ()
+    binds: bool = False
+    first_frame: int | None = None
 
     @classmethod
     def fit(
-        cls, sample: Partition, n_kinds: int | None, seed: int, *, favours_opening: bool = True
+        cls, sample: Partition, n_kinds: int | None, seed: int, *, most: int = MAX_FRAMES, favours_opening: bool = True
     ) -> "Kinds":
         """Cluster the sample. With no `n_kinds`, take the fewest kinds that predict unseen words well.
 
+        A large corpus gets at least as many as its size calls for, up to the `most`.
         Without `favours_opening` they are the kinds that a checkpoint of format 2 was learned with.
         """
         documents = sample.documents.filter(sample.count(sample.clauses) > 0)
@@ -87,7 +96,9 @@ class Kinds:
         share = _SHARE_OF_BEST_GAIN if favours_opening else _SHARE_IN_FORMAT_2
         points, found, gains = _svd_points(whole), {}, {}
         sizes = [n for n in _SIZES_TO_TRY if n == 1 or n * _MIN_KIND_SIZE <= len(texts)]
-        for size in [n_kinds] if n_kinds else sizes:
+        extent = len(sample.documents), len(sample.clauses)
+        least = min(by_size(*extent), most_that_can_grow(*extent), sizes[-1], most) if favours_opening else 1
+        for size in [n_kinds] if n_kinds else [least, *(n for n in sizes if least < n <= most)]:
             found[size] = _members(whole, _clusters(points, size, seed))
             gains[size] = gain(found[size])
             if max(gains, key=gains.__getitem__) in list(gains)[:-4]:
@@ -95,9 +106,9 @@ class Kinds:
         best = max(gains.values())
         n_kinds = min(n for n in gains if gains[n] >= min(best, share * best))
         centres = torch.tensor(normalize(whole.T @ found[n_kinds], axis=0)).float()
-        kinds = cls(
-            words, torch.tensor(tfidf.idf_).float(), centres, gain_on_events(found[n_kinds]), favours_opening
-        )
+        told = gain_on_events(found[n_kinds])
+        binds = told >= _MIN_SCENARIO_GAIN or len(sample.clauses) <= _SHORT * len(sample.documents)
+        kinds = cls(words, torch.tensor(tfidf.idf_).float(), centres, told, favours_opening, binds=binds)
         labels = kinds.of(documents["text"])[0].tolist()
         return replace(kinds, names=kind_names(sample.within(documents["document"]), labels, len(kinds)))
 
@@ -106,6 +117,7 @@ class Kinds:
 
     @property
     def are_scenarios(self) -> bool:
+        """Whether each has events of its own, and they are not all varieties of one scenario."""
         return len(self) > 1 and self.gain >= _MIN_SCENARIO_GAIN
 
     @functools.cached_property

@@ -5,15 +5,18 @@ A fact's `source` says what sort of fact it is, and a column takes the facts of 
 | source | value |
 | --- | --- |
 | `kind` | The name of the text's kind. `Incidents` adds it |
+| `role:buy>nsubj actor`, `role:date` | A role's filler. `roles/facts.py` makes these, and their views |
 | `date`, `time`, `age`, `sex` | An ISO date; a 24-hour time; years; `male` or `female` |
-| `place`, `organisation`, `person`, `named object` | A name |
-| `amount:ft`, `amount:ft:fall` | A measure or a sum in that unit; the same, under that verb |
-| `count:home` | How many of that noun there are |
+| `place`, `organisation` | A name |
+| `amount:ft`, `count:home` | A measure or a sum in that unit; how many of that noun there are |
 | `people:kill`, `name:kill` | How many people that befell, if the text says; their name |
+| `outcome` | The word for anything that befell people or an organisation. The last has the lowest rank |
 | `noun:knee`, `verb:strain` | That word |
-| `event:fall`, `main:fall` | A clause's head; the same, where it opens the account and tells what happened |
-| `during` | The verb for what was going on |
-| `role:fall>prep_from:what`, `slot:F1.S3` | The thing (or `who`) in that caseframe; the entity in that slot |
+| `event:fall`, `deed:fall` | A clause's head; one that opens the account, with its object |
+| `slot:F1.S3` | The entity in that slot |
+
+The columns of format 3's models also have `person`, `named object`, `amount:ft:fall` (under that verb), `main:fall`
+(a deed without its object), `during` (what was going on), and `role:fall>prep_from:what` (a caseframe's head).
 """
 
 from collections.abc import Iterator
@@ -22,7 +25,7 @@ import polars as pl
 
 from profinder.extractions.rows import PHRASE
 from profinder.extractions.templates import MARK
-from profinder.store.tables import CLAUSE, Partition, row_numbers
+from profinder.store.tables import CLAUSE, Partition, join, row_numbers
 from profinder.text.english import grammar, taxonomy
 from profinder.trained.assignments import IS_CONTENT
 
@@ -33,6 +36,7 @@ FACTS = pl.Schema({
     "label": pl.String(),  # The text's own word for the source, such as "killed".
     "clause": pl.Int64(), "entity": pl.Int64(),
     "adds": pl.Boolean(),  # Whether these people are others than those counted before.
+    "support": pl.Float64(),  # The model's probability, for a kind or a role.
 })  # fmt: skip
 _OPENING = 200  # The first characters, which are early in any text.
 _WORD = r"^\p{L}[\p{L}_-]+$"
@@ -55,6 +59,8 @@ def facts_of(partition: Partition, *, unasserted: bool = False) -> pl.DataFrame:
     arguments = partition.arguments.with_columns(
         *of_clause["happened", "mark", "negated", "modality", "form", "label"],
         verb=of_clause["lemma"],
+        verb_start=of_clause["start"],
+        verb_end=of_clause["end"],
         name=entities["name"].str.replace_all(r"\s+", " "),
         age=entities["age"],
     )
@@ -159,6 +165,10 @@ def _counts(clauses: pl.DataFrame, arguments: pl.DataFrame, values: pl.DataFrame
         "adds": grammar.IS_FURTHER,
     }
     yield _facts(patients, "people:" + pl.col("verb"), number=count, **keys)
+    affected = arguments.filter(grammar.is_patient(arguments), "happened", ~grammar.IS_LIGHT, ~grammar.IS_STATE)
+    affected = affected.filter(is_person | (pl.col("type") == "organisation"), pl.col("value_number").ne_missing(0))
+    affected = affected.with_columns(start="verb_start", end="verb_end")
+    yield _facts(affected, "outcome", value="verb", label="label", rank=-pl.col("start"))
     named = patients.filter("is_name", "happened", grammar.is_full_name(grammar.bare_name(pl.col("name"))))
     yield _facts(named, "name:" + pl.col("verb"), value=grammar.bare_name(pl.col("name")), label="label")
 
@@ -189,8 +199,9 @@ def _words(clauses: pl.DataFrame, arguments: pl.DataFrame) -> Iterator[pl.DataFr
     events = heads.filter(IS_CONTENT, ~grammar.IS_STATE, ~grammar.IS_ATTRIBUTIVE)
     yield _facts(events, "event:" + lemma, value=word)
     no_events = [noun for noun in events["lemma"].unique() if not taxonomy.is_event(noun)]
-    main = events.filter("is_early", ~grammar.IS_VAGUE, ~(grammar.IS_NOUN & lemma.is_in(no_events)))
+    main = events.filter("is_early", ~(grammar.IS_NOUN & lemma.is_in(no_events)))
     yield _facts(main, "main:" + lemma, value=word)
+    yield _facts(_with_objects(main, arguments), "deed:" + lemma, value=pl.col("deed") + pl.col("mark"))
     yield _facts(heads.filter("happened", grammar.IS_ONGOING), "during", value="label")
 
     fillers = arguments.filter(pl.col("type") != "pronoun")
@@ -203,7 +214,7 @@ def _words(clauses: pl.DataFrame, arguments: pl.DataFrame) -> Iterator[pl.DataFr
     yield _facts(
         heads, "noun:" + lemma, value=word, rank=pl.col("relation").str.ends_with("compound").cast(int)
     )
-    things = heads.filter(~_IS_INNER, ~grammar.IS_LIGHT, ~grammar.IS_VAGUE, ~pl.col("is_name"))
+    things = heads.filter(~_IS_INNER, ~grammar.IS_LIGHT, ~pl.col("is_name"))
     things = things.filter(~pl.col("type").is_in(["time", "number"]))
     who = pl.when(pl.col("type") == "person").then(pl.lit(":who")).otherwise(pl.lit(":what"))
     yield _facts(things, "role:" + pl.col("verb") + ">" + pl.col("relation") + who, value=word, label="label")
@@ -212,3 +223,16 @@ def _words(clauses: pl.DataFrame, arguments: pl.DataFrame) -> Iterator[pl.DataFr
     )  # Not "train" for "trained".
     modifiers = nouns.with_columns(lemma=pl.col("modifiers").str.split("\t")).explode("lemma")
     yield _facts(modifiers.filter(lemma.str.contains(_WORD), is_written), "noun:" + lemma, value=word, rank=1)
+
+
+def _with_objects(clauses: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame:
+    """Each clause as a `deed` of two or three words, such as "blocked bridges", "laptop stolen" or "roof fall"."""
+    relation, noun = pl.col("relation"), pl.col("noun")
+    things = arguments.filter(~_IS_INNER, ~pl.col("is_name"), ~pl.col("type").is_in(["pronoun", "time", "number"]))
+    is_subject = (relation == "nsubj") & (pl.col("type") != "person")
+    things = things.filter(is_subject | relation.is_in(["dobj", "compound"]), ~pl.col("lemma").is_in(grammar.NO_NOUNS))
+    things = things.sort(relation != "dobj", maintain_order=True).unique(CLAUSE, keep="first", maintain_order=True)
+    nouns = things.select(*CLAUSE, noun=pl.col("head").str.to_lowercase(), leads=pl.col("start") < pl.col("verb_start"))
+    particle = pl.col("lemma").str.extract(r"_(.+)")
+    words = pl.when("leads").then(noun), "label", particle, pl.when(~pl.col("leads")).then(noun)
+    return join(clauses, nouns, CLAUSE).with_columns(deed=pl.concat_str(words, separator=" ", ignore_nulls=True))

@@ -9,6 +9,8 @@ import polars as pl
 
 from profinder.incidents.facts import facts_of
 from profinder.incidents.segmentation import with_incidents, with_sentences
+from profinder.roles.facts import role_facts
+from profinder.roles.participants import Participants
 from profinder.store.tables import Partition
 from profinder.trained.model import TrainedModel
 
@@ -49,7 +51,16 @@ class Incidents:
         kinds = kinds.join(self._rows, "document", maintain_order="left_right").with_columns(
             source=pl.lit("kind")
         )
-        self.facts = pl.concat([stated, kinds], how="diagonal_relaxed", rechunk=True)
+        self.facts = pl.concat([stated, kinds, *self._of_roles(stated)], how="diagonal_relaxed", rechunk=True)
+
+    def _of_roles(self, stated: pl.DataFrame) -> Iterator[pl.DataFrame]:
+        if roles := self.trained.roles:
+            starts = stated.group_by(ROW).agg(start=pl.min("sentence_start"))
+            self.participants = Participants.of(self.partition, self.trained.featuriser, self.trained.model.device, starts)
+            self.fillers = roles.fillers(self.participants)
+            facts = pl.concat(role_facts(self.fillers, self.participants, self.partition), how="diagonal_relaxed")
+            facts = facts.sort("document", "start", "source").with_columns(rank=0, adds=False)
+            yield with_sentences(facts, self.partition)
 
     def __iter__(self) -> Iterator[Incident]:
         return iter(self._incidents)

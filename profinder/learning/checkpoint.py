@@ -104,7 +104,9 @@ def carried_over(
     for other words. Its frames, events and slots are kept if a few passes of EM win its likelihood back.
     """
     model, sizes = saved.model, {e.name: e.size for e in emissions if isinstance(e, Categorical)}
-    if [emission.name for emission in model.emissions] == [emission.name for emission in emissions]:
+    by_name = {emission.name: emission for emission in emissions}
+    if all(emission.name in by_name for emission in model.emissions):
+        emissions = [by_name[emission.name] for emission in model.emissions]
         tables = {
             name: table[torch.arange(sizes[name]).clamp(max=len(table) - 1)] if name in sizes else table
             for name, table in model.tables.emissions.items()

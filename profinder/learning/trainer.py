@@ -85,7 +85,7 @@ class Trainer:
     ) -> Learned:
         data = TrainingSet(self._minibatches(batches))
         sample = TrainingSet(batches).sample(self.device)
-        scenarios = self._scenarios(sample)
+        scenarios = self.scenarios
         saved = ranks.from_leader(checkpoint.load) if checkpoint else None
         if saved and checkpoint and checkpoint.features_format < FORMAT_VERSION:
             saved = carried_over(saved, self.emissions, data, self.model.backend, self.device)
@@ -143,7 +143,8 @@ class Trainer:
         scenarios: Scenarios | None,
         stage: int,
     ) -> _Run:
-        known_frames = self._n_named + scenarios.frames(sample) if scenarios else None
+        binds = scenarios and scenarios.binds and coarse.layout.n_frames == self._n_named + scenarios.n_frames
+        known_frames = self._n_named + sample.clause_features[KIND] if binds else None
         growth = Growth(coarse, sample, self.learning, self.model.backend, self._n_named, known_frames)
         share = (2 - self.learning.merge_back) ** -self.learning.cycles  # The cycles' splits need the rest.
         limits = int(share * self.model.max_events), int(share * self.model.max_slots)
@@ -201,18 +202,11 @@ class Trainer:
         share = self.learning.background_share
         return (informed_start(blank, data, guess, self.guide, background_share=share) for guess in guesses)
 
-    def _scenarios(self, sample: ClauseBatch) -> Scenarios | None:
-        """The frames that the kinds of document suggest, unless the settings ask for another number."""
-        sizes = {emission.name: emission.size for emission in self.emissions}
-        if KIND not in sizes or self.learning.start == "random":
-            return None
-        found = Scenarios.of(sample, sizes[KIND], sizes[EVENT_HEAD])
-        wanted, most = self.model.n_frames, self._max_frames(TrainingSet([sample]))
-        for scenarios in (found, found.without_shared_frames()):
-            n_frames = self._n_named + scenarios.n_frames
-            if n_frames == wanted or (wanted is None and n_frames <= most):
-                return scenarios
-        return None
+    @property
+    def scenarios(self) -> Scenarios | None:
+        """A frame for each kind of document, unless the settings ask for another start or number."""
+        found = Scenarios.of(self.emissions) if self.learning.start == "informed" else None
+        return found if found and self.model.n_frames in (None, self._n_named + found.n_frames) else None
 
     def _n_frames(self, data: TrainingSet, scenarios: Scenarios | None) -> int:
         if scenarios:
@@ -225,9 +219,10 @@ class Trainer:
                 data, lambda n, training: self._start(n, training).model, least, most, self.model.backend
             )
         n_documents = sum(data.collect(lambda batch: int((batch.lengths > 0).sum())))
+        wanted = frame_count.by_size(n_documents, data.n_clauses)
         if self.learning.grow:
             most = min(most, self._n_named + frame_count.most_that_can_grow(n_documents, data.n_clauses))
-        return min(max(frame_count.by_size(n_documents, data.n_clauses), least), most)
+        return min(max(wanted, least), most)
 
     def _max_frames(self, data: TrainingSet) -> int:
         """The most frames whose first slots stay within `model.max_slots`."""

@@ -2,88 +2,143 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from profinder.incidents.facts import facts_of
-from profinder.proposal.candidates import Candidate, Proposed, Proposer, Sort
+from profinder.columns.selection import selected
+from profinder.incidents.incident import Incidents
+from profinder.proposal import event_columns
+from profinder.proposal.candidate import Candidate, FactIndex, Sort
+from profinder.proposal.role_columns import RoleColumns
 from profinder.proposal.word_classes import WordVectors
 from profinder.readers.column_spec import ColumnSpec
 from profinder.store.tables import Partition
-from profinder.trained.assignments import IS_CONTENT
-from profinder.trained.model import MOST_COLUMNS, TrainedModel
+from profinder.text.english import titles
+from profinder.trained.model import FIXED_TITLES, MOST_COLUMNS, TrainedModel
 
-_LEAST_GAIN = 0.11
-# What a full and varied column of each sort is worth, and the share of that which each further one keeps.
-_WORTH: dict[Sort, tuple[float, float]] = {
-    "value": (1.2, 1), "name": (0.8, 0.6), "people": (2, 0.7), "count": (1, 0.6),
-    "amount": (1, 0.7), "class": (1.2, 0.95), "role": (0.6, 0.8), "events": (1, 1), "mention": (0.8, 0.6),
-}  # fmt: skip
-_ORDER = ("time", "category", "text", "count", "measure", "yes_no")
+
+class _Worth(NamedTuple):
+    """What a full and varied column of a sort is worth.
+
+    Attributes:
+        decay: The share of that which each further one keeps.
+        enough: The number of equally common values that counts as varied.
+        family: Columns of one family are not to rest on the same words.
+    """
+
+    full: float
+    decay: float
+    enough: int
+    family: str
+
+
+_WORTH: dict[Sort, _Worth] = {  # In the order in which the table has them.
+    "value": _Worth(full=1.1, decay=1, enough=2, family="numbers"),
+    "deeds": _Worth(full=1, decay=1, enough=10, family="deeds"),
+    "actor": _Worth(full=1.2, decay=0.75, enough=20, family="nouns"),
+    "thing": _Worth(full=1, decay=0.75, enough=20, family="nouns"),
+    "class": _Worth(full=1.2, decay=0.9, enough=6, family="nouns"),
+    "category": _Worth(full=0.9, decay=0.6, enough=3, family="verbs"),
+    "people": _Worth(full=2, decay=0.7, enough=3, family="numbers"),
+    "number": _Worth(full=1.1, decay=0.75, enough=6, family="numbers"),
+    "yes_no": _Worth(full=0.8, decay=0.7, enough=1, family="verbs"),
+}
+_LEAST_GAIN, _LEAST_GAIN_IN_KIND = 0.25, 0.4
+_MOST_OF_A_KIND = 6
+_OWN = 0.2  # A kind has a column if it fills it this often, as a share of the kind that does so most.
+
+
+class _Tried(NamedTuple):
+    """A candidate, with its worth if it filled every row, the words that it rests on, and its rows by kind."""
+
+    candidate: Candidate
+    worth: float
+    spans: set[tuple[int, int]]
+    by_kind: Counter[str | None]
 
 
 def choose_columns(trained: TrainedModel, sample: Partition) -> dict[str, ColumnSpec]:
-    """The codebook for an assigned sample of the corpus: the date, the place, and the best of the others."""
-    facts = facts_of(sample)
-    facts = facts.with_columns(document=pl.Series(sample.place(facts)), incident=1)
+    """The codebook for an assigned sample: the date, the place, the best of the others, and each kind's own."""
+    incidents = Incidents(sample, trained)
+    facts = incidents.facts.with_columns(document=pl.Series(sample.place(incidents.facts)))
+    index, kinds = FactIndex(facts, len(sample.documents)), sample.documents["kind"]
     words = WordVectors.of(sample, facts, trained.featuriser.encoder, trained.model.device)
-    proposer = Proposer(facts, len(sample.documents), words, _heads_of_events(sample))
-    first = proposer.date_and_place()
-    chosen = _best(proposer.candidates(), len(sample.documents), MOST_COLUMNS - 1 - len(first))
-    chosen.sort(key=lambda column: _ORDER.index("measure" if column.many else column.type) + column.many / 2)
-    return {column.title: column.spec for column in (*first, *chosen)}
+    pool = [tried for one in _candidates(incidents, index, words) if (tried := _tried(one, index, kinds))]
+    sizes, first = Counter(kinds), ("date", "place")
+    main = _best(pool, [], sizes, MOST_COLUMNS - 1 - len(first), _LEAST_GAIN)
+    chosen = sorted(main, key=lambda tried: list(_WORTH).index(tried.candidate.sort))
+    has_scenarios = bool(trained.featuriser.kinds and trained.featuriser.kinds.are_scenarios)
+    for kind, size in sizes.most_common() if has_scenarios else ():
+        own = [tried for tried in chosen if kind in _kinds(tried, sizes)]
+        narrow = [tried for tried in pool if kind in (its := _kinds(tried, sizes)) and 2 * len(its) < len(sizes)]
+        chosen += _best(narrow, chosen, Counter({kind: size}), _MOST_OF_A_KIND - sum(t in narrow for t in own), _LEAST_GAIN_IN_KIND)
+    columns = {name: Candidate.of(titles.GENERAL[name], "date" if name == "date" else "text", [f"role:{name}"], "value").spec for name in first}
+    for tried in chosen:
+        title, spec, its = *tried.candidate[:2], _kinds(tried, sizes)
+        assert spec.induced
+        is_shared = len(its) == len(sizes) or not has_scenarios
+        columns[title] = spec if is_shared else spec.changed(induced=spec.induced.model_copy(update={"kinds": its}))
+    return columns
 
 
-def _heads_of_events(sample: Partition) -> list[list[str]]:
-    """The recurring heads of each induced event, the commonest first."""
-    uses = sample.clauses.filter(IS_CONTENT).group_by("event", "lemma").len().filter(pl.col("len") > 1)
-    uses = uses.sort("event", "len", "lemma", descending=[False, True, False])
-    return list(uses.group_by("event", maintain_order=True).agg("lemma")["lemma"].to_list())
+def _candidates(incidents: Incidents, index: FactIndex, words: WordVectors) -> Iterator[Candidate]:
+    assert incidents.trained.roles
+    of_roles = RoleColumns(incidents, index, words)
+    for role in incidents.trained.roles.roles:
+        yield from of_roles.of(role)
+    yield event_columns.deeds(index)
+    yield from event_columns.people(index, words)
+    yield from event_columns.alternatives(index, words, "outcome", titles.OUTCOME, are_last=True)
+    yield from event_columns.happenings(index, words)
+    share = index.size("sex") / index.n_documents
+    yield Candidate.of(titles.GENERAL["sex"], "category", ["sex"], "value", share, labels=["male", "female"])
 
 
-def _best(
-    candidates: Iterable[tuple[Candidate, pl.DataFrame]], n_documents: int, most: int
-) -> list[Proposed]:
-    """The best of the candidates, each of which comes with its evidence, by greedy choice.
+def _tried(candidate: Candidate, index: FactIndex, kinds: pl.Series) -> _Tried | None:
+    assert candidate.spec.induced
+    if index.size(*(sources := candidate.spec.induced.sources)) < index.least:
+        return None
+    evidence, worth = selected(candidate.spec, index.of(*sources)), _WORTH[candidate.sort]
+    if len(documents := evidence["document"].unique()) < index.least:
+        return None
+    shares = evidence.group_by(pl.col("value").str.to_lowercase(), "number").len()["len"].sort().to_numpy() / len(evidence)
+    is_varied = worth.enough == 1
+    variety = 1 if is_varied else min(float(-shares @ np.log(shares)) / math.log(worth.enough), 1)
+    spans, by_kind = set(evidence["document", "end"].iter_rows()), Counter(kinds if is_varied else kinds.gather(documents))
+    return _Tried(candidate, worth.full * candidate.quality * variety, spans, by_kind)
+
+
+def _best(pool: Sequence[_Tried], before: Sequence[_Tried], sizes: Counter[str | None], most: int, least: float) -> list[_Tried]:
+    """The best columns to add for the documents of these kinds, by greedy choice.
 
     A column gains by being often filled and varied, and by resting on words that no chosen column has used.
     """
-    pool = [
-        (c, c.quality * _fullness(c, evidence, n_documents), set(evidence["document", "end"].iter_rows()))
-        for c, evidence in candidates
-    ]
-    chosen, taken = dict[str, Proposed](), Counter[Sort]()
-    used = defaultdict[str, set[tuple[int, int]]](set)
+    chosen, taken = list[_Tried](), Counter[Sort]()
+    used, names = defaultdict[str, set[tuple[int, int]]](set), {*FIXED_TITLES, "date", "place"}
 
-    def gain(at: int) -> float:
-        candidate, alone, spans = pool[at]
-        worth, decay = _WORTH[candidate.sort]
-        novelty = len(spans - used[_family(candidate)]) / len(spans)
-        return float(alone * worth * decay ** taken[candidate.sort] * novelty**2)
+    def take(tried: _Tried) -> None:
+        used[_WORTH[tried.candidate.sort].family] |= tried.spans
+        names.add(tried.candidate.title)
 
-    while pool and len(chosen) < most and gain(best := max(range(len(pool)), key=gain)) >= _LEAST_GAIN:
-        candidate, _, spans = pool.pop(best)
-        if candidate.column.title not in chosen:
-            chosen[candidate.column.title] = candidate.column
-            used[_family(candidate)] |= spans
-            taken[candidate.sort] += 1
-    return list(chosen.values())
+    def gain(tried: _Tried) -> float:
+        title, _, sort, _ = tried.candidate
+        filled = math.sqrt(sum(tried.by_kind[kind] for kind in sizes) / sizes.total())
+        novelty = len(tried.spans - used[_WORTH[sort].family]) / len(tried.spans)
+        return (title not in names) * tried.worth * filled * _WORTH[sort].decay ** taken[sort] * novelty**2
 
-
-def _family(candidate: Candidate) -> str:
-    """Columns of one family are not to repeat each other's words."""
-    if candidate.column.type in ("count", "measure"):
-        return "numbers"
-    return "nouns" if candidate.sort in ("class", "role") else candidate.sort
+    for tried in before:
+        take(tried)
+    while pool and len(chosen) < most and gain(best := max(pool, key=gain)) >= least:
+        take(best)
+        chosen.append(best)
+        taken[best.candidate.sort] += 1
+    return chosen
 
 
-def _fullness(candidate: Candidate, evidence: pl.DataFrame, n_documents: int) -> float:
-    """From 0 to 1, by the rows filled and the entropy of the values. Three numbers or ten words suffice."""
-    if candidate.sort == "mention":
-        return 1.0
-    filled = math.sqrt(evidence["document"].n_unique() / n_documents)
-    shares = evidence.group_by("value", "number").len()["len"].sort().to_numpy() / len(evidence)
-    enough = 2 if candidate.column.sources == ["sex"] else 3 if _family(candidate) == "numbers" else 10
-    return filled * min(float(-shares @ np.log(shares)) / math.log(enough), 1)
+def _kinds(tried: _Tried, sizes: Counter[str | None]) -> list[str]:
+    """The kinds of document that have a column."""
+    shares = {kind: tried.by_kind[kind] / (size + 1) for kind, size in sizes.items() if kind}
+    return sorted(kind for kind, share in shares.items() if share >= _OWN * max(shares.values()))

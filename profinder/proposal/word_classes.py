@@ -66,6 +66,9 @@ class WordVectors:
         first, second = (self._rows.get(f"verb:{w}", self._rows.get(f"noun:{w}")) for w in (word, other))
         return 0.0 if first is None or second is None else float(self.vectors[first] @ self.vectors[second])
 
+    def has_verb(self, word: str) -> bool:
+        return f"verb:{word}" in self._rows
+
     @cached_property
     def _rows(self) -> dict[str, int]:
         return {source: at for at, source in enumerate(self.sources)}

@@ -21,6 +21,8 @@ class Induced(BaseModel):
 
     Attributes:
         ignored: Values that never count, such as a name that nearly every text has.
+        groups: For a category, each label's words. A fact with any other word doesn't count.
+        kinds: The kinds of document whose sheets have the column. With none, all have it.
         check: The digest of the column's other keys, which shows whether the user has changed them.
     """
 
@@ -28,6 +30,8 @@ class Induced(BaseModel):
 
     sources: list[str]
     ignored: list[str] = []
+    groups: dict[str, list[str]] = {}
+    kinds: list[str] = []
     check: str = ""
 
 

@@ -34,7 +34,7 @@ class ModelSettings:
     stickiness: float = setting(0.5, "The prior chance of staying in the same frame", ge=0, lt=1)
     background: bool = setting(True, "Have a frame for the clauses that are common to all")
     max_events: int = setting(256, "Bounds growth", ge=1, le=5000)
-    max_slots: int = setting(1000, "Bounds growth, splitting, and a chosen number of frames", ge=1, le=5000)
+    max_slots: int = setting(300, "Bounds growth, splitting, and a chosen number of frames", ge=1, le=5000)
     backend: Literal["auto", "fused", "autograd", "triton", "torch_struct"] = setting(
         "auto", "The engine: auto, fused, autograd, triton or torch_struct"
     )

@@ -49,6 +49,7 @@ VALUES = pl.Schema({  # All that the parser of values finds, whether or not it i
     "document": _INT, "start": _INT, "end": _INT, "kind": _TEXT, "number": _REAL, "unit": _TEXT,
     "time": _TEXT, "text": _TEXT, "date": _TEXT,
 })  # fmt: skip
+RECASED = pl.Schema({"document": _INT, "text": _TEXT})  # Each text that is in capitals, in ordinary case.
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +67,7 @@ class Partition:
     arguments: pl.DataFrame = field(default_factory=ARGUMENTS.to_frame)
     entities: pl.DataFrame = field(default_factory=ENTITIES.to_frame)
     values: pl.DataFrame = field(default_factory=VALUES.to_frame)
+    recased: pl.DataFrame = field(default_factory=RECASED.to_frame)
 
     def tables(self) -> dict[str, pl.DataFrame]:
         return {table.name: getattr(self, table.name) for table in fields(self)}
@@ -87,9 +89,13 @@ class Partition:
         """How many of a table's rows each document has."""
         return np.bincount(self.place(table), minlength=len(self.documents))
 
+    def cased_texts(self) -> dict[int, str]:
+        """Each document's text in ordinary case, with the same offsets."""
+        return dict(pl.concat([self.documents[RECASED.names()], self.recased]).iter_rows())
+
     def unassigned(self) -> "Partition":
         """Its tables as the parser gave them."""
-        schemas = DOCUMENTS, CLAUSES, ARGUMENTS, ENTITIES, VALUES
+        schemas = DOCUMENTS, CLAUSES, ARGUMENTS, ENTITIES, VALUES, RECASED
         return Partition(*(t[s.names()] for t, s in zip(self.tables().values(), schemas, strict=True)))
 
     def within(self, documents: pl.Series) -> "Partition":

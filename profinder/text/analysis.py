@@ -17,11 +17,12 @@ _VALUE_KEYS = ("start", "end", "kind", "number", "unit", "time", "text")
 
 
 def analyse(
-    doc: Doc, reach: str, original: str | None = None, locate: Callable[[int, int], Span] | None = None
+    doc: Doc, reach: str, original: str | None = None, locate: Callable[[int, int], Span] | None = None, recased: str | None = None
 ) -> bytes:
     """The document's tables, as JSON.
 
-    `locate` maps the `Doc`'s character offsets to those in the user's `original` text.
+    `locate` maps the `Doc`'s character offsets to those in the user's `original` text. `recased` is that text
+    in ordinary case, if it has paragraphs in capitals.
     """
     reading = Reading(doc, original, locate, clusters(doc))
     clauses = list(reading.clauses() if reach == "broad" else reading.completed(find_clauses(doc, locate)))
@@ -34,6 +35,7 @@ def analyse(
         ],
         "entities": [_entity_row(*pair) for pair in enumerate(corrections.entities)],
         "values": [{key: getattr(value, key) for key in _VALUE_KEYS} for value in reading.values.found],
+        "recased": [{"text": recased}] if recased else [],
     }
     return json.dumps({name: _columns(rows) for name, rows in tables.items()}, separators=(",", ":")).encode()
 

@@ -29,10 +29,14 @@ class Edit(NamedTuple):
 
 
 class Style(NamedTuple):
-    """A language's rules for where else to cut a text, and for what to rewrite in each piece."""
+    """A language's rules for where else to cut a text, and for what to rewrite in each piece.
+
+    With `recases`, a paragraph in capitals is to get ordinary case, and is not left in lower case.
+    """
 
     breaks: Callable[[str], Iterable[int]] = lambda text: ()
     edits: Callable[[str], Iterable[Edit]] = lambda piece: ()
+    recases: bool = False
 
 
 PLAIN = Style()
@@ -43,20 +47,29 @@ class CleanText:
     """A text as the parser is given it, with each character's place in the original.
 
     `pieces` are parsed one by one. Joined by single spaces they make the clean text, whose character i stands
-    for `original[starts[i]:ends[i]]`.
+    for `original[starts[i]:ends[i]]`. `to_recase` has the numbers of the pieces that await their capitals.
     """
 
     pieces: list[str]
     starts: list[int]
     ends: list[int]
+    to_recase: list[int]
 
     def original_span(self, start: int, end: int) -> tuple[int, int]:
         return self.starts[start], self.ends[end - 1]
 
+    def recased(self, original: str, parsed: str) -> str:
+        """The original with the case that its letters have in the `parsed` form of the clean text."""
+        letters = list(original)
+        for letter, start in zip(parsed, self.starts, strict=False):
+            if letter.isalpha() and letters[start].lower() == letter.lower():
+                letters[start] = letter
+        return "".join(letters)
+
 
 def normalise(text: str, style: Style = PLAIN) -> CleanText:
     """Unwrap lines, lower-case paragraphs in capitals, and cut at paragraphs and `MAX_PIECE`."""
-    clean = CleanText([], [], [])
+    clean = CleanText([], [], [], [])
     for start, end in _pieces(text, style.breaks(text)):
         lower = _in_capitals(text[start:end])
         words = []
@@ -68,6 +81,7 @@ def normalise(text: str, style: Style = PLAIN) -> CleanText:
         if (piece := " ".join(words)) and (edits := sorted(style.edits(piece))):
             piece = _apply_edits(piece, edits, clean)
         if piece:
+            clean.to_recase.extend([len(clean.pieces)] * (lower and style.recases))
             clean.pieces.append(piece)
     return clean
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from profinder.errors import ProFinderError
+from profinder.text.english.capitals import recased
 from profinder.text.normalise import CleanText
 
 if TYPE_CHECKING:  # spaCy takes seconds to import, and a corpus that is in the cache doesn't need it.
@@ -65,7 +66,9 @@ def parse(texts: Sequence[CleanText], pipeline: str) -> Iterator["Doc"]:
     from spacy.tokens import Doc
 
     nlp = load_pipeline(pipeline)
-    parsed = nlp.pipe((piece for text in texts for piece in text.pieces), batch_size=32)
+    cased = recased([text.pieces[at] for text in texts for at in text.to_recase], nlp)
+    every = (next(cased) if at in text.to_recase else p for text in texts for at, p in enumerate(text.pieces))
+    parsed = nlp.pipe(every, batch_size=32)
     for text in texts:
         pieces = list(islice(parsed, len(text.pieces)))
         # Clusters get distinct keys, or each paragraph's first would be joined to the others'.

@@ -29,7 +29,7 @@ _TASK = 50_000
 _WORTH_A_WORKER = 150_000
 _WORTH_CACHING = 200  # Documents.
 # In `english/`.
-_USED_AFTER_PARSING = ("grammar", "key_phrases", "questions", "statements", "taxonomy", "titles", "tokens")
+_USED_AFTER_PARSING = ("grammar", "key_phrases", "names", "questions", "statements", "taxonomy", "titles", "role_titles", "tokens")
 
 
 @functools.cache
@@ -152,4 +152,5 @@ class Parser:
 
         cleaned = [normalise(text, ENGLISH if self._reach == "broad" else PLAIN) for text in texts]
         for text, clean, doc in zip(texts, cleaned, parse(cleaned, self._pipeline), strict=True):
-            yield analyse(doc, self._reach, text, clean.original_span)
+            recased = clean.recased(text, doc.text) if clean.to_recase else None
+            yield analyse(doc, self._reach, text, clean.original_span, recased)

@@ -8,20 +8,19 @@ from typing import Any
 
 import polars as pl
 
-from profinder.store.tables import ARGUMENTS, CLAUSE, CLAUSES, ENTITIES, VALUES, Partition
+from profinder.store.tables import ARGUMENTS, CLAUSE, CLAUSES, ENTITIES, RECASED, VALUES, Partition
 from profinder.text.clause import CIRCUMSTANCE, Argument, Clause
 from profinder.text.english.values import resolve_date
 
 IS_OWN = pl.col("link") != CIRCUMSTANCE
 """Whether an argument is its clause's own, and no date or place from elsewhere in the sentence."""
-_SCHEMAS = {"clauses": CLAUSES, "arguments": ARGUMENTS, "entities": ENTITIES, "values": VALUES}
+_SCHEMAS = {"clauses": CLAUSES, "arguments": ARGUMENTS, "entities": ENTITIES, "values": VALUES, "recased": RECASED}
 # The columns that quote the text, with the prefix of their offsets. They are cut here, as a table's strings
 # are UTF-8, in which finding an offset means scanning the document from its start.
 _QUOTES = {
     "clauses": {"text": "", "sentence_text": "sentence_"},
     "arguments": {"text": "", "head": "head_"},
     "entities": {"name": ""},
-    "values": {},
 }
 # A text with no full stops is one sentence, which would otherwise be repeated whole on every row.
 _MAX_SENTENCE = 1000
@@ -43,7 +42,7 @@ def with_analyses(documents: pl.DataFrame, analyses: Iterable[bytes]) -> Partiti
         for name, found in read.items():
             if not found:
                 continue
-            found["document"] = [number] * len(found["start"])
+            found["document"] = [number] * len(next(iter(found.values())))
             if name == "clauses":
                 found["whole_start"], found["whole_end"] = found["sentence_start"], found["sentence_end"]
                 if len(text) > _MAX_SENTENCE:
@@ -52,7 +51,7 @@ def with_analyses(documents: pl.DataFrame, analyses: Iterable[bytes]) -> Partiti
                 _resolve_dates(found, today, order)
             elif name == "values":
                 found["date"] = [resolve_date(date, today, order=order) if date else None for date in dates]
-            for column, prefix in _QUOTES[name].items():
+            for column, prefix in _QUOTES.get(name, {}).items():
                 spans = map(slice, found[f"{prefix}start"], found[f"{prefix}end"])
                 found[column] = map(text.__getitem__, spans)
             for column, values in tables[name].items():

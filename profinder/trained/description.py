@@ -247,6 +247,7 @@ def describe(trained: "TrainedModel") -> list[Frame]:
             vote=trained.votes.get(ids.slots[at]),
         )
 
+    of_kinds = dict(zip(trained.frame_of_kind.values(), _kind_names(trained), strict=False))
     frames, unfit = [], {PERSON, *(PRONOUNS if trained.featuriser.settings.reach == "broad" else ())}
     for at, frame_id in enumerate(ids.frames):
         events, slots = (
@@ -264,7 +265,7 @@ def describe(trained: "TrainedModel") -> list[Frame]:
         frames.append(
             Frame(
                 id=frame_id,
-                name=names.get(frame_id) or ("background" if frame_id == BACKGROUND else label(best, 3)),
+                name=names.get(frame_id) or ("background" if frame_id == BACKGROUND else of_kinds.get(frame_id) or label(best, 3)),
                 share=round(float(event_counts[events].sum() / event_counts.sum()), 4),
                 words=best,
                 transitions={} if frame_id == BACKGROUND else _ranked(ids.frames, tables["frame_tran"][at]),
@@ -282,14 +283,21 @@ def describe(trained: "TrainedModel") -> list[Frame]:
 def describe_kinds(trained: "TrainedModel") -> list[Kind]:
     """The kinds of document, the largest first."""
     kinds, by_kind, found = trained.featuriser.kinds, trained.scripts.by_kind, list[Kind]()
-    for at, counts in enumerate(by_kind if kinds else ()):
+    for at, (name, counts) in enumerate(zip(_kind_names(trained), by_kind, strict=False)):
         words = kinds.distinctive_words(at, _TOP) if kinds else []
         frames = _ranked(trained.ids.frames, counts[:-1] / counts[-1].clamp(min=1))
-        name = kinds.names[at] if kinds and kinds.names else ""
-        name = name or label(plain_words(words[:5]) or words, 3)
-        name = f"{name} (K{at + 1})" if name in (kind.name for kind in found) else name
         found.append(Kind(f"K{at + 1}", name, _share(counts[-1], by_kind[:, -1].sum()), words, frames))
     return found
+
+
+def _kind_names(trained: "TrainedModel") -> list[str]:
+    kinds, names = trained.featuriser.kinds, list[str]()
+    for at in range(len(kinds or ())):
+        assert kinds
+        words = kinds.distinctive_words(at, _TOP)
+        name = (kinds.names and kinds.names[at]) or label(plain_words(words[:5]) or words, 3)
+        names.append(f"{name} (K{at + 1})" if name in names else name)
+    return names
 
 
 def _share(part: Tensor, whole: Tensor) -> float:

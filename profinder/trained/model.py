@@ -29,6 +29,7 @@ from profinder.model.file import (
 from profinder.model.frame_model import FrameModel
 from profinder.model.tables import Tables
 from profinder.readers.column_spec import Codebook, ColumnSpec
+from profinder.roles.model import RoleModel
 from profinder.settings.model import ClauseSettings, CleaningSettings, EncoderSettings, Settings
 from profinder.trained.description import Frame, Kind, Vote, describe, describe_kinds
 from profinder.trained.edited_frames import edited_frames, moved
@@ -40,7 +41,7 @@ from profinder.trained.rules import Rules
 MOST_COLUMNS = 16
 """Of the model's own table, with the kind among them."""
 FIXED_TITLES = ("doc_id", "incident", "kind", "evidence")
-_KINDS_HEADER = ("words", "gain", "favours_opening", "names")
+_KINDS_HEADER = ("words", "gain", "favours_opening", "names", "binds", "first_frame")
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +55,7 @@ class TrainedModel:
         votes: Names that were voted for, by id. The user's own come before them.
         edits: The state after each list of edits. `ids` are from before them all, and `frames` from after.
         columns: What `fill` has learned.
+        roles: What gives participants their roles. Models before format 4 have none.
         table: The codebook that `train` proposed, without the kind. Models of formats 1 and 2 have none.
     """
 
@@ -68,6 +70,7 @@ class TrainedModel:
     rules: Rules = field(default_factory=Rules)
     edits: tuple[Edit, ...] = ()
     columns: Stored | None = None
+    roles: RoleModel | None = None
     table: Codebook | None = None
 
     @cached_property
@@ -99,13 +102,27 @@ class TrainedModel:
         return {"frames": layout.n_frames, "events": layout.n_events, "slots": layout.n_slots}
 
     @cached_property
+    def frame_of_kind(self) -> dict[str, str]:
+        """The frame that each kind is, before any edit. It is empty if they were found apart."""
+        kinds = self.featuriser.kinds
+        if kinds is None or kinds.first_frame is None:
+            return {}
+        return {f"K{at + 1}": self.ids.frames[kinds.first_frame + at] for at in range(len(kinds))}
+
+    @cached_property
     def kinds(self) -> list[Kind]:
-        found = [replace(kind, name=self.names.get(kind.id, kind.name)) for kind in describe_kinds(self)]
-        return (
-            [replace(kind, frames=moved(kind.frames, self.edits[-1])) for kind in found]
-            if self.edits
-            else found
-        )
+        """The kinds, each under the name that its frame has now."""
+        of_frames, found = {frame.id: frame.name for frame in self.content_frames}, []
+        for kind in describe_kinds(self):
+            name = of_frames.get(self._now(kind.id)) or self.names.get(kind.id, kind.name)
+            frames = moved(kind.frames, self.edits[-1]) if self.edits else kind.frames
+            found.append(replace(kind, name=name, frames=frames))
+        return found
+
+    def _now(self, member: str) -> str:
+        """The id of the frame that a kind is now. Any other id is its own."""
+        frame = self.frame_of_kind.get(member)
+        return (frame and (self.edits[-1].now(frame) if self.edits else frame)) or member
 
     @cached_property
     def passage(self) -> list[str]:
@@ -152,8 +169,8 @@ class TrainedModel:
         return torch.softmax(self.log_probabilities(CASEFRAME) + prior, dim=1)
 
     @property
-    def cleaning(self) -> CleaningSettings:
-        return Settings.from_dotted(self.parameters["settings"]).cleaning
+    def settings(self) -> Settings:
+        return Settings.from_dotted(self.parameters["settings"])
 
     @property
     def chosen_names(self) -> dict[str, str]:
@@ -183,16 +200,18 @@ class TrainedModel:
                     f"The model has no frame, event or slot {given}. Its frames are"
                     f" {frames}, with events like F1.E1 and slots like F1.S1."
                 )
-            merged[key] = " ".join(str(name or "").split())
+            merged[self._now(key)] = " ".join(str(name or "").split())
         renamed = replace(self, names={key: name for key, name in merged.items() if name})
         for letter, taken in (("K", []), ("C", FIXED_TITLES)):
-            titles = [*taken, *(name for key, name in renamed._table_labels.items() if key[0] == letter)]
+            labels = {self._now(key): name for key, name in renamed._table_labels.items() if key[0] == letter}
+            titles = [*taken, *labels.values()]
             if twins := [title for title in titles if titles.count(title) > 1]:
                 raise ProFinderError(f"The table would have {twins[0]!r} twice. Choose another name.")
         return renamed
 
     def save(self, folder: Path) -> None:
         featuriser, kinds, model = self.featuriser, self.featuriser.kinds, model_parts(self.model)
+        roles = self.roles and self.roles.stored()
         header = {
             "names": dict(self.names),
             "votes": {member: asdict(vote) for member, vote in self.votes.items()},
@@ -212,12 +231,14 @@ class TrainedModel:
             "edits": self.edits,
             "table": {title: spec.model_dump() for title, spec in (self.table or {}).items()} or None,
             "columns": self.columns and self.columns.header,
+            "roles": roles and roles.header,
         }
         groups = {
             "counts": self.counts.tensors(),
             "scripts": self.scripts.tensors(),
             "kinds": {"idf": kinds.idf, "centres": kinds.centres} if kinds else {},
             "columns": self.columns.tensors if self.columns else {},
+            "roles": roles.tensors if roles else {},
             "lexicon": featuriser.lexicon,
             "projection": featuriser.projections,
         }
@@ -256,6 +277,7 @@ class TrainedModel:
                     for done, to, verbs, *rest in header.get("edits", ())
                 ),
                 columns=Stored(s, with_prefix(tensors, "columns.")) if (s := header.get("columns")) else None,
+                roles=RoleModel.of(Stored(r, with_prefix(tensors, "roles."))) if (r := header.get("roles")) else None,
                 table=header["table"]
                 and {title: ColumnSpec(**spec) for title, spec in header["table"].items()},
             ).renamed(dict(header["names"]))

@@ -34,6 +34,7 @@ IS_ONGOING = (
 """Whether a clause tells what was going on, as in "while lifting" and "he was walking"."""
 IS_ATTRIBUTIVE = pl.col("label").str.ends_with("ed") & _BEFORE_HEAD.str.contains(r"(?i)\b(an?|the|by)\s+$")
 """Whether a participle only describes a noun, as in "a trained spotter"."""
+IS_PARTICIPLE = _BEFORE_HEAD.str.contains(r"(?i)\b(was|were|been|be|has|have|had)\s+$")
 IS_FURTHER = pl.col("text").str.contains(r"(?i)\b(others?|another|additional|more(\s+[^t]|$)|a second)\b")
 TURNS_TO_ANOTHER = pl.col("sentence_text").str.contains(
     r"(?i)^\W*(separately|elsewhere|in (a separate|an unrelated|another|a second)\b)"
@@ -45,14 +46,19 @@ IS_NAME = pl.col("is_name") | (
 HAS_ARTICLE = pl.col("determiner").str.starts_with("the ")
 IS_SUBJECT = pl.col("relation") == "nsubj"
 IS_WHERE = pl.col("relation").str.contains(r"prep_(in|near|outside)$")
+_OF_NOUN = {"prep_of": "dobj", "prep_by": "nsubj", "poss": "nsubj"}
+_IS_INSIDE_OBJECT = pl.col("relation").str.contains(r"^dobj\.(prep_of|prep_in|poss)$") & pl.col("is_name")
+CORE_RELATION = (
+    pl.when(IS_NOUN)
+    .then(pl.col("relation").replace(_OF_NOUN))
+    .when(_IS_INSIDE_OBJECT & ~pl.col("determiner").str.contains("PRP") & (pl.col("type") != "place"))
+    .then(pl.lit("dobj"))
+    .otherwise("relation")
+)
+"""An argument's relation as a verb would have it. "The purchase of Telmark" and "bought a stake in Telmark"
+both have Telmark as their object."""
 IS_LIGHT = pl.col("verb").is_in([*LIGHT, "according_to"])
 UNDERGOING = ("get", "have", "receive", "suffer", "sustain")
-VAGUE = (
-    "activity", "affect", "belong", "bring", "conduct", "contain", "event", "experience", "go", "incident",
-    "involve", "perform", "process", "receive", "result", "service", "undergo",
-)  # fmt: skip
-IS_VAGUE = pl.col("verb").is_in(VAGUE)
-"""Whether a clause's head leaves it to other words to say what happened."""
 
 
 def is_patient(arguments: pl.DataFrame) -> pl.Expr:

@@ -9,7 +9,6 @@ from profinder.text.english.stop_words import STOP_WORDS
 
 _WORD = r"^\p{L}{3,}$"
 _COMMONPLACE = 0.4  # A noun in this share of the documents is their narrator, or their common subject.
-_SIDES = ["left", "right", "other"]  # "Left foot" would misname the right ones.
 # How well each sort of phrase names a scenario. A noun for a thing is worth less than one for an event.
 _CLAUSE, _COMPOUND, _THING = 1.5, 1.5, 0.6
 
@@ -42,7 +41,7 @@ def _of_clauses(arguments: pl.DataFrame) -> pl.DataFrame:
         pl.col("form").str.contains("VB[DGN]"),
         pl.n_unique("document").over("lemma") <= _COMMONPLACE * pl.n_unique("document"),
         pl.col("verb") != "report",
-        ~(grammar.IS_LIGHT | grammar.IS_VAGUE | grammar.IS_NOUN | grammar.IS_STATE | pl.col("negated")),
+        ~(grammar.IS_LIGHT | grammar.IS_NOUN | grammar.IS_STATE | pl.col("negated")),
     )
     is_finite = (relation == "nsubj") & ~verb.str.ends_with("ing")
     text = pl.when(is_finite).then(noun + " " + verb).otherwise(verb + " " + noun)
@@ -58,7 +57,7 @@ def _of_nouns(nouns: pl.DataFrame, partition: Partition) -> list[pl.DataFrame]:
         (start - 30).clip(0), start.clip(0, 30)
     )
     nouns = nouns.with_columns(modifier=before.str.to_lowercase().str.extract(r"\b(\p{L}{3,})[ -]$"))
-    compounds = nouns.filter(~pl.col("modifier").is_in([*STOP_WORDS, *_SIDES]))
+    compounds = nouns.filter(~pl.col("modifier").is_in(list(STOP_WORDS)))
     compounds = compounds.filter(~pl.col("modifier").str.ends_with("ed"))  # That is a verb with its object.
     text = pl.col("modifier") + " " + pl.col("head")
     return [

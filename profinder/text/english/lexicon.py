@@ -52,5 +52,10 @@ def stem(form: str, mark: str) -> str | None:
     return next((lemma for lemma in stems if mark in entry(lemma)[0]), None)
 
 
+def is_known(form: str) -> bool:
+    """Whether it is a form of a common noun, a verb or an adjective."""
+    return bool(entry(form)[0] or stem(form, "noun") or stem(form, "verb"))
+
+
 def words(text: str) -> frozenset[str]:
     return frozenset(text.split())

@@ -5,7 +5,6 @@ from collections.abc import Container, Iterable, Sequence
 
 from profinder.readers.column_spec import ColumnSpec, ColumnType
 from profinder.text.english import taxonomy
-from profinder.text.english.grammar import VAGUE
 from profinder.text.english.lexicon import entry, stem, words
 from profinder.text.english.light import LIGHT
 from profinder.text.english.values import read_value
@@ -171,7 +170,7 @@ def event_of(question: str) -> str | None:
     for word in re.findall(r"[a-z]+", plain(question))[1:]:
         is_verb, is_noun = "verbal" in entry(word)[0], "happening" in entry(word)[0]
         lemma = _befalls(word) or (word if is_verb or is_noun else word + "ity")
-        if lemma not in LIGHT and lemma not in VAGUE and taxonomy.outcomes(lemma):
+        if lemma not in LIGHT and taxonomy.outcomes(lemma):
             return lemma
     return None
 

@@ -21,7 +21,7 @@ _VAGUE = {
 
 
 class _Table(NamedTuple):
-    """Each synset's name and hypernym, and each word's senses as a noun, as a verb, and its outcomes."""
+    """Each synset's name and hypernym, and each word's senses as a noun, as a verb, its outcomes and its opposites."""
 
     names: list[str]
     parents: list[int]
@@ -39,7 +39,7 @@ def _table() -> _Table:
 
 
 def _field(word: str, at: int) -> list[str]:
-    return _table().words.get(word, "\t\t").split("\t")[at].split()
+    return _table().words.get(word, "\t\t\t").split("\t")[at].split()
 
 
 def senses(word: str, *, is_verb: bool) -> dict[int, float]:
@@ -55,12 +55,23 @@ def is_event(noun: str) -> bool:
     return sum(shares[synset] for synset in happenings) >= 0.5 or not shares
 
 
+def just_happens(noun: str) -> bool:
+    """Whether the noun often means an event that is nobody's act, as "fire" and "death" do."""
+    shares = senses(noun, is_verb=False)
+    return sum(share for synset, share in shares.items() if "happening" in map(name, path(synset))) >= 0.3
+
+
 def outcomes(word: str) -> list[str]:
     """A key for what befalls the word's patient, and one for what that is a way of.
 
     "Kill", "die" and "fatality" have the same first key, which is the second of "murder".
     """
     return _field(word, 2)
+
+
+def opposites(verb: str) -> list[str]:
+    """The first keys of its antonyms' outcomes: that of "sell" for "buy"."""
+    return _field(verb, 3)
 
 
 def name(synset: int) -> str:

@@ -1,7 +1,9 @@
-"""English wording for the titles of slots, and the words that can't name a frame or a column."""
+"""English wording for the titles and questions of columns, and the words that can't name a frame or a column."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from profinder.text.english.kinds import PERSONAL
 from profinder.text.english.lexicon import entry, stem
@@ -12,11 +14,54 @@ SPEAKERS = dict.fromkeys(("i", "me", "my", "myself"), "I") | dict.fromkeys(("us"
 """How a narrator is shown."""
 
 
-def role_title(verb: str, relation: str, who: str) -> str:
-    """A title for a verb's argument, such as "fell from", "struck (what)" or "who fell"."""
-    if relation.startswith("prep_"):
-        return verb + relation.removeprefix("prep").replace("_", " ")
-    return f"{who} {verb}" if relation == "nsubj" else f"{verb} ({who})"
+class Wording(NamedTuple):
+    title: str
+    question: str
+
+
+DEEDS = Wording("what happened", "What happened?")
+OUTCOME = Wording("outcome", "What became of those involved?")
+GENERAL = {
+    "date": Wording("date", "On what date did it happen?"),
+    "time": Wording("time", "At what time did it happen?"),
+    "place": Wording("place", "Where did it happen?"),
+    "age": Wording("age", "How old was the person?"),
+    "sex": Wording("sex", "Was the person male or female?"),
+}
+
+
+def of_befallen(participle: str) -> tuple[Wording, Wording]:
+    """For the number and for the name of the people whom something befell, such as "killed" or "died"."""
+    verb = f"were {participle}" if "transitive" in entry(stem(participle, "verb") or "")[0] or not participle.endswith("ed") else participle
+    return (
+        Wording(f"{participle} (count)", f"How many people {verb}?"),
+        Wording(f"{participle} (name)", f"Who {verb.replace('were ', 'was ')}?"),
+    )
+
+
+def of_count(plural: str) -> Wording:
+    return Wording(f"{plural} (count)", f"How many {plural} were there?")
+
+
+def of_age(role: str) -> Wording:
+    return Wording(f"age of {_as_noun(role)}", f"How old was the {_as_noun(role)}?")
+
+
+def of_action(noun: str) -> Wording:
+    return Wording(f"what {noun} did", f"What did the {noun} do?")
+
+
+def of_class(noun: str) -> Wording:
+    return Wording(noun, f"Which {noun} was involved?")
+
+
+def of_happening(nouns: Sequence[str]) -> Wording:
+    return Wording(f"any {' or '.join(nouns)}", f"Was there any {' or '.join(nouns)}?")
+
+
+def _as_noun(title: str) -> str:
+    """ "Person killed" for "who was killed", and "person who fell" for "who fell"."""
+    return re.sub(r"^who ", "person who ", re.sub(r"^who was ", "person ", title))
 
 
 def plain_words(words: Iterable[str]) -> list[str]:

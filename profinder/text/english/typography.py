@@ -24,6 +24,8 @@ _CLUTTER = re.compile(
     rf"""(?P<address>\b(?:https?://|www\.)\S*[^\s.,;:!?)"']|[{_EMOJI}]+)
     |(?P<entity>&(?:[a-z]{{2,6}}|\#\d{{2,6}}|\#x[0-9a-fA-F]{{2,5}});)
     |(?P<addressees>^(?:RT\ )?(?:@\w+:?\ )+)
+    |(?P<bracket><(?=\w[^<>]{{0,80}}>)|(?<=[\w.)])>)
+    |(?P<hyphen>(?<=\b[Ee])-(?=[a-z]))
     |(?P<sign>(?<![\w&])[\#@](?=[^\W\d]))
     |(?P<label>(?<=[a-zA-Z]{{3}}){LABEL.replace(" ", "[ ]").replace("#", "[#]")})
     |(?P<aside>(?<=including),?\ but\ not\ limited\ to,?)""",
@@ -69,6 +71,10 @@ def _edits(piece: str) -> Iterator[Edit]:
             after = piece[match.end() : match.end() + 2]
             is_word = match[0] == "&amp;" and after.islower() and after[0] == " "
             yield Edit(*match.span(), "and" if is_word else html.unescape(match[0]))
+        elif match["bracket"]:  # They hold a code in capitals, such as a firm's ticker, or else a name.
+            inside = piece[piece.rfind("<", 0, match.end()) + 1 : piece.find(">", match.start())]
+            if "<" in piece[: match.end()]:
+                yield Edit(*match.span(), {"<": "(", ">": ")"}[match[0]] if inside.isupper() else "")
         elif match["addressees"] and following and _is_verb(following[0]):  # The last of them is its subject.
             yield Edit(0, match[0].rindex("@") + 1, "")
         else:
@@ -101,4 +107,4 @@ def _lowered_headline(piece: str) -> Iterator[Edit]:
             yield from (Edit(word.start(), word.start() + 1, word[0][0].lower()) for word in common)
 
 
-ENGLISH = Style(_breaks, _edits)
+ENGLISH = Style(_breaks, _edits, recases=True)

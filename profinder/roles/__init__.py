@@ -1,0 +1,1 @@
+"""The roles that a frame's participants have, which become the table's columns."""
