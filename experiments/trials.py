@@ -36,7 +36,15 @@ from profinder.training import TrainOptions
 
 SEEDS = range(5)
 ANNOTATED = ("inscript", "crudeoil", "phee", "gum")
-SHEETS = ("gas_pipelines", "health_breaches", "mine_accidents", "storm_events")
+SHEETS = (
+    "gas_pipelines",
+    "health_breaches",
+    "mine_accidents",
+    "storm_events",
+    "gdpr_fines",
+    "oil_spills",
+    "protests",
+)
 PHEE_TRAINING = 2898
 GUM = Source("gum-news", "https://github.com/UniversalDependencies/UD_English-GUM", None)
 REUTERS = Source("reuters21578", "https://kdd.ics.uci.edu/databases/reuters21578/", None)
@@ -137,7 +145,7 @@ def _annotated(corpus: str, config: TrainConfig) -> tuple[Parsed, Scorer]:
 
 
 def coded_sheet(name: str) -> CodedSheet:
-    """One of the four sheets, with a codebook that has each column's question, and all of its labels."""
+    """One of the seven sheets, with a codebook that has each column's question, and all of its labels."""
     folder = locate(Source("sheets", "the agencies in docs/results.md", None))
     kinds = json.loads((folder / "columns.json").read_bytes())[name]
     types = {"labels": "category", "numbers": "count"}

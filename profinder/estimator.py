@@ -98,7 +98,8 @@ class ProFinder(BaseEstimator):
         parser = Parser(options.clauses, self.n_jobs)
         parsed = pipeline.parse(_documents(texts), parser, shared=True, encoder=options.encoder)
         fit = pipeline.train(parsed, options)
-        assigned = pipeline.assign(fit.trained, parsed.partitions, settings.model.backend, fit.batches)
+        backend = settings.model.backend
+        assigned = Partitions(pipeline.assign(fit.trained, parsed.partitions, backend, fit.batches))
         self._trained: TrainedModel = pipeline.with_columns(fit.trained, parsed, assigned)
         self.guidance_ = pd.DataFrame(fit.audit, columns=Entry._fields)
         marks = fit.exclusions.marks
@@ -136,14 +137,14 @@ class ProFinder(BaseEstimator):
         return data_frames.joined(found, templates.columns_of(chosen))
 
     def incidents(self, texts: Texts, frame: str | None = None, *, unasserted: bool = False) -> pd.DataFrame:
-        """The table, or with `frame` the rows that have that frame. `unasserted` keeps what didn't happen."""
+        """The table, or with `frame` that frame's rows and columns. `unasserted` keeps what didn't happen."""
         wanted, parsed = {chosen.id for chosen in self._frames(frame)}, self._parsed(texts)
         assigned = Partitions(pipeline.assign(self._fitted(), parsed.partitions, self._backend()))
         trained = pipeline.with_columns(self._fitted(), parsed, assigned) if assigned else self._fitted()
         table = Table.of(trained, unasserted=unasserted)
         found = (row for partition in assigned for row in table.rows(partition))
         kept = [row.values for row in found if frame is None or wanted & row.incident.frames]
-        return pd.DataFrame(kept, columns=table.header)
+        return pd.DataFrame(kept, columns=table.header)[table.shown(min(wanted) if frame else None).header]
 
     def fill(
         self,
@@ -172,7 +173,8 @@ class ProFinder(BaseEstimator):
             device = resolve_device(self.device)
             self._trained = pipeline.frames_to_fill(parsed, settings, int(self.seed), device)
         assigned = Partitions(pipeline.assign(self._trained, parsed.partitions, self._backend()))
-        result = fill(Filler(self._trained, readers), sheet, plan, assigned)
+        trained = pipeline.with_roles(self._trained, parsed, assigned) if plan.needs_roles else self._trained
+        result = fill(Filler(trained, readers), sheet, plan, assigned)
         doubted = (e for e in result.estimates if not e.is_trusted and not e.note.startswith(NOT_MEASURED))
         warn_about([f"{e.column} ({e.note})" for e in doubted], "columns are not to be trusted")
         self._trained = result.table.trained
@@ -272,7 +274,9 @@ class ProFinder(BaseEstimator):
         trained, parsed = self._fitted(), self._parsed(texts)
         partitions = parsed.partitions or [Partition(DOCUMENTS.to_frame())]
         assigned = Partitions(pipeline.assign(trained, partitions, self._backend()))
-        table = Table.of(pipeline.with_columns(trained, parsed, assigned) if parsed.partitions else trained)
+        table = Table.of(
+            pipeline.with_columns(trained, parsed, assigned) if parsed.partitions else trained
+        ).shown()
         report = Report(table, parsed.corpus, OutputSettings())
         for partition in assigned:
             report.add(partition, table.rows(partition))

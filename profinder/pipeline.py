@@ -25,13 +25,12 @@ from profinder.learning.checkpoint import Step, saved_format
 from profinder.model.batch import ClauseBatch
 from profinder.progress import Stopwatch, tracked
 from profinder.proposal.column_choice import choose_columns
-from profinder.readers.column_spec import Codebook
-from profinder.roles.induction import induce_roles
-from profinder.roles.model import RoleModel
-from profinder.roles.participants import Participants
 from profinder.readers.document import Document
 from profinder.readers.tabulation import tabulate as tabulate_documents
 from profinder.report.html import Report
+from profinder.roles.induction import induce_roles
+from profinder.roles.model import RoleModel
+from profinder.roles.participants import Participants
 from profinder.settings.jobs import DataSettings, OutputSettings
 from profinder.settings.model import EncoderSettings, Settings
 from profinder.settings.section import Tree
@@ -153,7 +152,9 @@ def frames_to_fill(parsed: Parsed, settings: Settings, seed: int, device: torch.
 def mark(trained: TrainedModel, parsed: Parsed) -> Parsed:
     """New texts, with `duplicate_of` and `language` among their columns as they are after training."""
     repeats = trained.featuriser.repeats
-    exclusions = ranks.from_leader(lambda: Exclusions.in_new_texts(parsed.corpus, trained.settings.cleaning, repeats))
+    exclusions = ranks.from_leader(
+        lambda: Exclusions.in_new_texts(parsed.corpus, trained.settings.cleaning, repeats)
+    )
     return exclusions.mark(parsed)
 
 
@@ -177,22 +178,31 @@ def name(trained: TrainedModel, assigned: Iterable[Partition], namer: Namer) -> 
     return namer.name(trained, _collect(namer.tally(assigned)))
 
 
-def with_columns(trained: TrainedModel, parsed: Parsed, assigned: Iterable[Partition]) -> TrainedModel:
-    """The model with roles and a codebook, which come from a sample of the corpus unless it has a codebook."""
+def with_roles(trained: TrainedModel, parsed: Parsed, assigned: Iterable[Partition]) -> TrainedModel:
+    """The model with roles, which are learned from a sample of the corpus unless it has some."""
+    if trained.roles:
+        return trained
+    sample, passes = _sample(parsed, assigned), trained.settings.learning.first_iterations
+
+    def learned() -> RoleModel:
+        participants = Participants.of(sample, trained.featuriser, trained.model.device)
+        return induce_roles(participants, trained.featuriser.kinds, passes)
+
+    return replace(trained, roles=ranks.from_leader(learned))
+
+
+def with_columns(trained: TrainedModel, parsed: Parsed, assigned: Sequence[Partition]) -> TrainedModel:
+    """The model with a codebook, which is proposed from its roles unless it has one."""
     if trained.table is not None:
         return trained
+    trained, sample = with_roles(trained, parsed, assigned), _sample(parsed, assigned)
+    return replace(trained, table=ranks.from_leader(lambda: choose_columns(trained, sample)))
+
+
+def _sample(parsed: Parsed, assigned: Iterable[Partition]) -> Partition:
     stride = 1 + int(parsed.corpus.index["characters"].sum()) // _COLUMN_SAMPLE
     numbers = pl.int_range(0, len(parsed.lengths), stride, eager=True)
-    parts = _collect(partition.within(numbers) for partition in assigned)
-
-    def proposed() -> tuple[RoleModel, Codebook]:
-        sample, passes = Partition.joined(parts), trained.settings.learning.first_iterations
-        participants = Participants.of(sample, trained.featuriser, trained.model.device)
-        roles = induce_roles(participants, len(trained.featuriser.kinds or [0]), passes)
-        return roles, choose_columns(replace(trained, roles=roles), sample)
-
-    roles, table = ranks.from_leader(proposed)
-    return replace(trained, roles=roles, table=table)
+    return Partition.joined(_collect(partition.within(numbers) for partition in assigned))
 
 
 def write(
@@ -205,11 +215,12 @@ def write(
 ) -> dict[str, int]:
     """Fill the model's codebook, write the tables and the report, and return the whole corpus's sizes."""
     table = Table.of(trained, unasserted=output.unasserted)
-    report = Report(table, parsed.corpus, output)
+    shown = table.shown()
+    report = Report(shown, parsed.corpus, output)
     writer = TableWriter(folder, table, parsed.corpus.columns, output, part=ranks.rank())
     for partition in tracked(assigned, len(parsed.partitions), "Writing"):
         writer.write(partition, rows := table.rows(partition))
-        report.add(partition, rows)
+        report.add(partition, [row.only(shown.columns) for row in rows])
     counts, digests = ranks.gather(writer.n_extractions), ranks.gather(report.digest)
     if ranks.rank() == 0:
         writer.finish(n_parts=len(counts))

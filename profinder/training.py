@@ -179,7 +179,11 @@ def learn(
         learned = trainer.fit(shards, checkpoint=checkpoint, on_step=on_step)
     counts, history = learned.counts.map(torch.Tensor.cpu), tuple(learned.history)
     first = guide.n_frames if guide else 0
-    if (kinds := featuriser.kinds) and trainer.scenarios and learned.model.layout.n_frames == first + len(kinds):
+    if (
+        (kinds := featuriser.kinds)
+        and trainer.scenarios
+        and learned.model.layout.n_frames == first + len(kinds)
+    ):
         featuriser = replace(featuriser, kinds=replace(kinds, first_frame=first))
     trained = TrainedModel(featuriser, learned.model, counts, learned.scripts, history, options.parameters())
     warn_of_background_verbs(trained)

@@ -49,6 +49,7 @@ def run(
             trained = trained.to(device) if trained else _cached_frames(parsed, settings, config.seed, device)
         with clock("fill"):
             assigned = Partitions(pipeline.assign(trained, parsed.partitions))
+            trained = pipeline.with_roles(trained, parsed, assigned) if plan.needs_roles else trained
             result = fill(Filler(trained, config.used_reader), sheet, plan, assigned)
         with clock("write"):
             write_filled(folder.staging, sheet, workbook, result)

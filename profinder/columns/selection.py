@@ -4,6 +4,7 @@ import polars as pl
 
 from profinder.incidents.incident import ROW
 from profinder.readers.column_spec import ColumnSpec
+from profinder.text.english.values import convert
 
 _MOST_WORDS, _MOST_NUMBERS = 3, 6
 
@@ -14,7 +15,18 @@ def selected(spec: ColumnSpec, facts: pl.DataFrame) -> pl.DataFrame:
     facts = facts.filter(pl.col("source").is_in(spec.induced.sources))
     if groups := spec.induced.groups:
         labels = {word: label for label, words in groups.items() for word in words}
-        facts = facts.with_columns(pl.col("value").replace_strict(labels, default=None, return_dtype=pl.String)).drop_nulls("value")
+        facts = facts.with_columns(
+            pl.col("value").replace_strict(labels, default=None, return_dtype=pl.String)
+        ).drop_nulls("value")
+    if spec.unit and spec.induced.roles:
+        units = facts["label"].drop_nulls().unique()
+        factors = {unit: float(convert(1, unit, spec.unit) or 1) for unit in units}
+        factor = pl.col("label").replace_strict(factors, default=1.0, return_dtype=pl.Float64)
+        facts = facts.with_columns(
+            number=pl.when(factor == 1)
+            .then("number")
+            .otherwise((pl.col("number") * factor).round_sig_figs(5))
+        )
     if spec.type == "count":
         return _counted(facts)
     value = pl.col("value").str.to_lowercase()

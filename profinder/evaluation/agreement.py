@@ -11,7 +11,10 @@ from profinder.text.english.tokens import NUMBER_NAMES
 from profinder.text.english.values import find_values, read_value, resolve_date
 
 _NUMBER_WORDS = {name: number for number, name in NUMBER_NAMES.items()}
-_NUMBER = re.compile(rf"\d[\d,]*(?:\.\d+)?|(?<!\d)\.\d+|\b(?:{'|'.join(_NUMBER_WORDS)})\b", re.IGNORECASE)
+_SCALES = {"thousand": 1e3, "million": 1e6, "billion": 1e9}
+_NUMBER = re.compile(
+    rf"(?i)(\d[\d,]*(?:\.\d+)?|(?<!\d)\.\d+|\b(?:{'|'.join(_NUMBER_WORDS)})\b)(?:\s+({'|'.join(_SCALES)}))?"
+)
 _TYPED_SHARE = 0.8
 _CELLS_PER_LABEL = 5
 _KINDS_OF_VALUE: dict[ColumnType, tuple[str, ...]] = {
@@ -61,8 +64,8 @@ def with_type(spec: ColumnSpec, cells: Sequence[str]) -> ColumnSpec:
 def _first_number(text: str) -> float | None:
     if not (match := _NUMBER.search(text)):
         return None
-    word = match[0].lower()
-    return _NUMBER_WORDS[word] if word in _NUMBER_WORDS else float(word.replace(",", ""))
+    word, scale = match[1].lower(), _SCALES.get((match[2] or "").lower(), 1)
+    return round(scale * (_NUMBER_WORDS[word] if word in _NUMBER_WORDS else float(word.replace(",", ""))), 9)
 
 
 def _day(text: str) -> str:

@@ -83,6 +83,7 @@ class CodedSheet(NamedTuple):
 
 def induced_columns(table: Table, assigned: Partition) -> tuple[Columns, int]:
     """The table's induced columns with each document's rows joined, and the number of rows."""
+    table = table.shown()
     rows, by_document = table.rows(assigned), defaultdict(list)
     for row in rows:
         by_document[row.incident.document].append(row.cells)

@@ -69,7 +69,13 @@ class Kinds:
 
     @classmethod
     def fit(
-        cls, sample: Partition, n_kinds: int | None, seed: int, *, most: int = MAX_FRAMES, favours_opening: bool = True
+        cls,
+        sample: Partition,
+        n_kinds: int | None,
+        seed: int,
+        *,
+        most: int = MAX_FRAMES,
+        favours_opening: bool = True,
     ) -> "Kinds":
         """Cluster the sample. With no `n_kinds`, take the fewest kinds that predict unseen words well.
 

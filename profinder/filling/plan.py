@@ -32,6 +32,10 @@ class Plan(NamedTuple):
     statuses: Statuses
     reused: dict[str, "Column"]
 
+    @property
+    def needs_roles(self) -> bool:
+        return any(spec.induced and spec.induced.roles for spec in self.codebook.values())
+
     @classmethod
     def of(
         cls,

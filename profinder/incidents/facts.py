@@ -10,13 +10,13 @@ A fact's `source` says what sort of fact it is, and a column takes the facts of 
 | `place`, `organisation` | A name |
 | `amount:ft`, `count:home` | A measure or a sum in that unit; how many of that noun there are |
 | `people:kill`, `name:kill` | How many people that befell, if the text says; their name |
-| `outcome` | The word for anything that befell people or an organisation. The last has the lowest rank |
+| `outcome` | The word for anything that befell people or an organisation |
 | `noun:knee`, `verb:strain` | That word |
 | `event:fall`, `deed:fall` | A clause's head; one that opens the account, with its object |
 | `slot:F1.S3` | The entity in that slot |
 
-The columns of format 3's models also have `person`, `named object`, `amount:ft:fall` (under that verb), `main:fall`
-(a deed without its object), `during` (what was going on), and `role:fall>prep_from:what` (a caseframe's head).
+Only the columns of format 3's models use `person`, `named object`, `amount:ft:fall` (under that verb),
+`main:fall` (a deed's head), `during` (what was going on) and `role:fall>prep_from:what` (a caseframe's head).
 """
 
 from collections.abc import Iterator
@@ -84,23 +84,18 @@ def _facts(table: pl.DataFrame, source: str | pl.Expr, **fields: str | int | pl.
 
 def _values(partition: Partition) -> pl.DataFrame:
     """The values, with whether each is early in its text, and whether it is only a limit."""
-    values, texts = partition.values, dict(partition.documents["document", "text"].iter_rows())
-    middles = partition.documents["text"].str.len_chars()[partition.place(values)] / 2
-    are_bounds = [
-        grammar.is_bound(texts[at], *rest) for at, *rest in values["document", "start", "kind"].iter_rows()
-    ]
-    return values.with_columns(
-        is_early=values["start"] <= middles.clip(_OPENING), is_bound=pl.Series(are_bounds, dtype=pl.Boolean)
-    )
+    middles = partition.documents["text"].str.len_chars()[partition.place(values := partition.values)] / 2
+    is_early = values["start"] <= middles.clip(_OPENING)
+    return values.with_columns(is_early=is_early, is_bound=grammar.are_bounds(partition))
 
 
 def _stated_values(values: pl.DataFrame, arguments: pl.DataFrame) -> Iterator[pl.DataFrame]:
     bounds = values.filter("is_bound").select("document", value_number="number")
     arguments = arguments.join(bounds, on=bounds.columns, how="anti", maintain_order="left")
     values = values.filter(~pl.col("is_bound"))
-    date = pl.col("date").str.replace(r"^-", "XXXX")  # As ISO 8601-2 writes an unknown year.
+    date = grammar.DAY_OR_MONTH
     early = values.filter("is_early")  # A later date or time is mostly that of a repair, a report or a trial.
-    dates = early.filter(date.str.contains(r"^(\d{4}-\d\d|\w{4}-\d\d-\d\d)$"))
+    dates = early.filter(date.is_not_null())
     yield _facts(dates, "date", value=date, rank=(~date.str.contains(r"^\d{4}-\d\d-")).cast(int))
     yield _facts(early.drop_nulls("time"), "time", value="time")
     yield _facts(values.drop_nulls("number").filter(kind="age"), "age", number="number")
@@ -165,10 +160,14 @@ def _counts(clauses: pl.DataFrame, arguments: pl.DataFrame, values: pl.DataFrame
         "adds": grammar.IS_FURTHER,
     }
     yield _facts(patients, "people:" + pl.col("verb"), number=count, **keys)
-    affected = arguments.filter(grammar.is_patient(arguments), "happened", ~grammar.IS_LIGHT, ~grammar.IS_STATE)
-    affected = affected.filter(is_person | (pl.col("type") == "organisation"), pl.col("value_number").ne_missing(0))
+    affected = arguments.filter(
+        grammar.is_patient(arguments), "happened", ~grammar.IS_LIGHT, ~grammar.IS_STATE
+    )
+    affected = affected.filter(
+        is_person | (pl.col("type") == "organisation"), pl.col("value_number").ne_missing(0)
+    )
     affected = affected.with_columns(start="verb_start", end="verb_end")
-    yield _facts(affected, "outcome", value="verb", label="label", rank=-pl.col("start"))
+    yield _facts(affected, "outcome", value="verb", label="label")
     named = patients.filter("is_name", "happened", grammar.is_full_name(grammar.bare_name(pl.col("name"))))
     yield _facts(named, "name:" + pl.col("verb"), value=grammar.bare_name(pl.col("name")), label="label")
 
@@ -226,13 +225,36 @@ def _words(clauses: pl.DataFrame, arguments: pl.DataFrame) -> Iterator[pl.DataFr
 
 
 def _with_objects(clauses: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame:
-    """Each clause as a `deed` of two or three words, such as "blocked bridges", "laptop stolen" or "roof fall"."""
+    """Each clause that can be told as a `deed`, such as "blocked bridges", "sank" or "roof fall"."""
     relation, noun = pl.col("relation"), pl.col("noun")
-    things = arguments.filter(~_IS_INNER, ~pl.col("is_name"), ~pl.col("type").is_in(["pronoun", "time", "number"]))
+    things = arguments.filter(
+        ~_IS_INNER, ~pl.col("is_name"), ~pl.col("type").is_in(["pronoun", "time", "number"])
+    )
     is_subject = (relation == "nsubj") & (pl.col("type") != "person")
-    things = things.filter(is_subject | relation.is_in(["dobj", "compound"]), ~pl.col("lemma").is_in(grammar.NO_NOUNS))
-    things = things.sort(relation != "dobj", maintain_order=True).unique(CLAUSE, keep="first", maintain_order=True)
-    nouns = things.select(*CLAUSE, noun=pl.col("head").str.to_lowercase(), leads=pl.col("start") < pl.col("verb_start"))
+    things = things.filter(
+        is_subject | relation.is_in(["dobj", "compound"]),
+        ~pl.col("lemma").is_in(grammar.NO_NOUNS),
+        pl.col("lemma").str.contains(_WORD),
+    )
+    things = things.filter(~grammar.IS_NOUN | (relation == "compound"))
+    things = things.sort(relation != "dobj", maintain_order=True).unique(
+        CLAUSE, keep="first", maintain_order=True
+    )
+    nouns = things.select(
+        *CLAUSE,
+        noun=pl.col("head").str.to_lowercase(),
+        leads=(pl.col("start") < pl.col("verb_start")) | (relation == "compound"),
+    )
     particle = pl.col("lemma").str.extract(r"_(.+)")
     words = pl.when("leads").then(noun), "label", particle, pl.when(~pl.col("leads")).then(noun)
-    return join(clauses, nouns, CLAUSE).with_columns(deed=pl.concat_str(words, separator=" ", ignore_nulls=True))
+    is_whole = noun.is_not_null() | (
+        ~grammar.IS_NOUN
+        & (pl.col("form") == "VBD")
+        & ~pl.col("lemma").is_in(grammar.transitive(clauses["lemma"]))
+    )
+    is_adjective = pl.col("leads").fill_null(False) & pl.col("label").str.ends_with("ing") & ~grammar.IS_NOUN
+    return (
+        join(clauses, nouns, CLAUSE)
+        .filter(is_whole, ~is_adjective, ~pl.col("form").is_in(["VBN", "VBP", "VBZ"]))
+        .with_columns(deed=pl.concat_str(words, separator=" ", ignore_nulls=True))
+    )

@@ -25,7 +25,7 @@ class Incident(NamedTuple):
     Attributes:
         document: The text's place in the corpus.
         kind: The name of the text's kind, or None if the text has no clause.
-        frames: Those of which it fills a slot.
+        frames: That of its kind. Of the frames that are no kinds, it has each of which it fills a slot.
     """
 
     document: int
@@ -39,6 +39,7 @@ class Incidents:
     """The incidents of an assigned partition. Its facts are read once, for all the columns.
 
     What was negated or didn't happen is no fact. With `unasserted`, its words are kept and marked.
+    If the model has roles, `participants` are those who could fill them, and `fillers` those who do.
     """
 
     def __init__(self, partition: Partition, trained: TrainedModel, *, unasserted: bool = False) -> None:
@@ -55,12 +56,14 @@ class Incidents:
 
     def _of_roles(self, stated: pl.DataFrame) -> Iterator[pl.DataFrame]:
         if roles := self.trained.roles:
-            starts = stated.group_by(ROW).agg(start=pl.min("sentence_start"))
-            self.participants = Participants.of(self.partition, self.trained.featuriser, self.trained.model.device, starts)
+            starts, device = (
+                stated.group_by(ROW).agg(start=pl.min("sentence_start")),
+                self.trained.model.device,
+            )
+            self.participants = Participants.of(self.partition, self.trained.featuriser, device, starts)
             self.fillers = roles.fillers(self.participants)
-            facts = pl.concat(role_facts(self.fillers, self.participants, self.partition), how="diagonal_relaxed")
-            facts = facts.sort("document", "start", "source").with_columns(rank=0, adds=False)
-            yield with_sentences(facts, self.partition)
+            facts = role_facts(self.fillers, self.participants, self.partition)
+            yield with_sentences(facts.with_columns(rank=0, adds=False), self.partition)
 
     def __iter__(self) -> Iterator[Incident]:
         return iter(self._incidents)
@@ -69,14 +72,27 @@ class Incidents:
     def _incidents(self) -> list[Incident]:
         doc_ids = dict(self.partition.documents["document", "doc_id"].iter_rows())
         kinds = dict(self.facts.filter(source="kind")["document", "value"].iter_rows())
+        of_kinds = {
+            kind: frame.id
+            for frame in self.trained.content_frames
+            for kind in self.trained.kinds_of(frame.id)
+        }
+        own = dict(self.partition.documents.select("document", "kind").iter_rows())
         slots = self.facts.select(*ROW, frame=pl.col("source").str.extract(r"^slot:(F\d+)"))
-        frames = slots.drop_nulls().unique().rows_by_key(ROW)
-        return [
-            Incident(
-                at, n, doc_ids[at], kinds.get(at), frozenset(frame for (frame,) in frames.get((at, n), ()))
-            )
-            for at, n in self._rows.iter_rows()
-        ]
+        others = (
+            slots.drop_nulls()
+            .filter(~pl.col("frame").is_in(list(of_kinds.values())))
+            .unique()
+            .rows_by_key(ROW)
+        )
+        found = []
+        for at, n in self._rows.iter_rows():
+            frames = [
+                of_kinds.get(own[at]) if at in kinds else None,
+                *(frame for (frame,) in others.get((at, n), ())),
+            ]
+            found.append(Incident(at, n, doc_ids[at], kinds.get(at), frozenset(filter(None, frames))))
+        return found
 
     def _kinds(self) -> Iterator[tuple[int, int, int, str, float]]:
         """Each text's kind as a fact, which rests on the first of the kind's telling words in the text."""

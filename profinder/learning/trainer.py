@@ -22,7 +22,7 @@ from profinder.learning.topics import Topics
 from profinder.learning.training_set import TrainingSet
 from profinder.model.batch import FIRST_SLOT, ClauseBatch
 from profinder.model.device import reproducible
-from profinder.model.emissions import EVENT_HEAD, KIND, Emission
+from profinder.model.emissions import KIND, Emission
 from profinder.model.file import FORMAT_VERSION
 from profinder.model.frame_model import FrameModel
 from profinder.model.tables import Tables

@@ -9,7 +9,7 @@ from profinder.proposal.topicality import Topicality
 from profinder.readers.column_spec import ColumnSpec, ColumnType, Induced
 from profinder.text.english.titles import Wording
 
-Sort = Literal["actor", "thing", "class", "category", "people", "number", "value", "deeds", "yes_no"]
+Sort = Literal["actor", "thing", "class", "category", "people", "number", "value", "age", "deeds", "yes_no"]
 _LEAST_SHARE, _LEAST_DOCUMENTS = 0.03, 3  # A column fills at least this many of the rows.
 _HALF_TOPICAL = 0.25  # At this topicality a column has half of its worth.
 
@@ -33,7 +33,13 @@ class Candidate(NamedTuple):
         **keys: Any,
     ) -> "Candidate":
         induced = facts if isinstance(facts, Induced) else Induced(sources=list(facts))
-        spec = ColumnSpec(question=wording.question, type=type, induced=induced, labels=list(induced.groups) or keys.pop("labels", []), **keys)
+        spec = ColumnSpec(
+            question=wording.question,
+            type=type,
+            induced=induced,
+            labels=list(induced.groups) or keys.pop("labels", []),
+            **keys,
+        )
         return cls(wording.title, spec.changed(), sort, quality)
 
 
@@ -51,7 +57,9 @@ class FactIndex:
         self._rows = {source: rows for source, rows, _ in by_source}
         self._sizes = {source: size for source, _, size in by_source}
         self.least = max(_LEAST_SHARE * n_documents, min(_LEAST_DOCUMENTS, n_documents))
-        self.topicality = Topicality(facts.filter(pl.col("source").str.contains("^(noun|verb):")), n_documents)
+        self.topicality = Topicality(
+            facts.filter(pl.col("source").str.contains("^(noun|verb):")), n_documents
+        )
 
     def of(self, *sources: str) -> pl.DataFrame:
         """The facts of these sources, in the order of the text."""

@@ -10,11 +10,11 @@ import polars as pl
 
 from profinder.columns.selection import selected
 from profinder.incidents.incident import Incidents
-from profinder.proposal import event_columns
 from profinder.proposal.candidate import Candidate, FactIndex, Sort
+from profinder.proposal.event_columns import EventColumns
 from profinder.proposal.role_columns import RoleColumns
 from profinder.proposal.word_classes import WordVectors
-from profinder.readers.column_spec import ColumnSpec
+from profinder.readers.column_spec import ColumnSpec, ColumnType
 from profinder.store.tables import Partition
 from profinder.text.english import titles
 from profinder.trained.model import FIXED_TITLES, MOST_COLUMNS, TrainedModel
@@ -37,6 +37,7 @@ class _Worth(NamedTuple):
 
 _WORTH: dict[Sort, _Worth] = {  # In the order in which the table has them.
     "value": _Worth(full=1.1, decay=1, enough=2, family="numbers"),
+    "age": _Worth(full=1.1, decay=0.5, enough=4, family="numbers"),
     "deeds": _Worth(full=1, decay=1, enough=10, family="deeds"),
     "actor": _Worth(full=1.2, decay=0.75, enough=20, family="nouns"),
     "thing": _Worth(full=1, decay=0.75, enough=20, family="nouns"),
@@ -46,13 +47,15 @@ _WORTH: dict[Sort, _Worth] = {  # In the order in which the table has them.
     "number": _Worth(full=1.1, decay=0.75, enough=6, family="numbers"),
     "yes_no": _Worth(full=0.8, decay=0.7, enough=1, family="verbs"),
 }
-_LEAST_GAIN, _LEAST_GAIN_IN_KIND = 0.25, 0.4
+_ALWAYS = ("kind", "date", "place")
+_LEAST_GAIN, _LEAST_GAIN_IN_KIND = 0.29, 0.4
+_REPEATED = 0.7  # A column is dropped if a fuller one has this share of its words.
 _MOST_OF_A_KIND = 6
 _OWN = 0.2  # A kind has a column if it fills it this often, as a share of the kind that does so most.
 
 
 class _Tried(NamedTuple):
-    """A candidate, with its worth if it filled every row, the words that it rests on, and its rows by kind."""
+    """A candidate, with its worth if it were full, the words that it rests on, and its rows by kind."""
 
     candidate: Candidate
     worth: float
@@ -61,27 +64,46 @@ class _Tried(NamedTuple):
 
 
 def choose_columns(trained: TrainedModel, sample: Partition) -> dict[str, ColumnSpec]:
-    """The codebook for an assigned sample: the date, the place, the best of the others, and each kind's own."""
+    """The codebook for an assigned sample: the date, the place, the best others, and each kind's own."""
     incidents = Incidents(sample, trained)
     facts = incidents.facts.with_columns(document=pl.Series(sample.place(incidents.facts)))
     index, kinds = FactIndex(facts, len(sample.documents)), sample.documents["kind"]
     words = WordVectors.of(sample, facts, trained.featuriser.encoder, trained.model.device)
     pool = [tried for one in _candidates(incidents, index, words) if (tried := _tried(one, index, kinds))]
-    sizes, first = Counter(kinds), ("date", "place")
-    main = _best(pool, [], sizes, MOST_COLUMNS - 1 - len(first), _LEAST_GAIN)
+    sizes = Counter(kinds)
+    main = _best(pool, [], sizes, MOST_COLUMNS - len(_ALWAYS), _LEAST_GAIN)
     chosen = sorted(main, key=lambda tried: list(_WORTH).index(tried.candidate.sort))
     has_scenarios = bool(trained.featuriser.kinds and trained.featuriser.kinds.are_scenarios)
     for kind, size in sizes.most_common() if has_scenarios else ():
         own = [tried for tried in chosen if kind in _kinds(tried, sizes)]
-        narrow = [tried for tried in pool if kind in (its := _kinds(tried, sizes)) and 2 * len(its) < len(sizes)]
-        chosen += _best(narrow, chosen, Counter({kind: size}), _MOST_OF_A_KIND - sum(t in narrow for t in own), _LEAST_GAIN_IN_KIND)
-    columns = {name: Candidate.of(titles.GENERAL[name], "date" if name == "date" else "text", [f"role:{name}"], "value").spec for name in first}
+        narrow = [
+            tried for tried in pool if kind in (its := _kinds(tried, sizes)) and 2 * len(its) < len(sizes)
+        ]
+        chosen += _best(
+            narrow,
+            chosen,
+            Counter({kind: size}),
+            _MOST_OF_A_KIND - sum(t in narrow for t in own),
+            _LEAST_GAIN_IN_KIND,
+        )
+    columns = {
+        "date": _general("date", "date", index, 0),
+        "place": _general("place", "text", index, index.least),
+    }
     for tried in chosen:
         title, spec, its = *tried.candidate[:2], _kinds(tried, sizes)
         assert spec.induced
         is_shared = len(its) == len(sizes) or not has_scenarios
-        columns[title] = spec if is_shared else spec.changed(induced=spec.induced.model_copy(update={"kinds": its}))
+        columns[title] = (
+            spec if is_shared else spec.changed(induced=spec.induced.model_copy(update={"kinds": its}))
+        )
     return columns
+
+
+def _general(name: str, type: ColumnType, index: FactIndex, least: float) -> ColumnSpec:
+    """A column that every table has. Where hardly any text has a place, those few are mostly mistakes."""
+    sources = [source] if index.size(source := f"role:{name}") >= max(least, 1) else [name] * (not least)
+    return Candidate.of(titles.GENERAL[name], type, sources, "value").spec
 
 
 def _candidates(incidents: Incidents, index: FactIndex, words: WordVectors) -> Iterator[Candidate]:
@@ -89,10 +111,7 @@ def _candidates(incidents: Incidents, index: FactIndex, words: WordVectors) -> I
     of_roles = RoleColumns(incidents, index, words)
     for role in incidents.trained.roles.roles:
         yield from of_roles.of(role)
-    yield event_columns.deeds(index)
-    yield from event_columns.people(index, words)
-    yield from event_columns.alternatives(index, words, "outcome", titles.OUTCOME, are_last=True)
-    yield from event_columns.happenings(index, words)
+    yield from EventColumns(index, words, incidents.participants.mentions)
     share = index.size("sex") / index.n_documents
     yield Candidate.of(titles.GENERAL["sex"], "category", ["sex"], "value", share, labels=["male", "female"])
 
@@ -104,20 +123,29 @@ def _tried(candidate: Candidate, index: FactIndex, kinds: pl.Series) -> _Tried |
     evidence, worth = selected(candidate.spec, index.of(*sources)), _WORTH[candidate.sort]
     if len(documents := evidence["document"].unique()) < index.least:
         return None
-    shares = evidence.group_by(pl.col("value").str.to_lowercase(), "number").len()["len"].sort().to_numpy() / len(evidence)
+    shares = evidence.group_by(pl.col("value").str.to_lowercase(), "number").len()[
+        "len"
+    ].sort().to_numpy() / len(evidence)
+    if candidate.sort == "people":  # That there were none is news too.
+        shares = np.append(shares, 1) / 2
     is_varied = worth.enough == 1
     variety = 1 if is_varied else min(float(-shares @ np.log(shares)) / math.log(worth.enough), 1)
-    spans, by_kind = set(evidence["document", "end"].iter_rows()), Counter(kinds if is_varied else kinds.gather(documents))
+    spans, by_kind = (
+        set(evidence["document", "end"].iter_rows()),
+        Counter(kinds if is_varied else kinds.gather(documents)),
+    )
     return _Tried(candidate, worth.full * candidate.quality * variety, spans, by_kind)
 
 
-def _best(pool: Sequence[_Tried], before: Sequence[_Tried], sizes: Counter[str | None], most: int, least: float) -> list[_Tried]:
+def _best(
+    pool: Sequence[_Tried], before: Sequence[_Tried], sizes: Counter[str | None], most: int, least: float
+) -> list[_Tried]:
     """The best columns to add for the documents of these kinds, by greedy choice.
 
     A column gains by being often filled and varied, and by resting on words that no chosen column has used.
     """
     chosen, taken = list[_Tried](), Counter[Sort]()
-    used, names = defaultdict[str, set[tuple[int, int]]](set), {*FIXED_TITLES, "date", "place"}
+    used, names = defaultdict[str, set[tuple[int, int]]](set), {*FIXED_TITLES, *_ALWAYS}
 
     def take(tried: _Tried) -> None:
         used[_WORTH[tried.candidate.sort].family] |= tried.spans
@@ -135,7 +163,16 @@ def _best(pool: Sequence[_Tried], before: Sequence[_Tried], sizes: Counter[str |
         take(best)
         chosen.append(best)
         taken[best.candidate.sort] += 1
-    return chosen
+    return [
+        tried
+        for at, tried in enumerate(chosen)
+        if not any(_repeats(tried, later) for later in chosen[at + 1 :])
+    ]
+
+
+def _repeats(tried: _Tried, other: _Tried) -> bool:
+    families = {_WORTH[one.candidate.sort].family for one in (tried, other)}
+    return len(families) == 1 and len(tried.spans & other.spans) >= _REPEATED * len(tried.spans)
 
 
 def _kinds(tried: _Tried, sizes: Counter[str | None]) -> list[str]:

@@ -1,5 +1,6 @@
-"""Proposes columns for what happened: the deeds, the outcome, how many people it befell, and single events."""
+"""Proposes columns for what happened: the deeds, the outcome, how many it befell, and single events."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import polars as pl
@@ -7,91 +8,139 @@ import polars as pl
 from profinder.proposal.candidate import Candidate, FactIndex, earliness, worth_of
 from profinder.proposal.word_classes import SYNONYMS, WordVectors
 from profinder.readers.column_spec import Induced
+from profinder.text.clause import ANIMATE
 from profinder.text.english import taxonomy, titles
+from profinder.text.english.lexicon import entry
 from profinder.text.english.titles import Wording, usual_form
 
 _COMMONPLACE = 0.4  # An event that is in this share of the documents tells none from another.
-_MOST_DEEDS, _MOST_WORDS, _MOST_LABELS = 120, 60, 6
-_LEAST_DOCUMENTS = 3
 _COMMON_EVENT = 0.12  # The share of the documents that an event needs for a column of yes or no.
+_LEAST_DOCUMENTS, _MOST_WORDS, _MOST_GROUPS, _MOST_LABELS = 3, 120, 60, 6
 _SEVERAL = 0.05  # What befalls several people in less than this share of its uses needs no count.
-_MOST_OVERLAP = 0.4  # An alternative has no more than this share of its documents in common with the others.
+_DONE_TO = 0.25  # What befalls people has this share of those in its clauses as its objects.
+_RELATED, _SAME_USE = 0.2, 0.65  # The cosines of two outcomes, and of two words for one of them.
+_STARTS = 3  # The commonest outcomes, from each of which alternatives are gathered.
+_MOST_OVERLAP = 0.6  # An alternative has no more than this share of its documents in common with the others.
 
 
-def deeds(index: FactIndex) -> Candidate:
-    """The column of the events that best mark documents out."""
-    lifts = {}
-    for source in (f"deed:{word}" for word in index.commonest("deed:")[: 3 * _MOST_DEEDS]):
-        if _LEAST_DOCUMENTS <= (size := index.size(source)) <= _COMMONPLACE * index.n_documents:
-            evidence = index.of(source).unique("document", keep="first", maintain_order=True)
-            lifts[source] = index.topicality.of_presence(evidence.with_columns(value=pl.lit(source[5:]))) * size**0.5
-    best = [source for source in sorted(lifts, key=lambda source: -lifts[source])[:_MOST_DEEDS] if lifts[source] > 0]
-    return Candidate.of(titles.DEEDS, "text", best, "deeds", many=True)
+class EventColumns:
+    """`mentions` are the participants', with their verbs."""
 
+    def __init__(self, index: FactIndex, words: WordVectors, mentions: pl.DataFrame) -> None:
+        self._index, self._words = index, words
+        self._people = mentions.filter(pl.col("type").is_in(list(ANIMATE)))["verb", "core"]
 
-def people(index: FactIndex, words: WordVectors) -> Iterator[Candidate]:
-    """A count and a name for each thing that befalls people, from all the words for it."""
-    for group in synonyms(index.commonest("people:"), words):
-        if index.size(*(sources := [f"people:{word}" for word in group])) < index.least:
-            continue
-        facts = index.of(*sources)
-        if len(of_people := facts.drop_nulls("entity")) >= max(_LEAST_DOCUMENTS, len(facts) / 4):
+    def __iter__(self) -> Iterator[Candidate]:
+        yield self._deeds()
+        yield from self._befallen()
+        yield from self._outcomes()
+        yield from self._happenings()
+
+    def _deeds(self) -> Candidate:
+        """The column of the events that best mark documents out."""
+        index, lifts = self._index, {}
+        for word in index.commonest("deed:")[: 3 * _MOST_WORDS]:
+            if (
+                _LEAST_DOCUMENTS
+                <= (size := index.size(source := f"deed:{word}"))
+                <= _COMMONPLACE * index.n_documents
+            ):
+                lift = index.topicality.of_presence(index.of(source).with_columns(value=pl.lit(word)))
+                lifts[source] = lift * math.sqrt(size)
+        best = sorted((source for source in lifts if lifts[source] > 0), key=lambda source: -lifts[source])
+        return Candidate.of(titles.DEEDS, "text", best[:_MOST_WORDS], "deeds", many=True)
+
+    def _befallen(self) -> Iterator[Candidate]:
+        """A count and a name for each thing that befalls people, from all the words for it."""
+        index = self._index
+        for group in self._synonyms(index.commonest("people:")):
+            if index.size(*(sources := [f"people:{word}" for word in group])) < index.least:
+                continue
+            of_people = (facts := index.of(*sources)).drop_nulls("entity")
+            if len(of_people) < max(_LEAST_DOCUMENTS, len(facts) / 4) or not self._is_done_to(group):
+                continue
             label, several = usual_form(of_people["label"]), float((facts["number"] > 1).sum()) / len(facts)
-            count, name = titles.of_befallen(label)
+            count, name, anyone = titles.of_befallen(label)
             if several >= _SEVERAL:
-                yield Candidate.of(count, "count", sources, "people", min(4 * several, 1))
+                quality = min(0.5 + 2 * several, 1) * min(2.5 * earliness(facts), 1)
+                yield Candidate.of(count, "count", sources, "people", quality)
+            elif label.endswith("ed") and not _is_speech(group[0]):
+                yield from presence(index, [f"event:{word}" for word in group], anyone)
             yield Candidate.of(name, "text", [f"name:{word}" for word in group], "actor", 0.8)
 
+    def _outcomes(self) -> Iterator[Candidate]:
+        """A category of a few like things that are done to people, of which a text mostly ends in one."""
+        facts = self._index.of("outcome")
+        uses = facts.group_by("value", "document").agg(pl.max("progress")).group_by("value")
+        by_lateness = uses.agg("document", -pl.sum("progress").round(6)).sort("progress", "value")
+        documents = {word: set(found) for word, found, _ in by_lateness.head(_MOST_WORDS).iter_rows()}
+        groups = filter(self._is_done_to, self._synonyms(list(documents), _SAME_USE))
+        found = [(group, set[int]().union(*map(documents.__getitem__, group))) for group in groups]
+        found = [(group, its) for group, its in found if len(its) >= self._index.least]
+        for start in range(min(len(found), _STARTS)):
+            if len(chosen := self._alternatives(found[start:])) > 1 and not _is_speech(chosen[0][0]):
+                parts = [facts.filter(pl.col("value").is_in(group)) for group in chosen]
+                labels = [usual_form(part["label"]) for part in parts]
+                induced = Induced(sources=["outcome"], groups=dict(zip(labels, chosen, strict=True)))
+                topical = min(2.4 * worth_of(self._index.topicality.of_values(pl.concat(parts))), 1)
+                yield Candidate.of(titles.OUTCOME, "category", induced, "category", topical**3, many=True)
 
-def alternatives(index: FactIndex, words: WordVectors, source: str, wording: Wording, *, are_last: bool = False) -> Iterator[Candidate]:
-    """A category of the few events among a source's facts of which a text mostly has just one."""
-    facts = index.of(source)
-    weight = (pl.col("progress") if are_last else 1 - pl.col("progress")).max()
-    by_word = facts.group_by("value", "document").agg(weight=weight).group_by("value").agg("document", pl.sum("weight").round(6))
-    by_word = by_word.sort("weight", "value", descending=[True, False])
-    documents = {word: set(found) for word, found, _ in by_word.iter_rows()}
-    groups, covered, sizes = dict[str, list[str]](), set[int](), list[int]()
-    for group in synonyms(list(documents), words):
-        found = set[int]().union(*map(documents.__getitem__, group))
-        is_apart = len(found & covered) <= _MOST_OVERLAP * len(found)
-        if len(found) >= index.least and is_apart and len(groups) < _MOST_LABELS:
-            groups[usual_form(facts.filter(pl.col("value").is_in(group))["label"])] = group
-            covered |= found
-            sizes.append(len(found))
-    if len(groups) > 1:
-        yield Candidate.of(wording, "category", Induced(sources=[source], groups=groups), "category", len(covered) / sum(sizes))
+    def _alternatives(self, found: Sequence[tuple[list[str], set[int]]]) -> list[list[str]]:
+        """The first group of words, and those that are like it and are mostly in other documents."""
+        (first, covered), *others = found
+        chosen = [first]
+        for group, documents in others:
+            is_alike = max(self._words.cosine(group[0], other[0]) for other in chosen) >= _RELATED
+            if is_alike and len(documents & covered) <= _MOST_OVERLAP * len(documents):
+                chosen, covered = [*chosen, group], covered | documents
+        return chosen[:_MOST_LABELS]
+
+    def _happenings(self) -> Iterator[Candidate]:
+        """A column of yes or no for each thing that just happens, as a fire does, in some of the texts."""
+        index = self._index
+        for group in self._synonyms(index.commonest("event:")[:_MOST_WORDS], SYNONYMS):
+            nouns = [word for word in group if index.size(f"noun:{word}") >= index.least]
+            if nouns := list(filter(taxonomy.just_happens, nouns))[:2]:
+                yield from presence(index, [f"event:{word}" for word in group], titles.of_happening(nouns))
+
+    def _is_done_to(self, verbs: Sequence[str]) -> bool:
+        """Whether the people in these clauses are often their objects. Those who fall or march never are."""
+        relations = self._people.filter(pl.col("verb").is_in(verbs))["core"]
+        return bool((relations == "dobj").sum() > _DONE_TO * len(relations))
+
+    def _synonyms(self, ranked: Sequence[str], enough: float = math.inf) -> list[list[str]]:
+        """The words in groups, each of those with the outcome of its first, or with cosine `enough`.
+
+        If one is only a way of the other, or WordNet has no outcome for it, as for "dead", the corpus must
+        use them alike too: "murder" joins "kill", but "shoot" doesn't join "injure".
+        """
+        groups: list[list[str]] = []
+        for word in ranked:
+            keys, related = taxonomy.outcomes(word), []
+            for group in groups[:_MOST_GROUPS]:
+                theirs, cosine = taxonomy.outcomes(group[0]), self._words.cosine(word, group[0])
+                is_way = keys and theirs and (keys[0] in theirs or theirs[0] in keys)
+                if keys and keys[:1] == theirs[:1]:
+                    related.append((math.inf, group))
+                elif is_way or cosine > enough or (not keys and self._words.has_verb(word)):
+                    related.append((cosine, group))
+            cosine, nearest = max(related, key=lambda pair: pair[0], default=(0, []))
+            if cosine > SYNONYMS:
+                nearest.append(word)
+            else:
+                groups.append([word])
+        return groups
 
 
-def happenings(index: FactIndex, words: WordVectors) -> Iterator[Candidate]:
-    """A column of yes or no for each thing that just happens, as a fire does, in some of the texts."""
-    for group in synonyms(index.commonest("event:")[: 2 * _MOST_WORDS], words, loosely=True):
-        nouns = [word for word in group if taxonomy.just_happens(word) and index.size(f"noun:{word}") >= index.least]
-        evidence = index.of(*(sources := [f"event:{word}" for word in group]))
-        share = evidence["document"].n_unique() / index.n_documents
-        if nouns and _COMMON_EVENT <= share < 1:
-            lift = index.topicality.of_presence(evidence) / (1 - share)
-            quality = worth_of(lift) * 4 * share * (1 - share) * 2 * earliness(evidence)
-            yield Candidate.of(titles.of_happening(nouns[:2]), "yes_no", sources, "yes_no", quality)
+def presence(index: FactIndex, sources: Sequence[str], wording: Wording) -> Iterator[Candidate]:
+    """A column of whether a text has these facts, which is best if half do, and those are alike."""
+    evidence = index.of(*sources)
+    if _COMMON_EVENT <= (share := evidence["document"].n_unique() / index.n_documents) < 1:
+        lift = index.topicality.of_presence(evidence) / (1 - share)
+        quality = worth_of(lift) * math.sqrt(4 * share * (1 - share)) * min(2 * earliness(evidence), 1)
+        yield Candidate.of(wording, "yes_no", sources, "yes_no", quality)
 
 
-def synonyms(ranked: Sequence[str], words: WordVectors, *, loosely: bool = False) -> list[list[str]]:
-    """The words in groups, each of those that have the outcome of its first.
-
-    If one is only a way of the other, or WordNet has no outcome for it, as for "dead", the corpus must use them
-    alike too: "murder" joins "kill", but "shoot" doesn't join "injure". That is enough if they join `loosely`.
-    """
-    groups: list[list[str]] = []
-    for word in ranked:
-        keys, related = taxonomy.outcomes(word), []
-        for group in groups[:_MOST_WORDS]:
-            theirs = taxonomy.outcomes(group[0])
-            if keys and keys[:1] == theirs[:1]:
-                related.append((2.0, group))
-            elif loosely or (not keys and words.has_verb(word)) or (keys and theirs and (keys[0] in theirs or theirs[0] in keys)):
-                related.append((words.cosine(word, group[0]), group))
-        cosine, nearest = max(related, key=lambda pair: pair[0], default=(0, []))
-        if cosine > SYNONYMS:
-            nearest.append(word)
-        else:
-            groups.append([word])
-    return groups
+def _is_speech(verb: str) -> bool:
+    """Whether it is a verb of speech or thought. Being told or asked befalls nobody."""
+    return "personal_subject" in entry(verb)[0]

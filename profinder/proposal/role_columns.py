@@ -1,97 +1,164 @@
-"""Proposes columns for the roles: each one's fillers, and such views of them as their number and their class."""
+"""Proposes columns for the roles: each one's fillers, and such views as their number or class."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import polars as pl
 
 from profinder.incidents.incident import Incidents
 from profinder.proposal.candidate import Candidate, FactIndex, earliness, worth_of
-from profinder.proposal.event_columns import alternatives
+from profinder.proposal.event_columns import presence
 from profinder.proposal.word_classes import WordClass, WordVectors, word_classes
+from profinder.readers.column_spec import Induced
 from profinder.roles.model import Role
-from profinder.roles.participants import ACTOR, ENTITY_SORTS, PLACE
+from profinder.roles.participants import ACTOR, PLACE, THING
 from profinder.store.tables import join
 from profinder.text.english import grammar, titles
 from profinder.text.english.role_titles import RoleTitles
 
-_TYPICAL = 0.35  # A noun that this share of a role's fillers are called names the role.
-_IN_CLASS = 0.4  # A class that has this share of a role's fillers is a view of the role.
-_COUNTED = 0.2  # The share of a role's fillers that must have a number, for a count.
+# Shares of a role's fillers.
+_TYPICAL = 0.35  # A noun that so many are called names the role.
+_ORGANISATIONS, _NAMED, _COUNTED = 0.6, 0.4, 0.2
+_IN_CLASS = 0.4  # A class of words that has so many is a view of the role.
+_WORDINGS, _FOCUSED = 5, 0.6  # A clear role has so many in its few commonest caseframes.
+_DISTINCT = 0.5  # So many different cells tell texts apart.
+
+_UNFOCUSED = 0.6  # The focus of a role that has one relation to many verbs.
+_COHERENT = 0.3  # The mean cosine of the words for things that are plainly of one sort.
+_LATE = 0.5  # A party that is less early than this is a third one, which an incident may be without.
+_OF_NOTHING = {"amount": 0.4}  # The quality of a value whose title can't say what it is of, by its quantity.
+
+
+class _Filled(NamedTuple):
+    """A role with its fillers, their mentions, and the facts that they give."""
+
+    role: Role
+    fillers: pl.DataFrame
+    mentions: pl.DataFrame
+    facts: pl.DataFrame
+
+    @property
+    def source(self) -> str:
+        return f"role:{self.role.id}"
+
+    @property
+    def salience(self) -> float:
+        """From 0 to 1, how early its fillers come, and how few wordings it has. A ragbag has many."""
+        telling = self.mentions.filter(~grammar.IS_LIGHT)
+        caseframes = Counter(telling.unique(["item", "caseframe"])["caseframe"]).most_common(_WORDINGS)
+        [(_, in_relation)] = Counter(telling.unique(["item", "core"])["core"]).most_common(1) or [("", 0)]
+        focus = max(sum(n for _, n in caseframes) / _FOCUSED, _UNFOCUSED * in_relation) / len(self.fillers)
+        return min(2 * earliness(self.facts) ** 2, 1) * min(focus, 1)
+
+    def typical(self, mentions: pl.DataFrame) -> str | None:
+        """The commonest noun of these mentions, if enough of the fillers have it."""
+        nouns = mentions.filter(~pl.col("is_name"), ~grammar.IS_PRONOUN)["item", "referent"].unique()
+        best = Counter(nouns["referent"].sort()).most_common(1)
+        return next((noun for noun, n in best if n >= _TYPICAL * len(self.fillers)), None)
 
 
 class RoleColumns:
     def __init__(self, incidents: Incidents, index: FactIndex, words: WordVectors) -> None:
-        self._index, self._vectors, self._words = index, words, RoleTitles(incidents.partition)
-        self._classes = list(word_classes(words))
-        fillers = incidents.fillers["role", "item", "sort", "is_name", "type", "before", "after", "start", "end"]
-        self._fillers = {role: table for (role,), table in fillers.group_by("role")}
-        mentions = join(fillers.select("role", "item", first="start"), incidents.participants.mentions, "item", "inner")
-        self._mentions = {role: table for (role,), table in mentions.group_by("role")}
+        self._index, self._words = index, words
+        self._titles = RoleTitles(incidents.partition, incidents.trained.featuriser.spellings)
+        # A class that the texts never speak of, such as "conveyance", would puzzle their readers.
+        uses = ((index.size(f"noun:{found.name.split()[-1]}"), found) for found in word_classes(words))
+        self._classes = [found for size, found in uses if size >= index.least / 4]
+        self._fillers = incidents.fillers.with_columns(document=incidents.partition.place(incidents.fillers))
+        items = self._fillers.select("role", "item", first="start")
+        self._mentions = join(items, incidents.participants.mentions, "item", "inner")
 
     def of(self, role: Role) -> Iterator[Candidate]:
-        source = f"role:{role.id}"
-        if self._index.size(source) >= self._index.least and role.id in self._mentions and role.sort not in (PLACE, "date"):
-            yield from (self._of_entities if role.sort in ENTITY_SORTS else self._of_values)(role, source)
-
-    def _of_values(self, role: Role, source: str) -> Iterator[Candidate]:
-        if role.sort in ("time", "age"):
-            if not role.caseframe:
-                wording, is_age = titles.GENERAL[role.sort], role.sort == "age"
-                yield Candidate.of(wording, "measure" if is_age else "time", [source], "value", unit="year" if is_age else None)
+        facts = self._index.of(f"role:{role.id}")
+        if len(facts) < self._index.least or role.sort in (PLACE, "date"):
             return
-        holders = self._mentions[role.id].filter(~pl.col("type").is_in(["number", "time", "pronoun"]), ~pl.col("is_name"))
-        holders = holders.filter(pl.col("start") <= pl.col("first"))
-        noun = self._typical(role, holders, pl.col("referent"))
-        is_modified = bool(noun) and float(holders.filter(referent=noun).select((pl.col("first") < pl.col("head_start")).mean()).item()) > 0.5
-        wording, is_told = self._words.of_value(role.caseframe, role.sort, noun, is_modified=is_modified)
-        quality = (1 if is_told else 0.75) * min(2 * earliness(self._index.of(source)), 1)
-        yield Candidate.of(wording, "measure", [source], "number", quality, unit=role.sort)
+        filled = _Filled(role, self._fillers.filter(role=role.id), self._mentions.filter(role=role.id), facts)
+        if role == Role("time"):
+            yield Candidate.of(titles.GENERAL["time"], "time", [filled.source], "value")
+        elif role == Role("age"):
+            yield Candidate.of(titles.GENERAL["age"], "measure", [filled.source], "age", 0.8, unit="year")
+        elif role.sort in (ACTOR, THING):
+            yield from self._of_actor(filled) if role.sort == ACTOR else self._of_thing(filled)
+            counts = self._index.of(source := f"{filled.source}:count")
+            if len(counts) >= _COUNTED * len(filled.fillers):
+                wording = titles.of_count(_commonest(counts["label"]))
+                yield Candidate.of(wording, "count", [source], "number", filled.salience)
+        elif role.sort != "age":
+            yield self._of_value(filled)
 
-    def _of_entities(self, role: Role, source: str) -> Iterator[Candidate]:
-        index, fillers, mentions = self._index, self._fillers[role.id], self._mentions[role.id]
-        described = mentions.filter(~pl.col("is_name"), ~pl.col("determiner").str.contains("PRP"))
-        noun = self._typical(role, described, pl.col("referent"))
-        verb, _, relation = role.caseframe.partition(">")
-        if "compound" in relation and not (relation == "compound" and self._words.is_noun(verb)):
-            return  # It is a part of another role's phrases.
-        verbs = mentions.filter(~grammar.IS_LIGHT, core=relation)["verb"].to_list()
-        wording = self._words.of_role(role.caseframe, noun, self._type(fillers, role), Counter(verbs))
-        evidence = index.of(source)
-        focus = sum(n for _, n in Counter(mentions.filter(~grammar.IS_LIGHT).unique(["item", "caseframe"])["caseframe"]).most_common(5)) / len(fillers)
-        quality = min(2 * earliness(evidence) ** 2, 1) * min(focus / 0.6, 1)
-        name = noun or wording.title
-        if role.sort == ACTOR:
-            yield Candidate.of(wording, "text", [source], "actor", quality)
-            yield Candidate.of(titles.of_age(name), "measure", [f"{source}:age"], "value", 1.3, unit="year")
-        else:
-            topical = worth_of(index.topicality.of_values(index.of(f"{source}:head")))
-            found = self._class_of(index.of(f"{source}:head")["value"].to_list())
-            if found:
-                name = noun or found.name
-                wording = titles.of_class(name)
-                yield Candidate.of(titles.of_class(found.name), "text", found.sources, "class", found.quality, many=True)
-            yield Candidate.of(wording, "text", [source], "thing", quality * (0.5 + topical))
-        counts = index.of(f"{source}:count")
-        if len(counts) >= _COUNTED * len(fillers):
-            plural = min(Counter(counts["label"]).items(), key=lambda pair: (-pair[1], pair[0]))[0]
-            yield Candidate.of(titles.of_count(plural), "count", [f"{source}:count"], "number", quality)
-        if noun or wording.title.endswith("er"):
-            for candidate in alternatives(index, self._vectors, f"{source}:does", titles.of_action(name)):
-                yield candidate._replace(quality=candidate.quality * quality)
+    def _of_value(self, filled: _Filled) -> Candidate:
+        is_around = ~pl.col("type").is_in(["number", "time", "pronoun"]) & (
+            pl.col("start") <= pl.col("first")
+        )
+        noun = filled.typical(holders := filled.mentions.filter(is_around))
+        precedes = (
+            holders.filter(referent=noun or "").select(pl.col("first") < pl.col("head_start")).to_series()
+        )
+        unit = None if filled.role.sort == "number" else _commonest(filled.facts["label"])
+        caseframe, is_size = filled.role.caseframe, 2 * precedes.sum() > len(precedes)
+        wording = self._titles.of_value(caseframe, unit, noun, is_modified=is_size)
+        quality = 1 if noun or caseframe else _OF_NOTHING.get(titles.quantity_name(unit or ""), 0.75)
+        quality *= 1 if unit is None else min(2 * earliness(filled.facts), 1)
+        return Candidate.of(wording, "measure", [filled.source], "number", quality, unit=unit)
 
-    def _typical(self, role: Role, mentions: pl.DataFrame, word: pl.Expr) -> str | None:
-        """The commonest of the fillers' words, if enough of them have it."""
-        counts = Counter(mentions.select("item", word=word).unique()["word"].sort())
-        return next((w for w, n in counts.most_common(1) if n >= _TYPICAL * len(self._fillers[role.id])), None)
+    def _of_actor(self, filled: _Filled) -> Iterator[Candidate]:
+        (role, fillers, mentions, facts), index = filled, self._index
+        are_organisations = (fillers["type"] == "organisation").sum() > _ORGANISATIONS * len(fillers)
+        noun = filled.typical(mentions)
+        wording = self._titles.of_actor(role.caseframe, mentions, noun, are_organisations=are_organisations)
+        if wording is None:
+            return
+        # A name or a description must tell its text from others, and not only respell one party.
+        cells = facts.with_columns(pl.col("value").str.to_lowercase())
+        distinct, topical = cells["value"].n_unique() / len(cells), index.topicality.of_values(cells)
+        telling = min(max(distinct / _DISTINCT, 1.5 * worth_of(topical / 3)), 1)
+        named = Induced(sources=[filled.source], ignored=self._placeholders(filled))
+        yield Candidate.of(wording, "text", named, "actor", filled.salience * telling**2)
+        ages = [f"{filled.source}:age"]
+        yield Candidate.of(titles.of_age(wording.title), "measure", ages, "age", filled.salience, unit="year")
+        if noun and earliness(facts) < _LATE and 2 * len(fillers) < index.n_documents:
+            yield from presence(index, [f"noun:{noun}"], titles.of_involved(wording.title))
 
-    def _type(self, fillers: pl.DataFrame, role: Role) -> str:
-        """Whether the fillers are mostly an `organisation`, else any `actor`, or else a `thing`."""
-        return "organisation" if (fillers["type"] == "organisation").sum() > 0.6 * len(fillers) else role.sort
+    def _placeholders(self, filled: _Filled) -> list[str]:
+        """Where a role is often named, the stock descriptions such as "the company", which name nobody."""
+        if filled.fillers["is_name"].sum() < _NAMED * len(filled.fillers):
+            return []
+        is_definite = pl.col("document").is_in(
+            filled.fillers.filter(grammar.HAS_ARTICLE)["document"].implode()
+        )
+        counts = Counter(filled.facts.filter(is_definite, ~pl.col("value").str.contains(r"\p{Lu}"))["value"])
+        return sorted(phrase for phrase, n in counts.items() if n >= self._index.least / 3)
 
-    def _class_of(self, heads: Sequence[str]) -> WordClass | None:
-        """The best class of words that has enough of these heads."""
-        counts = Counter(f"noun:{head}" for head in heads)
-        shares = ((sum(counts[source] for source in found.sources) / max(len(heads), 1), found) for found in self._classes)
-        apt = [(share * found.quality, found) for share, found in shares if share >= _IN_CLASS]
+    def _of_thing(self, filled: _Filled) -> Iterator[Candidate]:
+        """A role of things is good if its words are varied and of one sort, or if it is salient."""
+        index, heads = self._index, Counter(self._index.of(f"{filled.source}:head")["value"])
+        found = self._class_of(heads)
+        wording = self._titles.of_thing(filled.role.caseframe, filled.mentions, heads, found and found.name)
+        if wording is None:
+            return
+        coherence = min(self._words.coherence(heads) / _COHERENT, 1) ** 2 * min(
+            2 * earliness(filled.facts), 1
+        )
+        variety = min(2 * (1 - max(heads.values(), default=0) / len(filled.facts)), 1)
+        quality = variety * max(coherence, 0.6 * filled.salience)
+        yield Candidate.of(wording, "text", [filled.source], "thing", quality)
+        if found:  # The class's own name, as "injury" under "injury", is no value.
+            sources = [source for source in found.sources if source.partition(":")[2][:5] != found.name[:5]]
+            topical = min(1.6 * worth_of(index.topicality.of_values(index.of(*found.sources))), 1)
+            wording = titles.of_class(found.name)
+            yield Candidate.of(wording, "text", sources, "class", found.quality**0.5 * topical, many=True)
+
+    def _class_of(self, heads: Counter[str]) -> WordClass | None:
+        """The best class of words that has enough of these heads, even without the commonest of them."""
+        counts, apt = Counter({f"noun:{head}": n for head, n in heads.items()}), []
+        for found in self._classes:
+            most, *others = sorted((counts[source] for source in found.sources), reverse=True)
+            share = sum(others) / max(heads.total() - most, 1)
+            if share >= _IN_CLASS and sum(others) >= self._index.least:
+                apt.append((share**2 * found.quality, found))
         return max(apt, key=lambda pair: pair[0], default=(0, None))[1]
+
+
+def _commonest(words: pl.Series) -> str:
+    return str(words.drop_nulls().mode().sort()[0])

@@ -66,6 +66,13 @@ class WordVectors:
         first, second = (self._rows.get(f"verb:{w}", self._rows.get(f"noun:{w}")) for w in (word, other))
         return 0.0 if first is None or second is None else float(self.vectors[first] @ self.vectors[second])
 
+    def coherence(self, nouns: Mapping[str, int]) -> float:
+        """The mean cosine of two different ones of these counted nouns. With no vectors it is middling."""
+        known = {self._rows[f"noun:{noun}"]: n for noun, n in nouns.items() if f"noun:{noun}" in self._rows}
+        if not self.vectors.shape[1] or len(known) < 2:
+            return _ALIKE / 2 * (len(known) > 1)
+        return _mean_cosine(self.vectors[list(known)], np.array(list(known.values()), float))
+
     def has_verb(self, word: str) -> bool:
         return f"verb:{word}" in self._rows
 
@@ -118,8 +125,11 @@ def _members(words: WordVectors, shares: Mapping[int, float]) -> list[int]:
 
 
 def _quality(words: WordVectors, members: list[int], shares: Mapping[int, float]) -> float:
-    weights = np.sqrt(words.documents[members])
-    squares, total = float(weights @ weights), weights @ words.vectors[members]
-    cosine = float(total @ total - squares) / (math.pow(weights.sum(), 2) - squares)
+    cosine = _mean_cosine(words.vectors[members], np.sqrt(words.documents[members]))
     usual = float(np.average([shares[at] for at in members], weights=words.documents[members]))
-    return (min(cosine / _ALIKE, 1) if len(total) else 1) * min(usual / _USUAL, 1)
+    return (min(cosine / _ALIKE, 1) if words.vectors.shape[1] else 1) * min(usual / _USUAL, 1)
+
+
+def _mean_cosine(vectors: Float[np.ndarray, "word size"], weights: Float[np.ndarray, " word"]) -> float:
+    squares, total = float(weights @ weights), weights @ vectors
+    return float(total @ total - squares) / (math.pow(weights.sum(), 2) - squares)

@@ -34,6 +34,12 @@ class Induced(BaseModel):
     kinds: list[str] = []
     check: str = ""
 
+    @property
+    def roles(self) -> set[str]:
+        """The ids of the roles that it rests on. Format 3's caseframes end in "who" or "what"."""
+        parts = (source.split(":") for source in self.sources)
+        return {ids[0] for sort, *ids in parts if sort == "role" and ids and ids[-1] not in ("who", "what")}
+
 
 class ColumnSpec(BaseModel):
     """One column's entry. `labels` may map each label to a description. A `many` cell holds a list."""

@@ -6,8 +6,9 @@ import numpy as np
 import polars as pl
 from jaxtyping import Bool, Float
 
+from profinder.roles.features import ANCHOR, CALLED
 from profinder.roles.model import Role
-from profinder.roles.participants import ACTOR, ANCHOR, ENTITY_SORTS, PLACE
+from profinder.roles.participants import ACTOR, ENTITY_SORTS, PLACE
 from profinder.text.english import taxonomy
 from profinder.text.english.light import LIGHT
 
@@ -28,12 +29,16 @@ class Anchors:
         self._meanings = {verb: taxonomy.outcomes(verb) for verb in verbs if verb not in _ASIDE}
         relation, n = pl.col("relation"), pl.col("uses")
         has_objects = n.filter(relation == "dobj").sum() >= _TRANSITIVE * n.filter(relation == "nsubj").sum()
-        self._is_transitive = dict(self._table.with_columns(uses=uses).group_by("verb").agg(has_objects).rows())
+        self._is_transitive = dict(
+            self._table.with_columns(uses=uses).group_by("verb").agg(has_objects).rows()
+        )
 
     @property
     def can_start(self) -> Mask:
-        """A light verb says nothing of a role, and the date, the time and the place have one role each."""
-        return self._where(pl.col("verb").is_in(list(self._meanings)) & ~pl.col("sort").is_in(["date", "time", PLACE]))
+        """A light verb says nothing of a role, and a bare number has none unless a noun says what it is."""
+        has_verb, sort = pl.col("verb").is_in(list(self._meanings)), pl.col("sort")
+        is_general = sort.is_in(["date", "time", PLACE])
+        return self._where(has_verb & ~is_general & ((sort != "number") | (pl.col("relation") == CALLED)))
 
     def role(self, feature: int) -> Role:
         verb, relation, sort = self._table.row(feature)
@@ -53,8 +58,10 @@ class Anchors:
         has_sort = pl.col("sort") == role.sort
         if role.sort not in ENTITY_SORTS:
             wider = pl.col("verb").is_in([verb for verb in self._meanings if self._is_way_of(seed, verb)])
-            return self._where((same | wider | opposed) & has_sort & (given == relation)), self._where(pl.lit(False))
-        towards, away = same & (given == relation), same & given.is_in(["nsubj", "dobj", "prep_from", "prep_to"])
+            towards = (same | wider | opposed) & has_sort & (given == relation)
+            return self._where(towards), self._where(pl.lit(False))
+        towards = same & (given == relation)
+        away = same & given.is_in(["nsubj", "dobj", "prep_from", "prep_to"])
         if role.sort == ACTOR and relation in ("nsubj", "dobj"):
             is_converse = opposed & (self._table.select((opposed & (given == "prep_to")).any()).item())
             towards |= is_converse & (given == ("prep_to" if relation == "nsubj" else "dobj"))

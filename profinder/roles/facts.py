@@ -1,60 +1,84 @@
-"""What the fillers of roles give the table: their whole phrases, and the parts of those phrases."""
+"""What the fillers of roles give the table: their whole phrases, and the parts of those phrases.
 
-from collections.abc import Iterator
+| source | value |
+| --- | --- |
+| `role:buy>nsubj actor`, `role:date` | The filler's name, phrase or value. A measure's `label` is its unit |
+| `role:ID:head`, `role:ID:count`, `role:ID:age` | An unnamed filler's noun; how many there are; their age |
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 import polars as pl
 
-from profinder.roles.participants import ACTOR, ENTITY_SORTS, PLACE, Participants
+from profinder.roles.participants import ACTOR, IS_ENTITY, PLACE, Participants
 from profinder.store.tables import ENTITY, Partition, join
+from profinder.text.clause import Span
 from profinder.text.english import grammar, names
 
 _KEY = ["document", "incident", "role"]
-_IS_COUNTED = pl.col("value_number").is_not_null() & pl.col("value_unit").is_null() & pl.col("determiner").str.ends_with("S")
+_IS_COUNTED = pl.col("determiner").str.contains("^number .*S$")
 _BRACKETS = str.maketrans("<>", "  ")
-_LEADING_NUMBER = r"(?i)^(\w+ ){0,3}?[\d,.]+ (million |mln )?"
 
 
-def role_facts(fillers: pl.DataFrame, participants: Participants, partition: Partition) -> Iterator[pl.DataFrame]:
-    """Facts whose source is `role:ID` for the filler itself, and `role:ID:VIEW` for a view of it."""
-    fillers = fillers.with_columns(support="probability")
-    values, entities = fillers.filter(~pl.col("sort").is_in(ENTITY_SORTS)), fillers.filter(pl.col("sort").is_in(ENTITY_SORTS))
-    yield _view(values, "", value="value", number="number")
-    mentions = join(entities.select(*_KEY, "item", "support"), participants.mentions.drop("document"), "item", "inner")
-    entities = entities.filter(pl.col("item").is_in(mentions.filter(~pl.col("negated"))["item"].implode()))
-    mentions = mentions.filter(~pl.col("negated"))
-    yield _view(_with_phrases(entities, mentions, partition), "", value="value")
+def role_facts(fillers: pl.DataFrame, participants: Participants, partition: Partition) -> pl.DataFrame:
+    """The facts, in the order of the text. An entity that is only in negated clauses gives none."""
+    facts = pl.concat(_views(fillers, participants, partition), how="diagonal_relaxed")
+    return facts.sort("document", "start", "source")
+
+
+def _views(fillers: pl.DataFrame, participants: Participants, partition: Partition) -> Iterator[pl.DataFrame]:
+    yield _view(fillers.filter(~IS_ENTITY), "", value="value", number="number", label="unit")
+    affirmed = participants.mentions.filter(~pl.col("negated")).drop("document")
+    entities = join(fillers.filter(IS_ENTITY), affirmed, "item", "semi")
+    mentions = join(entities[*_KEY, "item", "probability"], affirmed, "item", "inner")
+    phrases = _with_phrases(entities, mentions, participants, partition)
+    yield _view(
+        phrases.filter(~pl.col("value").str.to_lowercase().is_in(names.NO_PHRASES)), "", value="value"
+    )
     yield _view(entities.filter(~pl.col("is_name")), ":head", value="referent")
-    counted = mentions.filter(_IS_COUNTED).sort("start").unique(_KEY, keep="first", maintain_order=True)
+    counted = mentions.filter(pl.col("determiner").str.ends_with("S"), pl.col("value_unit").is_null())
+    counted = counted.drop_nulls("value_number").sort("start", "row").unique(_KEY, keep="first")
     yield _view(counted, ":count", number="value_number", label=pl.col("head").str.to_lowercase())
-    aged = join(entities.filter(sort=ACTOR), partition.entities.select(*ENTITY, "age"), ENTITY).drop_nulls("age")
-    yield _view(aged, ":age", number="age")
-    verbs = mentions.filter(~grammar.IS_LIGHT, ~grammar.IS_NOUN, ~grammar.IS_STATE, modality="asserted")
-    verbs = verbs.with_columns(start="verb_start", end="verb_end")
-    yield _view(verbs.filter(relation="nsubj"), ":does", value="verb", label="label")
+    aged = join(entities.filter(sort=ACTOR), partition.entities[*ENTITY, "age"], ENTITY)
+    yield _view(aged.drop_nulls("age"), ":age", number="age")
 
 
 def _view(table: pl.DataFrame, view: str, **fields: str | pl.Expr) -> pl.DataFrame:
     source = "role:" + pl.col("role") + view
-    return table.select("document", "incident", "start", "end", "support", source=source, **fields)
+    return table.select(
+        "document", "incident", "start", "end", support="probability", source=source, **fields
+    )
 
 
-def _with_phrases(entities: pl.DataFrame, mentions: pl.DataFrame, partition: Partition) -> pl.DataFrame:
+def _with_phrases(
+    entities: pl.DataFrame, mentions: pl.DataFrame, participants: Participants, partition: Partition
+) -> pl.DataFrame:
     """Each entity with the span and the `value` of its fullest name, or else of its first description."""
     texts = {number: text.translate(_BRACKETS) for number, text in partition.cased_texts().items()}
     linked = join(partition.arguments.filter(pl.col("link") != ""), entities[ENTITY], ENTITY, "semi")
-    keys = [*ENTITY, "head_start", "head_end", "start", "end"]
-    named = [table.filter("is_name", ~pl.col("determiner").str.contains("PRP"))[keys] for table in (mentions, linked)]
-    its_names, found = pl.concat(named).unique().sort("start", "end", "head_start").rows_by_key(ENTITY), []
-    for document, entity, start, end, sort in entities.select(*ENTITY, "start", "end", "sort").iter_rows():
-        text = texts[document]
-        spans = [names.whole_name(text, span[:2], span[2:]) for span in its_names.get((document, entity), ())]
-        if sort == ACTOR:
-            ends = dict.fromkeys([end, *(span[1] for span in spans if text[slice(*span)].isupper())])
-            spans = [*filter(None, (names.name_after(text, at) for at in ends)), *spans]
-        full = (span for span in spans if sort == PLACE or not text[slice(*span)].isupper() or " " in text[slice(*span)])
-        start, end = next(full, spans[0] if spans and spans[0][0] <= end else (start, end))
-        found.append((start, end, names.without_determiner(text[start:end]), not spans))
-    table = pl.DataFrame(found, {"start": int, "end": int, "value": str, "is_description": bool}, orient="row")
-    value = pl.col("value")
-    is_counted = pl.col("is_description") & pl.col("determiner").str.contains("^number .*S$")
-    return entities.with_columns(table).with_columns(value=pl.when(is_counted).then(value.str.replace(_LEADING_NUMBER, "")).otherwise(value))
+    keys = [*ENTITY, "start", "end", "head_start", "head_end"]
+    named = pl.concat(table.filter("is_name", ~grammar.IS_PRONOUN)[keys] for table in (mentions, linked))
+    its_names = named.unique().sort(keys).rows_by_key(ENTITY)
+    places = participants.table.filter(sort=PLACE)["document", "start", "end"].rows_by_key("document")
+    places, found = defaultdict(list, places), []
+    rows = entities.select(*ENTITY, "sort", "start", "end", _IS_COUNTED).iter_rows()
+    for document, entity, sort, first, last, is_counted in rows:
+        text, mentioned = texts[document], its_names.get((document, entity), ())
+        if sort == PLACE:
+            start, end = mentioned[0][:2] if mentioned else (first, last)
+            end = names.with_region(text, end, places[document])
+        else:
+            whole = [names.whole_name(text, span[2:], span[:2]) for span in mentioned]
+            start, end = _fullest(text, (first, last), whole, is_actor=sort == ACTOR)
+        phrase = names.without_determiner(text[start:end])
+        found.append((start, end, names.without_number(phrase) if is_counted and not mentioned else phrase))
+    return entities.with_columns(pl.DataFrame(found, {"start": int, "end": int, "value": str}, orient="row"))
+
+
+def _fullest(text: str, first: Span, its_names: Sequence[Span], *, is_actor: bool) -> Span:
+    """An entity's first name that is no acronym. With none, it is as the entity is `first` mentioned."""
+    acronyms = [span for span in its_names if (name := text[slice(*span)]).isupper() and " " not in name]
+    beside = (names.name_after(text, end) for _, end in (first, *acronyms) if is_actor)
+    full = [*filter(None, beside), *(span for span in its_names if span not in acronyms)]
+    return next(iter([*full, *(span for span in acronyms if span[0] <= first[1])]), first)

@@ -1,4 +1,4 @@
-"""Gives an incident's participants their roles: an entity has at most one, and a role at most one filler."""
+"""The roles of a corpus, and the participants that fill them in a text."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,15 +9,13 @@ from typing import NamedTuple, Self
 import numpy as np
 import polars as pl
 import torch
-from jaxtyping import Float, Int
-from scipy.sparse import csr_array
+from jaxtyping import Float
 
 from profinder.model.file import Stored
-from profinder.roles.participants import ANCHOR, ENTITY_SORTS, Participants
+from profinder.roles.features import feature_matrix, features_of
+from profinder.roles.matching import incident_numbers, posterior
+from profinder.roles.participants import ENTITY_SORTS, Participants
 
-Scores = Float[np.ndarray, "item role"]
-_PASSES = 6
-_LARGEST_SCORE = 30
 _FILLS = 0.4  # The probability from which a participant is a role's filler.
 
 
@@ -50,6 +48,7 @@ class RoleModel:
     """The log-odds that a participant fills a role, and not none, are linear in its features and its vector.
 
     Attributes:
+        roles: Those that compete stand side by side.
         biases: For each kind of document, which is where a frame's own roles show.
     """
 
@@ -62,22 +61,23 @@ class RoleModel:
     def fillers(self, participants: Participants) -> pl.DataFrame:
         """The participants that fill a role, each with that `role`'s id and its `probability`."""
         table = participants.table
-        scores = feature_matrix(participants, self._ids) @ self.weights + participants.vectors @ self.directions
-        scores += self.biases[table["kind"].to_numpy()] - np.log(table["rivals"].to_numpy())[:, None]
-        parts = []
-        for _, run in groupby(range(len(self.roles)), lambda at: self.roles[at].rivalry):
-            chosen = list(run)
-            items = np.flatnonzero(table["sort"].is_in(self.roles[chosen[0]].sorts))
-            found = posterior(scores[np.ix_(items, chosen)], incident_numbers(table[items]))
-            rows, columns = np.nonzero(found > _FILLS)
-            ids = pl.Series([self.roles[at].id for at in chosen]).gather(columns)
-            parts.append(table[items[rows]].with_columns(role=ids, probability=found[rows, columns]))
-        nothing = table.clear().with_columns(role=pl.lit(""), probability=pl.lit(0.0))
-        found = pl.concat([nothing, *parts], how="vertical_relaxed").sort("probability", "item", descending=[True, False])
-        return found.unique(["document", "incident", "role"], keep="first", maintain_order=True).sort("item", "role")
+        scores = feature_matrix(features_of(participants), self._ids, len(table)) @ self.weights
+        scores += participants.vectors @ self.directions + self.biases[table["kind"].to_numpy()]
+        scores -= np.log(table["rivals"].to_numpy())[:, None]
+        parts = [table.clear().with_columns(role=pl.lit(""), probability=pl.lit(0.0))]
+        for _, run in groupby(enumerate(self.roles), lambda pair: pair[1].rivalry):
+            places, roles = zip(*run, strict=True)
+            items = np.flatnonzero(table["sort"].is_in(roles[0].sorts))
+            chances = posterior(scores[items][:, places], incident_numbers(table[items]))
+            rows, columns = np.nonzero(chances > _FILLS)
+            ids = pl.Series([role.id for role in roles]).gather(columns)
+            parts.append(table[items[rows]].with_columns(role=ids, probability=chances[rows, columns]))
+        found = pl.concat(parts, how="vertical_relaxed").sort(-pl.col("probability"), "item")
+        return found.unique(["document", "incident", "role"], keep="first").sort("item", "role")
 
     def stored(self) -> Stored:
-        tensors = {name: torch.from_numpy(getattr(self, name)) for name in ("weights", "directions", "biases")}
+        names = "weights", "directions", "biases"
+        tensors = {name: torch.from_numpy(getattr(self, name)) for name in names}
         return Stored({"roles": self.roles, "features": self.features}, tensors)
 
     @classmethod
@@ -88,32 +88,3 @@ class RoleModel:
     @cached_property
     def _ids(self) -> dict[str, int]:
         return {feature: at for at, feature in enumerate(self.features)}
-
-
-def incident_numbers(table: pl.DataFrame) -> Int[np.ndarray, " item"]:
-    return table.select(pl.struct("document", "incident").rank("dense").cast(pl.Int64) - 1).to_series().to_numpy()
-
-
-def feature_matrix(participants: Participants, ids: dict[str, int]) -> csr_array:
-    """Items by features. A group's features share their weight, so that many mentions don't drown the rest."""
-    found = participants.features.with_columns(
-        id=pl.col("feature").replace_strict(ids, default=None, return_dtype=pl.Int64)
-    ).drop_nulls("id")
-    size = pl.when(pl.col("group") == ANCHOR).then(1).otherwise(pl.len().over("item", "group"))
-    entries = found.select(size.pow(-0.5), "item", "id")
-    values, *places = (column.to_numpy() for column in entries)
-    return csr_array((values.astype(np.float32), tuple(places)), (len(participants.table), len(ids)))
-
-
-def posterior(scores: Scores, incident: Int[np.ndarray, " item"]) -> Scores:
-    """P(item fills role), over all the ways to match each incident's items with the roles one to one.
-
-    It is found by belief propagation (Williams and Lau 2014), which is exact for one role or one item.
-    """
-    odds = np.exp(scores.clip(max=_LARGEST_SCORE), dtype=np.float64)
-    members = csr_array((np.ones(len(incident)), (incident, np.arange(len(incident)))), (incident.max(initial=0) + 1, len(incident)))
-    claims = odds
-    for _ in range(_PASSES if scores.shape[1] > 1 else 0):
-        offers = odds / (1 + ((members @ claims)[incident] - claims).clip(0))
-        claims = odds / (1 + (offers.sum(1, keepdims=True) - offers).clip(0))
-    return np.asarray(claims / (1 + (members @ claims)[incident]))

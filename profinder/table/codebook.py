@@ -7,11 +7,11 @@ from profinder.columns.induced import InducedColumn
 from profinder.columns.storage import load_columns
 from profinder.readers.column_spec import ColumnSpec
 from profinder.text.english.questions import WHAT_HAPPENED, question_for
-from profinder.trained.model import FIXED_TITLES, MOST_COLUMNS, TrainedModel
+from profinder.trained.model import FIXED_TITLES, TrainedModel
 
 
 def columns_of(trained: TrainedModel) -> dict[str, Column]:
-    """The kind, the date and the place; then the user's own columns; then the rest, while there is room."""
+    """The kind, the date and the place; then the user's own columns; then the rest."""
     chosen = {trained.labels[f"C{at}"]: spec for at, spec in enumerate((trained.table or {}).values(), 1)}
     specs = {"kind": _kind(trained), **chosen, **(slots := _named_slots(trained))}
     taught = {title: column for title, column in load_columns(trained.columns).items() if column.spec.induced}
@@ -19,16 +19,17 @@ def columns_of(trained: TrainedModel) -> dict[str, Column]:
     titles = dict.fromkeys(
         ["kind", *(title for title in list(chosen)[:2] if title not in own), *own, *chosen]
     )
-    return {title: taught.get(title) or InducedColumn(specs[title]) for title in list(titles)[:MOST_COLUMNS]}
+    return {title: taught.get(title) or InducedColumn(specs[title]) for title in titles}
 
 
 def has_sources(trained: TrainedModel, spec: ColumnSpec) -> bool:
-    """Whether the model has the kinds or the named slots that a column came from."""
+    """Whether the model has the kinds, the roles or the named slots that a column came from."""
     assert spec.induced
     if spec.induced.sources == ["kind"]:
         return list(spec.labels) == _kind(trained).labels
     slots = (source.removeprefix("slot:") for source in spec.induced.sources if source.startswith("slot:"))
-    return all(slot in trained.names for slot in slots)
+    roles = {role.id for role in trained.roles.roles} if trained.roles else set()
+    return all(slot in trained.names for slot in slots) and spec.induced.roles <= roles
 
 
 def _kind(trained: TrainedModel) -> ColumnSpec:

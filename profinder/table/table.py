@@ -13,7 +13,7 @@ from profinder.incidents.incident import Incident
 from profinder.store.corpus import runs
 from profinder.store.tables import Partition
 from profinder.table.codebook import columns_of
-from profinder.trained.model import TrainedModel
+from profinder.trained.model import MOST_COLUMNS, TrainedModel
 
 _CHARACTERS_AT_ONCE, _LEAST_CHARACTERS = 300_000, 600  # Words' features take far more memory than facts.
 
@@ -23,6 +23,9 @@ class Row(NamedTuple):
 
     incident: Incident
     cells: Mapping[str, Cell]
+
+    def only(self, titles: Iterable[str]) -> "Row":
+        return Row(self.incident, {title: self.cells[title] for title in titles})
 
     @property
     def values(self) -> list[object]:
@@ -37,16 +40,33 @@ class Table(NamedTuple):
     """Columns, and the model whose frames they rest on. It makes the rows of one partition at a time.
 
     What was negated or didn't happen is left out. With `unasserted`, its words are kept and marked.
+    Only the first `most` columns are shown together. The others are on the sheets of their own frames.
     """
 
     trained: TrainedModel
     columns: Mapping[str, Column]
     unasserted: bool = False
+    most: int | None = None
 
     @classmethod
     def of(cls, trained: TrainedModel, *, unasserted: bool = False) -> Self:
         """The table of the model's own codebook."""
-        return cls(trained, columns_of(trained), unasserted)
+        return cls(trained, columns_of(trained), unasserted, MOST_COLUMNS)
+
+    def shown(self, frame: str | None = None) -> Self:
+        """The table with only the columns that are shown for all rows, or for those of one frame."""
+        kinds = self.trained.kinds_of(frame) if frame and self.most else set()
+        columns = [
+            (title, column)
+            for title, column in self.columns.items()
+            if not (
+                kinds
+                and (induced := column.spec.induced)
+                and induced.kinds
+                and kinds.isdisjoint(induced.kinds)
+            )
+        ]
+        return self._replace(columns=dict(columns[: self.most]))
 
     @property
     def header(self) -> list[str]:

@@ -17,7 +17,11 @@ _VALUE_KEYS = ("start", "end", "kind", "number", "unit", "time", "text")
 
 
 def analyse(
-    doc: Doc, reach: str, original: str | None = None, locate: Callable[[int, int], Span] | None = None, recased: str | None = None
+    doc: Doc,
+    reach: str,
+    original: str | None = None,
+    locate: Callable[[int, int], Span] | None = None,
+    recased: str | None = None,
 ) -> bytes:
     """The document's tables, as JSON.
 

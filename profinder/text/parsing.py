@@ -29,7 +29,17 @@ _TASK = 50_000
 _WORTH_A_WORKER = 150_000
 _WORTH_CACHING = 200  # Documents.
 # In `english/`.
-_USED_AFTER_PARSING = ("grammar", "key_phrases", "names", "questions", "statements", "taxonomy", "titles", "role_titles", "tokens")
+_USED_AFTER_PARSING = (
+    "grammar",
+    "key_phrases",
+    "names",
+    "questions",
+    "statements",
+    "taxonomy",
+    "titles",
+    "role_titles",
+    "tokens",
+)
 
 
 @functools.cache

@@ -14,7 +14,13 @@ from profinder.text.english.values import resolve_date
 
 IS_OWN = pl.col("link") != CIRCUMSTANCE
 """Whether an argument is its clause's own, and no date or place from elsewhere in the sentence."""
-_SCHEMAS = {"clauses": CLAUSES, "arguments": ARGUMENTS, "entities": ENTITIES, "values": VALUES, "recased": RECASED}
+_SCHEMAS = {
+    "clauses": CLAUSES,
+    "arguments": ARGUMENTS,
+    "entities": ENTITIES,
+    "values": VALUES,
+    "recased": RECASED,
+}
 # The columns that quote the text, with the prefix of their offsets. They are cut here, as a table's strings
 # are UTF-8, in which finding an offset means scanning the document from its start.
 _QUOTES = {

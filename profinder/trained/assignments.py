@@ -41,6 +41,7 @@ def assign_encoded(
     row = pl.Series(np.cumsum(is_modelled.to_numpy()) - 1).set(~is_modelled, None)
     slots = [
         pl.Series("slot", ids.slots).gather(found.slot.numpy()),
+        pl.Series("decoded_slot", ids.slots).gather(found.slot.numpy()),
         pl.Series("probability", found.probability.double().numpy()),
         pl.Series("specificity", specificity.double().numpy()),
     ]
@@ -49,7 +50,7 @@ def assign_encoded(
     partition = replace(
         partition,
         documents=partition.documents.with_columns(frames, kind="K" + (pl.col("kind") + 1).cast(str)),
-        clauses=partition.clauses.hstack([frame, event]),
+        clauses=partition.clauses.hstack([frame, event, event.alias("decoded_event")]),
         arguments=partition.arguments.hstack([of_clause, *(column.gather(row) for column in slots)]),
     )
     return trained.edits[-1].applied(partition) if trained.edits else partition

@@ -265,7 +265,8 @@ def describe(trained: "TrainedModel") -> list[Frame]:
         frames.append(
             Frame(
                 id=frame_id,
-                name=names.get(frame_id) or ("background" if frame_id == BACKGROUND else of_kinds.get(frame_id) or label(best, 3)),
+                name=names.get(frame_id)
+                or ("background" if frame_id == BACKGROUND else of_kinds.get(frame_id) or label(best, 3)),
                 share=round(float(event_counts[events].sum() / event_counts.sum()), 4),
                 words=best,
                 transitions={} if frame_id == BACKGROUND else _ranked(ids.frames, tables["frame_tran"][at]),
@@ -295,7 +296,7 @@ def _kind_names(trained: "TrainedModel") -> list[str]:
     for at in range(len(kinds or ())):
         assert kinds
         words = kinds.distinctive_words(at, _TOP)
-        name = (kinds.names and kinds.names[at]) or label(plain_words(words[:5]) or words, 3)
+        name = (kinds.names[at] if kinds.names else "") or label(plain_words(words[:5]) or words, 3)
         names.append(f"{name} (K{at + 1})" if name in names else name)
     return names
 

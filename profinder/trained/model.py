@@ -30,7 +30,7 @@ from profinder.model.frame_model import FrameModel
 from profinder.model.tables import Tables
 from profinder.readers.column_spec import Codebook, ColumnSpec
 from profinder.roles.model import RoleModel
-from profinder.settings.model import ClauseSettings, CleaningSettings, EncoderSettings, Settings
+from profinder.settings.model import ClauseSettings, EncoderSettings, Settings
 from profinder.trained.description import Frame, Kind, Vote, describe, describe_kinds
 from profinder.trained.edited_frames import edited_frames, moved
 from profinder.trained.edits import Edit, ForegroundVerb
@@ -118,6 +118,10 @@ class TrainedModel:
             frames = moved(kind.frames, self.edits[-1]) if self.edits else kind.frames
             found.append(replace(kind, name=name, frames=frames))
         return found
+
+    def kinds_of(self, frame: str) -> set[str]:
+        """The ids of the kinds that are this frame. Merged frames have several."""
+        return {kind for kind in self.frame_of_kind if self._now(kind) == frame}
 
     def _now(self, member: str) -> str:
         """The id of the frame that a kind is now. Any other id is its own."""
@@ -277,7 +281,9 @@ class TrainedModel:
                     for done, to, verbs, *rest in header.get("edits", ())
                 ),
                 columns=Stored(s, with_prefix(tensors, "columns.")) if (s := header.get("columns")) else None,
-                roles=RoleModel.of(Stored(r, with_prefix(tensors, "roles."))) if (r := header.get("roles")) else None,
+                roles=RoleModel.of(Stored(r, with_prefix(tensors, "roles.")))
+                if (r := header.get("roles"))
+                else None,
                 table=header["table"]
                 and {title: ColumnSpec(**spec) for title, spec in header["table"].items()},
             ).renamed(dict(header["names"]))

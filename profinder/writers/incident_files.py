@@ -21,15 +21,16 @@ class IncidentFiles:
     """Gives the bytes to append to each file. `carried` are the user's columns that each row repeats."""
 
     def __init__(self, table: Table, carried: Sequence[str]) -> None:
-        self._carried, self._frames = carried, [frame.id for frame in table.trained.content_frames]
-        self._header = [
-            *table.header,
-            *(writable(f"metadata.{k}" if k in table.header else k) for k in carried),
-        ]
+        self._carried, self._trained = carried, table.trained
+        self._tables = {None: table.shown()} | {
+            frame.id: table.shown(frame.id) for frame in table.trained.content_frames
+        }
+        self._own = [writable(f"metadata.{key}" if key in table.header else key) for key in carried]
+        self._header = [*table.header, *self._own]
 
     def headers(self) -> Iterator[tuple[str, bytes]]:
-        for name in (TABLE, *(f"incidents/{frame}.csv" for frame in self._frames)):
-            yield name, formats.csv_header(self._header)
+        for frame, table in self._tables.items():
+            yield _file_of(frame), formats.csv_header([*table.header, *self._own])
         yield EVIDENCE, formats.csv_header(_EVIDENCE_HEADER)
         yield _PENDING, b""
 
@@ -38,10 +39,9 @@ class IncidentFiles:
         carried = {number: list(map(json.loads(cells).get, self._carried)) for number, cells in metadata}
         lines = [[*row.values, *carried[row.incident.document]] for row in rows]
         text = formats.inert_values(lines)
-        yield TABLE, formats.csv_inert(text)
-        for frame in self._frames if rows else ():
-            of_frame = text.filter([frame in row.incident.frames for row in rows])
-            yield f"incidents/{frame}.csv", formats.csv_inert(of_frame)
+        for frame in self._tables if rows else ():
+            kept = text.filter([frame is None or frame in row.incident.frames for row in rows])
+            yield _file_of(frame), formats.csv_inert(kept[:, self._places(frame)])
         evidence = [
             (
                 incident.doc_id,
@@ -61,7 +61,7 @@ class IncidentFiles:
         yield _PENDING, b"".join(map(pack_row, lines))
 
     def write_workbook(self, folder: Path) -> None:
-        """Write the whole table, and then each kind's rows without the columns that it leaves empty."""
+        """Write the whole table, and then each kind's rows under those of its columns that it fills."""
         header, at_kind = self._header, self._header.index("kind")
         starts, used = defaultdict[object, list[int]](list), defaultdict[object, set[int]](set)
         with Workbook(folder / WORKBOOK) as book, (folder / _PENDING).open("rb") as lines:
@@ -79,8 +79,24 @@ class IncidentFiles:
                     row = unpack_row(lines.readline())
                     yield [row[at] for at in columns]
 
-            book.add("Incidents", header, every_row())
+            main, frames = (
+                self._places(None),
+                {frame.name: frame.id for frame in self._trained.content_frames},
+            )
+            book.add(
+                "Incidents", [header[at] for at in main], ([row[at] for at in main] for row in every_row())
+            )
             for kind in sorted(filter(None, starts), key=lambda kind: -len(starts[kind])):
-                kept = sorted(used[kind] - {at_kind})
+                kept = [
+                    at for at in self._places(frames.get(str(kind))) if at in used[kind] and at != at_kind
+                ]
                 book.add(str(kind), [header[at] for at in kept], rows_of(kind, kept))
         (folder / _PENDING).unlink()
+
+    def _places(self, frame: str | None) -> list[int]:
+        """Where the columns of a frame's table, or of the main one, are in a whole row."""
+        return [self._header.index(title) for title in (*self._tables[frame].header, *self._own)]
+
+
+def _file_of(frame: str | None) -> str:
+    return f"incidents/{frame}.csv" if frame else TABLE

@@ -1,4 +1,4 @@
-"""Gives ordinary case to a text that was in capitals, as the parser and the rules find names by their case."""
+"""Gives ordinary case to a text that was in capitals, as names are found by their case."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -4,9 +4,11 @@ import re
 
 import polars as pl
 
+from profinder.store.tables import Partition
 from profinder.text.english.kinds import PERSONAL
-from profinder.text.english.lexicon import entry
+from profinder.text.english.lexicon import entry, stem
 from profinder.text.english.light import LIGHT
+from profinder.text.english.stop_words import STOP_WORDS
 from profinder.text.english.values.numerals import CARDINALS
 
 NO_NOUNS = sorted({*PERSONAL, *CARDINALS})
@@ -19,6 +21,8 @@ _BOUNDS = {
     "time": re.compile(r"(?<!shortly )(?<!just )\b(before|after|by|until|till|through)\s+$", re.I),
     "amount": re.compile(r"\b(over|under|above|below|than|exceed\w*|excess of|threshold of)\s+$", re.I),
 }
+DAY_OR_MONTH = pl.col("date").str.replace(r"^-", "XXXX").str.extract(r"^(\d{4}-\d\d|\w{4}-\d\d-\d\d)$")
+"""A value's date, if it is fit for a cell. An unknown year is XXXX, as in ISO 8601-2."""
 IS_SINGULAR = pl.col("determiner").str.contains(r"NNP?$") | pl.col("lemma").is_in(["he", "him", "she", "her"])
 IS_HUMAN = pl.col("lemma").is_in(["he", "him", "she", "her", "people"])
 """Whether an argument is surely a person, though the narrow rules give it another type."""
@@ -43,6 +47,7 @@ IS_NAME = pl.col("is_name") | (
     pl.col("relation").str.contains(r"prep_\w+$") & pl.col("text").str.contains(r"^(\p{Lu}\p{Ll}+ ?)+$")
 ) & (pl.col("type") != "time")
 """Whether an argument is a name. The tagger takes some for plurals, as it does "Leeds"."""
+IS_PRONOUN = pl.col("determiner").str.contains("PRP")
 HAS_ARTICLE = pl.col("determiner").str.starts_with("the ")
 IS_SUBJECT = pl.col("relation") == "nsubj"
 IS_WHERE = pl.col("relation").str.contains(r"prep_(in|near|outside)$")
@@ -51,7 +56,7 @@ _IS_INSIDE_OBJECT = pl.col("relation").str.contains(r"^dobj\.(prep_of|prep_in|po
 CORE_RELATION = (
     pl.when(IS_NOUN)
     .then(pl.col("relation").replace(_OF_NOUN))
-    .when(_IS_INSIDE_OBJECT & ~pl.col("determiner").str.contains("PRP") & (pl.col("type") != "place"))
+    .when(_IS_INSIDE_OBJECT & ~IS_PRONOUN & (pl.col("type") != "place"))
     .then(pl.lit("dobj"))
     .otherwise("relation")
 )
@@ -61,14 +66,17 @@ IS_LIGHT = pl.col("verb").is_in([*LIGHT, "according_to"])
 UNDERGOING = ("get", "have", "receive", "suffer", "sustain")
 
 
+def transitive(verbs: pl.Series) -> list[str]:
+    return [verb for verb in verbs.unique() if "transitive" in entry(verb)[0]]
+
+
 def is_patient(arguments: pl.DataFrame) -> pl.Expr:
     """Whether something befalls an argument: it is an object, or the subject of a verb that takes none."""
-    transitive = [verb for verb in arguments["verb"].unique() if "transitive" in entry(verb)[0]]
     relation = pl.col("relation")
     return (
         (relation == "dobj")
         | (IS_NOUN & relation.is_in(["nsubj", "poss", "prep_of", "prep_to"]))
-        | ((relation == "nsubj") & ~pl.col("verb").is_in(transitive))
+        | ((relation == "nsubj") & ~pl.col("verb").is_in(transitive(arguments["verb"])))
     )
 
 
@@ -80,9 +88,23 @@ def is_proper(named: pl.DataFrame) -> pl.Expr:
     return name.str.contains(r"^\p{Lu}") & (~name.is_in(common) | (name.str.contains(r"\p{Ll}") & IS_WHERE))
 
 
-def is_bound(text: str, start: int, kind: str) -> bool:
-    """Whether the value at `start` is only a limit, as in "before midnight" and "over $50,000"."""
-    return bool(_BOUNDS.get(kind, _BOUNDS["amount"]).search(text, max(start - 30, 0), start))
+def are_bounds(partition: Partition) -> pl.Series:
+    """Whether each value is only a limit, as in "before midnight" and "over $50,000"."""
+    texts = dict(partition.documents["document", "text"].iter_rows())
+    found = (
+        _BOUNDS.get(kind, _BOUNDS["amount"]).search(texts[at], max(start - 30, 0), start)
+        for at, start, kind in partition.values["document", "start", "kind"].iter_rows()
+    )
+    return pl.Series(list(map(bool, found)), dtype=pl.Boolean)
+
+
+def noun_before_value(before: pl.Series) -> pl.Expr:
+    """The noun that says what a value is, from the lower-case text `before` it: "the mileage was about"."""
+    words = before.str.extract(
+        r"(\p{L}{3,})(?: was| is| were| of| ?[:=])(?: about| approximately| around)? ?$"
+    )
+    nouns = [word for word in words.drop_nulls().unique() if stem(word, "noun") and word not in STOP_WORDS]
+    return pl.when(pl.lit(words).is_in(nouns)).then(pl.lit(words))
 
 
 def is_full_name(name: pl.Expr) -> pl.Expr:

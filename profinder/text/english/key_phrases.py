@@ -40,7 +40,7 @@ def _of_clauses(arguments: pl.DataFrame) -> pl.DataFrame:
         ~pl.col("type").is_in(["person", "organisation"]),
         pl.col("form").str.contains("VB[DGN]"),
         pl.n_unique("document").over("lemma") <= _COMMONPLACE * pl.n_unique("document"),
-        pl.col("verb") != "report",
+        pl.n_unique("document").over("verb") <= _COMMONPLACE * pl.n_unique("document"),
         ~(grammar.IS_LIGHT | grammar.IS_NOUN | grammar.IS_STATE | pl.col("negated")),
     )
     is_finite = (relation == "nsubj") & ~verb.str.ends_with("ing")
@@ -56,7 +56,9 @@ def _of_nouns(nouns: pl.DataFrame, partition: Partition) -> list[pl.DataFrame]:
     before = pl.lit(partition.documents["text"][partition.place(nouns)]).str.slice(
         (start - 30).clip(0), start.clip(0, 30)
     )
-    nouns = nouns.with_columns(modifier=before.str.to_lowercase().str.extract(r"\b(\p{L}{3,})[ -]$"))
+    nouns = nouns.with_columns(
+        modifier=before.str.to_lowercase().str.extract(r"(?:^|[^\w-])(\p{L}{3,})[ -]$")
+    )
     compounds = nouns.filter(~pl.col("modifier").is_in(list(STOP_WORDS)))
     compounds = compounds.filter(~pl.col("modifier").str.ends_with("ed"))  # That is a verb with its object.
     text = pl.col("modifier") + " " + pl.col("head")

@@ -1,14 +1,23 @@
-"""The whole of a name, which the parser often cuts short: "Bank of New York Co", "Vodafone España, S.A.U."."""
+"""The whole of a name, which the parser often cuts short: "Bank of New York Co", "Norvane, S.A."."""
 
 import re
+from collections.abc import Iterable
+from itertools import pairwise
 
 from profinder.text.clause import Span
-from profinder.text.english.lexicon import is_known
+from profinder.text.english.grammar import NO_NOUNS
+from profinder.text.english.lexicon import is_known, words
 from profinder.text.english.stop_words import STOP_WORDS
 
+NO_PHRASES = sorted({*NO_NOUNS, "it", "its", ""})
 _REACH = 120  # In characters.
-_WORD = re.compile(r"\([A-Z][a-z]+(?: [A-Z][a-z]+)?\)(?= [A-Z])|(?:\w+\.(?=\w))*\w+(?:[-/'\u2019&]\w+)*(?:(?<=\b[A-Z])\.|(?<=\.\w)\.)?|&")
-_LINKS = frozenset("of and & for by de del della degli di du des der la le e y van von".split())
+_WORD = re.compile(
+    r"""\([A-Z][a-z]+(?:\ [A-Z][a-z]+)?\)(?=\ [A-Z])  # As in "Norvane (Pacific) Ltd".
+    |(?:\w+\.(?=\w))*\w+(?:[-/'\u2019&]\w+)*(?:(?<=\b[A-Z])\.|(?<=\.\w)\.)?
+    |&""",
+    re.VERBOSE,
+)
+_LINKS = words("of and & for by de del della degli di du des der la le e y van von")
 _LEGAL_FORM = re.compile(r"(?i)(inc|corp|co|ltd|llc|llp|plc|gmbh|ag|sa|spa|srl|(\w{1,2}\.)+\w\.?)")
 _DETERMINER = re.compile(r"(?i)^(the|an?|his|her|its|their|my|our|this|that|these|some) (?=\S)")
 _APPOSITION = re.compile(r"(?: \(\w+\))?, (?=[A-Z])")
@@ -19,43 +28,68 @@ def without_determiner(phrase: str) -> str:
     return _DETERMINER.sub("", re.sub(r"['\u2019]s$", "", " ".join(phrase.split())))
 
 
+def without_number(phrase: str) -> str:
+    """ "Protesters" for "about 500 protesters"."""
+    return re.sub(r"(?i)^(\w+ ){0,3}?[\d,.]+ (million )?", "", phrase)
+
+
 def whole_name(text: str, head: Span, phrase: Span) -> Span:
-    """The run of capitalised words around a name's head. If its head has no capital, that is its `phrase`."""
-    offset = max(phrase[0] - _REACH, 0)
-    words = list(_WORD.finditer(text, offset, phrase[1] + _REACH))
-    at = next((at for at, word in enumerate(words) if word.end() > head[0]), None)
-    inside = [n for n, word in enumerate(words) if phrase[0] <= word.start() < phrase[1] and word[0][0].isupper()]
-    if at is None or not inside:
+    """The run of capitalised words around a name's head. If the head has no capital, it has all the `phrase`.
+
+    It starts with the phrase's year, if there is one: "2011 Ford Focus".
+    """
+    found = list(_WORD.finditer(text, max(phrase[0] - _REACH, 0), phrase[1] + _REACH))
+    at = next((at for at, word in enumerate(found) if word.end() > head[0]), None)
+    inside = [n for n, word in enumerate(found) if phrase[0] <= word.start() < phrase[1]]
+    capitals = [n for n in inside if found[n][0][0].isupper()]
+    if at is None or not capitals:
         return phrase
-    first, last = (at, at) if at in inside else (inside[0], max(at, inside[0]))
-    while step := next((n for n in (1, 2, 3) if first >= n and _joins(text, words[first - n : first + 1], -1)), 0):
-        first -= step
-    while step := next((n for n in (1, 2, 3) if words[last + n :] and _joins(text, words[last : last + n + 1], 1)), 0):
-        last += step
-    has_year = first and words[first - 1].start() >= phrase[0] and re.fullmatch(r"(19|20)\d\d", words[first - 1][0])
-    start = words[first - bool(has_year)].start()
-    return (start, words[last].end()) if at in inside else (min(start, phrase[0]), max(words[last].end(), phrase[1]))
+    first, last = (at, at) if at in capitals else (capitals[0], max(at, capitals[0]))
+    years = (n for n in inside if re.fullmatch(r"(19|20)\d\d", found[n][0]))
+    start = found[min(_end_of_name(text, found, first, -1), next(years, first))].start()
+    end = found[_end_of_name(text, found, last, 1)].end()
+    return (start, end) if at in capitals else (min(start, phrase[0]), max(end, phrase[1]))
 
 
 def name_after(text: str, end: int) -> Span | None:
-    """The name that is set off by commas after a description, as in "the operator (OP), Norvane Gas, said"."""
+    """The name that is set off by commas after a description, as in "the operator, Norvane, said"."""
     if not (comma := _APPOSITION.match(text, end)) or not (word := _WORD.match(text, comma.end())):
         return None
     _, last = whole_name(text, word.span(), word.span())
     return (word.start(), last) if re.match(r"\.?(,| \()", text[last : last + 3]) else None
 
 
+def with_region(text: str, end: int, places: Iterable[Span]) -> int:
+    """Where a place's name ends with its region, if that follows: "Dillingham, AK", "Lugano, Switzerland"."""
+    if code := re.match(r", ?[A-Z]{2}\b", text[end : end + 5]):
+        return end + code.end()
+    is_listed = re.compile(r",? (and|or) |, [A-Z]").match
+    return next(
+        (last for first, last in places if text[end:first].strip() == "," and not is_listed(text, last)), end
+    )
+
+
+def _end_of_name(text: str, found: list[re.Match[str]], at: int, step: int) -> int:
+    """The last word of the name from the word `at`, going forwards (1) or backwards (-1)."""
+    for other in range(at + step, at + 4 * step, step):
+        if 0 <= other < len(found) and _joins(text, found[min(at, other) : max(at, other) + 1], step):
+            return _end_of_name(text, found, other, step)
+    return at
+
+
 def _joins(text: str, run: list[re.Match[str]], step: int) -> bool:
     """Whether a name goes on from one end of this run of words to the other, by only linking words."""
     new, links = run[-1] if step > 0 else run[0], [word[0] for word in run[1:-1]]
-    gaps = [text[left.end() : right.start()] for left, right in zip(run, run[1:], strict=False)]
+    gaps = [text[left.end() : right.start()] for left, right in pairwise(run)]
     if step > 0 and not links and _LEGAL_FORM.fullmatch(new[0]) and gaps[0].strip() in ("", ","):
         return True
-    if any(gap.strip() or gap.count("\n") > 1 for gap in gaps) or not new[0].lstrip("(")[0].isupper():
-        return False
-    if links and (not _LINKS.issuperset(links[:1]) or not {*_LINKS, "the"}.issuperset(links) or (_LEGAL_FORM.fullmatch(run[0][0]) and (step > 0 or links != ["of"]))):
+    is_apart = any(gap.strip() or gap.count("\n") > 1 for gap in gaps)
+    are_links = _LINKS.issuperset(links[:1]) and {*_LINKS, "the"}.issuperset(links)
+    has_ended = _LEGAL_FORM.fullmatch(run[0][0]) and (step > 0 or links not in ([], ["of"]))
+    if is_apart or has_ended or not are_links or not new[0].lstrip("(")[0].isupper():
         return False
     if step > 0:  # A currency's code belongs to the sum after it.
         return not re.match(r"[A-Z]{3} ?\d", text[new.start() : new.end() + 2])
-    opens = not re.search(r"[\w,;:(] *\n? *$", text[max(new.start() - 4, 0) : new.start()])
-    return not (opens and (new[0].lower() in STOP_WORDS or (links and is_known(new[0].lower()) and links[0] != "of")))
+    opens = not re.search(r"[\w,;:(]\s*$", text[max(new.start() - 4, 0) : new.start()])
+    is_common = new[0].lower() in STOP_WORDS or (links[:1] not in ([], ["of"]) and is_known(new[0].lower()))
+    return not (opens and is_common)  # A sentence's first word has its capital anyway.

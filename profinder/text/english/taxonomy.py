@@ -21,7 +21,7 @@ _VAGUE = {
 
 
 class _Table(NamedTuple):
-    """Each synset's name and hypernym, and each word's senses as a noun, as a verb, its outcomes and its opposites."""
+    """Each synset's name and hypernym, and each word's noun and verb senses, outcomes and opposites."""
 
     names: list[str]
     parents: list[int]
@@ -56,9 +56,9 @@ def is_event(noun: str) -> bool:
 
 
 def just_happens(noun: str) -> bool:
-    """Whether the noun often means an event that is nobody's act, as "fire" and "death" do."""
+    """Whether it often means a particular event that is nobody's act: "fire", and not "incident"."""
     shares = senses(noun, is_verb=False)
-    return sum(share for synset, share in shares.items() if "happening" in map(name, path(synset))) >= 0.3
+    return sum(share for synset, share in shares.items() if "happening" in map(name, path(synset)[2:])) >= 0.3
 
 
 def outcomes(word: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""English wording for the titles and questions of columns, and the words that can't name a frame or a column."""
+"""English wording for the titles and questions of columns, and the words that can't name a frame."""
 
 import re
 from collections import Counter
@@ -30,12 +30,17 @@ GENERAL = {
 }
 
 
-def of_befallen(participle: str) -> tuple[Wording, Wording]:
-    """For the number and for the name of the people whom something befell, such as "killed" or "died"."""
-    verb = f"were {participle}" if "transitive" in entry(stem(participle, "verb") or "")[0] or not participle.endswith("ed") else participle
+def of_befallen(participle: str) -> tuple[Wording, Wording, Wording]:
+    """For how many people were "killed", or "died"; for their name; and for whether any were."""
+    verb = (
+        f"were {participle}"
+        if "transitive" in entry(stem(participle, "verb") or "")[0] or not participle.endswith("ed")
+        else participle
+    )
     return (
         Wording(f"{participle} (count)", f"How many people {verb}?"),
         Wording(f"{participle} (name)", f"Who {verb.replace('were ', 'was ')}?"),
+        Wording(f"anyone {participle}", f"{'Was' if verb != participle else 'Has'} anyone {participle}?"),
     )
 
 
@@ -47,12 +52,12 @@ def of_age(role: str) -> Wording:
     return Wording(f"age of {_as_noun(role)}", f"How old was the {_as_noun(role)}?")
 
 
-def of_action(noun: str) -> Wording:
-    return Wording(f"what {noun} did", f"What did the {noun} do?")
-
-
 def of_class(noun: str) -> Wording:
     return Wording(noun, f"Which {noun} was involved?")
+
+
+def of_involved(noun: str) -> Wording:
+    return Wording(f"{noun} involved", f"Was any {noun} involved?")
 
 
 def of_happening(nouns: Sequence[str]) -> Wording:
@@ -78,15 +83,18 @@ def plain_words(words: Iterable[str]) -> list[str]:
 
 
 def usual_form(forms: Iterable[str]) -> str:
-    """The commonest of a verb's forms, a participle if there is one: "killed" before "killing"."""
+    """The commonest of a verb's forms, a participle if that is not rare: "killed" before "killing"."""
     counts = Counter(forms)
+    counts = Counter({form: n for form, n in counts.items() if 5 * n >= max(counts.values())})
     return max(sorted(counts), key=lambda form: (form.endswith("ed"), counts[form]))
 
 
 def quantity_name(unit: str) -> str:
     """What a unit measures, such as "length"."""
     fitting = (
-        name for name, usual in _QUANTITIES.items() if unit == usual or convert(1, unit, usual) is not None
+        name
+        for name, usual in _QUANTITIES.items()
+        if unit in (usual, name) or convert(1, unit, usual) is not None
     )
     return next(fitting, "amount")
 

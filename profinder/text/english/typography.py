@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from profinder.text.english.lexicon import entry, stem, words
+from profinder.text.english.lexicon import entry, is_known, stem, words
 from profinder.text.english.values import find_values
 from profinder.text.normalise import Edit, Style
 
@@ -60,8 +60,7 @@ def _breaks(text: str) -> Iterator[int]:
 def _is_common(word: str) -> bool:
     is_plural = word.endswith("men") and entry(word[:-2] + "an")[1] == "person"
     is_closed = word in _FUNCTION_WORDS or word in _NUMBER_WORDS
-    is_listed = bool(stem(word, "noun") or stem(word, "verb") or "adjective" in entry(word)[0])
-    return is_closed or is_plural or is_listed
+    return is_closed or is_plural or is_known(word)
 
 
 def _edits(piece: str) -> Iterator[Edit]:

@@ -1,0 +1,34 @@
+"""The E-step's constraint: in an incident, an entity has at most one role, and a role one filler."""
+
+import numpy as np
+import polars as pl
+from jaxtyping import Float, Int
+from scipy.sparse import csr_array
+
+Scores = Float[np.ndarray, "item role"]
+_PASSES = 6
+_LARGEST_SCORE = 30
+
+
+def posterior(scores: Scores, incident: Int[np.ndarray, " item"]) -> Scores:
+    """P(item fills role), over all the ways to match each incident's items with the roles one to one.
+
+    A score is a pair's log-odds against its being in no match. The marginals come from belief propagation
+    (Williams and Lau 2014), in time linear in the scores. They are exact for one role or one item.
+    """
+    odds = np.exp(scores.clip(max=_LARGEST_SCORE), dtype=np.float64)
+    by_incident, claims = indicator(incident, incident.max(initial=0) + 1), odds
+    for _ in range(_PASSES if scores.shape[1] > 1 else 0):
+        offers = odds / (1 + ((by_incident @ claims)[incident] - claims).clip(0))
+        claims = odds / (1 + (offers.sum(1, keepdims=True) - offers).clip(0))
+    return np.asarray(claims / (1 + (by_incident @ claims)[incident]))
+
+
+def incident_numbers(table: pl.DataFrame) -> Int[np.ndarray, " item"]:
+    numbers = pl.struct("document", "incident").rank("dense").cast(pl.Int64) - 1
+    return table.select(numbers).to_series().to_numpy()
+
+
+def indicator(labels: Int[np.ndarray, " item"], size: int) -> csr_array:
+    """A matrix with a row for each label, which sums over that label's items."""
+    return csr_array((np.ones(len(labels)), (labels, np.arange(len(labels)))), (size, len(labels)))
