@@ -134,6 +134,7 @@ def _annotated(corpus: str, config: TrainConfig) -> tuple[Parsed, Scorer]:
 
     def score(trained: TrainedModel, seed: int) -> Metrics:
         assigned = Partition.joined(list(pipeline.assign(trained, parsed.partitions)))
+        assigned = summary.with_induced_roles(pipeline.with_roles(trained, parsed, [assigned]), assigned)
         metrics = {"sizes": _sizes(trained), **summary.measure(gold, trained, assigned, seed)}
         for name, numbers in parts.items():
             is_inside, part = pl.col("document").is_in(numbers.implode()), assigned.within(numbers)

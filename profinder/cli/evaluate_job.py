@@ -35,6 +35,7 @@ def run(job: Job, config: EvaluateConfig) -> None:
         if config.codebook is None and is_annotated(path):
             gold = Gold.read(path)
             trained, parsed, assigned = _apply(config, gold.documents)
+            assigned = summary.with_induced_roles(pipeline.with_roles(trained, parsed, [assigned]), assigned)
             measures = {
                 "sizes": trained.sizes | parsed.sizes,
                 **summary.measure(gold, trained, assigned, config.seed),

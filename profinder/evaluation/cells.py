@@ -5,7 +5,7 @@ import polars as pl
 from profinder.evaluation.gold import PRONOUNS, join_spans
 from profinder.scores import Score
 
-SLOT_COLUMNS = [pl.col("slot"), pl.col("event") + " " + pl.col("slot")]
+SLOT_COLUMNS = [pl.col("slot"), pl.col("event") + " " + pl.col("slot"), pl.col("induced_role")]
 BASELINE_COLUMNS = [pl.col("lemma"), pl.col("verb") + ">" + pl.col("relation")]
 _GUESS = ["document", "column", "word"]
 
@@ -27,7 +27,9 @@ def reach(arguments: pl.DataFrame, roles: pl.DataFrame) -> float:
 def cell_score(arguments: pl.DataFrame, columns: list[pl.Expr], roles: pl.DataFrame) -> Score:
     """Cell F1: each role picks a column on the even documents and is scored on the odd, and the reverse."""
     fold = (pl.col("document") % 2).alias("fold")
-    found = pl.concat(arguments.select("document", "at", "word", column=column) for column in columns)
+    found = pl.concat(
+        arguments.select("document", "at", "word", column=column) for column in columns
+    ).drop_nulls("column")
     guessed = found.unique(_GUESS).group_by(fold, "column").len("guessed")
     wanted = roles.unique(["document", "role"]).group_by(fold, "role").len("wanted")
     hits = join_spans(found, roles).unique([*_GUESS, "role"]).group_by(fold, "role", "column")

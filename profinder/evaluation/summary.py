@@ -1,12 +1,14 @@
 """Every measure that a corpus has the labels for, each beside its baseline."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import polars as pl
 
 from profinder.evaluation import cells, events, kinds, pronouns
 from profinder.evaluation.gold import Gold
+from profinder.roles.participants import Participants
 from profinder.store.tables import CLAUSE, Partition, join
 from profinder.trained.assignments import IS_CONTENT
 from profinder.trained.model import TrainedModel
@@ -28,7 +30,7 @@ _ROWS = (
 
 
 def measure(gold: Gold, trained: TrainedModel, assigned: Partition, seed: int) -> dict[str, Any]:
-    """The measures by group, in percent. `assigned` holds all the gold documents."""
+    """The measures by group, in percent. `assigned` has all the gold documents, `with_induced_roles`."""
     scripts = {frame.id: frame.script for frame in trained.frames}
     measures: dict[str, Any] = {"order": events.order(assigned.clauses, scripts)}
     measures |= cell_measures(gold.roles, assigned) | event_measures(gold.triggers, assigned)
@@ -39,6 +41,18 @@ def measure(gold: Gold, trained: TrainedModel, assigned: Partition, seed: int) -
         measures["kinds"] = kinds.scores_given_number(gold.scenarios, assigned, seed)
         measures["kinds"]["nmi"] = kinds.nmi(gold.scenarios, assigned.documents["kind"])
     return measures
+
+
+def with_induced_roles(trained: TrainedModel, assigned: Partition) -> Partition:
+    """The partition with the role that each argument's entity or value fills, if any."""
+    assert trained.roles
+    participants = Participants.of(assigned, trained.featuriser, trained.model.device)
+    mentions = join(
+        trained.roles.fillers(participants)["item", "role"], participants.mentions, "item", "inner"
+    )
+    keys = [*CLAUSE, "head_start", "relation"]
+    found = mentions.select(*keys, induced_role="role").unique(keys, keep="first", maintain_order=True)
+    return replace(assigned, arguments=join(assigned.arguments, found, keys))
 
 
 def cell_measures(roles: pl.DataFrame, assigned: Partition) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from profinder.text.english.key_phrases import key_phrases
 
 _HALF_WEIGHT_AT = 400  # In characters from the start of a text.
 _FEW_DOCUMENTS = 0.2  # A phrase says more than a word, and with fewer it would be untrue of too many.
+_LIFT = 1.5  # A kind's name is this many times as common in it as in the corpus.
 _MOST_DOCUMENTS = 0.5  # A phrase that fewer of a kind's documents have would misname the rest on its own.
 
 
@@ -48,10 +49,14 @@ def _scored(sample: Partition, labels: pl.Series) -> pl.DataFrame:
             pl.mean("weight"),
             n=pl.len(),
             share=pl.len() / pl.first("size"),
+            overall=pl.first("everywhere") / len(labels),
             f1=2 * pl.sum("early") / (pl.first("everywhere") + pl.first("size")),
         )
     )
     of_noun = pl.max("f1").over("kind", pl.col("lemmas").str.split(" ").list.last())
     is_typical = (pl.col("share") >= _FEW_DOCUMENTS) | ~pl.col("text").str.contains(" ")
     score = (pl.col("weight") * pl.col("f1") ** 0.7 * of_noun**0.3).round(9)
-    return phrases.filter(pl.col("n") > 1, is_typical).sort(score, "lemmas", descending=[True, False])
+    is_telling = (pl.col("share") >= _LIFT * pl.col("overall")) | (labels.n_unique() < 3)
+    return phrases.filter(pl.col("n") > 1, is_typical, is_telling).sort(
+        score, "lemmas", descending=[True, False]
+    )

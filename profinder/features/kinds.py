@@ -102,15 +102,16 @@ class Kinds:
         share = _SHARE_OF_BEST_GAIN if favours_opening else _SHARE_IN_FORMAT_2
         points, found, gains = _svd_points(whole), {}, {}
         sizes = [n for n in _SIZES_TO_TRY if n == 1 or n * _MIN_KIND_SIZE <= len(texts)]
-        extent = len(sample.documents), len(sample.clauses)
-        least = min(by_size(*extent), most_that_can_grow(*extent), sizes[-1], most) if favours_opening else 1
-        for size in [n_kinds] if n_kinds else [least, *(n for n in sizes if least < n <= most)]:
+        for size in [n_kinds] if n_kinds else (n for n in sizes if n <= most):
             found[size] = _members(whole, _clusters(points, size, seed))
             gains[size] = gain(found[size])
             if max(gains, key=gains.__getitem__) in list(gains)[:-4]:
                 break
-        best = max(gains.values())
-        n_kinds = min(n for n in gains if gains[n] >= min(best, share * best))
+        best, extent = max(gains.values()), (len(sample.documents), len(sample.clauses))
+        least = min(by_size(*extent), most_that_can_grow(*extent), sizes[-1], most) if favours_opening else 1
+        n_kinds = n_kinds or max(min(n for n in gains if gains[n] >= min(best, share * best)), least)
+        if n_kinds not in found:
+            found[n_kinds] = _members(whole, _clusters(points, n_kinds, seed))
         centres = torch.tensor(normalize(whole.T @ found[n_kinds], axis=0)).float()
         told = gain_on_events(found[n_kinds])
         binds = told >= _MIN_SCENARIO_GAIN or len(sample.clauses) <= _SHORT * len(sample.documents)

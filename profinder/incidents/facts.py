@@ -166,7 +166,12 @@ def _counts(clauses: pl.DataFrame, arguments: pl.DataFrame, values: pl.DataFrame
     affected = affected.filter(
         is_person | (pl.col("type") == "organisation"), pl.col("value_number").ne_missing(0)
     )
-    affected = affected.with_columns(start="verb_start", end="verb_end")
+    is_over = (
+        grammar.IS_NOUN
+        | (pl.col("form") == "VBD")
+        | ((pl.col("form") != "VBN") & pl.col("label").str.ends_with("ed"))
+    )
+    affected = affected.filter(is_over).with_columns(start="verb_start", end="verb_end")
     yield _facts(affected, "outcome", value="verb", label="label")
     named = patients.filter("is_name", "happened", grammar.is_full_name(grammar.bare_name(pl.col("name"))))
     yield _facts(named, "name:" + pl.col("verb"), value=grammar.bare_name(pl.col("name")), label="label")

@@ -11,6 +11,7 @@ from profinder.text.english.titles import Wording
 
 Sort = Literal["actor", "thing", "class", "category", "people", "number", "value", "age", "deeds", "yes_no"]
 _LEAST_SHARE, _LEAST_DOCUMENTS = 0.03, 3  # A column fills at least this many of the rows.
+_OPENING = 400  # In characters.
 _HALF_TOPICAL = 0.25  # At this topicality a column has half of its worth.
 
 
@@ -78,6 +79,12 @@ class FactIndex:
 def earliness(evidence: pl.DataFrame) -> float:
     """From 1 for what opens its texts to 0 for what closes them, as the aftermath is told last."""
     return float(evidence.select(1 - pl.col("progress").mean()).item())
+
+
+def prominence(evidence: pl.DataFrame) -> float:
+    """From 0 to 1, how surely it belongs to the opening, which in a short text is all of it."""
+    lateness = pl.min_horizontal("progress", pl.col("start") / _OPENING)
+    return min(2 * float(evidence.select(1 - lateness.mean()).item()) ** 2, 1)
 
 
 def worth_of(topicality: float) -> float:

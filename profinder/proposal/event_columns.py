@@ -14,11 +14,12 @@ from profinder.text.english.lexicon import entry
 from profinder.text.english.titles import Wording, usual_form
 
 _COMMONPLACE = 0.4  # An event that is in this share of the documents tells none from another.
-_COMMON_EVENT = 0.12  # The share of the documents that an event needs for a column of yes or no.
+_COMMON_EVENT = 0.08  # The share of the documents that an event needs for a column of yes or no.
 _LEAST_DOCUMENTS, _MOST_WORDS, _MOST_GROUPS, _MOST_LABELS = 3, 120, 60, 6
 _SEVERAL = 0.05  # What befalls several people in less than this share of its uses needs no count.
 _DONE_TO = 0.25  # What befalls people has this share of those in its clauses as its objects.
 _RELATED, _SAME_USE = 0.2, 0.65  # The cosines of two outcomes, and of two words for one of them.
+_TYPICAL = 0.5  # A word that names an event has this share of its uses, and is one in this share of its own.
 _STARTS = 3  # The commonest outcomes, from each of which alternatives are gathered.
 _MOST_OVERLAP = 0.6  # An alternative has no more than this share of its documents in common with the others.
 
@@ -61,6 +62,8 @@ class EventColumns:
                 continue
             label, several = usual_form(of_people["label"]), float((facts["number"] > 1).sum()) / len(facts)
             count, name, anyone = titles.of_befallen(label)
+            if label.endswith("ing"):
+                continue
             if several >= _SEVERAL:
                 quality = min(0.5 + 2 * several, 1) * min(2.5 * earliness(facts), 1)
                 yield Candidate.of(count, "count", sources, "people", quality)
@@ -99,8 +102,11 @@ class EventColumns:
         """A column of yes or no for each thing that just happens, as a fire does, in some of the texts."""
         index = self._index
         for group in self._synonyms(index.commonest("event:")[:_MOST_WORDS], SYNONYMS):
-            nouns = [word for word in group if index.size(f"noun:{word}") >= index.least]
-            if nouns := list(filter(taxonomy.just_happens, nouns))[:2]:
+            least = _TYPICAL * index.size(f"event:{group[0]}")
+            usual = (
+                w for w in group if index.size(f"event:{w}") >= max(least, _TYPICAL * index.size(f"noun:{w}"))
+            )
+            if nouns := [word for word in usual if entry(word)[1] in ("event", "phenomenon")][:2]:
                 yield from presence(index, [f"event:{word}" for word in group], titles.of_happening(nouns))
 
     def _is_done_to(self, verbs: Sequence[str]) -> bool:

@@ -7,25 +7,28 @@ from typing import NamedTuple
 import polars as pl
 
 from profinder.incidents.incident import Incidents
-from profinder.proposal.candidate import Candidate, FactIndex, earliness, worth_of
+from profinder.proposal.candidate import Candidate, FactIndex, earliness, prominence, worth_of
 from profinder.proposal.event_columns import presence
 from profinder.proposal.word_classes import WordClass, WordVectors, word_classes
 from profinder.readers.column_spec import Induced
 from profinder.roles.model import Role
 from profinder.roles.participants import ACTOR, PLACE, THING
 from profinder.store.tables import join
-from profinder.text.english import grammar, titles
+from profinder.text.english import grammar, taxonomy, titles
 from profinder.text.english.role_titles import RoleTitles
+from profinder.text.english.titles import Wording
 
 # Shares of a role's fillers.
 _TYPICAL = 0.35  # A noun that so many are called names the role.
 _ORGANISATIONS, _NAMED, _COUNTED = 0.6, 0.4, 0.2
 _IN_CLASS = 0.4  # A class of words that has so many is a view of the role.
 _WORDINGS, _FOCUSED = 5, 0.6  # A clear role has so many in its few commonest caseframes.
+_BORNE_OUT = 0.6
 _DISTINCT = 0.5  # So many different cells tell texts apart.
 
 _UNFOCUSED = 0.6  # The focus of a role that has one relation to many verbs.
 _COHERENT = 0.3  # The mean cosine of the words for things that are plainly of one sort.
+_ONE_SORT = 0.6  # Things of this quality are one column, whatever their verbs.
 _LATE = 0.5  # A party that is less early than this is a third one, which an incident may be without.
 _OF_NOTHING = {"amount": 0.4}  # The quality of a value whose title can't say what it is of, by its quantity.
 
@@ -49,7 +52,25 @@ class _Filled(NamedTuple):
         caseframes = Counter(telling.unique(["item", "caseframe"])["caseframe"]).most_common(_WORDINGS)
         [(_, in_relation)] = Counter(telling.unique(["item", "core"])["core"]).most_common(1) or [("", 0)]
         focus = max(sum(n for _, n in caseframes) / _FOCUSED, _UNFOCUSED * in_relation) / len(self.fillers)
-        return min(2 * earliness(self.facts) ** 2, 1) * min(focus, 1)
+        return prominence(self.facts) * min(focus, 1)
+
+    def sources_for(self, wording: Wording) -> list[str]:
+        """The sources of the cells that bear a title out.
+
+        A role takes in those who were killed and those who were arrested. So where the title names a verb, and
+        the texts use it of only some fillers, the cells are those. An agent with many verbs is kept whole.
+        """
+        verb, relation, has_object = wording.says or ("", "", False)
+        in_clauses, keys = self.mentions.filter(core=relation), taxonomy.outcomes(verb)[:1]
+        verbs = [
+            v for v in sorted(set(in_clauses["verb"])) if v == verb or set(keys) & set(taxonomy.outcomes(v))
+        ]
+        n_true = in_clauses.filter(pl.col("verb").is_in(verbs))["item"].n_unique()
+        share = n_true / len(self.fillers)
+        is_agent = relation == "nsubj" and self.role.sort == ACTOR and has_object
+        if not relation or share >= _BORNE_OUT or (is_agent and share < _BORNE_OUT / 2):
+            return [self.source]
+        return [f"{self.source}:{verb}>{relation}" for verb in verbs]
 
     def typical(self, mentions: pl.DataFrame) -> str | None:
         """The commonest noun of these mentions, if enough of the fillers have it."""
@@ -113,7 +134,7 @@ class RoleColumns:
         cells = facts.with_columns(pl.col("value").str.to_lowercase())
         distinct, topical = cells["value"].n_unique() / len(cells), index.topicality.of_values(cells)
         telling = min(max(distinct / _DISTINCT, 1.5 * worth_of(topical / 3)), 1)
-        named = Induced(sources=[filled.source], ignored=self._placeholders(filled))
+        named = Induced(sources=filled.sources_for(wording), ignored=self._placeholders(filled))
         yield Candidate.of(wording, "text", named, "actor", filled.salience * telling**2)
         ages = [f"{filled.source}:age"]
         yield Candidate.of(titles.of_age(wording.title), "measure", ages, "age", filled.salience, unit="year")
@@ -140,9 +161,10 @@ class RoleColumns:
         coherence = min(self._words.coherence(heads) / _COHERENT, 1) ** 2 * min(
             2 * earliness(filled.facts), 1
         )
-        variety = min(2 * (1 - max(heads.values(), default=0) / len(filled.facts)), 1)
+        variety = min(2.6 * (1 - sum(n for _, n in heads.most_common(2)) / len(filled.facts)), 1)
         quality = variety * max(coherence, 0.6 * filled.salience)
-        yield Candidate.of(wording, "text", [filled.source], "thing", quality)
+        sources = [filled.source] if coherence >= _ONE_SORT else filled.sources_for(wording)
+        yield Candidate.of(wording, "text", sources, "thing", quality)
         if found:  # The class's own name, as "injury" under "injury", is no value.
             sources = [source for source in found.sources if source.partition(":")[2][:5] != found.name[:5]]
             topical = min(1.6 * worth_of(index.topicality.of_values(index.of(*found.sources))), 1)

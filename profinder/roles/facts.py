@@ -3,6 +3,7 @@
 | source | value |
 | --- | --- |
 | `role:buy>nsubj actor`, `role:date` | The filler's name, phrase or value. A measure's `label` is its unit |
+| `role:ID:kill>dobj` | The same, if the filler is said to be in that caseframe |
 | `role:ID:head`, `role:ID:count`, `role:ID:age` | An unnamed filler's noun; how many there are; their age |
 """
 
@@ -33,8 +34,14 @@ def _views(fillers: pl.DataFrame, participants: Participants, partition: Partiti
     entities = join(fillers.filter(IS_ENTITY), affirmed, "item", "semi")
     mentions = join(entities[*_KEY, "item", "probability"], affirmed, "item", "inner")
     phrases = _with_phrases(entities, mentions, participants, partition)
+    phrases = phrases.filter(~pl.col("value").str.to_lowercase().is_in(names.NO_PHRASES))
+    yield _view(phrases, "", value="value")
+    told = mentions.filter(pl.col("core").is_in(["nsubj", "dobj"]), modality="asserted")[
+        "item", "role", "verb", "core"
+    ]
+    caseframe = ":" + pl.col("verb") + ">" + pl.col("core")
     yield _view(
-        phrases.filter(~pl.col("value").str.to_lowercase().is_in(names.NO_PHRASES)), "", value="value"
+        join(phrases, told.unique(maintain_order=True), ["item", "role"], "inner"), caseframe, value="value"
     )
     yield _view(entities.filter(~pl.col("is_name")), ":head", value="referent")
     counted = mentions.filter(pl.col("determiner").str.ends_with("S"), pl.col("value_unit").is_null())
@@ -44,7 +51,7 @@ def _views(fillers: pl.DataFrame, participants: Participants, partition: Partiti
     yield _view(aged.drop_nulls("age"), ":age", number="age")
 
 
-def _view(table: pl.DataFrame, view: str, **fields: str | pl.Expr) -> pl.DataFrame:
+def _view(table: pl.DataFrame, view: str | pl.Expr, **fields: str | pl.Expr) -> pl.DataFrame:
     source = "role:" + pl.col("role") + view
     return table.select(
         "document", "incident", "start", "end", support="probability", source=source, **fields

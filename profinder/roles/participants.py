@@ -61,7 +61,9 @@ class Participants(NamedTuple):
 def _arguments(partition: Partition) -> pl.DataFrame:
     clauses = partition.clauses[row_numbers(partition.clauses, partition.arguments, "clause")]
     arguments = partition.arguments.with_columns(
-        *clauses["decoded_event", "negated", "form"], verb=clauses["lemma"], entity=_merged_names(partition)
+        *clauses["decoded_event", "negated", "modality", "form"],
+        verb=clauses["lemma"],
+        entity=_merged_names(partition),
     )
     return arguments.filter("modelled").with_columns(
         row=pl.int_range(pl.len()),
@@ -94,12 +96,13 @@ def _entities(arguments: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     )
     in_order = mentions.sort("item", "head_start", "row")
     table = in_order.group_by("item", maintain_order=True).agg(
-        pl.first(*ENTITY, "start", "end", "referent", "type", "determiner", "row"),
+        pl.first(*ENTITY, "start", "end", "text", "referent", "type", "determiner", "row"),
         pl.any("is_name", "is_where"),
         n_mentions=pl.n_unique("head_start"),
         position=pl.first("head_start"),
     )
-    sort = pl.coalesce(
+    sort = pl.coalesce(  # "A Ford Focus" is a thing, whatever the recogniser takes it for.
+        pl.when(is_name & (type != "person") & pl.col("text").str.contains("^[Aa]n? ")).then(pl.lit(THING)),
         pl.when(is_name & pl.col("is_where")).then(pl.lit(PLACE)),
         pl.when(is_name | type.is_in(list(ANIMATE))).then(pl.lit(ACTOR)),
         pl.lit(THING),

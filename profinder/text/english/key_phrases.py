@@ -11,6 +11,7 @@ _WORD = r"^\p{L}{3,}$"
 _COMMONPLACE = 0.4  # A noun in this share of the documents is their narrator, or their common subject.
 # How well each sort of phrase names a scenario. A noun for a thing is worth less than one for an event.
 _CLAUSE, _COMPOUND, _THING = 1.5, 1.5, 0.6
+_EVENT_AGAIN = 1.0  # The verb adds little in "experienced attack".
 
 
 def key_phrases(partition: Partition) -> pl.DataFrame:
@@ -45,7 +46,12 @@ def _of_clauses(arguments: pl.DataFrame) -> pl.DataFrame:
     )
     is_finite = (relation == "nsubj") & ~verb.str.ends_with("ing")
     text = pl.when(is_finite).then(noun + " " + verb).otherwise(verb + " " + noun)
-    return _phrases(things, ["verb", "lemma"], text, pl.lit(_CLAUSE))
+    return _phrases(
+        things,
+        ["verb", "lemma"],
+        text,
+        pl.when(pl.col("type") == "event").then(_EVENT_AGAIN).otherwise(_CLAUSE),
+    )
 
 
 def _of_nouns(nouns: pl.DataFrame, partition: Partition) -> list[pl.DataFrame]:
@@ -59,7 +65,8 @@ def _of_nouns(nouns: pl.DataFrame, partition: Partition) -> list[pl.DataFrame]:
     nouns = nouns.with_columns(
         modifier=before.str.to_lowercase().str.extract(r"(?:^|[^\w-])(\p{L}{3,})[ -]$")
     )
-    compounds = nouns.filter(~pl.col("modifier").is_in(list(STOP_WORDS)))
+    degrees = [word for word in nouns["modifier"].drop_nulls().unique() if "scalar" in entry(word)[0]]
+    compounds = nouns.filter(~pl.col("modifier").is_in([*STOP_WORDS, *degrees]))  # "Old" names no scenario.
     compounds = compounds.filter(~pl.col("modifier").str.ends_with("ed"))  # That is a verb with its object.
     text = pl.col("modifier") + " " + pl.col("head")
     return [

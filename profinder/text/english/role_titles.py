@@ -13,6 +13,7 @@ from profinder.text.english.titles import Wording, of_class, quantity_name
 
 _USUAL = 0.5  # A word goes with a verb, a noun or a role if this share of their uses have it.
 _TRUE_OF = 0.14  # A verb names a role if this share of the fillers have it.
+_TRANSITIVE = 0.3
 _LEAST_USES = 3
 _OF_ANY_VERB = {"nsubj": "{} acted", "dobj": "{} was affected"}
 
@@ -29,6 +30,10 @@ class RoleTitles:
 
         of_clause = clauses.select(verb="lemma", n_clauses=pl.len().over("lemma"))
         nouns = sample.arguments.hstack(of_clause[row_numbers(clauses, sample.arguments, "clause")])
+        objects = nouns.filter(relation="dobj")
+        self._transitive = set(
+            objects.filter(pl.len().over("verb") >= _TRANSITIVE * pl.col("n_clauses"))["verb"]
+        )
         nouns = nouns.filter(~pl.col("is_name"), ~grammar.IS_PRONOUN, pl.col("word_type") != "number")
         is_usual = pl.len().over("verb", "lemma") >= _USUAL * pl.col("n_clauses")
         self._objects = _usual(nouns.filter(relation="dobj").filter(is_usual), "verb", "lemma")
@@ -84,6 +89,8 @@ class RoleTitles:
             name = verb
         elif "verb" not in entry(verb.partition("_")[0])[0]:
             return Wording(f"how {verb} ({unit})", f"How {verb} was it?")
+        elif verb not in {*self._participles, *self._pasts}:
+            name = quantity
         else:
             name = f"{quantity} {self._form(verb, self._participles)} {_preposition(relation)}".strip()
         return Wording(f"{name} ({unit})" if unit else name, f"What was the {name}?")
@@ -98,12 +105,15 @@ class RoleTitles:
         past, done = self._form(verb, self._pasts), self._form(verb, self._participles)
         thing = self._objects.get(verb)
         if relation == "nsubj":
-            return _asked(f"{who} {past} the {thing}" if thing else f"{who} {past}")
+            past = past if verb in {*self._pasts, *self._participles} else f"{verb}s"
+            return _asked(f"{who} {past} the {thing}" if thing else f"{who} {past}")._replace(
+                says=(verb, relation, verb in self._transitive)
+            )
         if link and thing:
             return Wording(f"{thing} {done} {link}", f"{who.title()} was the {thing} {done} {link}?")
         if link:
             return Wording(f"{past} {link}", f"{who.title()} did they {verb.replace('_', ' ')} {link}?")
-        return _asked(f"{who} was {done}")
+        return _asked(f"{who} was {done}")._replace(says=(verb, relation, verb in self._transitive))
 
     def _in_full(self, noun: str) -> str:
         """The noun with the word that it mostly has, as in "tear gas"."""

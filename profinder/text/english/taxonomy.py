@@ -55,12 +55,6 @@ def is_event(noun: str) -> bool:
     return sum(shares[synset] for synset in happenings) >= 0.5 or not shares
 
 
-def just_happens(noun: str) -> bool:
-    """Whether it often means a particular event that is nobody's act: "fire", and not "incident"."""
-    shares = senses(noun, is_verb=False)
-    return sum(share for synset, share in shares.items() if "happening" in map(name, path(synset)[2:])) >= 0.3
-
-
 def outcomes(word: str) -> list[str]:
     """A key for what befalls the word's patient, and one for what that is a way of.
 

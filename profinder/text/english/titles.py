@@ -15,8 +15,11 @@ SPEAKERS = dict.fromkeys(("i", "me", "my", "myself"), "I") | dict.fromkeys(("us"
 
 
 class Wording(NamedTuple):
+    """A title `says` that its cells have a verb and a relation, and whether that verb has objects."""
+
     title: str
     question: str
+    says: tuple[str, str, bool] | None = None
 
 
 DEEDS = Wording("what happened", "What happened?")
