@@ -16,6 +16,7 @@ from profinder.report.terminal import summary
 from profinder.settings.jobs import TrainConfig
 from profinder.store.corpus import Partitions
 from profinder.store.files import write_bytes, write_json
+from profinder.table.table import Table
 from profinder.teaching.audit import Entry
 from profinder.teaching.guidance import Guidance
 from profinder.text.parsing import Parser
@@ -99,7 +100,7 @@ def commit(run: Run, outcome: Outcome) -> None:
     run.folder.clear_checkpoint()
     run.tracker.model(trained.history, trained.frames, run.job.folder / "model")
     run.tracker.metrics(outcome.metrics)
-    print(summary(trained.content_frames, trained.kinds), end="\n\n")
+    print(summary(Table.of(trained)), end="\n\n")
     print(f"Open {run.job.folder / 'report.html'}")
     print("incidents.xlsx, the other tables and the model are beside it.")
 

@@ -15,6 +15,7 @@ from profinder.roles.model import Role
 from profinder.roles.participants import ACTOR, PLACE, THING
 from profinder.store.tables import join
 from profinder.text.english import grammar, taxonomy, titles
+from profinder.text.english.lexicon import entry
 from profinder.text.english.role_titles import RoleTitles
 from profinder.text.english.titles import Wording
 
@@ -29,6 +30,7 @@ _DISTINCT = 0.5  # So many different cells tell texts apart.
 _UNFOCUSED = 0.6  # The focus of a role that has one relation to many verbs.
 _COHERENT = 0.3  # The mean cosine of the words for things that are plainly of one sort.
 _ONE_SORT = 0.6  # Things of this quality are one column, whatever their verbs.
+_MOST_TYPES = 6
 _LATE = 0.5  # A party that is less early than this is a third one, which an incident may be without.
 _OF_NOTHING = {"amount": 0.4}  # The quality of a value whose title can't say what it is of, by its quantity.
 
@@ -57,8 +59,8 @@ class _Filled(NamedTuple):
     def sources_for(self, wording: Wording) -> list[str]:
         """The sources of the cells that bear a title out.
 
-        A role takes in those who were killed and those who were arrested. So where the title names a verb, and
-        the texts use it of only some fillers, the cells are those. An agent with many verbs is kept whole.
+        A role takes in those who were killed and those who were arrested. So where the title names a verb
+        that the texts use of only some fillers, the cells are those. An agent with many verbs is kept whole.
         """
         verb, relation, has_object = wording.says or ("", "", False)
         in_clauses, keys = self.mentions.filter(core=relation), taxonomy.outcomes(verb)[:1]
@@ -152,8 +154,17 @@ class RoleColumns:
         return sorted(phrase for phrase, n in counts.items() if n >= self._index.least / 3)
 
     def _of_thing(self, filled: _Filled) -> Iterator[Candidate]:
-        """A role of things is good if its words are varied and of one sort, or if it is salient."""
+        """A role of things is good if its words are varied and of one sort, or if it is salient.
+
+        One that is mostly a few events, such as a march or a strike, is a category of those.
+        """
         index, heads = self._index, Counter(self._index.of(f"{filled.source}:head")["value"])
+        usual = [noun for noun, n in heads.most_common(_MOST_TYPES) if n >= index.least / 2]
+        events = [noun for noun in usual if entry(noun)[1] and taxonomy.is_event(noun)]
+        if len(events) > 2 and sum(map(heads.__getitem__, events)) >= _BORNE_OUT * heads.total():
+            types = Induced(sources=[f"{filled.source}:head"], groups={noun: [noun] for noun in events})
+            yield Candidate.of(titles.of_type(events[0]), "category", types, "category", filled.salience)
+            return
         found = self._class_of(heads)
         wording = self._titles.of_thing(filled.role.caseframe, filled.mentions, heads, found and found.name)
         if wording is None:

@@ -3,17 +3,20 @@
 import re
 from collections.abc import Sequence
 
-from profinder.trained.description import Event, Frame, Kind, Slot, readable
+from profinder.table.table import Table
+from profinder.trained.description import Event, Slot, readable
 
-_SLOTS, _WORDS = 5, 4
+_SLOTS, _WORDS = 3, 4
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
-def summary(frames: Sequence[Frame], kinds: Sequence[Kind]) -> str:
-    """Each frame's outline, in order, and its commonest slots."""
-    lines = []
-    for frame in sorted(frames, key=lambda frame: -frame.share):
+def summary(table: Table) -> str:
+    """Each frame's columns, its outline, in order, and its commonest slots."""
+    lines, trained = [], table.trained
+    for frame in sorted(trained.content_frames, key=lambda frame: -frame.share):
         lines += ["", f"{frame.id}  {frame.name}  ({frame.share:.0%} of clauses)"]
+        if trained.kinds_of(frame.id):
+            lines.append(f"  columns        {', '.join(list(table.shown(frame.id).columns)[1:])}")
         for event in map({event.id: event for event in frame.events}.__getitem__, frame.outline):
             if event.words:
                 lines.append(f"  event {event.id:<8} {_some(list(event.words), _WORDS + 2)}{_vote(event)}")
@@ -21,7 +24,7 @@ def summary(frames: Sequence[Frame], kinds: Sequence[Kind]) -> str:
             if slot.words:
                 words, caseframes = _some(list(slot.words), _WORDS), ", ".join(list(slot.caseframes)[:2])
                 lines.append(f"  slot  {slot.id:<8} {words:<46} {caseframes}{_vote(slot)}".rstrip())
-    if len(kinds) > 1:
+    if len(kinds := trained.kinds) > 1 and not trained.frame_of_kind:
         lines += ["", "Kinds of document"]
         lines += [f"  {kind.id:<4} {kind.share:>4.0%}  {_some(kind.words, _WORDS + 2)}" for kind in kinds]
     return printable("\n".join(lines))

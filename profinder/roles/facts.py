@@ -19,7 +19,6 @@ from profinder.text.english import grammar, names
 
 _KEY = ["document", "incident", "role"]
 _IS_COUNTED = pl.col("determiner").str.contains("^number .*S$")
-_BRACKETS = str.maketrans("<>", "  ")
 
 
 def role_facts(fillers: pl.DataFrame, participants: Participants, partition: Partition) -> pl.DataFrame:
@@ -34,7 +33,11 @@ def _views(fillers: pl.DataFrame, participants: Participants, partition: Partiti
     entities = join(fillers.filter(IS_ENTITY), affirmed, "item", "semi")
     mentions = join(entities[*_KEY, "item", "probability"], affirmed, "item", "inner")
     phrases = _with_phrases(entities, mentions, participants, partition)
-    phrases = phrases.filter(~pl.col("value").str.to_lowercase().is_in(names.NO_PHRASES))
+    phrase = pl.col("value").str.to_lowercase()
+    is_best = pl.col("probability").rank("ordinal", descending=True).over("document", "incident", phrase) == 1
+    phrases = phrases.filter(
+        ~phrase.is_in(names.NO_PHRASES), is_best | ~pl.col("is_name")
+    )  # One name, one role.
     yield _view(phrases, "", value="value")
     told = mentions.filter(pl.col("core").is_in(["nsubj", "dobj"]), modality="asserted")[
         "item", "role", "verb", "core"
@@ -62,7 +65,7 @@ def _with_phrases(
     entities: pl.DataFrame, mentions: pl.DataFrame, participants: Participants, partition: Partition
 ) -> pl.DataFrame:
     """Each entity with the span and the `value` of its fullest name, or else of its first description."""
-    texts = {number: text.translate(_BRACKETS) for number, text in partition.cased_texts().items()}
+    texts = {number: names.without_brackets(text) for number, text in partition.cased_texts().items()}
     linked = join(partition.arguments.filter(pl.col("link") != ""), entities[ENTITY], ENTITY, "semi")
     keys = [*ENTITY, "start", "end", "head_start", "head_end"]
     named = pl.concat(table.filter("is_name", ~grammar.IS_PRONOUN)[keys] for table in (mentions, linked))

@@ -50,6 +50,8 @@ class Participants(NamedTuple):
         entities, of_entities = _entities(arguments)
         values, of_values = _values(partition, arguments, len(entities))
         table = _with_neighbours(pl.concat([entities, values], how="diagonal_relaxed"), partition)
+        is_region = pl.col("is_name") & (pl.col("type") == "place") & (pl.col("before") == ",")
+        table = table.with_columns(sort=pl.when(is_region).then(pl.lit(PLACE)).otherwise("sort"))
         kinds = partition.documents["kind"].str.slice(1).cast(pl.Int64).fill_null(1) - 1
         table = _ranked(table.with_columns(kind=kinds[partition.place(table)]), starts)
         vectors = contextual.argument_vectors(partition, featuriser.encoder, featuriser.projections, device)

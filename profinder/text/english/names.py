@@ -17,7 +17,7 @@ _WORD = re.compile(
     |&""",
     re.VERBOSE,
 )
-_LINKS = words("of and & for by de del della degli di du des der la le e y van von")
+_LINKS = words("of and & for de del della degli di du des der la le e y van von")
 _LEGAL_FORM = re.compile(r"(?i)(inc|corp|co|ltd|llc|llp|plc|gmbh|ag|sa|spa|srl|(\w{1,2}\.)+\w\.?)")
 _DETERMINER = re.compile(r"(?i)^(the|an?|his|her|its|their|my|our|this|that|these|some) (?=\S)")
 _APPOSITION = re.compile(r"(?: \(\w+\))?, (?=[A-Z])")
@@ -26,6 +26,11 @@ _APPOSITION = re.compile(r"(?: \(\w+\))?, (?=[A-Z])")
 def without_determiner(phrase: str) -> str:
     """The phrase on one line, without its article or its possessive ending."""
     return _DETERMINER.sub("", re.sub(r"['\u2019]s$", "", " ".join(phrase.split())))
+
+
+def without_brackets(text: str) -> str:
+    """The text, as long as it was, with no angle brackets. A code in them, as in "<KLM.A>", ends a name."""
+    return re.sub("[<>]", " ", re.sub(r"<([A-Z. ]+)>", r"(\1)", text))
 
 
 def without_number(phrase: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import polars as pl
 
 from profinder.store.tables import Partition, row_numbers
-from profinder.text.english import grammar, taxonomy
+from profinder.text.english import grammar
 from profinder.text.english.lexicon import entry
 from profinder.text.english.stop_words import STOP_WORDS
 from profinder.text.english.titles import Wording, of_class, quantity_name
@@ -61,15 +61,13 @@ class RoleTitles:
     def of_thing(
         self, caseframe: str, mentions: pl.DataFrame, heads: Counter[str], word_class: str | None
     ) -> Wording | None:
-        """For things with these `heads`: by the commonest, their class, two events, or their verb."""
+        """For things with these `heads`: by the commonest, their class, or their verb."""
         if "compound" in caseframe:
             return None
         nouns = [noun for noun, _ in heads.most_common(2) if "measure" not in entry(noun)[0]]
         usual = (self._in_full(noun) for noun in nouns if heads[noun] >= _USUAL * heads.total())
         if name := next(usual, word_class):
             return of_class(name)
-        if len(nouns) > 1 and all(entry(noun)[1] and taxonomy.is_event(noun) for noun in nouns):
-            return of_class(" or ".join(map(self._in_full, nouns)))
         relation, verbs = _usual_relation(caseframe, mentions)
         return self._of_relation(verbs, relation, "what") if verbs else None
 

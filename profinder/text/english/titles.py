@@ -59,6 +59,10 @@ def of_class(noun: str) -> Wording:
     return Wording(noun, f"Which {noun} was involved?")
 
 
+def of_type(noun: str) -> Wording:
+    return Wording(f"type of {noun}", f"What type of {noun} was it?")
+
+
 def of_involved(noun: str) -> Wording:
     return Wording(f"{noun} involved", f"Was any {noun} involved?")
 
