@@ -36,7 +36,9 @@ VARIANTS = {
     "no encoder": "encoder=none",
     "no growth": "learning.grow=false",
 }
-SHEETS = dict(zip(trials.SHEETS, ("gas", "breaches", "mines", "storms"), strict=True))
+SHEETS = dict(
+    zip(trials.SHEETS, ("gas", "breaches", "mines", "storms", "fines", "oil", "protests"), strict=True)
+)
 SHEET_VARIANTS = {
     "**ProFinder**": "",
     "the start alone": START,

@@ -185,8 +185,7 @@ def with_roles(trained: TrainedModel, parsed: Parsed, assigned: Iterable[Partiti
     sample, passes = _sample(parsed, assigned), trained.settings.learning.first_iterations
 
     def learned() -> RoleModel:
-        participants = Participants.of(sample, trained.featuriser, trained.model.device)
-        return induce_roles(participants, trained.featuriser.kinds, passes)
+        return induce_roles(Participants.of(sample), trained.featuriser.kinds, passes)
 
     return replace(trained, roles=ranks.from_leader(learned))
 

@@ -46,7 +46,7 @@ def measure(gold: Gold, trained: TrainedModel, assigned: Partition, seed: int) -
 def with_induced_roles(trained: TrainedModel, assigned: Partition) -> Partition:
     """The partition with the role that each argument's entity or value fills, if any."""
     assert trained.roles
-    participants = Participants.of(assigned, trained.featuriser, trained.model.device)
+    participants = Participants.of(assigned)
     mentions = join(
         trained.roles.fillers(participants)["item", "role"], participants.mentions, "item", "inner"
     )

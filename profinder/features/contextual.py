@@ -70,16 +70,6 @@ def project(
     return {name: torch.nn.functional.normalize(torch.cat(rows), dim=1) for name, rows in parts.items()}
 
 
-def argument_vectors(
-    partition: Partition, settings: EncoderSettings, projections: Mapping[str, Tensor], device: torch.device
-) -> Float[Tensor, "argument size"]:
-    """Unit vectors for the modelled arguments. With no encoder they have no dimensions."""
-    if ARGUMENT_CONTEXT not in projections:
-        return torch.zeros(int(partition.arguments["modelled"].sum()), 0)
-    wanted = {ARGUMENT_CONTEXT: projections[ARGUMENT_CONTEXT]}
-    return project(partition, settings, wanted, device)[ARGUMENT_CONTEXT]
-
-
 def encode_ahead(settings: EncoderSettings, device: torch.device, partitions: Iterator[Partition]) -> None:
     """Put the heads' vectors in the cache while workers are still parsing, on half of the cores."""
     if settings.name is None:

@@ -56,11 +56,8 @@ class Incidents:
 
     def _of_roles(self, stated: pl.DataFrame) -> Iterator[pl.DataFrame]:
         if roles := self.trained.roles:
-            starts, device = (
-                stated.group_by(ROW).agg(start=pl.min("sentence_start")),
-                self.trained.model.device,
-            )
-            self.participants = Participants.of(self.partition, self.trained.featuriser, device, starts)
+            starts = stated.group_by(ROW).agg(start=pl.min("sentence_start"))
+            self.participants = Participants.of(self.partition, starts)
             self.fillers = roles.fillers(self.participants)
             facts = role_facts(self.fillers, self.participants, self.partition)
             yield with_sentences(facts.with_columns(rank=0, adds=False), self.partition)

@@ -30,6 +30,8 @@ from profinder.settings.engine import MAX_FRAMES, LearningSettings, ModelSetting
 
 _RANDOM_START_SLOTS = 2
 _MAX_BROAD_SLOTS = 300  # More frames would leave a growing model no room.
+# Where a text passes through many frames, finer slots only split a role. They get this share of the limit.
+_LOOSE_ROOM = 0.6
 _MIN_MINIBATCHES = 8
 _MERGE_ITERATIONS = 2
 
@@ -147,7 +149,8 @@ class Trainer:
         known_frames = self._n_named + sample.clause_features[KIND] if binds else None
         growth = Growth(coarse, sample, self.learning, self.model.backend, self._n_named, known_frames)
         share = (2 - self.learning.merge_back) ** -self.learning.cycles  # The cycles' splits need the rest.
-        limits = int(share * self.model.max_events), int(share * self.model.max_slots)
+        room = _LOOSE_ROOM if scenarios and not scenarios.binds else 1
+        limits = int(share * self.model.max_events), int(share * room * self.model.max_slots)
         return self._run_em(  # The grown model has no name here, so that it is freed after one pass.
             ranks.from_leader(lambda: growth.grow(*limits).to("cpu")).to(self.device),
             data,

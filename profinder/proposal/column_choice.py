@@ -101,9 +101,12 @@ def choose_columns(trained: TrainedModel, sample: Partition) -> dict[str, Column
 
 
 def _general(name: str, type: ColumnType, index: FactIndex, least: float) -> ColumnSpec:
-    """A column that every table has. Where hardly any text has a place, those few are mostly mistakes."""
-    sources = [source] if index.size(source := f"role:{name}") >= max(least, 1) else [name] * (not least)
-    return Candidate.of(titles.GENERAL[name], type, sources, "value").spec
+    """A column that every table has. Where hardly any text has a place, those few are mostly mistakes.
+
+    A corpus that is tiny, or is read by the narrow rules, may lack the role. The plain facts then stand in.
+    """
+    source = f"role:{name}" if 2 * index.size(f"role:{name}") > index.size(name) else name
+    return Candidate.of(titles.GENERAL[name], type, [source] * (index.size(source) >= least), "value").spec
 
 
 def _candidates(incidents: Incidents, index: FactIndex, words: WordVectors) -> Iterator[Candidate]:

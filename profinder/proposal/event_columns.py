@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
-from profinder.proposal.candidate import Candidate, FactIndex, earliness, worth_of
+from profinder.proposal.candidate import Candidate, FactIndex, earliness, prominence, worth_of
 from profinder.proposal.word_classes import SYNONYMS, WordVectors
 from profinder.readers.column_spec import Induced
 from profinder.text.clause import ANIMATE
@@ -65,7 +65,7 @@ class EventColumns:
             if label.endswith("ing"):
                 continue
             if several >= _SEVERAL:
-                quality = min(0.5 + 2 * several, 1) * min(2.5 * earliness(facts), 1)
+                quality = min(0.5 + 2 * several, 1) * (0.6 + 0.4 * prominence(facts))
                 yield Candidate.of(count, "count", sources, "people", quality)
             elif label.endswith("ed") and not _is_speech(group[0]):
                 yield from presence(index, [f"event:{word}" for word in group], anyone)
@@ -106,7 +106,7 @@ class EventColumns:
             usual = (
                 w for w in group if index.size(f"event:{w}") >= max(least, _TYPICAL * index.size(f"noun:{w}"))
             )
-            if nouns := [word for word in usual if entry(word)[1] in ("event", "phenomenon")][:2]:
+            if nouns := [word for word in usual if _just_happens(word)][:2]:
                 yield from presence(index, [f"event:{word}" for word in group], titles.of_happening(nouns))
 
     def _is_done_to(self, verbs: Sequence[str]) -> bool:
@@ -150,3 +150,9 @@ def presence(index: FactIndex, sources: Sequence[str], wording: Wording) -> Iter
 def _is_speech(verb: str) -> bool:
     """Whether it is a verb of speech or thought. Being told or asked befalls nobody."""
     return "personal_subject" in entry(verb)[0]
+
+
+def _just_happens(noun: str) -> bool:
+    """Whether it is mostly an event that is nobody's act, as "fire" is, and hardly ever a thing."""
+    marks, noun_class = entry(noun)
+    return noun_class in ("event", "phenomenon") and "thing" not in marks

@@ -30,7 +30,8 @@ _DISTINCT = 0.5  # So many different cells tell texts apart.
 _UNFOCUSED = 0.6  # The focus of a role that has one relation to many verbs.
 _COHERENT = 0.3  # The mean cosine of the words for things that are plainly of one sort.
 _ONE_SORT = 0.6  # Things of this quality are one column, whatever their verbs.
-_MOST_TYPES = 6
+_MOST_TYPES, _SHORT_WORD = 6, 6
+_ASIDE = 0.7  # What a thing keeps of its quality if it only follows a preposition.
 _LATE = 0.5  # A party that is less early than this is a third one, which an incident may be without.
 _OF_NOTHING = {"amount": 0.4}  # The quality of a value whose title can't say what it is of, by its quantity.
 
@@ -85,9 +86,7 @@ class RoleColumns:
     def __init__(self, incidents: Incidents, index: FactIndex, words: WordVectors) -> None:
         self._index, self._words = index, words
         self._titles = RoleTitles(incidents.partition, incidents.trained.featuriser.spellings)
-        # A class that the texts never speak of, such as "conveyance", would puzzle their readers.
-        uses = ((index.size(f"noun:{found.name.split()[-1]}"), found) for found in word_classes(words))
-        self._classes = [found for size, found in uses if size >= index.least / 4]
+        self._classes = [found for found in word_classes(words) if self._is_familiar(found.name)]
         self._fillers = incidents.fillers.with_columns(document=incidents.partition.place(incidents.fillers))
         items = self._fillers.select("role", "item", first="start")
         self._mentions = join(items, incidents.participants.mentions, "item", "inner")
@@ -140,7 +139,8 @@ class RoleColumns:
         yield Candidate.of(wording, "text", named, "actor", filled.salience * telling**2)
         ages = [f"{filled.source}:age"]
         yield Candidate.of(titles.of_age(wording.title), "measure", ages, "age", filled.salience, unit="year")
-        if noun and earliness(facts) < _LATE and 2 * len(fillers) < index.n_documents:
+        is_optional = earliness(facts) < _LATE and 2 * len(fillers) < index.n_documents
+        if noun and is_optional and not role.caseframe.endswith(">dobj"):
             yield from presence(index, [f"noun:{noun}"], titles.of_involved(wording.title))
 
     def _placeholders(self, filled: _Filled) -> list[str]:
@@ -173,7 +173,8 @@ class RoleColumns:
             2 * earliness(filled.facts), 1
         )
         variety = min(2.6 * (1 - sum(n for _, n in heads.most_common(2)) / len(filled.facts)), 1)
-        quality = variety * max(coherence, 0.6 * filled.salience)
+        is_core = bool(wording.says) or ">prep_" not in filled.role.caseframe
+        quality = variety * max(coherence, 0.6 * filled.salience) * (1 if is_core else _ASIDE)
         sources = [filled.source] if coherence >= _ONE_SORT else filled.sources_for(wording)
         yield Candidate.of(wording, "text", sources, "thing", quality)
         if found:  # The class's own name, as "injury" under "injury", is no value.
@@ -181,6 +182,11 @@ class RoleColumns:
             topical = min(1.6 * worth_of(index.topicality.of_values(index.of(*found.sources))), 1)
             wording = titles.of_class(found.name)
             yield Candidate.of(wording, "text", sources, "class", found.quality**0.5 * topical, many=True)
+
+    def _is_familiar(self, name: str) -> bool:
+        """Whether a class's name is short or is in the texts. "Conveyance" would puzzle their readers."""
+        is_used = self._index.size(f"noun:{name.split()[-1]}") >= self._index.least / 4
+        return is_used or max(map(len, name.split())) <= _SHORT_WORD
 
     def _class_of(self, heads: Counter[str]) -> WordClass | None:
         """The best class of words that has enough of these heads, even without the commonest of them."""

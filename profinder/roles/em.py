@@ -58,7 +58,6 @@ class Pool:
         self.by_incident = indicator(self._incident, self._incident.max() + 1)
         self.by_kind = indicator(self._kind, n_kinds)
         self.sizes = self.by_kind @ self.one_each(np.ones(len(table)))
-        self._log_rivals = np.log(table["rivals"].to_numpy())[:, None]
         self._mean, self._spread = vectors.mean(0), vectors.std(0).clip(_LEAST_SPREAD)
         self.vectors = (vectors - self._mean) / self._spread
         counts = self.matrix.sum(0)[:, None]
@@ -71,7 +70,7 @@ class Pool:
         for _ in range(passes):
             weights, directions, biases = self._maximise(starts, filled)
             scores = self.matrix @ weights + self.vectors @ directions + biases[self._kind]
-            filled = posterior(scores - self._log_rivals + offsets, self._incident)
+            filled = posterior(scores + offsets, self._incident)
         return filled
 
     def learn(self, starts: Sequence[Start], passes: int) -> Parameters:

@@ -8,7 +8,7 @@
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 import polars as pl
 
@@ -34,7 +34,12 @@ def _views(fillers: pl.DataFrame, participants: Participants, partition: Partiti
     mentions = join(entities[*_KEY, "item", "probability"], affirmed, "item", "inner")
     phrases = _with_phrases(entities, mentions, participants, partition)
     phrase = pl.col("value").str.to_lowercase()
-    is_best = pl.col("probability").rank("ordinal", descending=True).over("document", "incident", phrase) == 1
+    is_best = (
+        pl.col("probability")
+        .rank("ordinal", descending=True)
+        .over("document", "incident", phrase, pl.col("role") == PLACE)
+        == 1
+    )
     phrases = phrases.filter(
         ~phrase.is_in(names.NO_PHRASES), is_best | ~pl.col("is_name")
     )  # One name, one role.
@@ -79,16 +84,22 @@ def _with_phrases(
             start, end = mentioned[0][:2] if mentioned else (first, last)
             end = names.with_region(text, end, places[document])
         else:
-            whole = [names.whole_name(text, span[2:], span[:2]) for span in mentioned]
+            whole = (names.whole_name(text, span[2:], span[:2]) for span in mentioned)
             start, end = _fullest(text, (first, last), whole, is_actor=sort == ACTOR)
         phrase = names.without_determiner(text[start:end])
         found.append((start, end, names.without_number(phrase) if is_counted and not mentioned else phrase))
     return entities.with_columns(pl.DataFrame(found, {"start": int, "end": int, "value": str}, orient="row"))
 
 
-def _fullest(text: str, first: Span, its_names: Sequence[Span], *, is_actor: bool) -> Span:
+def _fullest(text: str, first: Span, its_names: Iterable[Span], *, is_actor: bool) -> Span:
     """An entity's first name that is no acronym. With none, it is as the entity is `first` mentioned."""
-    acronyms = [span for span in its_names if (name := text[slice(*span)]).isupper() and " " not in name]
-    beside = (names.name_after(text, end) for _, end in (first, *acronyms) if is_actor)
-    full = [*filter(None, beside), *(span for span in its_names if span not in acronyms)]
-    return next(iter([*full, *(span for span in acronyms if span[0] <= first[1])]), first)
+    if is_actor and (beside := names.name_after(text, first[1])):
+        return beside
+    acronyms = []
+    for span in its_names:
+        if not (name := text[slice(*span)]).isupper() or " " in name:
+            return span
+        if is_actor and (beside := names.name_after(text, span[1])):
+            return beside
+        acronyms.append(span)
+    return next((span for span in acronyms if span[0] <= first[1]), first)

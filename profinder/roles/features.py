@@ -10,8 +10,8 @@ from scipy.sparse import csr_array
 from profinder.roles.participants import IS_ENTITY, Participants
 from profinder.store.tables import join
 
-ANCHOR, SORT = "anchor", "sort"
-"""Groups that EM doesn't weigh: features such as "buy>dobj actor", from which roles start, and the sort."""
+ANCHOR, FIRST = "anchor", "first"
+"""The groups that roles start from, which EM doesn't weigh: "buy>dobj actor", and being first of a sort."""
 CALLED = "called"
 """The relation of a value to the noun before it."""
 _SENTENCE = 100  # In characters.
@@ -32,7 +32,7 @@ GROUPS = {
     ANCHOR: Group(
         0, pl.col("verb") + ">" + pl.col("core") + _OF_SORT, pl.col("called") + f">{CALLED}" + _OF_SORT
     ),
-    SORT: Group(0, of_first=pl.col("sort")),
+    FIRST: Group(0, of_first=pl.when("is_first").then("sort")),
     "caseframe": Group(0.6, pl.col("caseframe")),
     "relation": Group(0.4, _RELATION.str.replace(r"^.*\.", ".")),
     "event": Group(0.3, pl.col("decoded_event") + ">" + _RELATION),

@@ -16,19 +16,19 @@ from sklearn.preprocessing import normalize
 from profinder.features.kinds import Kinds
 from profinder.roles.anchors import Anchors
 from profinder.roles.em import SMOOTHING, Parameters, Pool, Start
-from profinder.roles.features import GROUPS, SORT, feature_matrix, features_of
+from profinder.roles.features import FIRST, GROUPS, feature_matrix, features_of
 from profinder.roles.model import Role, RoleModel
 from profinder.roles.participants import ACTOR, ENTITY_SORTS, PLACE, THING, Participants
-from profinder.text.english.grammar import IS_WHERE
 
 _TOWARDS, _AWAY, _NEVER = 3.0, -6.0, -50.0  # Log-odds.
 _HALF_WEIGHT_RANK = 6
 _LEAST_ANCHORS, _LEAST_SHARE = 4, 0.02  # Of documents, for a sort to have roles. A role needs half as many.
-_MOST_ROLES, _MORE_BY_KIND, _MOST_VALUE_ROLES = 28, 2, 4
+_MOST_ROLES, _MORE_BY_KIND, _MOST_VALUE_ROLES = 14, 2, 4
 # A frame lacks a role if it has under this share of the anchors of the frame with most, at this significance.
 _RARELY, _SURELY = 0.4, 0.1
 _OF_FILLER = ("head", "type", "determiner", "rank", "position")
 _ALIKE, _ALIKE_IN_CONTEXT = 0.85, 0.65  # Two roles' overlap in those groups, and the cosine of their vectors.
+_SAME_WORDS = 0.7  # Things whose nouns overlap so far are one role, though a text may have several.
 _SELDOM = 0.5  # How often their anchors share a text, as a share of chance.
 
 
@@ -44,12 +44,12 @@ def induce_roles(participants: Participants, kinds: Kinds | None, passes: int) -
 
     roles, sizes = list[Role](), (len(features), participants.vectors.shape[1], n_kinds)
     parameters = [Parameters(*(np.zeros((size, 0)) for size in sizes))]
-    for sorts in (ENTITY_SORTS, *([sort] for sort in sorted(set(table["sort"]) - set(ENTITY_SORTS)))):
+    for sorts in (ENTITY_SORTS, *([sort] for sort in sorted(set(table["sort"]) - {ACTOR, THING}))):
         items = np.flatnonzero(table["sort"].is_in(sorts))
         if table[items]["document"].n_unique() < least:
             continue
         pool = Pool(table[items], matrix[items], participants.vectors[items], groups, n_kinds)
-        for starts in filter(None, starter.rivals(pool, participants, features)):
+        for starts in filter(None, starter.rivals(pool, sorts, features)):
             roles += (start.role for start in starts)
             parameters.append(pool.learn(starts, passes))
     joined = (np.hstack(parts).astype(np.float32) for parts in zip(*parameters, strict=True))
@@ -65,26 +65,23 @@ class _Starter:
     least: float
     has_scenarios: bool
 
-    def rivals(
-        self, pool: Pool, participants: Participants, features: Sequence[str]
-    ) -> Iterator[list[Start]]:
-        """Each set of roles that compete for the pool. A value may be the main one and the price too."""
-        if (sort := pool.table["sort"][0]) in ENTITY_SORTS:
-            is_where = pl.col("item").is_in(participants.mentions.filter(IS_WHERE)["item"].implode())
-            is_no_place = np.isin(features, [f"{SORT}:{ACTOR}", f"{SORT}:{THING}"])[pool.used]
-            place = _first(pool, PLACE, is_where)._replace(weights=_NEVER * is_no_place)
-            most = _MOST_ROLES + _MORE_BY_KIND * len(pool.sizes)
-            yield self._joined(pool, self._anchored(pool, [place], most))
-        else:
-            yield [_first(pool, sort, pl.lit(True))] * (sort != "number")
-            yield self._anchored(pool, [], _MOST_VALUE_ROLES)
+    def rivals(self, pool: Pool, sorts: Sequence[str], features: Sequence[str]) -> Iterator[list[Start]]:
+        """Each set of roles that compete for the pool, whose participants are of these sorts."""
+        if sorts == ENTITY_SORTS:
+            yield self._joined(pool, self._anchored(pool, _MOST_ROLES + _MORE_BY_KIND * len(pool.sizes)))
+            return
+        if sorts != ["number"]:
+            towards = np.array([features[at] == f"{FIRST}:{sorts[0]}" for at in pool.used])
+            yield [Start(Role(sorts[0]), pool.matrix @ towards, _TOWARDS * towards, 0 * pool.sizes)]
+        if sorts != [PLACE]:
+            yield self._anchored(pool, _MOST_VALUE_ROLES)
 
-    def _anchored(self, pool: Pool, given: Sequence[Start], most: int) -> list[Start]:
-        """The `given` roles, and those of the caseframes that have the most participants left over."""
+    def _anchored(self, pool: Pool, most: int) -> list[Start]:
+        """The roles of the caseframes that have the most participants left over."""
         early, uses = 1 / (1 + (pool.table["rank"].to_numpy() / _HALF_WEIGHT_RANK) ** 2), pool.matrix.sum(0)
         texts_per_use = ((pool.by_incident @ pool.matrix) > 0).sum(0) / uses  # A list repeats its caseframe.
         is_left = self.anchors.can_start[pool.used] & (uses >= _LEAST_ANCHORS)
-        starts, free = list(given), np.ones(len(early)) - sum(start.members for start in given)
+        starts, free = list[Start](), np.ones(len(early))
         while len(starts) < most:
             n_free = (pool.matrix.T @ free) * texts_per_use
             if not (is_left := is_left & (n_free >= self.least / 2)).any():
@@ -109,6 +106,8 @@ class _Starter:
 
     def _joined(self, pool: Pool, starts: Sequence[Start]) -> list[Start]:
         """The roles, with those joined that have like fillers and seldom share a text, as two wordings do."""
+        if not starts:
+            return []
         filled = pool.fillers(starts, self.passes)
         counts, of_filler = pool.matrix.T @ filled, pool.by_group.T @ np.isin(list(GROUPS), _OF_FILLER)
         profiles = np.sqrt(counts / pool.group_totals(counts).clip(1e-9)) * of_filler[:, None]
@@ -119,18 +118,14 @@ class _Starter:
         anchors = np.stack([start.weights > 0 for start in starts], 1)
         present = (pool.by_incident @ (pool.matrix @ anchors)).clip(max=1)
         are_one &= present.T @ present <= _SELDOM * np.outer(present.mean(0), present.sum(0))
+        of_heads = profiles[pool.by_group[[list(GROUPS).index("head")]].indices]
+        are_things = np.array([start.role.sort == THING for start in starts])
+        are_one |= (of_heads.T @ of_heads >= _SAME_WORDS) & are_things
         kept = dict[int, Start]()
         for at, start in enumerate(starts):
             first = next((n for n in kept if are_one[n, at] and _can_join(kept[n], start)), at)
             kept[first] = _union(kept[first], start) if first in kept else start
         return list(kept.values())
-
-
-def _first(pool: Pool, sort: str, is_apt: pl.Expr) -> Start:
-    """The role that starts with each incident's first apt participant of a sort."""
-    apt, members = pool.table.with_row_index().filter(is_apt, sort=sort), np.zeros(len(pool.table))
-    members[apt.sort("position", "item").unique(["document", "incident"], keep="first")["index"]] = 1
-    return Start(Role(sort), members, np.zeros(len(pool.used)), np.zeros(len(pool.sizes)))
 
 
 def _can_join(first: Start, second: Start) -> bool:

@@ -13,10 +13,11 @@ _LARGEST_SCORE = 30
 def posterior(scores: Scores, incident: Int[np.ndarray, " item"]) -> Scores:
     """P(item fills role), over all the ways to match each incident's items with the roles one to one.
 
-    A score is a pair's log-odds against its being in no match. The marginals come from belief propagation
-    (Williams and Lau 2014), in time linear in the scores. They are exact for one role or one item.
+    A score is a pair's log-odds against its being in no match, were there no other item to choose. The
+    marginals come from belief propagation (Williams and Lau 2014), in time linear in the scores. They are
+    exact for one role or one item.
     """
-    odds = np.exp(scores.clip(max=_LARGEST_SCORE), dtype=np.float64)
+    odds = np.exp(scores.clip(max=_LARGEST_SCORE), dtype=np.float64) / np.bincount(incident)[incident, None]
     by_incident, claims = indicator(incident, incident.max(initial=0) + 1), odds
     for _ in range(_PASSES if scores.shape[1] > 1 else 0):
         offers = odds / (1 + ((by_incident @ claims)[incident] - claims).clip(0))

@@ -33,14 +33,13 @@ class Role(NamedTuple):
         return f"{self.caseframe} {self.sort}".strip()
 
     @property
-    def rivalry(self) -> str:
-        """What the roles that compete for the same participants have in common."""
-        return "entities" if self.sort in ENTITY_SORTS else f"{self.sort} {bool(self.caseframe)}"
+    def rivalry(self) -> tuple[Sequence[str], bool]:
+        """The sorts that may fill it, and whether it competes for them with other roles.
 
-    @property
-    def sorts(self) -> Sequence[str]:
-        """Those of the participants that compete for it. Entities are often mistyped, so all of them do."""
-        return ENTITY_SORTS if self.sort in ENTITY_SORTS else [self.sort]
+        Entities are often mistyped, so any may. A sum may be both the main one and the price.
+        """
+        is_open = self.sort in ENTITY_SORTS and self.caseframe
+        return ENTITY_SORTS if is_open else (self.sort,), bool(self.caseframe)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,11 +62,10 @@ class RoleModel:
         table = participants.table
         scores = feature_matrix(features_of(participants), self._ids, len(table)) @ self.weights
         scores += participants.vectors @ self.directions + self.biases[table["kind"].to_numpy()]
-        scores -= np.log(table["rivals"].to_numpy())[:, None]
         parts = [table.clear().with_columns(role=pl.lit(""), probability=pl.lit(0.0))]
-        for _, run in groupby(enumerate(self.roles), lambda pair: pair[1].rivalry):
+        for (sorts, _), run in groupby(enumerate(self.roles), lambda pair: pair[1].rivalry):
             places, roles = zip(*run, strict=True)
-            items = np.flatnonzero(table["sort"].is_in(roles[0].sorts))
+            items = np.flatnonzero(table["sort"].is_in(sorts))
             chances = posterior(scores[items][:, places], incident_numbers(table[items]))
             rows, columns = np.nonzero(chances > _FILLS)
             ids = pl.Series([role.id for role in roles]).gather(columns)

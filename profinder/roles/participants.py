@@ -4,12 +4,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 import polars as pl
-import torch
 from jaxtyping import Float
 
-from profinder.features import contextual
-from profinder.features.featuriser import Featuriser
-from profinder.store.tables import ENTITY, Partition, join, row_numbers
+from profinder.store.tables import CLAUSE, ENTITY, Partition, join, row_numbers
 from profinder.text.clause import ANIMATE
 from profinder.text.english import grammar
 from profinder.text.english.titles import quantity_name
@@ -27,8 +24,9 @@ class Participants(NamedTuple):
 
     Attributes:
         table: A row for each: its number as `item`, its `document`, `incident`, `kind` and `sort`, and the
-            span of its first mention. `rank` is its place among its `rivals`, which are the incident's
-            entities, or its values of that sort. A value is `called` "mileage" in "the mileage was 900".
+            span of its first mention. `rank` is its place among the incident's entities, or its values of
+            that sort. `is_first` is within a sort, where a place with "in" or "near" goes before others. A
+            value is `called` "mileage" in "the mileage was 900".
         mentions: The arguments that are, or hold, each `item`, with their `verb` and `caseframe`.
         vectors: Those of the first mentions' heads in context. A value has that of the phrase that holds it.
     """
@@ -38,26 +36,23 @@ class Participants(NamedTuple):
     vectors: Float[np.ndarray, "item size"]
 
     @classmethod
-    def of(
-        cls,
-        partition: Partition,
-        featuriser: Featuriser,
-        device: torch.device,
-        starts: pl.DataFrame | None = None,
-    ) -> Self:
+    def of(cls, partition: Partition, starts: pl.DataFrame | None = None) -> Self:
         """`starts` has the `start` of each `document`'s `incident`. Without it, a text is one incident."""
         arguments = _arguments(partition)
-        entities, of_entities = _entities(arguments)
-        values, of_values = _values(partition, arguments, len(entities))
+        entities, of_entities = _entities(mentions := arguments.drop("vector", strict=False))
+        values, of_values = _values(partition, mentions, len(entities))
         table = _with_neighbours(pl.concat([entities, values], how="diagonal_relaxed"), partition)
         is_region = pl.col("is_name") & (pl.col("type") == "place") & (pl.col("before") == ",")
         table = table.with_columns(sort=pl.when(is_region).then(pl.lit(PLACE)).otherwise("sort"))
         kinds = partition.documents["kind"].str.slice(1).cast(pl.Int64).fill_null(1) - 1
         table = _ranked(table.with_columns(kind=kinds[partition.place(table)]), starts)
-        vectors = contextual.argument_vectors(partition, featuriser.encoder, featuriser.projections, device)
-        with_none = np.pad(vectors.numpy(), ((0, 1), (0, 0)))
-        mentions = pl.concat([of_entities, of_values], how="diagonal_relaxed")
-        return cls(table, mentions, with_none[table["row"].fill_null(-1).to_numpy()])
+        vectors = arguments["vector"].to_numpy() if "vector" in arguments else np.zeros((len(arguments), 0))
+        with_none = np.pad(vectors, ((0, 1), (0, 0)))
+        return cls(
+            table,
+            pl.concat([of_entities, of_values], how="diagonal_relaxed"),
+            with_none[table["row"].fill_null(-1).to_numpy()],
+        )
 
 
 def _arguments(partition: Partition) -> pl.DataFrame:
@@ -67,6 +62,12 @@ def _arguments(partition: Partition) -> pl.DataFrame:
         verb=clauses["lemma"],
         entity=_merged_names(partition),
     )
+    # In "carried 500 gallons of diesel", the diesel is what was carried.
+    outer = pl.col("relation").str.strip_suffix(".prep_of")
+    is_measured = (
+        (pl.col("value_unit").is_not_null() & (pl.col("relation") == outer)).any().over(*CLAUSE, outer)
+    )
+    arguments = arguments.with_columns(relation=pl.when(is_measured).then(outer).otherwise("relation"))
     return arguments.filter("modelled").with_columns(
         row=pl.int_range(pl.len()),
         caseframe=pl.col("verb") + ">" + pl.col("relation"),
@@ -94,12 +95,15 @@ def _entities(arguments: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     is_town = grammar.IS_WHERE & ~pl.col("text").str.contains(r"\s") & (type != "person")
     is_where = pl.when(type == "place").then(pl.col("relation").str.contains(r"prep_\w+$")).otherwise(is_town)
     mentions = arguments.filter(~type.is_in(["time", "number", "pronoun"])).with_columns(
-        is_name=grammar.IS_NAME, is_where=is_where, item=pl.struct(ENTITY).rank("dense").cast(pl.Int64) - 1
+        is_name=grammar.IS_NAME,
+        is_where=is_where,
+        is_in=grammar.IS_WHERE,
+        item=pl.struct(ENTITY).rank("dense").cast(pl.Int64) - 1,
     )
     in_order = mentions.sort("item", "head_start", "row")
     table = in_order.group_by("item", maintain_order=True).agg(
         pl.first(*ENTITY, "start", "end", "text", "referent", "type", "determiner", "row"),
-        pl.any("is_name", "is_where"),
+        pl.any("is_name", "is_where", "is_in"),
         n_mentions=pl.n_unique("head_start"),
         position=pl.first("head_start"),
     )
@@ -168,4 +172,8 @@ def _ranked(table: pl.DataFrame, starts: pl.DataFrame | None) -> pl.DataFrame:
     rivals = "document", "incident", pl.when(~IS_ENTITY).then("sort")
     table = table.sort("item").with_columns(pl.col("incident").fill_null(1))
     rank = pl.col("position").rank("ordinal").over(rivals).cast(pl.Int64) - 1
-    return table.with_columns(rank=rank, rivals=pl.len().over(rivals))
+    precedence = pl.struct(
+        is_aside=(pl.col("sort") == PLACE) & ~pl.col("is_in").fill_null(False), at="position"
+    )
+    is_first = precedence.rank("ordinal").over("document", "incident", "sort") == 1
+    return table.with_columns(rank=rank, is_first=is_first)

@@ -60,7 +60,7 @@ class Partition:
     `kind_support` to the documents.
     Decoding adds `frame` and `event` to the clauses; `frame`, `slot`, `probability` and `specificity` to
     the arguments; and `frames`, each frame's expected share of the clauses, to the documents.
-    `decoded_event` and `decoded_slot` are from before any edit.
+    `decoded_event` and `decoded_slot` are from before any edit. With an encoder, arguments have a `vector`.
     """
 
     documents: pl.DataFrame

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from profinder.features.contextual import ARGUMENT_CONTEXT
 from profinder.model.batch import ClauseBatch
 from profinder.model.emissions import CASEFRAME
 from profinder.model.inference import Decoding, decode
@@ -45,6 +46,10 @@ def assign_encoded(
         pl.Series("probability", found.probability.double().numpy()),
         pl.Series("specificity", specificity.double().numpy()),
     ]
+    if (vectors := batch.argument_features.get(ARGUMENT_CONTEXT)) is not None:
+        slots.append(
+            pl.Series("vector", vectors.cpu().float().numpy(), pl.Array(pl.Float32, vectors.shape[1]))
+        )
     frames = pl.DataFrame(dict(zip(ids.frames, shares.T, strict=False))).to_struct("frames")
     of_clause = frame.gather(row_numbers(partition.clauses, partition.arguments, "clause"))
     partition = replace(

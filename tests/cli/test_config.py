@@ -38,7 +38,7 @@ def test_the_librarys_defaults_are_the_commands(name):
 @pytest.mark.parametrize("experiment", ["muc4", "casie"])
 def test_the_benchmarks_run_on_the_defaults(experiment):
     found = TrainConfig.from_tree(compose(f"+experiment={experiment}")).dotted()
-    assert found == Settings().dotted() | {"model.max_slots": 200}
+    assert found == Settings().dotted()
 
 
 def test_a_retired_setting_is_ignored_where_it_was_stored_and_refused_where_it_is_given():
