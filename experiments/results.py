@@ -39,12 +39,7 @@ VARIANTS = {
 SHEETS = dict(
     zip(trials.SHEETS, ("gas", "breaches", "mines", "storms", "fines", "oil", "protests"), strict=True)
 )
-SHEET_VARIANTS = {
-    "**ProFinder**": "",
-    "the start alone": START,
-    "no stickiness in the chain": "model.stickiness=0",
-    "with a cycle of split-merge": "learning.cycles=1",
-}
+SHEET_VARIANTS = dict(list(VARIANTS.items())[:3])
 MUC4 = {
     **{name: f"muc4 {overrides}".strip() for name, overrides in VARIANTS.items()},
     "no ties between mentions": "muc4 emissions.entity_caseframes=0 emissions.other_caseframes=0",
@@ -106,7 +101,7 @@ class Tables:
         return {
             "headline": self.headline,
             "rediscovery": lambda: self.rediscovery(SHEET_VARIANTS),
-            "rediscovered": lambda: self.rediscovery(dict(list(SHEET_VARIANTS.items())[:1])),
+            "rediscovered": lambda: self.rediscovery(dict(list(SHEET_VARIANTS.items())[:2])),
             "columns": self.coded_columns,
             "filled": self.filled_sheets,
             "phee": self.filled_phee,
@@ -150,11 +145,12 @@ class Tables:
 
     def rediscovery(self, variants: Mapping[str, str]) -> str:
         def line(overrides: str, key: str) -> list[str]:
-            cells = [self.cell(f"{sheet} {overrides}", f"rediscovery.{key}") for sheet in SHEETS]
+            cells = [self.cell(f"{sheet} {overrides}", key) for sheet in SHEETS]
             return [*cells, f"{statistics.mean(float(cell.split()[0]) for cell in cells):.1f}"]
 
-        lines = [[name, *line(overrides, "mean±")] for name, overrides in variants.items()]
-        lines.append(["baseline: the plain table", *line("", "baseline.mean")])
+        lines = [[name, *line(overrides, "rediscovery.mean±")] for name, overrides in variants.items()]
+        lines.append(["baseline: a column a caseframe", *line("", "caseframes.mean")])
+        lines.append(["baseline: the plain table", *line("", "rediscovery.baseline.mean")])
         return markdown_table(["rediscovery", *SHEETS.values(), "mean"], lines)
 
     def coded_columns(self) -> str:

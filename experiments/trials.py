@@ -5,6 +5,7 @@ import json
 import re
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from hydra import compose, initialize_config_dir
 from omegaconf import OmegaConf
 
 from experiments import convert
+from experiments.benchmarks.baselines.caseframe_roles import as_caseframes
 from experiments.benchmarks.datasets import casie
 from experiments.benchmarks.running import Trial
 from profinder import pipeline, training
@@ -25,6 +27,7 @@ from profinder.model.device import resolve_device
 from profinder.readers.column_spec import ColumnSpec
 from profinder.readers.document import Document
 from profinder.settings.jobs import DataSettings, TrainConfig
+from profinder.settings.model import Settings
 from profinder.store.datasets import Source, locate
 from profinder.store.tables import Partition
 from profinder.table.table import Table
@@ -170,9 +173,19 @@ def _coded(name: str, config: TrainConfig) -> tuple[Parsed, Scorer]:
 
     def score(trained: TrainedModel, seed: int) -> Metrics:
         assigned = Partition.joined(list(pipeline.assign(trained, parsed.partitions)))
-        table = Table.of(pipeline.with_columns(trained, parsed, [assigned]))
+        trained = pipeline.with_roles(trained, parsed, [assigned])
         baseline.update(baseline or coded.scores(plain_table(assigned)))  # No model changes it.
-        return {"rediscovery": coded.measure(table, assigned, baseline)}
+        models = {"rediscovery": trained}
+        if (
+            trained.roles
+            and trained.settings.learning == Settings().learning
+            and trained.featuriser.encoder.name
+        ):
+            models["caseframes"] = replace(trained, roles=as_caseframes(trained.roles))
+        tables = {
+            key: Table.of(pipeline.with_columns(one, parsed, [assigned])) for key, one in models.items()
+        }
+        return {key: coded.measure(table, assigned, baseline) for key, table in tables.items()}
 
     return parsed, score
 

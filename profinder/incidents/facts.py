@@ -231,35 +231,21 @@ def _words(clauses: pl.DataFrame, arguments: pl.DataFrame) -> Iterator[pl.DataFr
 
 def _with_objects(clauses: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame:
     """Each clause that can be told as a `deed`, such as "blocked bridges", "sank" or "roof fall"."""
-    relation, noun = pl.col("relation"), pl.col("noun")
+    relation, noun, lemma, type = pl.col("relation"), pl.col("noun"), pl.col("lemma"), pl.col("type")
+    is_core = (relation == "dobj") | ((relation == "nsubj") & (type != "person"))
     things = arguments.filter(
-        ~_IS_INNER, ~pl.col("is_name"), ~pl.col("type").is_in(["pronoun", "time", "number"])
+        pl.when(grammar.IS_NOUN).then(relation == "compound").otherwise(is_core),
+        ~pl.col("is_name") & ~type.is_in(["pronoun", "time", "number"]),
+        lemma.str.contains(_WORD) & ~lemma.is_in(grammar.NO_NOUNS),
     )
-    is_subject = (relation == "nsubj") & (pl.col("type") != "person")
-    things = things.filter(
-        is_subject | relation.is_in(["dobj", "compound"]),
-        ~pl.col("lemma").is_in(grammar.NO_NOUNS),
-        pl.col("lemma").str.contains(_WORD),
+    things = things.sort(relation != "dobj", maintain_order=True).unique(CLAUSE, keep="first")
+    leads = grammar.IS_NOUN | (pl.col("start") < pl.col("verb_start"))
+    clauses = join(
+        clauses, things.select(*CLAUSE, noun=pl.col("head").str.to_lowercase(), leads=leads), CLAUSE
     )
-    things = things.filter(~grammar.IS_NOUN | (relation == "compound"))
-    things = things.sort(relation != "dobj", maintain_order=True).unique(
-        CLAUSE, keep="first", maintain_order=True
-    )
-    nouns = things.select(
-        *CLAUSE,
-        noun=pl.col("head").str.to_lowercase(),
-        leads=(pl.col("start") < pl.col("verb_start")) | (relation == "compound"),
-    )
-    particle = pl.col("lemma").str.extract(r"_(.+)")
+    needs_no_noun = (pl.col("form") == "VBD") & ~lemma.is_in(grammar.transitive(clauses["lemma"]))
+    describes = (pl.col("form") == "VBN") | (pl.col("leads") & pl.col("label").str.ends_with("ing"))
+    is_deed = grammar.IS_NOUN | ((noun.is_not_null() | needs_no_noun) & ~describes.fill_null(False))
+    particle = lemma.str.extract(r"_(.+)")
     words = pl.when("leads").then(noun), "label", particle, pl.when(~pl.col("leads")).then(noun)
-    is_whole = noun.is_not_null() | (
-        ~grammar.IS_NOUN
-        & (pl.col("form") == "VBD")
-        & ~pl.col("lemma").is_in(grammar.transitive(clauses["lemma"]))
-    )
-    is_adjective = pl.col("leads").fill_null(False) & pl.col("label").str.ends_with("ing") & ~grammar.IS_NOUN
-    return (
-        join(clauses, nouns, CLAUSE)
-        .filter(is_whole, ~is_adjective, ~pl.col("form").is_in(["VBN", "VBP", "VBZ"]))
-        .with_columns(deed=pl.concat_str(words, separator=" ", ignore_nulls=True))
-    )
+    return clauses.filter(is_deed).with_columns(deed=pl.concat_str(words, separator=" ", ignore_nulls=True))

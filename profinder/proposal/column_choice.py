@@ -42,7 +42,7 @@ _WORTH: dict[Sort, _Worth] = {  # In the order in which the table has them.
     "actor": _Worth(full=1.2, decay=0.75, enough=20, family="nouns"),
     "thing": _Worth(full=1, decay=0.75, enough=20, family="nouns"),
     "class": _Worth(full=1.2, decay=0.9, enough=6, family="nouns"),
-    "category": _Worth(full=0.9, decay=0.6, enough=3, family="verbs"),
+    "category": _Worth(full=1, decay=0.6, enough=2, family="verbs"),
     "people": _Worth(full=2, decay=0.7, enough=3, family="numbers"),
     "number": _Worth(full=1.1, decay=0.75, enough=6, family="numbers"),
     "yes_no": _Worth(full=0.8, decay=0.7, enough=1, family="verbs"),

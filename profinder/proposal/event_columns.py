@@ -18,9 +18,10 @@ _COMMON_EVENT = 0.08  # The share of the documents that an event needs for a col
 _LEAST_DOCUMENTS, _MOST_WORDS, _MOST_GROUPS, _MOST_LABELS = 3, 120, 60, 6
 _SEVERAL = 0.05  # What befalls several people in less than this share of its uses needs no count.
 _DONE_TO = 0.25  # What befalls people has this share of those in its clauses as its objects.
-_RELATED, _SAME_USE = 0.2, 0.65  # The cosines of two outcomes, and of two words for one of them.
+_RELATED = 0.2  # The cosine of two outcomes that are alike.
 _TYPICAL = 0.5  # A word that names an event has this share of its uses, and is one in this share of its own.
 _STARTS = 3  # The commonest outcomes, from each of which alternatives are gathered.
+_SELDOM = 0.4  # Outcomes that exclude each other share a text this often, as a share of chance.
 _MOST_OVERLAP = 0.6  # An alternative has no more than this share of its documents in common with the others.
 
 
@@ -68,7 +69,7 @@ class EventColumns:
                 quality = min(0.5 + 2 * several, 1) * (0.6 + 0.4 * prominence(facts))
                 yield Candidate.of(count, "count", sources, "people", quality)
             elif label.endswith("ed") and not _is_speech(group[0]):
-                yield from presence(index, [f"event:{word}" for word in group], anyone)
+                yield from presence(index, [f"event:{word}" for word in group], anyone, may_be_last=True)
             yield Candidate.of(name, "text", [f"name:{word}" for word in group], "actor", 0.8)
 
     def _outcomes(self) -> Iterator[Candidate]:
@@ -77,7 +78,7 @@ class EventColumns:
         uses = facts.group_by("value", "document").agg(pl.max("progress")).group_by("value")
         by_lateness = uses.agg("document", -pl.sum("progress").round(6)).sort("progress", "value")
         documents = {word: set(found) for word, found, _ in by_lateness.head(_MOST_WORDS).iter_rows()}
-        groups = filter(self._is_done_to, self._synonyms(list(documents), _SAME_USE))
+        groups = filter(self._is_done_to, self._synonyms(list(documents)))
         found = [(group, set[int]().union(*map(documents.__getitem__, group))) for group in groups]
         found = [(group, its) for group, its in found if len(its) >= self._index.least]
         for start in range(min(len(found), _STARTS)):
@@ -89,12 +90,17 @@ class EventColumns:
                 yield Candidate.of(titles.OUTCOME, "category", induced, "category", topical**3, many=True)
 
     def _alternatives(self, found: Sequence[tuple[list[str], set[int]]]) -> list[list[str]]:
-        """The first group of words, and those that are like it and are mostly in other documents."""
+        """The first group of words, and its alternatives, which are in other documents."""
         (first, covered), *others = found
         chosen = [first]
         for group, documents in others:
             is_alike = max(self._words.cosine(group[0], other[0]) for other in chosen) >= _RELATED
-            if is_alike and len(documents & covered) <= _MOST_OVERLAP * len(documents):
+            both, by_chance = (
+                len(documents & covered),
+                len(documents) * len(covered) / self._index.n_documents,
+            )
+            excludes = by_chance >= self._index.least and both <= _SELDOM * by_chance
+            if excludes or (is_alike and both <= _MOST_OVERLAP * len(documents)):
                 chosen, covered = [*chosen, group], covered | documents
         return chosen[:_MOST_LABELS]
 
@@ -106,7 +112,7 @@ class EventColumns:
             usual = (
                 w for w in group if index.size(f"event:{w}") >= max(least, _TYPICAL * index.size(f"noun:{w}"))
             )
-            if nouns := [word for word in usual if _just_happens(word)][:2]:
+            if nouns := [word for word in usual if _just_happens(word) and index.size(f"noun:{word}")][:2]:
                 yield from presence(index, [f"event:{word}" for word in group], titles.of_happening(nouns))
 
     def _is_done_to(self, verbs: Sequence[str]) -> bool:
@@ -138,12 +144,15 @@ class EventColumns:
         return groups
 
 
-def presence(index: FactIndex, sources: Sequence[str], wording: Wording) -> Iterator[Candidate]:
+def presence(
+    index: FactIndex, sources: Sequence[str], wording: Wording, *, may_be_last: bool = False
+) -> Iterator[Candidate]:
     """A column of whether a text has these facts, which is best if half do, and those are alike."""
     evidence = index.of(*sources)
     if _COMMON_EVENT <= (share := evidence["document"].n_unique() / index.n_documents) < 1:
         lift = index.topicality.of_presence(evidence) / (1 - share)
-        quality = worth_of(lift) * math.sqrt(4 * share * (1 - share)) * min(2 * earliness(evidence), 1)
+        quality = worth_of(lift) * math.sqrt(4 * share * (1 - share))
+        quality *= 1 if may_be_last else min(2 * earliness(evidence), 1)
         yield Candidate.of(wording, "yes_no", sources, "yes_no", quality)
 
 

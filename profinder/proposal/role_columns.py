@@ -1,5 +1,6 @@
 """Proposes columns for the roles: each one's fillers, and such views as their number or class."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -22,10 +23,10 @@ from profinder.text.english.titles import Wording
 # Shares of a role's fillers.
 _TYPICAL = 0.35  # A noun that so many are called names the role.
 _ORGANISATIONS, _NAMED, _COUNTED = 0.6, 0.4, 0.2
-_IN_CLASS = 0.4  # A class of words that has so many is a view of the role.
+_IN_CLASS = 0.3  # A class of words that has so many is a view of the role.
 _WORDINGS, _FOCUSED = 5, 0.6  # A clear role has so many in its few commonest caseframes.
 _BORNE_OUT = 0.6
-_DISTINCT = 0.5  # So many different cells tell texts apart.
+_VARIED = 0.6  # Cells tell texts apart if so many lack their commonest word.
 
 _UNFOCUSED = 0.6  # The focus of a role that has one relation to many verbs.
 _COHERENT = 0.3  # The mean cosine of the words for things that are plainly of one sort.
@@ -133,8 +134,9 @@ class RoleColumns:
             return
         # A name or a description must tell its text from others, and not only respell one party.
         cells = facts.with_columns(pl.col("value").str.to_lowercase())
-        distinct, topical = cells["value"].n_unique() / len(cells), index.topicality.of_values(cells)
-        telling = min(max(distinct / _DISTINCT, 1.5 * worth_of(topical / 3)), 1)
+        words = Counter(cells["value"].str.extract_all(r"\w{3,}").list.unique().explode().drop_nulls())
+        varied = (1 - max(words.values(), default=0) / len(cells)) / _VARIED
+        telling = min(max(varied, 1.5 * worth_of(index.topicality.of_values(cells) / 3)), 1)
         named = Induced(sources=filled.sources_for(wording), ignored=self._placeholders(filled))
         yield Candidate.of(wording, "text", named, "actor", filled.salience * telling**2)
         ages = [f"{filled.source}:age"]
@@ -161,27 +163,28 @@ class RoleColumns:
         index, heads = self._index, Counter(self._index.of(f"{filled.source}:head")["value"])
         usual = [noun for noun, n in heads.most_common(_MOST_TYPES) if n >= index.least / 2]
         events = [noun for noun in usual if entry(noun)[1] and taxonomy.is_event(noun)]
+        if found := self._class_of(heads):
+            yield self._of_class(found)
+        wording = self._titles.of_thing(filled.role.caseframe, filled.mentions, heads, found and found.name)
         if len(events) > 2 and sum(map(heads.__getitem__, events)) >= _BORNE_OUT * heads.total():
             types = Induced(sources=[f"{filled.source}:head"], groups={noun: [noun] for noun in events})
             yield Candidate.of(titles.of_type(events[0]), "category", types, "category", filled.salience)
-            return
-        found = self._class_of(heads)
-        wording = self._titles.of_thing(filled.role.caseframe, filled.mentions, heads, found and found.name)
-        if wording is None:
-            return
-        coherence = min(self._words.coherence(heads) / _COHERENT, 1) ** 2 * min(
-            2 * earliness(filled.facts), 1
-        )
-        variety = min(2.6 * (1 - sum(n for _, n in heads.most_common(2)) / len(filled.facts)), 1)
-        is_core = bool(wording.says) or ">prep_" not in filled.role.caseframe
-        quality = variety * max(coherence, 0.6 * filled.salience) * (1 if is_core else _ASIDE)
-        sources = [filled.source] if coherence >= _ONE_SORT else filled.sources_for(wording)
-        yield Candidate.of(wording, "text", sources, "thing", quality)
-        if found:  # The class's own name, as "injury" under "injury", is no value.
-            sources = [source for source in found.sources if source.partition(":")[2][:5] != found.name[:5]]
-            topical = min(1.6 * worth_of(index.topicality.of_values(index.of(*found.sources))), 1)
-            wording = titles.of_class(found.name)
-            yield Candidate.of(wording, "text", sources, "class", found.quality**0.5 * topical, many=True)
+        elif wording:
+            alike = min(self._words.coherence(heads) / _COHERENT, 1) ** 2 * min(
+                2 * earliness(filled.facts), 1
+            )
+            variety = min(2.6 * (1 - sum(n for _, n in heads.most_common(2)) / len(filled.facts)), 1)
+            is_core = bool(wording.says) or ">prep_" not in filled.role.caseframe
+            quality = variety * max(alike, 0.6 * filled.salience) * (1 if is_core else _ASIDE)
+            sources = [filled.source] if alike >= _ONE_SORT else filled.sources_for(wording)
+            yield Candidate.of(wording, "text", sources, "thing", quality)
+
+    def _of_class(self, found: WordClass) -> Candidate:
+        """The column of a class's words. Its own name, as "injury" under "injury", is no value."""
+        sources = [source for source in found.sources if source.partition(":")[2][:5] != found.name[:5]]
+        topical = min(1.6 * worth_of(self._index.topicality.of_values(self._index.of(*found.sources))), 1)
+        quality = math.sqrt(found.quality) * topical
+        return Candidate.of(titles.of_class(found.name), "text", sources, "class", quality, many=True)
 
     def _is_familiar(self, name: str) -> bool:
         """Whether a class's name is short or is in the texts. "Conveyance" would puzzle their readers."""

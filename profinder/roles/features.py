@@ -43,6 +43,7 @@ GROUPS = {
         pl.when("is_name").then(pl.lit("<name>")).otherwise("referent"),
     ),
     "type": Group(0.7, of_first=pl.coalesce(_TYPE + " " + pl.col("is_name").cast(str), _DATE_SHAPE)),
+    "sort": Group(0.6, of_first=pl.when(IS_ENTITY).then("sort")),
     "determiner": Group(0.5, of_first=pl.col("determiner")),
     "rank": Group(0.7, of_first=(pl.col("rank") + 1).log(1.6).floor().clip(0, _MOST_STEPS)),
     "position": Group(0.3, of_first=(pl.col("position") / _SENTENCE + 1).log(2).floor().clip(0, _MOST_STEPS)),

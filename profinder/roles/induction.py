@@ -23,7 +23,7 @@ from profinder.roles.participants import ACTOR, ENTITY_SORTS, PLACE, THING, Part
 _TOWARDS, _AWAY, _NEVER = 3.0, -6.0, -50.0  # Log-odds.
 _HALF_WEIGHT_RANK = 6
 _LEAST_ANCHORS, _LEAST_SHARE = 4, 0.02  # Of documents, for a sort to have roles. A role needs half as many.
-_MOST_ROLES, _MORE_BY_KIND, _MOST_VALUE_ROLES = 14, 2, 4
+_MOST_ROLES, _MORE_BY_KIND, _MOST_VALUE_ROLES = 24, 2, 4
 # A frame lacks a role if it has under this share of the anchors of the frame with most, at this significance.
 _RARELY, _SURELY = 0.4, 0.1
 _OF_FILLER = ("head", "type", "determiner", "rank", "position")

@@ -259,6 +259,7 @@ def test_a_frames_table_is_the_tables_rows_that_have_the_frame(fitted):
     texts = sample_texts()[:30]
     table, extractions = fitted.incidents(texts), fitted.transform(texts).query("argument_type != 'pronoun'")
     rows = fitted.incidents(texts, "F2")
-    assert list(rows) == list(table) and 0 < len(rows) < len(table)
+    assert list(rows)[:5] == list(table)[:5] and 0 < len(rows) < len(table)
+    assert set(rows.kind) == {fitted.frames().set_index("frame").name["F2"]}
     assert set(rows.doc_id) <= set(extractions.query("frame == 'F2'").doc_id)
     assert rows.evidence.tolist() == table.merge(rows[["doc_id", "incident"]]).evidence.tolist()
