@@ -33,19 +33,16 @@ ANNOTATED = {"inscript": "InScript", "crudeoil": "CrudeOil", "phee": "PHEE"}
 VARIANTS = {
     "**ProFinder**": "",
     "the start alone": START,
-    "no encoder": "encoder=none",
     "no growth": "learning.grow=false",
 }
+NO_ENCODER = {"no encoder": "encoder=none"}
 SHEETS = dict(
     zip(trials.SHEETS, ("gas", "breaches", "mines", "storms", "fines", "oil", "protests"), strict=True)
 )
-SHEET_VARIANTS = dict(list(VARIANTS.items())[:3])
+SHEET_VARIANTS = dict(list(VARIANTS.items())[:2]) | NO_ENCODER
+FILLED = dict(list(SHEETS.items())[:4])
 MUC4 = {
-    **{name: f"muc4 {overrides}".strip() for name, overrides in VARIANTS.items()},
-    "no ties between mentions": "muc4 emissions.entity_caseframes=0 emissions.other_caseframes=0",
-    "no cleaning": "muc4 cleaning.duplicates=false cleaning.repeated_sentences=false"
-    " cleaning.other_languages=false",
-    "without the instrument role": "muc4 learning.instrument_role=false",
+    **{name: f"muc4 {overrides}".strip() for name, overrides in (VARIANTS | NO_ENCODER).items()},
     "with five seeds a role": "muc4_guided",
     "the paper read literally": "muc4_paper",
     "baseline: clustering": "muc4 baseline=clustering baseline.cluster_size=600",
@@ -62,7 +59,7 @@ ROWS = list(dict.fromkeys([
     *(f"{sheet} {overrides}".strip() for overrides in SHEET_VARIANTS.values() for sheet in SHEETS),
     "muc4", "casie", *ANNOTATED, "muc4 baseline=caseframes", "casie baseline=caseframes", "gum",
     *(f"{corpus} {overrides}".strip() for overrides in VARIANTS.values() for corpus in ANNOTATED),
-    *CASIE.values(), *MUC4.values(), *(f"filling {name}" for name in (*SHEETS, "phee")),
+    *CASIE.values(), *MUC4.values(), *(f"filling {name}" for name in (*FILLED, "phee")),
     "kinds casie",
 ]))  # fmt: skip
 MUC4_COLUMNS = {
@@ -167,14 +164,14 @@ class Tables:
         return markdown_table(["coded column", "ProFinder", "from, with seed 0", "plain table"], lines)
 
     def filled_sheets(self) -> str:
-        runs, lines = [self.runs(f"filling {sheet}")[0] for sheet in SHEETS], []
+        runs, lines = [self.runs(f"filling {sheet}")[0] for sheet in FILLED], []
         # By place and not by name, as a sheet with uncoded rows has a smaller third.
         for name, *systems in zip(runs[0], *(run.values() for run in runs), strict=True):
             means = [system["mean"] for system in systems]
             right, sure = (sum(system.get(key, 0) for system in systems) for key in ("sure_right", "sure"))
             scores = (f"{mean:.1f}" for mean in (*means, statistics.mean(means)))
             lines.append([name, *scores, f"{right / sure:.0%} of {sure:,}" if sure else ""])
-        return markdown_table(["F1 of `fill`", *SHEETS.values(), "mean", "right at 0.9 or more"], lines)
+        return markdown_table(["F1 of `fill`", *FILLED.values(), "mean", "right at 0.9 or more"], lines)
 
     def filled_phee(self) -> str:
         first = self.runs("filling phee")[0]

@@ -12,11 +12,11 @@ A fact's `source` says what sort of fact it is, and a column takes the facts of 
 | `people:kill`, `name:kill` | How many people that befell, if the text says; their name |
 | `outcome` | The word for anything that befell people or an organisation |
 | `noun:knee`, `verb:strain` | That word |
-| `event:fall`, `deed:fall` | A clause's head; one that opens the account, with its object |
+| `event:fall` | A clause's head |
 | `slot:F1.S3` | The entity in that slot |
 
 Only the columns of format 3's models use `person`, `named object`, `amount:ft:fall` (under that verb),
-`main:fall` (a deed's head), `during` (what was going on) and `role:fall>prep_from:what` (a caseframe's head).
+`main:fall` (an early event), `during` (what went on) and `role:fall>prep_from:what` (a caseframe's head).
 """
 
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ import polars as pl
 
 from profinder.extractions.rows import PHRASE
 from profinder.extractions.templates import MARK
-from profinder.store.tables import CLAUSE, Partition, join, row_numbers
+from profinder.store.tables import CLAUSE, Partition, row_numbers
 from profinder.text.english import grammar, taxonomy
 from profinder.trained.assignments import IS_CONTENT
 
@@ -160,18 +160,12 @@ def _counts(clauses: pl.DataFrame, arguments: pl.DataFrame, values: pl.DataFrame
         "adds": grammar.IS_FURTHER,
     }
     yield _facts(patients, "people:" + pl.col("verb"), number=count, **keys)
+    is_past = (pl.col("form") == "VBD") | ((pl.col("form") != "VBN") & pl.col("label").str.ends_with("ed"))
+    is_someone = (is_person | (pl.col("type") == "organisation")) & pl.col("value_number").ne_missing(0)
     affected = arguments.filter(
-        grammar.is_patient(arguments), "happened", ~grammar.IS_LIGHT, ~grammar.IS_STATE
+        grammar.is_patient(arguments), "happened", ~grammar.IS_LIGHT, is_past, is_someone
     )
-    affected = affected.filter(
-        is_person | (pl.col("type") == "organisation"), pl.col("value_number").ne_missing(0)
-    )
-    is_over = (
-        grammar.IS_NOUN
-        | (pl.col("form") == "VBD")
-        | ((pl.col("form") != "VBN") & pl.col("label").str.ends_with("ed"))
-    )
-    affected = affected.filter(is_over).with_columns(start="verb_start", end="verb_end")
+    affected = affected.with_columns(start="verb_start", end="verb_end")
     yield _facts(affected, "outcome", value="verb", label="label")
     named = patients.filter("is_name", "happened", grammar.is_full_name(grammar.bare_name(pl.col("name"))))
     yield _facts(named, "name:" + pl.col("verb"), value=grammar.bare_name(pl.col("name")), label="label")
@@ -205,7 +199,6 @@ def _words(clauses: pl.DataFrame, arguments: pl.DataFrame) -> Iterator[pl.DataFr
     no_events = [noun for noun in events["lemma"].unique() if not taxonomy.is_event(noun)]
     main = events.filter("is_early", ~(grammar.IS_NOUN & lemma.is_in(no_events)))
     yield _facts(main, "main:" + lemma, value=word)
-    yield _facts(_with_objects(main, arguments), "deed:" + lemma, value=pl.col("deed") + pl.col("mark"))
     yield _facts(heads.filter("happened", grammar.IS_ONGOING), "during", value="label")
 
     fillers = arguments.filter(pl.col("type") != "pronoun")
@@ -227,25 +220,3 @@ def _words(clauses: pl.DataFrame, arguments: pl.DataFrame) -> Iterator[pl.DataFr
     )  # Not "train" for "trained".
     modifiers = nouns.with_columns(lemma=pl.col("modifiers").str.split("\t")).explode("lemma")
     yield _facts(modifiers.filter(lemma.str.contains(_WORD), is_written), "noun:" + lemma, value=word, rank=1)
-
-
-def _with_objects(clauses: pl.DataFrame, arguments: pl.DataFrame) -> pl.DataFrame:
-    """Each clause that can be told as a `deed`, such as "blocked bridges", "sank" or "roof fall"."""
-    relation, noun, lemma, type = pl.col("relation"), pl.col("noun"), pl.col("lemma"), pl.col("type")
-    is_core = (relation == "dobj") | ((relation == "nsubj") & (type != "person"))
-    things = arguments.filter(
-        pl.when(grammar.IS_NOUN).then(relation == "compound").otherwise(is_core),
-        ~pl.col("is_name") & ~type.is_in(["pronoun", "time", "number"]),
-        lemma.str.contains(_WORD) & ~lemma.is_in(grammar.NO_NOUNS),
-    )
-    things = things.sort(relation != "dobj", maintain_order=True).unique(CLAUSE, keep="first")
-    leads = grammar.IS_NOUN | (pl.col("start") < pl.col("verb_start"))
-    clauses = join(
-        clauses, things.select(*CLAUSE, noun=pl.col("head").str.to_lowercase(), leads=leads), CLAUSE
-    )
-    needs_no_noun = (pl.col("form") == "VBD") & ~lemma.is_in(grammar.transitive(clauses["lemma"]))
-    describes = (pl.col("form") == "VBN") | (pl.col("leads") & pl.col("label").str.ends_with("ing"))
-    is_deed = grammar.IS_NOUN | ((noun.is_not_null() | needs_no_noun) & ~describes.fill_null(False))
-    particle = lemma.str.extract(r"_(.+)")
-    words = pl.when("leads").then(noun), "label", particle, pl.when(~pl.col("leads")).then(noun)
-    return clauses.filter(is_deed).with_columns(deed=pl.concat_str(words, separator=" ", ignore_nulls=True))

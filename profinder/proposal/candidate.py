@@ -9,7 +9,7 @@ from profinder.proposal.topicality import Topicality
 from profinder.readers.column_spec import ColumnSpec, ColumnType, Induced
 from profinder.text.english.titles import Wording
 
-Sort = Literal["actor", "thing", "class", "category", "people", "number", "value", "age", "deeds", "yes_no"]
+Sort = Literal["actor", "thing", "class", "event", "outcome", "people", "number", "value", "age", "yes_no"]
 _LEAST_SHARE, _LEAST_DOCUMENTS = 0.03, 3  # A column fills at least this many of the rows.
 _OPENING = 400  # In characters.
 _HALF_TOPICAL = 0.25  # At this topicality a column has half of its worth.

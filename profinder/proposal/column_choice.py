@@ -38,17 +38,17 @@ class _Worth(NamedTuple):
 _WORTH: dict[Sort, _Worth] = {  # In the order in which the table has them.
     "value": _Worth(full=1.1, decay=1, enough=2, family="numbers"),
     "age": _Worth(full=1.1, decay=0.5, enough=4, family="numbers"),
-    "deeds": _Worth(full=1, decay=1, enough=10, family="deeds"),
-    "actor": _Worth(full=1.2, decay=0.75, enough=20, family="nouns"),
-    "thing": _Worth(full=1, decay=0.75, enough=20, family="nouns"),
-    "class": _Worth(full=1.2, decay=0.9, enough=6, family="nouns"),
-    "category": _Worth(full=1, decay=0.6, enough=2, family="verbs"),
-    "people": _Worth(full=2, decay=0.7, enough=3, family="numbers"),
+    "actor": _Worth(full=1.2, decay=0.7, enough=20, family="nouns"),
+    "thing": _Worth(full=0.8, decay=0.75, enough=20, family="nouns"),
+    "class": _Worth(full=1.05, decay=0.9, enough=6, family="nouns"),
+    "event": _Worth(full=1, decay=1, enough=3, family="events"),
+    "outcome": _Worth(full=1, decay=1, enough=2, family="verbs"),
+    "people": _Worth(full=2, decay=0.8, enough=3, family="numbers"),
     "number": _Worth(full=1.1, decay=0.75, enough=6, family="numbers"),
-    "yes_no": _Worth(full=0.8, decay=0.7, enough=1, family="verbs"),
+    "yes_no": _Worth(full=0.8, decay=0.85, enough=1, family="verbs"),
 }
 _ALWAYS = ("kind", "date", "place")
-_LEAST_GAIN, _LEAST_GAIN_IN_KIND = 0.29, 0.4
+_LEAST_GAIN, _LEAST_GAIN_IN_KIND = 0.25, 0.55
 _REPEATED = 0.7  # A column is dropped if a fuller one has this share of its words.
 _MOST_OF_A_KIND = 6
 _OWN = 0.2  # A kind has a column if it fills it this often, as a share of the kind that does so most.

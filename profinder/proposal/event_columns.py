@@ -1,4 +1,4 @@
-"""Proposes columns for what happened: the deeds, the outcome, how many it befell, and single events."""
+"""Proposes columns for what happened: the outcome, how many it befell, and single events."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,6 @@ from profinder.text.english import taxonomy, titles
 from profinder.text.english.lexicon import entry
 from profinder.text.english.titles import Wording, usual_form
 
-_COMMONPLACE = 0.4  # An event that is in this share of the documents tells none from another.
 _COMMON_EVENT = 0.08  # The share of the documents that an event needs for a column of yes or no.
 _LEAST_DOCUMENTS, _MOST_WORDS, _MOST_GROUPS, _MOST_LABELS = 3, 120, 60, 6
 _SEVERAL = 0.05  # What befalls several people in less than this share of its uses needs no count.
@@ -33,24 +32,9 @@ class EventColumns:
         self._people = mentions.filter(pl.col("type").is_in(list(ANIMATE)))["verb", "core"]
 
     def __iter__(self) -> Iterator[Candidate]:
-        yield self._deeds()
         yield from self._befallen()
         yield from self._outcomes()
         yield from self._happenings()
-
-    def _deeds(self) -> Candidate:
-        """The column of the events that best mark documents out."""
-        index, lifts = self._index, {}
-        for word in index.commonest("deed:")[: 3 * _MOST_WORDS]:
-            if (
-                _LEAST_DOCUMENTS
-                <= (size := index.size(source := f"deed:{word}"))
-                <= _COMMONPLACE * index.n_documents
-            ):
-                lift = index.topicality.of_presence(index.of(source).with_columns(value=pl.lit(word)))
-                lifts[source] = lift * math.sqrt(size)
-        best = sorted((source for source in lifts if lifts[source] > 0), key=lambda source: -lifts[source])
-        return Candidate.of(titles.DEEDS, "text", best[:_MOST_WORDS], "deeds", many=True)
 
     def _befallen(self) -> Iterator[Candidate]:
         """A count and a name for each thing that befalls people, from all the words for it."""
@@ -87,7 +71,7 @@ class EventColumns:
                 labels = [usual_form(part["label"]) for part in parts]
                 induced = Induced(sources=["outcome"], groups=dict(zip(labels, chosen, strict=True)))
                 topical = min(2.4 * worth_of(self._index.topicality.of_values(pl.concat(parts))), 1)
-                yield Candidate.of(titles.OUTCOME, "category", induced, "category", topical**3, many=True)
+                yield Candidate.of(titles.OUTCOME, "category", induced, "outcome", topical**3, many=True)
 
     def _alternatives(self, found: Sequence[tuple[list[str], set[int]]]) -> list[list[str]]:
         """The first group of words, and its alternatives, which are in other documents."""
@@ -162,6 +146,7 @@ def _is_speech(verb: str) -> bool:
 
 
 def _just_happens(noun: str) -> bool:
-    """Whether it is mostly an event that is nobody's act, as "fire" is, and hardly ever a thing."""
+    """Whether it is a particular event, and nobody's act: "fire", and not "incident", "cause" or "bolt"."""
     marks, noun_class = entry(noun)
-    return noun_class in ("event", "phenomenon") and "thing" not in marks
+    is_particular = bool(marks & {"verb", "deverbal"}) and not marks >= {"verbal", "transitive"}
+    return noun_class in ("event", "phenomenon") and is_particular and "thing" not in marks

@@ -58,23 +58,20 @@ class _Filled(NamedTuple):
         focus = max(sum(n for _, n in caseframes) / _FOCUSED, _UNFOCUSED * in_relation) / len(self.fillers)
         return prominence(self.facts) * min(focus, 1)
 
-    def sources_for(self, wording: Wording) -> list[str]:
-        """The sources of the cells that bear a title out.
+    def true_of(self, wording: Wording) -> tuple[list[str], float]:
+        """The sources of the cells that bear a title out, and their share of the fillers.
 
         A role takes in those who were killed and those who were arrested. So where the title names a verb
-        that the texts use of only some fillers, the cells are those. An agent with many verbs is kept whole.
+        that the texts use of only some fillers, the cells are those.
         """
-        verb, relation, has_object = wording.says or ("", "", False)
-        in_clauses, keys = self.mentions.filter(core=relation), taxonomy.outcomes(verb)[:1]
-        verbs = [
-            v for v in sorted(set(in_clauses["verb"])) if v == verb or set(keys) & set(taxonomy.outcomes(v))
-        ]
-        n_true = in_clauses.filter(pl.col("verb").is_in(verbs))["item"].n_unique()
-        share = n_true / len(self.fillers)
-        is_agent = relation == "nsubj" and self.role.sort == ACTOR and has_object
-        if not relation or share >= _BORNE_OUT or (is_agent and share < _BORNE_OUT / 2):
-            return [self.source]
-        return [f"{self.source}:{verb}>{relation}" for verb in verbs]
+        if wording.says is None:
+            return [self.source], 1.0
+        verb, relation = wording.says
+        in_clauses, keys = self.mentions.filter(core=relation), set(taxonomy.outcomes(verb)[:1])
+        verbs = [v for v in sorted(set(in_clauses["verb"])) if v == verb or keys & set(taxonomy.outcomes(v))]
+        share = in_clauses.filter(pl.col("verb").is_in(verbs))["item"].n_unique() / len(self.fillers)
+        narrow = [f"{self.source}:{verb}>{relation}" for verb in verbs]
+        return narrow if share < _BORNE_OUT else [self.source], share
 
     def typical(self, mentions: pl.DataFrame) -> str | None:
         """The commonest noun of these mentions, if enough of the fillers have it."""
@@ -88,6 +85,8 @@ class RoleColumns:
         self._index, self._words = index, words
         self._titles = RoleTitles(incidents.partition, incidents.trained.featuriser.spellings)
         self._classes = [found for found in word_classes(words) if self._is_familiar(found.name)]
+        roles = incidents.trained.roles.roles if incidents.trained.roles else ()
+        self._agent = next((r for r in roles if r.sort == ACTOR and r.caseframe.endswith(">nsubj")), None)
         self._fillers = incidents.fillers.with_columns(document=incidents.partition.place(incidents.fillers))
         items = self._fillers.select("role", "item", first="start")
         self._mentions = join(items, incidents.participants.mentions, "item", "inner")
@@ -137,7 +136,10 @@ class RoleColumns:
         words = Counter(cells["value"].str.extract_all(r"\w{3,}").list.unique().explode().drop_nulls())
         varied = (1 - max(words.values(), default=0) / len(cells)) / _VARIED
         telling = min(max(varied, 1.5 * worth_of(index.topicality.of_values(cells) / 3)), 1)
-        named = Induced(sources=filled.sources_for(wording), ignored=self._placeholders(filled))
+        sources, share = filled.true_of(wording)
+        if role == self._agent and share < _BORNE_OUT / 2:  # The main agent is kept whole, under any verb.
+            wording, sources = titles.AGENT, [filled.source]
+        named = Induced(sources=sources, ignored=self._placeholders(filled))
         yield Candidate.of(wording, "text", named, "actor", filled.salience * telling**2)
         ages = [f"{filled.source}:age"]
         yield Candidate.of(titles.of_age(wording.title), "measure", ages, "age", filled.salience, unit="year")
@@ -168,7 +170,7 @@ class RoleColumns:
         wording = self._titles.of_thing(filled.role.caseframe, filled.mentions, heads, found and found.name)
         if len(events) > 2 and sum(map(heads.__getitem__, events)) >= _BORNE_OUT * heads.total():
             types = Induced(sources=[f"{filled.source}:head"], groups={noun: [noun] for noun in events})
-            yield Candidate.of(titles.of_type(events[0]), "category", types, "category", filled.salience)
+            yield Candidate.of(titles.EVENT, "category", types, "event", filled.salience)
         elif wording:
             alike = min(self._words.coherence(heads) / _COHERENT, 1) ** 2 * min(
                 2 * earliness(filled.facts), 1
@@ -176,7 +178,7 @@ class RoleColumns:
             variety = min(2.6 * (1 - sum(n for _, n in heads.most_common(2)) / len(filled.facts)), 1)
             is_core = bool(wording.says) or ">prep_" not in filled.role.caseframe
             quality = variety * max(alike, 0.6 * filled.salience) * (1 if is_core else _ASIDE)
-            sources = [filled.source] if alike >= _ONE_SORT else filled.sources_for(wording)
+            sources = [filled.source] if alike >= _ONE_SORT else filled.true_of(wording)[0]
             yield Candidate.of(wording, "text", sources, "thing", quality)
 
     def _of_class(self, found: WordClass) -> Candidate:

@@ -8,7 +8,7 @@ from jaxtyping import Bool, Float
 
 from profinder.roles.features import ANCHOR, CALLED
 from profinder.roles.model import Role
-from profinder.roles.participants import ACTOR, ENTITY_SORTS, PLACE
+from profinder.roles.participants import ACTOR, ENTITY_SORTS
 from profinder.text.english import taxonomy
 from profinder.text.english.light import LIGHT
 
@@ -37,7 +37,7 @@ class Anchors:
     def can_start(self) -> Mask:
         """A light verb says nothing of a role, and a bare number has none unless a noun says what it is."""
         has_verb, sort = pl.col("verb").is_in(list(self._meanings)), pl.col("sort")
-        is_general = sort.is_in(["date", "time", PLACE])
+        is_general = sort.is_in(["date", "time"])
         return self._where(has_verb & ~is_general & ((sort != "number") | (pl.col("relation") == CALLED)))
 
     def role(self, feature: int) -> Role:

@@ -18,7 +18,7 @@ from profinder.roles.anchors import Anchors
 from profinder.roles.em import SMOOTHING, Parameters, Pool, Start
 from profinder.roles.features import FIRST, GROUPS, feature_matrix, features_of
 from profinder.roles.model import Role, RoleModel
-from profinder.roles.participants import ACTOR, ENTITY_SORTS, PLACE, THING, Participants
+from profinder.roles.participants import ACTOR, PLACE, THING, Participants
 
 _TOWARDS, _AWAY, _NEVER = 3.0, -6.0, -50.0  # Log-odds.
 _HALF_WEIGHT_RANK = 6
@@ -44,7 +44,7 @@ def induce_roles(participants: Participants, kinds: Kinds | None, passes: int) -
 
     roles, sizes = list[Role](), (len(features), participants.vectors.shape[1], n_kinds)
     parameters = [Parameters(*(np.zeros((size, 0)) for size in sizes))]
-    for sorts in (ENTITY_SORTS, *([sort] for sort in sorted(set(table["sort"]) - {ACTOR, THING}))):
+    for sorts in ([ACTOR, THING], *([sort] for sort in sorted(set(table["sort"]) - {ACTOR, THING}))):
         items = np.flatnonzero(table["sort"].is_in(sorts))
         if table[items]["document"].n_unique() < least:
             continue
@@ -67,7 +67,7 @@ class _Starter:
 
     def rivals(self, pool: Pool, sorts: Sequence[str], features: Sequence[str]) -> Iterator[list[Start]]:
         """Each set of roles that compete for the pool, whose participants are of these sorts."""
-        if sorts == ENTITY_SORTS:
+        if ACTOR in sorts:
             yield self._joined(pool, self._anchored(pool, _MOST_ROLES + _MORE_BY_KIND * len(pool.sizes)))
             return
         if sorts != ["number"]:

@@ -14,7 +14,7 @@ from jaxtyping import Float
 from profinder.model.file import Stored
 from profinder.roles.features import feature_matrix, features_of
 from profinder.roles.matching import incident_numbers, posterior
-from profinder.roles.participants import ENTITY_SORTS, Participants
+from profinder.roles.participants import ACTOR, THING, Participants
 
 _FILLS = 0.4  # The probability from which a participant is a role's filler.
 
@@ -36,10 +36,10 @@ class Role(NamedTuple):
     def rivalry(self) -> tuple[Sequence[str], bool]:
         """The sorts that may fill it, and whether it competes for them with other roles.
 
-        Entities are often mistyped, so any may. A sum may be both the main one and the price.
+        Actors and things are often taken for each other. A sum may be both the main one and the price.
         """
-        is_open = self.sort in ENTITY_SORTS and self.caseframe
-        return ENTITY_SORTS if is_open else (self.sort,), bool(self.caseframe)
+        is_open = self.sort in (ACTOR, THING)
+        return (ACTOR, THING) if is_open else (self.sort,), bool(self.caseframe)
 
 
 @dataclass(frozen=True, eq=False)

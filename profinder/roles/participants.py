@@ -9,9 +9,11 @@ from jaxtyping import Float
 from profinder.store.tables import CLAUSE, ENTITY, Partition, join, row_numbers
 from profinder.text.clause import ANIMATE
 from profinder.text.english import grammar
+from profinder.text.english.lexicon import entry
+from profinder.text.english.names import LEGAL_FORMS
 from profinder.text.english.titles import quantity_name
 
-ACTOR, PLACE, THING = ENTITY_SORTS = ("actor", "place", "thing")
+ACTOR, THING, PLACE = ENTITY_SORTS = ("actor", "thing", "place")
 """What an entity is. A value's sort is `date`, `time`, `age`, `number`, its unit, or such as `volume`."""
 IS_ENTITY = pl.col("sort").is_in(ENTITY_SORTS)
 # Gallons and barrels measure the same things, while inches and miles don't.
@@ -91,9 +93,7 @@ def _merged_names(partition: Partition) -> pl.Series:
 def _entities(arguments: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Each entity by its first mention, and all their mentions."""
     type, is_name = pl.col("type"), pl.col("is_name")
-    # The recogniser mistypes small places, and takes a country that acts for a place.
-    is_town = grammar.IS_WHERE & ~pl.col("text").str.contains(r"\s") & (type != "person")
-    is_where = pl.when(type == "place").then(pl.col("relation").str.contains(r"prep_\w+$")).otherwise(is_town)
+    is_where = (type == "place") & grammar.IS_LOCATIVE
     mentions = arguments.filter(~type.is_in(["time", "number", "pronoun"])).with_columns(
         is_name=grammar.IS_NAME,
         is_where=is_where,
@@ -104,12 +104,20 @@ def _entities(arguments: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     table = in_order.group_by("item", maintain_order=True).agg(
         pl.first(*ENTITY, "start", "end", "text", "referent", "type", "determiner", "row"),
         pl.any("is_name", "is_where", "is_in"),
+        is_town=(pl.col("is_in") & ~pl.col("text").str.contains(r"\s") & (type != "person")).first(),
+        acts=(pl.col("relation") == "nsubj").any(),
         n_mentions=pl.n_unique("head_start"),
         position=pl.first("head_start"),
     )
-    sort = pl.coalesce(  # "A Ford Focus" is a thing, whatever the recogniser takes it for.
-        pl.when(is_name & (type != "person") & pl.col("text").str.contains("^[Aa]n? ")).then(pl.lit(THING)),
-        pl.when(is_name & pl.col("is_where")).then(pl.lit(PLACE)),
+    artifacts = [noun for noun in table["referent"].unique() if "thing" in entry(noun)[0]]
+    # The recogniser mistypes small places, takes a country that acts for a place, and "a Ford" for a firm.
+    is_product = is_name & (type != "person") & pl.col("text").str.contains("^[Aa]n? ")
+    is_artifact = ~is_name & (type == "organisation") & pl.col("referent").is_in(artifacts)  # "The line".
+    is_firm = pl.col("referent").str.contains(f"^(?:{LEGAL_FORMS})$")
+    is_place = (pl.col("is_where") | (pl.col("is_town") & ~pl.col("acts"))) & ~is_firm
+    sort = pl.coalesce(
+        pl.when(is_product | is_artifact).then(pl.lit(THING)),
+        pl.when(is_name & is_place).then(pl.lit(PLACE)),
         pl.when(is_name | type.is_in(list(ANIMATE))).then(pl.lit(ACTOR)),
         pl.lit(THING),
     )
@@ -153,11 +161,14 @@ def _with_neighbours(table: pl.DataFrame, partition: Partition) -> pl.DataFrame:
         side.str.to_lowercase().str.replace_all(r"\s+", " ").str.replace_all(r"\d+", "0")
         for side in pl.DataFrame(sides, {"before": str, "after": str}, orient="row")
     )
+    counts = (pl.col("sort") == "number") & after.str.contains(
+        r"^ (\w+ )?(\w+s|people)\b"
+    )  # "A total of 4 homes".
     return table.with_columns(
         before=before.str.extract(r"(\w+|\S) ?$").fill_null("^"),
         two_before=before.str.extract(r"(\w+ \w+) ?$"),
         after=after.str.extract(r"^ ?((?:an? )?\w+|\S)").fill_null("$"),
-        called=pl.when(~IS_ENTITY).then(grammar.noun_before_value(before)),
+        called=pl.when(~IS_ENTITY, ~counts).then(grammar.noun_before_value(before)),
     )
 
 

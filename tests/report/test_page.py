@@ -260,7 +260,7 @@ def test_the_tables_counts_and_its_download_are_those_of_its_file(visit, run):
                 for row in records
             ), address
             checked |= {key for key, _ in filters}
-    assert checked >= {f"is.{title}" for title in ("kind", "place", "what happened", "Region", "Cost")}
+    assert checked >= {f"is.{title}" for title in ("kind", "place", "Region", "Cost")}
 
 
 @functools.cache

@@ -51,6 +51,9 @@ IS_PRONOUN = pl.col("determiner").str.contains("PRP")
 HAS_ARTICLE = pl.col("determiner").str.starts_with("the ")
 IS_SUBJECT = pl.col("relation") == "nsubj"
 IS_WHERE = pl.col("relation").str.contains(r"prep_(in|near|outside)$")
+IS_LOCATIVE = pl.col("relation").str.contains(r"prep_\w+$") & ~pl.col("relation").str.contains(
+    r"prep_(against|by|for|with)$"
+)
 _OF_NOUN = {"prep_of": "dobj", "prep_by": "nsubj", "poss": "nsubj"}
 _IS_INSIDE_OBJECT = pl.col("relation").str.contains(r"^dobj\.(prep_of|prep_in|poss)$") & pl.col("is_name")
 CORE_RELATION = (

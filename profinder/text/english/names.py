@@ -18,7 +18,8 @@ _WORD = re.compile(
     re.VERBOSE,
 )
 _LINKS = words("of and & for de del della degli di du des der la le e y van von")
-_LEGAL_FORM = re.compile(r"(?i)(inc|corp|co|ltd|llc|llp|plc|gmbh|ag|sa|spa|srl|(\w{1,2}\.)+\w\.?)")
+LEGAL_FORMS = "inc|corp|co|ltd|llc|llp|plc|gmbh|ag|sa|spa|srl"
+_LEGAL_FORM = re.compile(rf"(?i){LEGAL_FORMS}|(\w{{1,2}}\.)+\w\.?")
 _DETERMINER = re.compile(r"(?i)^(the|an?|his|her|its|their|my|our|this|that|these|some) (?=\S)")
 _APPOSITION = re.compile(r"(?: \(\w+\))?, (?=[A-Z])")
 

@@ -9,13 +9,12 @@ from profinder.store.tables import Partition, row_numbers
 from profinder.text.english import grammar
 from profinder.text.english.lexicon import entry
 from profinder.text.english.stop_words import STOP_WORDS
-from profinder.text.english.titles import Wording, of_class, quantity_name
+from profinder.text.english.titles import AGENT, Wording, of_class, quantity_name
 
 _USUAL = 0.5  # A word goes with a verb, a noun or a role if this share of their uses have it.
 _TRUE_OF = 0.14  # A verb names a role if this share of the fillers have it.
-_TRANSITIVE = 0.3
 _LEAST_USES = 3
-_OF_ANY_VERB = {"nsubj": "{} acted", "dobj": "{} was affected"}
+_OF_ANY_VERB = {"nsubj": AGENT, "dobj": Wording("who was affected", "Who was affected?")}
 
 
 class RoleTitles:
@@ -30,10 +29,6 @@ class RoleTitles:
 
         of_clause = clauses.select(verb="lemma", n_clauses=pl.len().over("lemma"))
         nouns = sample.arguments.hstack(of_clause[row_numbers(clauses, sample.arguments, "clause")])
-        objects = nouns.filter(relation="dobj")
-        self._transitive = set(
-            objects.filter(pl.len().over("verb") >= _TRANSITIVE * pl.col("n_clauses"))["verb"]
-        )
         nouns = nouns.filter(~pl.col("is_name"), ~grammar.IS_PRONOUN, pl.col("word_type") != "number")
         is_usual = pl.len().over("verb", "lemma") >= _USUAL * pl.col("n_clauses")
         self._objects = _usual(nouns.filter(relation="dobj").filter(is_usual), "verb", "lemma")
@@ -95,7 +90,7 @@ class RoleTitles:
 
     def _of_relation(self, verbs: list[str], relation: str, who: str) -> Wording:
         if not verbs:
-            return _asked(_OF_ANY_VERB[relation].format(who))
+            return _OF_ANY_VERB[relation]
         verb, link = verbs[0], _preposition(relation)
         if verb in self._nouns and not (relation == "dobj" and verb in self._participles):
             link = link or ("by" if relation == "nsubj" else "of")
@@ -105,13 +100,13 @@ class RoleTitles:
         if relation == "nsubj":
             past = past if verb in {*self._pasts, *self._participles} else f"{verb}s"
             return _asked(f"{who} {past} the {thing}" if thing else f"{who} {past}")._replace(
-                says=(verb, relation, verb in self._transitive)
+                says=(verb, relation)
             )
         if link and thing:
             return Wording(f"{thing} {done} {link}", f"{who.title()} was the {thing} {done} {link}?")
         if link:
             return Wording(f"{past} {link}", f"{who.title()} did they {verb.replace('_', ' ')} {link}?")
-        return _asked(f"{who} was {done}")._replace(says=(verb, relation, verb in self._transitive))
+        return _asked(f"{who} was {done}")._replace(says=(verb, relation))
 
     def _in_full(self, noun: str) -> str:
         """The noun with the word that it mostly has, as in "tear gas"."""

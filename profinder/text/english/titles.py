@@ -15,14 +15,15 @@ SPEAKERS = dict.fromkeys(("i", "me", "my", "myself"), "I") | dict.fromkeys(("us"
 
 
 class Wording(NamedTuple):
-    """A title `says` that its cells have a verb and a relation, and whether that verb has objects."""
+    """A title `says` that its cells have a verb and a relation."""
 
     title: str
     question: str
-    says: tuple[str, str, bool] | None = None
+    says: tuple[str, str] | None = None
 
 
-DEEDS = Wording("what happened", "What happened?")
+EVENT = Wording("type of event", "What type of event was it?")
+AGENT = Wording("who acted", "Who acted?")
 OUTCOME = Wording("outcome", "What became of those involved?")
 GENERAL = {
     "date": Wording("date", "On what date did it happen?"),
@@ -57,10 +58,6 @@ def of_age(role: str) -> Wording:
 
 def of_class(noun: str) -> Wording:
     return Wording(noun, f"Which {noun} was involved?")
-
-
-def of_type(noun: str) -> Wording:
-    return Wording(f"type of {noun}", f"What type of {noun} was it?")
 
 
 def of_involved(noun: str) -> Wording:
