@@ -1,6 +1,6 @@
-"""Times whole jobs as a user runs them, beside the first release and other tools. Prints a table.
+"""Times whole jobs as a user runs them, beside the latest release and other tools. Prints a table.
 
-    python -m experiments.whole_job [train] [muc4] [fill] [formatted] [scale]
+    python -m experiments.whole_job [train] [bertopic] [muc4] [fill] [formatted] [scale]
 
 With no arguments it runs all. Each job has a process of its own. The jobs of a part take turns, so that a
 change in the machine's speed meets them alike, and the table has each one's median.
@@ -30,8 +30,8 @@ from profinder.report.markdown import markdown_table
 from profinder.settings.model import MINILM, ClauseSettings, ReaderSettings
 from profinder.xlsx.references import LAST_ROW
 
-ROOT, RELEASE, ROUNDS = Path(__file__).parents[1], "a468909", 3
-_RELEASE_NEEDS = ("dateparser", "mammoth", "price-parser", "text2num", "trafilatura")
+ROOT, RELEASE, ROUNDS = Path(__file__).parents[1], "55d0070", 3
+_RELEASE_NEEDS = ("pillow", "text2num")
 _PIPELINE_NEEDS = ("transformers<5",)  # Later versions have no question-answering pipeline.
 _TEXTS = "import csv; texts = [row['text'] for row in csv.DictReader(open({!r}, encoding='utf-8'))]\n"
 _PARSE = (
@@ -91,7 +91,9 @@ class Bench:
                 for version, source in self._versions.items():
                     arguments = ["train", f"data.path={self._reports}", f"seed={seed}"]
                     yield self._command(title + version, arguments, source, is_cold=not seed)
-        yield self._timed("1,000 reports, BERTopic", ["-c", texts + _BERTOPIC])
+
+    def bertopic(self) -> Iterator[Timing]:
+        yield self._timed("1,000 reports, BERTopic", ["-c", _TEXTS.format(str(self._reports)) + _BERTOPIC])
 
     def muc4(self) -> Iterator[Timing]:
         for title in ("MUC-4, cold", *["MUC-4, cached"] * ROUNDS):
@@ -203,7 +205,7 @@ def _row(timings: Sequence[Timing]) -> list[object]:
 def main(parts: Sequence[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         bench, by_job = Bench(Path(folder)), defaultdict(list)
-        for part in parts or ("train", "muc4", "fill", "formatted", "scale"):
+        for part in parts or ("train", "bertopic", "muc4", "fill", "formatted", "scale"):
             for timing in getattr(bench, part)():
                 by_job[timing.job].append(timing)
                 print(*_row([timing]), sep=" | ", file=sys.stderr, flush=True)

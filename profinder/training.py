@@ -22,7 +22,7 @@ from profinder.learning.training_set import TrainingSet
 from profinder.model.backends import get_backend
 from profinder.model.batch import ClauseBatch
 from profinder.model.device import reproducible
-from profinder.model.emissions import EVENT_HEAD
+from profinder.model.emissions import EVENT_HEAD, KIND
 from profinder.model.file import FORMAT_VERSION
 from profinder.progress import progress
 from profinder.settings.migration import fingerprint
@@ -178,12 +178,9 @@ def learn(
         trainer = replace(trainer, on_pass=lambda: advance(1))
         learned = trainer.fit(shards, checkpoint=checkpoint, on_step=on_step)
     counts, history = learned.counts.map(torch.Tensor.cpu), tuple(learned.history)
-    first = guide.n_frames if guide else 0
-    if (
-        (kinds := featuriser.kinds)
-        and trainer.scenarios
-        and learned.model.layout.n_frames == first + len(kinds)
-    ):
+    # An earlier release's checkpoint may have frames that neither began as the kinds nor emit them.
+    kinds, first, emitted = featuriser.kinds, guide.n_frames if guide else 0, learned.model.tables.emissions
+    if kinds and trainer.scenarios and KIND in emitted and learned.model.layout.n_frames == first + len(kinds):
         featuriser = replace(featuriser, kinds=replace(kinds, first_frame=first))
     trained = TrainedModel(featuriser, learned.model, counts, learned.scripts, history, options.parameters())
     warn_of_background_verbs(trained)

@@ -26,10 +26,10 @@ def check_device(name: object) -> None:
 @dataclass(frozen=True)
 class ModelSettings:
     n_frames: int | Literal["auto"] | None = setting(
-        None, "null goes by the corpus's kinds and size, and auto by held-out likelihood"
+        None, "The frames, which are the kinds of document. null lets the data decide; auto tries many"
     )
     n_kinds: int | None = setting(
-        None, "The number of kinds of document. null lets the data decide", ge=1, le=MAX_FRAMES
+        None, "The number of kinds. Unless n_frames differs, each is a frame", ge=1, le=MAX_FRAMES
     )
     stickiness: float = setting(0.5, "The prior chance of staying in the same frame", ge=0, lt=1)
     background: bool = setting(True, "Have a frame for the clauses that are common to all")
@@ -55,7 +55,7 @@ class LearningSettings:
         "consensus", "What is kept of several starts: their consensus, or the likeliest"
     )
     background_share: float = setting(0.3, "The background's share in an informed start", ge=0, lt=1)
-    first_iterations: int = setting(4, "Passes of EM from each start", ge=0)
+    first_iterations: int = setting(4, "Passes of EM from each start, and for roles", ge=0)
     grow: bool = setting(True, "Then make events and slots of the corpus's groups of like words")
     event_similarity: float = setting(0.45, "The cosine down to which heads share an event", ge=0, le=1)
     slot_similarity: float = setting(0.55, "The cosine down to which fillers share a slot", ge=0, le=1)

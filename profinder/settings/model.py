@@ -47,7 +47,7 @@ class EmissionSettings(Section):
     event_vector: float = setting(17.0, "The concentration of its lemma's vector", ge=0)
     lightness: float = setting(3.0, "The weight of whether it is a light or reporting verb", ge=0)
     position: float = setting(3.0, "The concentration of its place in the document", ge=0)
-    kind: float = setting(5.0, "The weight of its document's kind, if kinds are scenarios", ge=0)
+    kind: float = setting(5.0, "The weight of its document's kind, which ties it to that frame", ge=0)
     argument_head: float = setting(0.8, "The weight of an argument's lemma", gt=0)
     caseframe: float = setting(0.5, "The weight of its relation to its clause's lemma", gt=0)
     entity_type: float = setting(0.7, "The weight of its type", ge=0)

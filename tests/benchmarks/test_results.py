@@ -14,7 +14,7 @@ def test_only_rows_with_the_same_features_share_them():
     groups = results.group_rows(results.ROWS)
     assert ["muc4", f"muc4 {results.START}", "muc4 learning.grow=false"] in groups
     assert ["muc4 encoder=none"] in groups
-    assert ["phee encoder=none"] in groups
+    assert ["protests encoder=none"] in groups
     for row in ("inscript", *results.MUC4.values()):
         assert trials.configured(row).model.n_kinds is None
 
