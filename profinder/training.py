@@ -180,7 +180,12 @@ def learn(
     counts, history = learned.counts.map(torch.Tensor.cpu), tuple(learned.history)
     # An earlier release's checkpoint may have frames that neither began as the kinds nor emit them.
     kinds, first, emitted = featuriser.kinds, guide.n_frames if guide else 0, learned.model.tables.emissions
-    if kinds and trainer.scenarios and KIND in emitted and learned.model.layout.n_frames == first + len(kinds):
+    if (
+        kinds
+        and trainer.scenarios
+        and KIND in emitted
+        and learned.model.layout.n_frames == first + len(kinds)
+    ):
         featuriser = replace(featuriser, kinds=replace(kinds, first_frame=first))
     trained = TrainedModel(featuriser, learned.model, counts, learned.scripts, history, options.parameters())
     warn_of_background_verbs(trained)

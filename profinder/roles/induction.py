@@ -27,7 +27,11 @@ _MOST_ROLES, _MORE_BY_KIND, _MOST_VALUE_ROLES = 24, 2, 4
 # A frame lacks a role if it has under this share of the anchors of the frame with most, at this significance.
 _RARELY, _SURELY = 0.4, 0.1
 _OF_FILLER = ("head", "type", "determiner", "rank", "position")
-_ALIKE, _ALIKE_IN_CONTEXT = 0.85, 0.65  # Two roles' overlap in those groups, and the cosine of their vectors.
+_ALIKE = 0.85  # Two roles' overlap in those groups.
+_ALIKE_IN_CONTEXT = (
+    0.5,
+    0.65,
+)  # The cosine of their vectors, if their anchors never share a text, and if some do.
 _SAME_WORDS = 0.7  # Things whose nouns overlap so far are one role, though a text may have several.
 _SELDOM = 0.5  # How often their anchors share a text, as a share of chance.
 
@@ -112,12 +116,13 @@ class _Starter:
         counts, of_filler = pool.matrix.T @ filled, pool.by_group.T @ np.isin(list(GROUPS), _OF_FILLER)
         profiles = np.sqrt(counts / pool.group_totals(counts).clip(1e-9)) * of_filler[:, None]
         are_one = profiles.T @ profiles >= _ALIKE * len(_OF_FILLER)
-        if pool.vectors.size:
-            means = normalize(pool.vectors.T @ filled, axis=0)
-            are_one &= means.T @ means >= _ALIKE_IN_CONTEXT
         anchors = np.stack([start.weights > 0 for start in starts], 1)
         present = (pool.by_incident @ (pool.matrix @ anchors)).clip(max=1)
-        are_one &= present.T @ present <= _SELDOM * np.outer(present.mean(0), present.sum(0))
+        together = present.T @ present / np.outer(present.mean(0), present.sum(0))
+        are_one &= together <= _SELDOM
+        if pool.vectors.size:
+            means = normalize(pool.vectors.T @ filled, axis=0)
+            are_one &= means.T @ means >= np.interp(together, (0, _SELDOM / 2), _ALIKE_IN_CONTEXT)
         of_heads = profiles[pool.by_group[[list(GROUPS).index("head")]].indices]
         are_things = np.array([start.role.sort == THING for start in starts])
         are_one |= (of_heads.T @ of_heads >= _SAME_WORDS) & are_things
