@@ -54,7 +54,7 @@ class ProFinder(BaseEstimator):
     its key in a mapping, or its label in a pandas Series.
 
     Args:
-        n_frames: How many frames, or kinds, to find. None goes by the corpus's words, and "auto" by likelihood.
+        n_frames: How many frames (kinds) to find. None goes by the words, and "auto" by likelihood.
         seed: The same seed, texts, device and thread count give the same model.
         device: "auto", "cpu", "cuda" or "cuda:N".
         guidance: Named frames, seed words and labelled examples: a YAML file, or the same as a dict.

@@ -31,7 +31,7 @@ from profinder.settings.engine import MAX_FRAMES, LearningSettings, ModelSetting
 _RANDOM_START_SLOTS = 2
 _MAX_BROAD_SLOTS = 300  # More frames would leave a growing model no room.
 # Where a text passes through many frames, finer slots only split a role. They get this share of the limit.
-_LOOSE_ROOM = 0.6
+_LOOSE_ROOM = 2 / 3
 _MIN_MINIBATCHES = 8
 _MERGE_ITERATIONS = 2
 

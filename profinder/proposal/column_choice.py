@@ -71,32 +71,20 @@ def choose_columns(trained: TrainedModel, sample: Partition) -> dict[str, Column
     words = WordVectors.of(sample, facts, trained.featuriser.encoder, trained.model.device)
     pool = [tried for one in _candidates(incidents, index, words) if (tried := _tried(one, index, kinds))]
     sizes = Counter(kinds)
+    has_scenarios = bool(trained.featuriser.kinds and trained.featuriser.kinds.are_scenarios)
     main = _best(pool, [], sizes, MOST_COLUMNS - len(_ALWAYS), _LEAST_GAIN)
     chosen = sorted(main, key=lambda tried: list(_WORTH).index(tried.candidate.sort))
-    has_scenarios = bool(trained.featuriser.kinds and trained.featuriser.kinds.are_scenarios)
-    for kind, size in sizes.most_common() if has_scenarios else ():
-        own = [tried for tried in chosen if kind in _kinds(tried, sizes)]
-        narrow = [
-            tried for tried in pool if kind in (its := _kinds(tried, sizes)) and 2 * len(its) < len(sizes)
-        ]
-        chosen += _best(
-            narrow,
-            chosen,
-            Counter({kind: size}),
-            _MOST_OF_A_KIND - sum(t in narrow for t in own),
-            _LEAST_GAIN_IN_KIND,
-        )
+    for kind, _ in sizes.most_common() if has_scenarios else ():
+        chosen += _best_of_kind(pool, chosen, sizes, kind)
     columns = {
         "date": _general("date", "date", index, 0),
         "place": _general("place", "text", index, index.least),
     }
     for tried in chosen:
-        title, spec, its = *tried.candidate[:2], _kinds(tried, sizes)
-        assert spec.induced
-        is_shared = len(its) == len(sizes) or not has_scenarios
-        columns[title] = (
-            spec if is_shared else spec.changed(induced=spec.induced.model_copy(update={"kinds": its}))
-        )
+        spec, its_kinds = tried.candidate.spec, _kinds(tried, sizes)
+        if spec.induced and has_scenarios and len(its_kinds) < len(sizes):
+            spec = spec.changed(induced=spec.induced.model_copy(update={"kinds": its_kinds}))
+        columns[tried.candidate.title] = spec
     return columns
 
 
@@ -126,18 +114,15 @@ def _tried(candidate: Candidate, index: FactIndex, kinds: pl.Series) -> _Tried |
     evidence, worth = selected(candidate.spec, index.of(*sources)), _WORTH[candidate.sort]
     if len(documents := evidence["document"].unique()) < index.least:
         return None
-    shares = evidence.group_by(pl.col("value").str.to_lowercase(), "number").len()[
-        "len"
-    ].sort().to_numpy() / len(evidence)
+    spans, full = set(evidence["document", "end"].iter_rows()), worth.full * candidate.quality
+    if candidate.sort == "yes_no":  # Every text gets an answer.
+        return _Tried(candidate, full, spans, Counter(kinds))
+    counts = evidence.group_by(pl.col("value").str.to_lowercase(), "number").len()["len"]
+    shares = counts.sort().to_numpy() / len(evidence)
     if candidate.sort == "people":  # That there were none is news too.
         shares = np.append(shares, 1) / 2
-    is_varied = worth.enough == 1
-    variety = 1 if is_varied else min(float(-shares @ np.log(shares)) / math.log(worth.enough), 1)
-    spans, by_kind = (
-        set(evidence["document", "end"].iter_rows()),
-        Counter(kinds if is_varied else kinds.gather(documents)),
-    )
-    return _Tried(candidate, worth.full * candidate.quality * variety, spans, by_kind)
+    variety = min(float(-shares @ np.log(shares)) / math.log(worth.enough), 1)
+    return _Tried(candidate, full * variety, spans, Counter(kinds.gather(documents)))
 
 
 def _best(
@@ -171,6 +156,15 @@ def _best(
         for at, tried in enumerate(chosen)
         if not any(_repeats(tried, later) for later in chosen[at + 1 :])
     ]
+
+
+def _best_of_kind(
+    pool: Sequence[_Tried], before: Sequence[_Tried], sizes: Counter[str | None], kind: str | None
+) -> list[_Tried]:
+    """The best columns to add for one kind, of those that under half of the kinds have."""
+    narrow = [tried for tried in pool if kind in (its := _kinds(tried, sizes)) and 2 * len(its) < len(sizes)]
+    room = _MOST_OF_A_KIND - sum(tried in narrow for tried in before)
+    return _best(narrow, before, Counter({kind: sizes[kind]}), room, _LEAST_GAIN_IN_KIND)
 
 
 def _repeats(tried: _Tried, other: _Tried) -> bool:
