@@ -29,7 +29,6 @@ from profinder.readers.document import Document
 from profinder.readers.tabulation import tabulate as tabulate_documents
 from profinder.report.html import Report
 from profinder.roles.induction import induce_roles
-from profinder.roles.model import RoleModel
 from profinder.roles.participants import Participants
 from profinder.settings.jobs import DataSettings, OutputSettings
 from profinder.settings.model import EncoderSettings, Settings
@@ -180,22 +179,22 @@ def name(trained: TrainedModel, assigned: Iterable[Partition], namer: Namer) -> 
 
 def with_roles(trained: TrainedModel, parsed: Parsed, assigned: Iterable[Partition]) -> TrainedModel:
     """The model with roles, which are learned from a sample of the corpus unless it has some."""
-    if trained.roles:
-        return trained
-    sample, passes = _sample(parsed, assigned), trained.settings.learning.first_iterations
-
-    def learned() -> RoleModel:
-        return induce_roles(Participants.of(sample), trained.featuriser.kinds, passes)
-
-    return replace(trained, roles=ranks.from_leader(learned))
+    return trained if trained.roles else _with_roles_of(trained, _sample(parsed, assigned))
 
 
-def with_columns(trained: TrainedModel, parsed: Parsed, assigned: Sequence[Partition]) -> TrainedModel:
+def with_columns(trained: TrainedModel, parsed: Parsed, assigned: Iterable[Partition]) -> TrainedModel:
     """The model with a codebook, which is proposed from its roles unless it has one."""
     if trained.table is not None:
         return trained
-    trained, sample = with_roles(trained, parsed, assigned), _sample(parsed, assigned)
+    sample = _sample(parsed, assigned)
+    trained = trained if trained.roles else _with_roles_of(trained, sample)
     return replace(trained, table=ranks.from_leader(lambda: choose_columns(trained, sample)))
+
+
+def _with_roles_of(trained: TrainedModel, sample: Partition) -> TrainedModel:
+    kinds, passes = trained.featuriser.kinds, trained.settings.learning.first_iterations
+    roles = ranks.from_leader(lambda: induce_roles(Participants.of(sample), kinds, passes))
+    return replace(trained, roles=roles)
 
 
 def _sample(parsed: Parsed, assigned: Iterable[Partition]) -> Partition:

@@ -222,10 +222,9 @@ class Trainer:
                 data, lambda n, training: self._start(n, training).model, least, most, self.model.backend
             )
         n_documents = sum(data.collect(lambda batch: int((batch.lengths > 0).sum())))
-        wanted = frame_count.by_size(n_documents, data.n_clauses)
         if self.learning.grow:
             most = min(most, self._n_named + frame_count.most_that_can_grow(n_documents, data.n_clauses))
-        return min(max(wanted, least), most)
+        return min(max(frame_count.by_size(n_documents, data.n_clauses), least), most)
 
     def _max_frames(self, data: TrainingSet) -> int:
         """The most frames whose first slots stay within `model.max_slots`."""
