@@ -39,13 +39,12 @@ def _of_clauses(arguments: pl.DataFrame) -> pl.DataFrame:
     things = arguments.filter(
         relation.is_in(["nsubj", "dobj"]),
         ~pl.col("type").is_in(["person", "organisation"]),
-        pl.col("form").str.contains("VB[DGN]"),
+        pl.col("form").str.contains("VB[DN]"),
         pl.n_unique("document").over("lemma") <= _COMMONPLACE * pl.n_unique("document"),
         pl.n_unique("document").over("verb") <= _COMMONPLACE * pl.n_unique("document"),
         ~(grammar.IS_LIGHT | grammar.IS_NOUN | grammar.IS_STATE | pl.col("negated")),
     )
-    is_finite = (relation == "nsubj") & ~verb.str.ends_with("ing")
-    text = pl.when(is_finite).then(noun + " " + verb).otherwise(verb + " " + noun)
+    text = pl.when(relation == "nsubj").then(noun + " " + verb).otherwise(verb + " " + noun)
     return _phrases(
         things,
         ["verb", "lemma"],
@@ -56,14 +55,15 @@ def _of_clauses(arguments: pl.DataFrame) -> pl.DataFrame:
 
 def _of_nouns(nouns: pl.DataFrame, partition: Partition) -> list[pl.DataFrame]:
     """Each noun that a stranger would know, alone and with the word that modifies it."""
-    known = [lemma for lemma in nouns["lemma"].unique() if any(entry(lemma))]
+    known = [lemma for lemma in nouns["lemma"].unique() if "noun" in entry(lemma)[0]]
     nouns, start = nouns.filter(pl.col("lemma").is_in(known)), pl.col("start")
     weight = pl.when(pl.col("lemma").is_in(list(filter(taxonomy.is_event, known)))).then(1).otherwise(_THING)
-    before = pl.lit(partition.documents["text"][partition.place(nouns)]).str.slice(
-        (start - 30).clip(0), start.clip(0, 30)
-    )
-    nouns = nouns.with_columns(
-        modifier=before.str.to_lowercase().str.extract(r"(?:^|[^\w-])(\p{L}{3,})[ -]$")
+    texts = pl.Series(partition.cased_texts().values())[partition.place(nouns)]
+    nouns = nouns.with_columns(before=pl.lit(texts).str.slice((start - 30).clip(0), start.clip(0, 30) + 1))
+    before = pl.col("before")  # It ends with the noun's first letter.
+    # A capital within a sentence shows a part of a name.
+    nouns = nouns.filter(~before.str.contains(r"[\w,] \p{Lu}$")).with_columns(
+        modifier=before.str.extract(r"(?:^|[^\w-])(\p{Ll}{3,})[ -].$")
     )
     degrees = [word for word in nouns["modifier"].drop_nulls().unique() if "scalar" in entry(word)[0]]
     compounds = nouns.filter(~pl.col("modifier").is_in([*STOP_WORDS, *degrees]))  # "Old" names no scenario.
