@@ -10,10 +10,13 @@ import polars as pl
 
 from profinder.errors import ProFinderError
 from profinder.filling.result import FillResult
+from profinder.linking.distinct import distinct_rows, header
+from profinder.linking.links import Links
 from profinder.readers.sheet import Sheet
-from profinder.readers.table import GUESSES, Table, fold, is_added
+from profinder.readers.table import GUESSES, INCIDENT_ID, Table, fold, is_added
 from profinder.settings.jobs import DataSettings
 from profinder.store.cache import digest
+from profinder.table import table as tables
 
 _LABEL = "(index)"
 
@@ -24,6 +27,20 @@ def joined(parts: Iterable[pl.DataFrame], columns: Sequence[str]) -> pd.DataFram
         return pd.DataFrame(columns=list(columns))
     whole = pl.concat(found)
     return pd.DataFrame({name: whole[name].to_numpy(writable=True) for name in columns}, copy=False)
+
+
+def distinct(table: tables.Table, links: Links) -> pd.DataFrame:
+    specs = {title: column.spec for title, column in table.columns.items()}
+    return pd.DataFrame(distinct_rows(links, specs), columns=header(specs))
+
+
+def linked(found: FillResult) -> dict[str, pd.DataFrame]:
+    """A filled sheet's incidents, and its distinct ones."""
+    rows = [
+        [*row.values, found.links.ids.get(row.incident[:2])] for row in found.rows if row.incident.is_relevant
+    ]
+    incidents = pd.DataFrame(rows, columns=[*found.table.header, INCIDENT_ID])
+    return {"incidents": incidents, "distinct_incidents": distinct(found.table, found.links)}
 
 
 def sheet(table: pd.DataFrame, wanted: Sequence[str], text_column: str | None) -> Sheet:

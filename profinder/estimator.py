@@ -22,18 +22,21 @@ from profinder.filling.filler import Filler
 from profinder.filling.job import fill
 from profinder.filling.plan import Plan
 from profinder.filling.result import NOT_MEASURED
+from profinder.linking.links import Links
+from profinder.linking.records import records_of
 from profinder.model.batch import ClauseBatch
 from profinder.model.device import resolve_device
 from profinder.model.inference import log_likelihood
 from profinder.readers.codebook import SUFFIXES, read_codebook
 from profinder.readers.document import Document
 from profinder.readers.parsed import from_doc
+from profinder.readers.table import INCIDENT_ID
 from profinder.report.html import Report
 from profinder.settings.jobs import NameSettings, OutputSettings, TrainConfig
 from profinder.settings.model import ReaderSettings, Settings
 from profinder.store.corpus import Partitions
 from profinder.store.tables import DOCUMENTS, Partition
-from profinder.table.table import Table
+from profinder.table.table import Row, Table
 from profinder.teaching.audit import Entry
 from profinder.teaching.guidance import Guidance
 from profinder.teaching.relabelling import Edits, edited
@@ -67,7 +70,8 @@ class ProFinder(BaseEstimator):
         history_: A row for each pass of EM.
         guidance_: After a guided `fit`, a row for each seed, rule and example, with whether it was used.
         left_out_: A row for each text that `fit` didn't learn from, with its original or its language.
-        filling_: After `fill`, the data frames "evidence", "quality", "labels", "not_found" and "type_next".
+        filling_: After `fill`, the data frames "evidence", "quality", "labels", "not_found", "type_next",
+            "incidents" and "distinct_incidents".
     """
 
     def __init__(
@@ -138,13 +142,22 @@ class ProFinder(BaseEstimator):
 
     def incidents(self, texts: Texts, frame: str | None = None, *, unasserted: bool = False) -> pd.DataFrame:
         """The table, or with `frame` that frame's rows and columns. `unasserted` keeps what didn't happen."""
-        wanted, parsed = {chosen.id for chosen in self._frames(frame)}, self._parsed(texts)
-        assigned = Partitions(pipeline.assign(self._fitted(), parsed.partitions, self._backend()))
-        trained = pipeline.with_columns(self._fitted(), parsed, assigned) if assigned else self._fitted()
-        table = Table.of(trained, unasserted=unasserted)
-        found = (row for partition in assigned for row in table.rows(partition))
-        kept = [row.values for row in found if frame is None or wanted & row.incident.frames]
-        return pd.DataFrame(kept, columns=table.header)[table.shown(min(wanted) if frame else None).header]
+        wanted, (table, found, links) = (
+            {chosen.id for chosen in self._frames(frame)},
+            self._linked(texts, unasserted),
+        )
+        kept = [
+            [*row.values, links.ids.get(row.incident[:2])]
+            for row in found
+            if row.incident.is_relevant and (frame is None or wanted & row.incident.frames)
+        ]
+        shown = [*table.shown(min(wanted) if frame else None).header, INCIDENT_ID]
+        return pd.DataFrame(kept, columns=[*table.header, INCIDENT_ID])[shown]
+
+    def distinct_incidents(self, texts: Texts) -> pd.DataFrame:
+        """A row for each `incident_id`, with its reports' cells reconciled."""
+        table, _, links = self._linked(texts, unasserted=False)
+        return data_frames.distinct(table.shown(), links)
 
     def fill(
         self,
@@ -180,7 +193,7 @@ class ProFinder(BaseEstimator):
         self._trained = result.table.trained
         self.filling_ = {
             name: pd.DataFrame(table, columns=list(header)) for name, (header, table) in result.tables.items()
-        }
+        } | data_frames.linked(result)
         return data_frames.filled(data_frame, sheet, result)
 
     def edit(self, edits: Edits) -> Self:
@@ -333,6 +346,16 @@ class ProFinder(BaseEstimator):
             listed = ", ".join(f.id for f in frames)
             raise ProFinderError(f"The model has no frame {wanted!r}. Its frames are {listed}.")
         return chosen
+
+    def _linked(self, texts: Texts, unasserted: bool) -> tuple[Table, list[Row], Links]:
+        parsed = self._parsed(texts)
+        assigned = Partitions(pipeline.assign(self._fitted(), parsed.partitions, self._backend()))
+        trained = pipeline.with_columns(self._fitted(), parsed, assigned) if assigned else self._fitted()
+        table, found, records = Table.of(trained, unasserted=unasserted), list[Row](), []
+        for partition in assigned:
+            found += (its_rows := table.rows(partition))
+            records.append(records_of(table, partition, its_rows))
+        return table, found, Links(records)
 
     def _parsed(self, texts: Texts) -> Parsed:
         featuriser, device = self._fitted().featuriser, self._fitted().model.device

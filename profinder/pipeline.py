@@ -20,8 +20,12 @@ from profinder import training
 from profinder.cleaning.cleaner import Exclusions
 from profinder.errors import NO_CLAUSES, ProFinderError, ProFinderWarning
 from profinder.features.contextual import encode_ahead
+from profinder.incidents.stated import Stated
 from profinder.learning import ranks
 from profinder.learning.checkpoint import Step, saved_format
+from profinder.linking.earlier import Earlier
+from profinder.linking.links import Links
+from profinder.linking.records import records_of
 from profinder.model.batch import ClauseBatch
 from profinder.progress import Stopwatch, tracked
 from profinder.proposal.column_choice import choose_columns
@@ -29,7 +33,6 @@ from profinder.readers.document import Document
 from profinder.readers.tabulation import tabulate as tabulate_documents
 from profinder.report.html import Report
 from profinder.roles.induction import induce_roles
-from profinder.roles.participants import Participants
 from profinder.settings.jobs import DataSettings, OutputSettings
 from profinder.settings.model import EncoderSettings, Settings
 from profinder.settings.section import Tree
@@ -193,14 +196,15 @@ def with_columns(trained: TrainedModel, parsed: Parsed, assigned: Iterable[Parti
 
 def _with_roles_of(trained: TrainedModel, sample: Partition) -> TrainedModel:
     kinds, passes = trained.featuriser.kinds, trained.settings.learning.first_iterations
-    roles = ranks.from_leader(lambda: induce_roles(Participants.of(sample), kinds, passes))
+    roles = ranks.from_leader(lambda: induce_roles(Stated.of(sample, False).participants, kinds, passes))
     return replace(trained, roles=roles)
 
 
 def _sample(parsed: Parsed, assigned: Iterable[Partition]) -> Partition:
     stride = 1 + int(parsed.corpus.index["characters"].sum()) // _COLUMN_SAMPLE
     numbers = pl.int_range(0, len(parsed.lengths), stride, eager=True)
-    return Partition.joined(_collect(partition.within(numbers) for partition in assigned))
+    parts = _collect(partition.within(numbers) if stride > 1 else partition for partition in assigned)
+    return parts[0] if len(parts) == 1 else Partition.joined(parts)  # The same object is not read again.
 
 
 def write(
@@ -210,22 +214,36 @@ def write(
     assigned: Iterable[Partition],
     title: str,
     output: OutputSettings,
+    earlier: Earlier | None = None,
+    clock: Stopwatch | None = None,
 ) -> dict[str, int]:
-    """Fill the model's codebook, write the tables and the report, and return the whole corpus's sizes."""
-    table = Table.of(trained, unasserted=output.unasserted)
+    """Fill the model's codebook, link its rows, write the tables and the report, and return the sizes."""
+    table, clock, records = Table.of(trained, unasserted=output.unasserted), clock or Stopwatch(), []
     shown = table.shown()
     report = Report(shown, parsed.corpus, output)
     writer = TableWriter(folder, table, parsed.corpus.columns, output, part=ranks.rank())
     for partition in tracked(assigned, len(parsed.partitions), "Writing"):
-        writer.write(partition, rows := table.rows(partition))
-        report.add(partition, [row.only(shown.columns) for row in rows])
-    counts, digests = ranks.gather(writer.n_extractions), ranks.gather(report.digest)
+        with clock("write"):
+            writer.write(partition, rows := table.rows(partition))
+            report.add(partition, rows := [row.only(shown.columns) for row in rows])
+        with clock("link"):
+            records.append(records_of(table, partition, rows))
+    counts, digests, records = (
+        ranks.gather(writer.n_extractions),
+        ranks.gather(report.digest),
+        _collect(records),
+    )
+    sizes = parsed.sizes | {"extractions": sum(counts)}
     if ranks.rank() == 0:
-        writer.finish(n_parts=len(counts))
-        report.write(folder / "report.html", title, later=digests[1:])
+        with clock("link"):
+            links = Links(records, earlier)
+        with clock("write"):
+            writer.finish(len(counts), links)
+            report.write(folder / "report.html", title, later=digests[1:])
         if not output.excel:
             warn_about_csv(parsed.corpus.index["doc_id"], sum(counts))
-    return parsed.sizes | {"extractions": sum(counts)}
+        sizes["incidents"] = len(set(links.ids.values()))
+    return sizes
 
 
 def _collect(items: Iterable[T]) -> list[T]:

@@ -6,6 +6,7 @@ from profinder import pipeline
 from profinder.cli.job import Job
 from profinder.cli.run import open_run
 from profinder.errors import NO_CLAUSES, ProFinderError
+from profinder.linking.earlier import Earlier
 from profinder.progress import Stopwatch
 from profinder.settings.jobs import ExtractConfig
 from profinder.store.corpus import Partitions
@@ -19,6 +20,7 @@ from profinder.writers.writer import FILES
 def run(job: Job, config: ExtractConfig) -> None:
     with open_run(job, config.device, FILES) as run:
         trained = TrainedModel.load(Path(str(config.model)).expanduser()).to(run.device)
+        earlier = Earlier.read(config.link, job.folder)
         namer, source = Namer(config.names, run.device), Path(str(config.data.path))
         parser, size = Parser(trained.featuriser.settings, config.n_jobs), config.data.partition_size
         encoder, clock = (trained.featuriser.encoder, run.device), Stopwatch()
@@ -30,12 +32,14 @@ def run(job: Job, config: ExtractConfig) -> None:
             parsed = pipeline.mark(trained, parsed)
             assigned = Partitions(pipeline.assign(trained, parsed.partitions))
             trained = pipeline.with_columns(pipeline.name(trained, assigned, namer), parsed, assigned)
-        with clock("write"):
-            title = source.resolve().name
-            sizes = pipeline.write(run.folder.staging, trained, parsed, assigned, title, config.output)
+        title = source.resolve().name
+        sizes = pipeline.write(
+            run.folder.staging, trained, parsed, assigned, title, config.output, earlier, clock
+        )
         if run.is_leader:
             parsed.warn_if_unread()
             write_json(run.folder.staging / "metrics.json", {"sizes": sizes, "seconds": clock.seconds})
             run.folder.commit()
             print(f"{sizes['extractions']:,} extractions from {sizes['documents']:,} documents.")
+            print(f"They report {sizes['incidents']:,} distinct incidents.")
             print(f"Open {job.folder / 'report.html'}\nThe tables are beside it.")

@@ -13,6 +13,7 @@ from profinder.features.encoder import pinned
 from profinder.filling.filler import Filler
 from profinder.filling.job import fill
 from profinder.filling.plan import Plan
+from profinder.linking.earlier import Earlier
 from profinder.model.device import resolve_device
 from profinder.progress import Stopwatch
 from profinder.readers.sheet import Sheet
@@ -41,6 +42,7 @@ def run(
         message = f"filled.xlsx can't keep all of {source.name}. It loses: {'; '.join(losses)}."
         warnings.warn(message, ProFinderWarning, stacklevel=1)
     with job.claimed([*FILES, "model/model.json"]) as folder:
+        earlier = Earlier.read(config.link, job.folder)
         with clock("parse"):
             parser = Parser(trained.featuriser.settings if trained else settings.clauses, config.n_jobs)
             encoder = (trained.featuriser if trained else settings).encoder, device
@@ -50,7 +52,7 @@ def run(
         with clock("fill"):
             assigned = Partitions(pipeline.assign(trained, parsed.partitions))
             trained = pipeline.with_roles(trained, parsed, assigned) if plan.needs_roles else trained
-            result = fill(Filler(trained, config.used_reader), sheet, plan, assigned)
+            result = fill(Filler(trained, config.used_reader), sheet, plan, assigned, earlier)
         with clock("write"):
             write_filled(folder.staging, sheet, workbook, result)
             write_table(folder.staging, source.name, result, parsed.corpus, assigned)
@@ -59,6 +61,7 @@ def run(
         sizes = {
             "rows": len(sheet.rows),
             "examples": len(examples),
+            "incidents": len(set(result.links.ids.values())),
             "values": len(result.tables["evidence"][1]),
         }
         columns = [estimate._asdict() for estimate in result.estimates]

@@ -9,6 +9,7 @@ from profinder import pipeline
 from profinder.cli.clone import import_experiment
 from profinder.cli.job import Job
 from profinder.cli.run import Run, open_run
+from profinder.linking.earlier import Earlier
 from profinder.model.device import device_name
 from profinder.progress import Stopwatch
 from profinder.readers.document import Document
@@ -64,6 +65,7 @@ def train(
     """Learn from `documents`, and write the model with their tables, or with those of `held_out`."""
     namer, clock, staging = Namer(config.names, run.device), Stopwatch(), run.folder.staging
     earlier = TrainedModel.load(Path(config.start).expanduser()) if config.start else None
+    linked = Earlier.read(config.link, run.folder.path)
     options = TrainOptions(config, config.seed, run.device, Guidance.of(config.guidance), earlier)
     parser, size = Parser(options.clauses, config.n_jobs), config.data.partition_size
     if run.is_leader and not config.resume:
@@ -82,11 +84,10 @@ def train(
         trained = pipeline.name(fit.trained, assigned, namer)
     with clock("columns"):
         trained = pipeline.with_columns(trained, parsed, assigned)
-    with clock("write"):
-        sizes = pipeline.write(staging, trained, parsed, assigned, title, config.output)
-        if run.is_leader:
-            trained.save(staging / "model")
-            _write_audit(staging, fit)
+    sizes = pipeline.write(staging, trained, parsed, assigned, title, config.output, linked, clock)
+    if run.is_leader:
+        trained.save(staging / "model")
+        _write_audit(staging, fit)
 
     metrics = {"log_likelihood": fit.log_likelihood, "device": device_name(run.device)}
     return Outcome(trained, assigned, metrics | {"sizes": trained.sizes | sizes, "seconds": clock.seconds})

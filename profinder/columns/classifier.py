@@ -14,8 +14,10 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from profinder.columns import hints, readers
+from profinder.columns.abstention import Floors, Support
 from profinder.columns.cell_format import CellFormat
 from profinder.columns.documents import DocumentBatch, DocumentFeatures
+from profinder.columns.excerpts import excerpts
 from profinder.columns.hints import Question, Spans
 from profinder.columns.learner import ColumnLearner, Examples, Guess, Unlearnable
 from profinder.columns.matrices import minimise
@@ -32,6 +34,8 @@ _FEW_DOCUMENTS = 20  # A mean over fewer says more of them than of the label.
 # the reader's answer, and the share of its words that each has. For yes or no: the reader's log-odds, and
 # whether the text has the question's event, or lacks it. Last, whether it is the induced label.
 _TRUST, _TRUST_IN_YES_NO = (8.0, 3.7, 2.1, 0.7, 6.0), (1.0, 2.0, 1.3, 0.0, 6.0)
+_TRUST_IN_SCREEN = (2.0, 0.0, 0.0, 1.4, 6.0)  # Its fourth signal is the consensus.
+_RIDGE, _HALF_CONSENSUS = 10.0, 40  # The last is in documents.
 N_SIGNALS = len(_TRUST)
 # What their means over the sheet weigh. A name that is near every text is vague, but one that answers often
 # hold is of a common label.
@@ -58,12 +62,15 @@ class _Read(NamedTuple):
         encoder: EncoderSettings,
         device: torch.device,
     ) -> Self:
-        texts, yes = [document.text for document in documents], torch.zeros(len(documents), 3)
+        documents = question.seen(documents)
+        texts, yes = [document.passage for document in documents], torch.zeros(len(documents), 3)
         answers = question._replace(reader=None if question.spec.type == "yes_no" else question.reader).spans(
             documents, device
         )
         if question.reader and question.spec.type == "yes_no":
-            odds = readers.log_odds_of_yes(question.reader, question.text, texts, device)
+            odds = readers.log_odds_of_yes(
+                question.reader, question.text, excerpts(question.text, documents, device), device
+            )
             events = hints.happened(question, documents)
             yes = torch.tensor(
                 [(x, max(event, 0), min(event, 0)) for x, event in zip(odds, events, strict=True)]
@@ -71,8 +78,11 @@ class _Read(NamedTuple):
         stems, quotes = np.zeros((len(documents), 2, _BUCKETS), np.float32), []
         for row, (document, spans) in enumerate(zip(documents, answers, strict=True)):
             for at, share in zip(document.candidates, _answer_shares(document, spans), strict=True):
-                bucket = _bucket(document.tokens[at].stem)
-                stems[row, :, bucket] = np.maximum(stems[row, :, bucket], (_earliness(document, at), share))
+                if at not in document.hidden:
+                    bucket = _bucket(document.tokens[at].stem)
+                    stems[row, :, bucket] = np.maximum(
+                        stems[row, :, bucket], (_earliness(document, at), share)
+                    )
             quotes.append(document.quote(spans[0][0]).lower() if spans else "")
         vectors = torch.stack([text_vectors(part, encoder, device) for part in (texts, quotes)], 1)
         return cls(
@@ -87,6 +97,8 @@ class Classifier(ColumnLearner):
     Attributes:
         names, name_stems: Each label's name, or its description, as a unit vector and as its stems.
         trust: The weights of the signals that compare a document with those.
+        floors: None for yes or no, for an induced category, and without an encoder.
+        consensus: A screen's. See `_consensus`.
     """
 
     question: Question
@@ -100,6 +112,8 @@ class Classifier(ColumnLearner):
     bias: Float[Tensor, " option"]
     calibration: Calibration
     quality: Quality
+    floors: Floors | None = None
+    consensus: Float[Tensor, " feature_plus_two"] | None = None
 
     @classmethod
     def fit(cls, examples: Examples) -> Self:
@@ -115,7 +129,10 @@ class Classifier(ColumnLearner):
         wordings = [wording(label, described.get(label, "")) for label in format.stock]
         names, name_stems = text_vectors(wordings, examples.encoder, device), _stems(wordings)
         signals = _signals(read, format.stock, names, name_stems, idf, question)
-        trust = torch.tensor(_TRUST_IN_YES_NO if question.spec.type == "yes_no" else _TRUST)
+        trust, consensus = torch.tensor(_TRUST_IN_YES_NO if question.spec.type == "yes_no" else _TRUST), None
+        if question.spec.screen and question.reader:
+            consensus, signals[:, 0, 3] = _consensus(_features(read, idf), read.yes[:, 0])
+            trust = torch.tensor(_TRUST_IN_SCREEN)
         bias = (
             signals.sum(0)
             / (len(signals) + _FEW_DOCUMENTS)
@@ -127,6 +144,12 @@ class Classifier(ColumnLearner):
         targets, folds = torch.zeros(n_typed, len(bias)), torch.tensor(examples.folds()[:n_typed]).long()
         for row, labels in enumerate(examples.texts):
             targets[row, [format.stock.index(label) for label in labels] or -1] = 1 / max(len(labels), 1)
+        has_floors = question.spec.type != "yes_no" and examples.encoder.name and not question.spec.induced
+        floors = (
+            Floors.of(_support(read, signals, question, examples.encoder, device), targets[:, :-1] > 0)
+            if has_floors
+            else None
+        )
         features = _features(read, idf)
         centre, features, signals = features.mean(0), features[:n_typed], signals[:n_typed]
         trusts, weights, biases = _fit(features - centre, signals, trust, bias, targets, folds)
@@ -154,20 +177,33 @@ class Classifier(ColumnLearner):
             bias,
             calibration,
             quality,
+            floors,
+            consensus,
         )
 
     def predict(self, documents: DocumentBatch) -> list[list[Guess]]:
         read = _Read.of(documents.documents, self.question, self.encoder, documents.device)
         signals = _signals(read, self.format.stock, self.names, self.name_stems, self.idf, self.question)
-        logits = _logits(_features(read, self.idf), signals, self.trust, self.weights, self.bias)
+        features = _features(read, self.idf)
+        if self.consensus is not None:
+            signals[:, 0, 3] = (
+                torch.cat([features, read.yes[:, :1], torch.ones(len(features), 1)], 1) @ self.consensus
+            )
+        logits = _logits(features, signals, self.trust, self.weights, self.bias)
         guesses = []
-        for document, spans, scores in zip(documents.documents, read.answers, logits, strict=True):
-            proposed = _proposals(scores, self.format) if document.candidates else []
-            chances = self.calibration.probabilities([known for _, known in proposed])
-            guesses.append([
-                Guess(label, chance, self._evidence(document, spans, label))
-                for (label, _), chance in zip(proposed, chances, strict=True)
-            ])  # fmt: skip
+        support = self.floors and _support(read, signals, self.question, self.encoder, documents.device)
+        for row, (document, spans) in enumerate(zip(documents.documents, read.answers, strict=True)):
+            proposed = dict(_proposals(logits[row], self.format) if document.candidates else [])
+            chances = list(
+                zip(proposed, self.calibration.probabilities(list(proposed.values())), strict=True)
+            )
+            if self.floors and support:
+                chances = self.floors.passed(
+                    chances, self.format.stock, float(support.on_topic[row]), support.fits[row].tolist()
+                )
+            guesses.append(
+                [Guess(label, chance, self._evidence(document, spans, label)) for label, chance in chances]
+            )
         return guesses
 
     def _evidence(self, document: DocumentFeatures, spans: Spans, label: str) -> range:
@@ -178,6 +214,7 @@ class Classifier(ColumnLearner):
         favour = (
             learned + self.name_stems[number, buckets] + 0.5 * torch.tensor(_answer_shares(document, spans))
         )
+        favour -= 100 * torch.tensor([at in document.hidden for at in document.candidates])
         at = document.candidates[int(favour.argmax())]
         return range(at, at + 1)
 
@@ -215,6 +252,22 @@ def _fit(
     return trusts, torch.tensordot(axes.T, weights, 1), biases
 
 
+def _consensus(
+    features: Float[Tensor, "document feature"], odds: Float[Tensor, " document"]
+) -> tuple[Float[Tensor, " feature_plus_two"], Float[Tensor, " document"]]:
+    """How far the reader's log-odds for similar texts lie above those for each text, by ridge regression.
+
+    Relevance goes by topic, so this evens out the reader's slips. It returns the weights of the features, of
+    a text's own odds and of 1; and each document's value when it is left out.
+    """
+    centre, mean, share = features.mean(0), odds.mean(), len(odds) / (len(odds) + _HALF_CONSENSUS)
+    inverse = torch.linalg.inv((features - centre) @ (features - centre).T + _RIDGE * torch.eye(len(odds)))
+    duals = inverse @ (odds - mean)
+    weights = (features - centre).T @ duals
+    rest = torch.stack([-torch.ones(()), mean - centre @ weights])
+    return share * torch.cat([weights, rest]), -share * duals / inverse.diagonal()
+
+
 def _logits(features: Tensor, signals: Tensor, trust: Tensor, weights: Tensor, bias: Tensor) -> Tensor:
     return torch.add(signals @ trust + bias, torch.tensordot(features, weights, 1))
 
@@ -246,6 +299,14 @@ def _signals(
     return signals
 
 
+def _support(
+    read: _Read, signals: Tensor, question: Question, encoder: EncoderSettings, device: torch.device
+) -> Support:
+    answered = torch.tensor([sum(probability for _, probability in spans) for spans in read.answers])
+    asked = read.vectors[:, 0] @ text_vectors([question.text], encoder, device)[0]
+    return Support.of(signals[:, :-1, :-1], answered.float(), asked)
+
+
 def _proposals(scores: Float[Tensor, " option"], format: CellFormat) -> list[tuple[str, tuple[float, ...]]]:
     """The best label, or the best few where a cell may have several, each with the signals to calibrate."""
     chances = scores.softmax(0)
@@ -267,7 +328,7 @@ def _answer_shares(document: DocumentFeatures, spans: Spans) -> list[float]:
 
 
 def _earliness(document: DocumentFeatures, at: int) -> float:
-    return 0.4 + 0.6 / (1 + (document.tokens[at].start / 400) ** 2)
+    return 0.4 + 0.6 / (1 + (max(document.tokens[at].start - document.start, 0) / 400) ** 2)
 
 
 def wording(label: str, description: str) -> str:

@@ -20,7 +20,11 @@ def completed(
     """The entry with a question and a type, and with its unit as the parser names it."""
     wording, texts = entry.question or title, [cell for cell in cells if cell and isinstance(cell, str)]
     asked = "measure" if entry.unit else questions.type_of(wording, _of_things([*documents, *others]))
-    found = entry.type or ("category" if entry.labels else _of_cells(documents, cells, asked))
+    found = (
+        "yes_no"
+        if entry.screen
+        else entry.type or ("category" if entry.labels else _of_cells(documents, cells, asked))
+    )
     if found == "category" and are_yes_no([*entry.labels, *texts]):
         found = "yes_no"
     is_age = found in ("count", "measure") and questions.source_of(wording) == "age"

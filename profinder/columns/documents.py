@@ -11,9 +11,11 @@ import polars as pl
 import torch
 
 from profinder.columns.matrices import FeatureIndex, FeatureMatrix, FeatureRows
+from profinder.incidents.timeline import dateline
+from profinder.settings.model import EncoderSettings
 from profinder.text.clause import Span
 from profinder.text.english.questions import states_nothing
-from profinder.text.english.tokens import Token
+from profinder.text.english.tokens import Token, overlapping
 from profinder.text.english.values import Value
 
 _WORD_VECTOR_NORM, _DOCUMENT_NORM = 4.0, 2.0
@@ -32,6 +34,7 @@ class DocumentFeatures:
 
     Attributes:
         number: Its place in the corpus.
+        cased: Its text in ordinary case.
         sentences: For each token, the tokens of its sentence.
         candidates: The tokens that may lead to a value: content words, and words for zero.
         values: The numbers, dates, times and identifiers that the parser finds, each with its tokens.
@@ -39,13 +42,16 @@ class DocumentFeatures:
         phrases: The smallest argument's phrase that a token is in.
         counts: How many people a token stands for without a number: 1 for "a man", and at a verb the sum of
             "two men and a woman".
-        facts: Its names, values and counts, as the incident table has them.
+        all_facts: Its names, values and counts, each with its `incident`.
+        passages: Where each stretch of the text starts, with its incident.
+        incident: The one that is asked about, or None for the whole text with its background.
         words, topics: For each candidate, all its features, and those that say what the document is about.
     """
 
     number: int
     doc_id: str
     text: str
+    cased: str
     date: datetime.date | None
     date_order: str | None
     tokens: list[Token]
@@ -55,15 +61,52 @@ class DocumentFeatures:
     entities: dict[int, int]
     phrases: dict[int, range]
     counts: dict[int, float]
-    facts: pl.DataFrame
+    all_facts: pl.DataFrame
     words: FeatureRows
     topics: FeatureRows
+    passages: Sequence[tuple[int, int]]
+    encoder: EncoderSettings
+    incident: int | None = 1
+
+    @cached_property
+    def hidden_spans(self) -> list[Span]:
+        """The background, and the text's other incidents."""
+        ends = [*(start for start, _ in self.passages[1:]), len(self.text)]
+        pairs = zip(self.passages, ends, strict=True)
+        return [(start, end) for (start, its), end in pairs if self.incident not in (its, None)]
+
+    @cached_property
+    def hidden(self) -> set[int]:
+        """The tokens of `hidden_spans`."""
+        return {at for span in self.hidden_spans for at in overlapping(self.tokens, *span)}
+
+    @cached_property
+    def passage(self) -> str:
+        """The text in ordinary case, with spaces in place of what is hidden, so that its offsets hold."""
+        text = self.cased
+        if filed := dateline(self.text):
+            text = text[: filed.start("place")] + filed["place"].title() + text[filed.end("place") :]
+        for start, end in self.hidden_spans:
+            text = text[:start] + " " * (end - start) + text[end:]
+        return text
+
+    @cached_property
+    def start(self) -> int:
+        """Where a later incident starts in the text, and 0 for the main one."""
+        return next((start for start, its in self.passages if its == self.incident != 1), 0)
+
+    @cached_property
+    def facts(self) -> pl.DataFrame:
+        return self.all_facts.filter(incident=self.incident) if self.hidden_spans else self.all_facts
 
     def span(self, tokens: range) -> Span:
         return self.tokens[tokens.start].start, self.tokens[tokens.stop - 1].end
 
     def quote(self, tokens: range) -> str:
-        return " ".join(self.text[slice(*self.span(tokens))].split())
+        """The tokens' words. A dateline's place gets its ordinary case."""
+        words = " ".join(self.text[slice(*self.span(tokens))].split())
+        filed = words.isupper() and dateline(self.text)
+        return words.title() if filed and words in filed["place"] and len(words) > 3 else words
 
     def with_whole_values(self, tokens: range) -> range:
         """The tokens, widened to all of each value that they have a number of: "7:40" to "7:40 pm"."""
@@ -86,6 +129,12 @@ class DocumentFeatures:
         features = np.unique(np.append(self.topics.features, np.uint32(0)))
         mean = self.topics.vectors.sum(0, keepdim=True, dtype=torch.float32) / max(len(self.candidates), 1)
         return FeatureRows(features, np.array([len(features)]), mean)
+
+
+def facts_of_all(documents: Sequence[DocumentFeatures]) -> pl.DataFrame:
+    """The documents' own facts. Each is an incident, whose `document` is its place among them."""
+    places = np.repeat(np.arange(len(documents)), [len(document.facts) for document in documents])
+    return pl.concat(document.facts for document in documents).with_columns(document=places, incident=1)
 
 
 class Indexes(NamedTuple):

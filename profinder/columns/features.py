@@ -25,10 +25,14 @@ _NO_TOKEN = Token(0, 0, "", "", None)
 
 
 def featurise_partition(
-    partition: Partition, facts: pl.DataFrame, encoder: EncoderSettings, device: torch.device
+    partition: Partition,
+    facts: pl.DataFrame,
+    passages: pl.DataFrame,
+    encoder: EncoderSettings,
+    device: torch.device,
 ) -> Iterator[DocumentFeatures]:
     """Each assigned document's features."""
-    of_document = facts.partition_by("document", as_dict=True)
+    of_document, starts = facts.partition_by("document", as_dict=True), passages.rows_by_key("document")
     clauses, arguments, entities, values = (
         defaultdict(list, table.rows_by_key("document", named=True))
         for table in (
@@ -38,14 +42,19 @@ def featurise_partition(
             partition.values.drop("date"),
         )
     )
+    cased = partition.cased_texts()
     extractors = [
         _FeatureExtractor(row, clauses[(at := row["document"])], arguments[at], entities[at], values[at])
         for row in partition.documents.iter_rows(named=True)
     ]
     wanted = [(extractor.row["text"], extractor.sentence_spans()) for extractor in extractors]
     return (
-        extractor.features(vectors, of_document.get((extractor.row["document"],), facts.clear()))
-        for extractor, vectors in zip(extractors, word_vectors(wanted, encoder, device), strict=True)
+        extractor.features(
+            vectors, of_document.get((number,), facts.clear()), starts[number], cased[number], encoder
+        )
+        for extractor, number, vectors in zip(
+            extractors, partition.documents["document"], word_vectors(wanted, encoder, device), strict=True
+        )
     )
 
 
@@ -74,7 +83,12 @@ class _FeatureExtractor:
         }
 
     def features(
-        self, vectors: Float[torch.Tensor, "candidate hidden"], facts: pl.DataFrame
+        self,
+        vectors: Float[torch.Tensor, "candidate hidden"],
+        facts: pl.DataFrame,
+        passages: Sequence[tuple[int, int]],
+        cased: str,
+        encoder: EncoderSettings,
     ) -> DocumentFeatures:
         tokens, candidates, row = self._tokens, self._candidates, self.row
         phrases, enclosing = self._phrases()
@@ -108,7 +122,10 @@ class _FeatureExtractor:
             entities={at: a["entity"] for a in self._arguments for at in self._tokens_of(a, "head_")},
             phrases=phrases,
             counts=self._implied_counts(),
-            facts=facts,
+            all_facts=facts,
+            passages=passages,
+            cased=cased,
+            encoder=encoder,
             words=FeatureRows.of(words, vectors),
             topics=FeatureRows.of([[tokens[at].stem, *topics[at]] for at in candidates], vectors),
         )

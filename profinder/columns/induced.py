@@ -14,7 +14,7 @@ from profinder.columns.column import IncidentBatch
 from profinder.columns.documents import DocumentFeatures
 from profinder.columns.quality import UNMEASURED, Quality, quality_of
 from profinder.columns.selection import selected
-from profinder.incidents.incident import ROW
+from profinder.incidents.segmentation import ROW
 from profinder.readers.column_spec import ColumnSpec
 from profinder.readers.table import as_text
 
@@ -56,7 +56,7 @@ class InducedColumn:
         return InducedColumn(self.spec, quality_of(guesses, typed))
 
     def _of_text(self, document: DocumentFeatures) -> object:
-        facts = selected(self.spec, document.facts.filter(incident=1))
+        facts = selected(self.spec, document.facts)
         return self._joined([self._value(*pair) for pair in facts["value", "number"].iter_rows()])
 
     def _joined(self, values: Sequence[object]) -> object:

@@ -94,19 +94,19 @@ class ColumnLearner(ABC):
         return asked.changed(many=bool(self.format.separator))
 
     def cells(self, incidents: IncidentBatch) -> dict[tuple[int, int], Cell]:
-        """It reads a text whole, so only the text's main incident gets a value."""
         cells, converter = (
             {incident[:2]: Cell(None, 1.0) for incident in incidents},
             CellConverter((), self.format),
         )
-        for document, guesses in zip(incidents.documents, self.predict(incidents.words), strict=True):
+        batch = incidents.words
+        for incident, document, guesses in zip(incidents, batch.documents, self.predict(batch), strict=True):
             if not document.is_blank:
                 chosen = [guess for guess in guesses if guess.probability >= self.calibration.threshold]
                 evidence = [_evidence(document, guess) for guess in chosen]
                 if_empty = 1 - max((guess.probability for guess in guesses), default=0)
                 probability = min((one.probability for one in evidence), default=if_empty)
                 value = converter.convert([guess.value for guess in chosen])
-                cells[document.number, 1] = Cell(value, probability, evidence)
+                cells[incident[:2]] = Cell(value, probability, evidence)
         return cells
 
 

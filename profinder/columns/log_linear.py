@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import groupby, islice
 from typing import NamedTuple, Self
 
+import numpy as np
 import torch
 
 from profinder.columns import hints
@@ -21,7 +22,8 @@ from profinder.columns.quality import N_FOLDS, Calibration, Quality, Trial, cros
 from profinder.columns.spans import Head, SpanModel
 
 # What each of `hints.SIGNALS` weighs before any row is typed.
-_TRUST_IN_VALUES, _TRUST_IN_TEXT = (0.4, 4.0, -3.0, 0.5, 0.0), (0.7, 2.5, 0.0, 0.0, 0.0)
+_TRUST_IN_VALUES = (0.4, 4.0, -3.0, 0.5, 0.0, hints.TRUST_IN_HIDDEN)
+_TRUST_IN_TEXT = (0.7, 2.5, -3.0, 0.0, 0.0, hints.TRUST_IN_HIDDEN)
 _SUREST_ZERO = 0.89  # A text's silence is no proof.
 _CALIBRATION, _LIST_CALIBRATION = (1.0, 0.0, 0.0, 0.0), (0.3, 0.7, 0.0, 0.0)
 
@@ -100,6 +102,9 @@ class LogLinearColumn(ColumnLearner):
     def predict(self, documents: DocumentBatch) -> list[list[Guess]]:
         read = _Read.of(documents, self.question, self.format)
         scores = self.scorer.scores(documents, self.indexes, read.signals)
+        for document, of_options in zip(read.documents, scores, strict=True):
+            if document.incident not in (1, None):  # Nothing that was learned lets it take another's value.
+                of_options[[document.rows[at] for at in document.hidden if at in document.rows]] = -np.inf
         proposed = propose(read.documents, scores, read.answers, self.format, self.spans, documents.device)
         chances = iter(self.calibration.probabilities([p.signals for of_row in proposed for p in of_row]))
         found = []

@@ -2,9 +2,8 @@
 
 import functools
 import json
-import math
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import torch
 from jaxtyping import Float
@@ -16,13 +15,10 @@ from profinder.features.hub import Pretrained, loading, unusable
 from profinder.model.device import fast_dtype
 from profinder.store.cache import Cache
 from profinder.text.english.questions import yes_no_prompt
-from profinder.text.english.tokens import tokenise
 from profinder.text.normalise import normalise
 
-T = TypeVar("T")
 _MOST_WINDOWS = 4  # Of a long text, only its opening and what has the most of the question's words are read.
 _WINDOW, _OVERLAP, _LONGEST_ANSWER = 320, 48, 24  # In word pieces.
-_PASSAGE, _PASSAGE_OVERLAP = 1200, 100  # In characters, for yes or no.
 _N_ANSWERS = 12
 _READING = 2  # Raise it when the same model would answer otherwise, so that cached answers are not used.
 
@@ -46,6 +42,7 @@ def answers(
 def log_odds_of_yes(
     reader: Pretrained, question: str, texts: Sequence[str], device: torch.device
 ) -> list[float]:
+    """The texts are read whole, so they should be short. See `excerpts`."""
     return _cached(_read_yes_no, reader, question, texts, device)
 
 
@@ -99,7 +96,7 @@ def _read_spans(
     windows = [
         (number, window)
         for number, every in enumerate(of_text)
-        for window in _worth_reading(every, _shared_pieces)
+        for window in [every[0], *sorted(every[1:], key=_shared_pieces, reverse=True)][:_MOST_WINDOWS]
     ]
     rows = [window.ids for _, window in windows]
     token_types = [window.type_ids for _, window in windows] if "token_type_ids" in encoded else None
@@ -117,10 +114,6 @@ def _read_spans(
             span = cleaned[number].original_span(start, end)
             spans[number][span] = max(logit, spans[number].get(span, logit))
     return [_with_probabilities(*pair) for pair in zip(spans, no_answer, strict=True)]
-
-
-def _worth_reading(windows: Sequence[T], relevance: Callable[[T], int]) -> list[T]:
-    return [windows[0], *sorted(windows[1:], key=relevance, reverse=True)][:_MOST_WINDOWS]
 
 
 def _shared_pieces(window: Any) -> int:
@@ -159,38 +152,17 @@ def _with_probabilities(spans: dict[tuple[int, int], float], no_answer: float) -
 def _read_yes_no(
     reader: Pretrained, question: str, texts: Sequence[str], device: torch.device
 ) -> list[float]:
-    """The log-odds of yes in each text's passages: the highest, as one statement is enough."""
     tokenizer, model = _load(reader, "AutoModelForSeq2SeqLM", device)
     # BART's answers open with <s>, so the word comes a step later than in T5's.
     yes, no = (tokenizer(text_target=word).input_ids for word in ("yes", "no"))
     step = next(at for at, pair in enumerate(zip(yes, no, strict=False)) if pair[0] != pair[1])
-    opening, asked = torch.tensor([model.config.decoder_start_token_id, *yes[:step]]), _stems(question)
-    passages = [
-        (number, passage)
-        for number, text in enumerate(texts)
-        for passage in _worth_reading(_passages(text), lambda passage: len(asked & _stems(passage)))
-    ]
+    opening = torch.tensor([model.config.decoder_start_token_id, *yes[:step]])
 
     def score(**inputs: Tensor) -> Float[Tensor, " passage"]:
         start = opening.to(device).repeat(len(inputs["input_ids"]), 1)
         logits: Tensor = model(**inputs, decoder_input_ids=start, use_cache=False).logits[:, -1].float()
         return logits[:, yes[step]] - logits[:, no[step]]
 
-    rows = tokenizer([yes_no_prompt(passage, question) for _, passage in passages]).input_ids
-    found = [-torch.inf] * len(texts)
-    for at, logit in outputs(score, rows, tokenizer.pad_token_id, device):
-        number = passages[at][0]
-        found[number] = max(found[number], float(logit))
-    return found
-
-
-def _passages(text: str) -> list[str]:
-    """The whole text, in as few passages as will hold it with an overlap."""
-    text = " ".join(normalise(text).pieces)
-    n_steps = max(math.ceil((len(text) - _PASSAGE) / (_PASSAGE - _PASSAGE_OVERLAP)), 0)
-    starts = [0, *((len(text) - _PASSAGE) * step // n_steps for step in range(1, n_steps + 1))]
-    return [text[start : start + _PASSAGE] for start in starts]
-
-
-def _stems(text: str) -> set[str]:
-    return {token.stem for token in tokenise(text) if token.is_content}
+    rows = tokenizer([yes_no_prompt(" ".join(normalise(text).pieces), question) for text in texts]).input_ids
+    found = dict(outputs(score, rows, tokenizer.pad_token_id, device))
+    return [float(found[at]) for at in range(len(texts))]

@@ -2,7 +2,8 @@
 
 import polars as pl
 
-from profinder.incidents.incident import ROW
+from profinder.incidents.facts import TOTAL
+from profinder.incidents.segmentation import ROW
 from profinder.readers.column_spec import ColumnSpec
 from profinder.text.english.values import convert
 
@@ -46,11 +47,13 @@ def selected(spec: ColumnSpec, facts: pl.DataFrame) -> pl.DataFrame:
 def _counted(facts: pl.DataFrame) -> pl.DataFrame:
     """The facts whose numbers add up to a row's count.
 
-    Later mentions are usually of the same people, so the clause with the highest count is taken, with any
-    that tells of "two others". Within a clause different entities add up. Where some people are left
-    uncounted, one person is no count.
+    A new total replaces the other counts. Else later mentions are usually of the same people, so the clause
+    with the highest count is taken, with any that tells of "two others". Within a clause different entities
+    add up. Where some people are left uncounted, one person is no count.
     """
     number, total = pl.col("number"), pl.col("total")
+    first_total = pl.col("start").filter(pl.col("rank") == TOTAL).min().over(ROW)
+    facts = facts.filter(first_total.is_null() | (pl.col("start") == first_total))
     facts = facts.with_columns(mention=pl.coalesce("clause", -1 - pl.col("start")))
     mention = [*ROW, "mention"]
     facts = facts.filter(pl.struct(*mention, "entity").is_first_distinct())

@@ -8,11 +8,12 @@ from typing import Any
 from torch import Tensor
 from torch.nn.functional import pad
 
+from profinder.columns.abstention import Floors
 from profinder.columns.cell_format import STYLES, CellFormat
 from profinder.columns.classifier import N_SIGNALS, Classifier
 from profinder.columns.column import Column
 from profinder.columns.documents import Indexes
-from profinder.columns.hints import Question
+from profinder.columns.hints import SIGNALS, TRUST_IN_HIDDEN, Question
 from profinder.columns.induced import InducedColumn
 from profinder.columns.learner import ColumnLearner
 from profinder.columns.log_linear import LogLinearColumn
@@ -43,7 +44,7 @@ def store_columns(columns: Mapping[str, Column]) -> Stored:
         described = (style := column.format.style) and {"kind": type(style).__name__, **vars(style)}
         header[name] = {
             "number": at,
-            "question": column.question and (column.question.spec.model_dump(), column.question.reader),
+            "question": column.question and (column.question.spec.model_dump(), *column.question[1:]),
             "form": asdict(column.format) | {"style": described},
             "bar": column.calibration.threshold,
             "ceiling": column.calibration.ceiling,
@@ -51,7 +52,7 @@ def store_columns(columns: Mapping[str, Column]) -> Stored:
         }
         groups[f"{at}"] = {"calibration": column.calibration.weights}
         if isinstance(column, Classifier):
-            header[name]["encoder"] = asdict(column.encoder)
+            header[name] |= {"encoder": asdict(column.encoder), "floors": column.floors}
             groups[f"{at}.classifier"] = {k: v for k, v in vars(column).items() if isinstance(v, Tensor)}
         elif isinstance(column, LogLinearColumn):
             header[name]["spaces"], groups[f"{at}.choice"] = shared.index(column.indexes), vars(column.scorer)
@@ -88,7 +89,8 @@ def _load_column(
         unit = asked[3] if asked[1] in ("count", "measure") else None
         asked = {"question": asked[0], "type": asked[1], "unit": unit}, asked[2]
     common: dict[str, Any] = {
-        "question": asked and Question(ColumnSpec(**asked[0]), asked[1] and Pretrained(*asked[1])),
+        "question": asked
+        and Question(ColumnSpec(**asked[0]), asked[1] and Pretrained(*asked[1]), *asked[2:]),
         "format": CellFormat(
             **entry["form"] | {"style": STYLES[style.pop("kind")](**style) if style else None}
         ),
@@ -100,10 +102,16 @@ def _load_column(
         common["trust"] = pad(
             common["trust"], (0, N_SIGNALS - len(common["trust"]))
         )  # Format 3 has one less.
+        common["floors"] = entry.get("floors") and Floors(*entry["floors"])
         return Classifier(encoder=EncoderSettings(**entry["encoder"]), **common)
+    choice = with_prefix(tensors, "choice.")
+    if "trust" in choice:  # Format 3 knows of no background.
+        choice["trust"] = pad(
+            choice["trust"], (0, len(SIGNALS) - len(choice["trust"])), value=TRUST_IN_HIDDEN
+        )
     return LogLinearColumn(
         indexes=shared[entry["spaces"]],
-        scorer=OptionScorer(**with_prefix(tensors, "choice.")),
+        scorer=OptionScorer(**choice),
         spans=SpanModel(FeatureIndex(spans["features"], spans["centre"]), spans["weights"])
         if spans
         else None,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import polars as pl
 
 from profinder.columns import column_types, hints
-from profinder.columns.cell_format import TypedCell, read_cells
+from profinder.columns.cell_format import TypedCell, TypedValue, read_cells
 from profinder.columns.classifier import Classifier
 from profinder.columns.column import Column, IncidentBatch
 from profinder.columns.documents import DocumentBatch, DocumentFeatures
@@ -19,6 +19,7 @@ from profinder.columns.log_linear import LogLinearColumn
 from profinder.columns.storage import load_columns, store_columns
 from profinder.features.hub import Pretrained
 from profinder.filling.plan import MIN_EXAMPLES
+from profinder.incidents.background import asks_for_background
 from profinder.readers.column_spec import Codebook, ColumnSpec
 from profinder.readers.table import fold
 from profinder.settings.model import NO_READER, ReaderSettings
@@ -26,6 +27,7 @@ from profinder.store.tables import Partition
 from profinder.table.table import in_parts
 from profinder.trained.model import TrainedModel
 
+_IN_BACKGROUND = 0.2
 TypedCells = Mapping[str, Mapping[int, TypedCell]]
 """For each column, its examples, by the document's place in the corpus. An empty one is "not stated"."""
 
@@ -107,7 +109,11 @@ class Filler:
         documents = batch.documents[: len(cells)]
         spec = column_types.completed(entry, title, documents, cells, others)
         model = self.reader.name and (self.reader.yes_no if spec.type == "yes_no" else self.reader.name)
-        question = Question(spec, Pretrained.pinned(model, None, "reader") if model else None)
+        question = Question(
+            spec,
+            Pretrained.pinned(model, None, "reader") if model else None,
+            asks_for_background(spec.question or ""),
+        )
         if spec.type in ("category", "yes_no"):
             format, values = read_labels(list(map(str, cells)), spec)
             if not format.stock:
@@ -115,4 +121,17 @@ class Filler:
         else:
             documents = [hinted.document for hinted in hints.with_table(question, documents)]
             format, values = read_cells(documents, cells, spec)
+            if _are_in_background(batch.documents, values):
+                question = question._replace(is_about_background=True)
         return Examples(entry, question, format, batch, values, others, self.trained.featuriser.encoder)
+
+
+def _are_in_background(documents: Sequence[DocumentFeatures], values: Sequence[Sequence[TypedValue]]) -> bool:
+    """Whether several typed values, and a fair share of them, are stated only outside their incidents."""
+    hidden = [
+        all(place.start in document.hidden for place in value.places)
+        for document, of_row in zip(documents, values, strict=False)
+        for value in of_row
+        if value.places
+    ]
+    return sum(hidden) >= max(2, _IN_BACKGROUND * len(hidden))

@@ -3,33 +3,42 @@
 import datetime
 from collections.abc import Iterator, Mapping, Sequence
 
+import polars as pl
+
 from profinder.columns.cell import Cell
 from profinder.columns.column import Column
 from profinder.columns.conversion import CellConverter
+from profinder.columns.documents import DocumentFeatures
 from profinder.columns.induced import InducedColumn
 from profinder.columns.learner import ColumnLearner
 from profinder.errors import ProFinderError
 from profinder.filling.filler import Filler, Learned
 from profinder.filling.plan import MIN_EXAMPLES, Plan
 from profinder.filling.result import FillResult
+from profinder.linking.earlier import Earlier
+from profinder.linking.links import Links
+from profinder.linking.records import records_of
 from profinder.progress import progress
 from profinder.readers.sheet import Sheet
 from profinder.readers.table import as_text
 from profinder.review.statuses import Statuses
 from profinder.store.tables import Partition
 from profinder.table.codebook import has_sources
-from profinder.table.table import Row, Table
+from profinder.table.table import Row, Screened, Table, in_parts, is_yes
 
 _SAMPLE = 300
 
 
-def fill(filler: Filler, sheet: Sheet, plan: Plan, assigned: Sequence[Partition]) -> FillResult:
+def fill(
+    filler: Filler, sheet: Sheet, plan: Plan, assigned: Sequence[Partition], earlier: Earlier | None = None
+) -> FillResult:
     """Learns each of the plan's columns from its examples, and guesses its other cells."""
     given = {
         name: {at: None if status == "not stated" else sheet.rows[at][name] for at, status in rows.items()}
         for name, rows in plan.statuses.known.items()
     }
-    learned = _learn(filler, plan, given, assigned, len(sheet.rows))
+    screened = _screened(plan, given)
+    learned = _learn(filler, plan, given, screened, assigned, len(sheet.rows))
     columns = {name: c for name in given if (c := plan.reused.get(name) or learned.columns.get(name))}
     if not columns:
         raise ProFinderError(" ".join(f"Can't learn {name}: {why}." for name, why in learned.refused.items()))
@@ -39,18 +48,47 @@ def fill(filler: Filler, sheet: Sheet, plan: Plan, assigned: Sequence[Partition]
         for n, c in columns.items()
         if isinstance(c, ColumnLearner)
     }
+    records = list[pl.DataFrame]()
     with progress("Filling", len(sheet.rows)) as advance:
         for partition in assigned:
-            for row in table.rows(partition):
-                rows.append(row._replace(cells=dict(_in_sheet(row, sheet, plan.statuses, converters))))
+            for part in in_parts([partition]) if converters else [partition]:
+                found = table.rows(part, screened)
+                found = [
+                    row._replace(cells=dict(_in_sheet(row, sheet, plan.statuses, converters)))
+                    for row in found
+                ]
+                rows += found
+                records.append(records_of(table, part, found))
             advance(len(partition.documents))
-    return FillResult(sheet, plan, table, rows, learned.refused, learned.missing)
+    return FillResult(sheet, plan, table, rows, Links(records, earlier), learned.refused, learned.missing)
+
+
+def _screened(plan: Plan, given: Mapping[str, Mapping[int, object]]) -> Screened:
+    """Each screen's typed answers. Where it has none, a text with any other typed value is relevant."""
+    screens = [
+        name
+        for name in given
+        if (plan.reused[name].spec if name in plan.reused else plan.codebook[name]).screen
+    ]
+    coded = {
+        at: True
+        for name in given
+        if name not in screens
+        for at, cell in given[name].items()
+        if as_text(cell) not in ("", "0")
+    }
+    return {
+        name: coded
+        | {at: is_yes(cell) for at, cell in given[name].items() if as_text(cell) or at not in coded}
+        for name in screens
+    }
 
 
 def _learn(
     filler: Filler,
     plan: Plan,
     given: Mapping[str, Mapping[int, object]],
+    screened: Screened,
     assigned: Sequence[Partition],
     n_rows: int,
 ) -> Learned:
@@ -65,8 +103,24 @@ def _learn(
             typed[name] = {at: as_text(cell) for at, cell in given[name].items()}
     sample = range(0, n_rows if typed else 0, -(-n_rows // _SAMPLE))
     documents = list(filler.featurise(assigned, sorted(set(sample).union(*typed.values()))))
-    learned = filler.learn(documents, typed, codebook, sample)
-    return learned._replace(columns=learned.columns | untaught)
+    screens = filler.learn(documents, {n: typed[n] for n in typed if n in screened}, codebook, sample)
+    if others := {name: cells for name, cells in typed.items() if name not in screened}:
+        known = {**plan.reused, **untaught, **screens.columns}
+        table = Table(filler.trained, {name: known[name] for name in screened if name in known})
+        documents = _relevant(documents, table, screened, assigned) if table.columns else documents
+    rest = filler.learn(documents, others, codebook, sample)
+    return Learned(screens.columns | rest.columns | untaught, screens.refused | rest.refused, rest.missing)
+
+
+def _relevant(
+    documents: Sequence[DocumentFeatures], screens: Table, screened: Screened, assigned: Sequence[Partition]
+) -> list[DocumentFeatures]:
+    """The documents that pass the screens, from which alone the other columns learn."""
+    numbers = pl.Series([document.number for document in documents], dtype=pl.Int64)
+    rows = (row for partition in assigned for row in screens.rows(partition.within(numbers), screened))
+    passed = {row.incident.document for row in rows if row.incident.is_relevant}
+    # With none, the columns are still made, for any text that a later run finds relevant.
+    return [document for document in documents if document.number in passed] or list(documents[:1])
 
 
 def _in_sheet(

@@ -8,7 +8,7 @@ from profinder.cleaning.language import is_foreign_question
 from profinder.errors import ProFinderError
 from profinder.readers.column_spec import Codebook, ColumnSpec
 from profinder.readers.sheet import Sheet
-from profinder.readers.table import fold
+from profinder.readers.table import INCIDENT_ID, fold
 from profinder.review.statuses import Statuses
 from profinder.text.english.questions import unit_named
 
@@ -51,6 +51,10 @@ class Plan(NamedTuple):
         if not (wanted := wanted or list(codebook) or list(saved)):
             raise ProFinderError(
                 f"Name the columns to fill, or a codebook. The sheet has: {', '.join(sheet.names)}."
+            )
+        if fold(INCIDENT_ID) in map(fold, wanted):
+            raise ProFinderError(
+                f"{INCIDENT_ID} is the title of the column that links reports. Give yours another."
             )
         others = [name for name in (*sheet.names, *codebook, *saved) if fold(name) not in map(fold, wanted)]
         for name in wanted:

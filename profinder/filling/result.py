@@ -12,7 +12,9 @@ from profinder.columns.learner import ColumnLearner
 from profinder.filling.filler import MissingValue
 from profinder.filling.plan import Plan
 from profinder.filling.suggestions import worth_typing
+from profinder.linking.links import Links
 from profinder.readers.sheet import Sheet
+from profinder.readers.table import INCIDENT_ID, MORE_INCIDENTS, as_text, fold
 from profinder.table.table import Row, Table
 
 _N_SUGGESTIONS = 50
@@ -99,6 +101,7 @@ class FillResult:
     plan: Plan
     table: Table
     rows: Sequence[Row]
+    links: Links
     refused: Mapping[str, str]
     missing: Sequence[MissingValue]
 
@@ -114,6 +117,25 @@ class FillResult:
     @cached_property
     def values(self) -> dict[str, dict[int, object]]:
         return {name: {at: cell.value for at, cell in cells.items()} for name, cells in self.guesses.items()}
+
+    @cached_property
+    def ids(self) -> dict[str, dict[int, object]]:
+        """The sheet's cells for its rows' ids, and for those of their further incidents. Its own ids stay."""
+        own, more = self.sheet.named(INCIDENT_ID) or INCIDENT_ID, defaultdict[int, list[str]](list)
+        main = {at: id for (at, number), id in self.links.ids.items() if number == 1}
+        for (at, number), id in self.links.ids.items():
+            more[at] += [id] * (number > 1)
+        is_open = (at for at in main if not (self.sheet.is_fixed(at, own) or self.sheet.is_formula(at, own)))
+        return {
+            own: {
+                at: main[at]
+                for at in is_open
+                if fold(as_text(self.sheet.rows[at].get(own))) != fold(main[at])
+            },
+            self.sheet.named(MORE_INCIDENTS) or MORE_INCIDENTS: {
+                at: "; ".join(more[at]) or None for at in range(len(self.sheet.rows))
+            },
+        }
 
     @cached_property
     def estimates(self) -> list[Estimate]:

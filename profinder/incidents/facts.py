@@ -8,6 +8,7 @@ A fact's `source` says what sort of fact it is, and a column takes the facts of 
 | `role:buy>nsubj actor`, `role:date` | A role's filler. `roles/facts.py` makes these, and their views |
 | `date`, `time`, `age`, `sex` | An ISO date; a 24-hour time; years; `male` or `female` |
 | `place`, `organisation` | A name |
+| `aside` | A date, a time or a place that isn't the incident's, and has no value |
 | `amount:ft`, `count:home` | A measure or a sum in that unit; how many of that noun there are |
 | `people:kill`, `name:kill` | How many people that befell, if the text says; their name |
 | `outcome` | The word for anything that befell people or an organisation |
@@ -25,27 +26,35 @@ import polars as pl
 
 from profinder.extractions.rows import PHRASE
 from profinder.extractions.templates import MARK
+from profinder.incidents.segmentation import ROW, with_incidents, with_sentences
+from profinder.incidents.setting import is_inside
+from profinder.incidents.timeline import dateline
 from profinder.store.tables import CLAUSE, Partition, row_numbers
-from profinder.text.english import grammar, taxonomy
+from profinder.text.english import discourse, grammar, questions, taxonomy
 from profinder.trained.assignments import IS_CONTENT
 
 FACTS = pl.Schema({
     "document": pl.Int64(), "start": pl.Int64(), "end": pl.Int64(), "source": pl.String(),
     "value": pl.String(), "number": pl.Float64(),
-    "rank": pl.Int64(),  # A cell prefers the facts of the lowest rank, and then the earliest.
+    "rank": pl.Int64(),  # A cell prefers the facts of the lowest rank, and then the earliest. See `TOTAL`.
     "label": pl.String(),  # The text's own word for the source, such as "killed".
     "clause": pl.Int64(), "entity": pl.Int64(),
     "adds": pl.Boolean(),  # Whether these people are others than those counted before.
     "support": pl.Float64(),  # The model's probability, for a kind or a role.
 })  # fmt: skip
+TOTAL = -1
+"""The rank of a count that replaces the others, as a toll that has risen does."""
+_BEFORE_TOTAL = 120  # In characters.
 _OPENING = 200  # The first characters, which are early in any text.
 _WORD = r"^\p{L}[\p{L}_-]+$"
 _IS_INNER = pl.col("relation").str.contains(".", literal=True)
 _IS_COUNTED = pl.col("value_number").is_not_null() & pl.col("value_unit").is_null()
 
 
-def facts_of(partition: Partition, *, unasserted: bool = False) -> pl.DataFrame:
-    """An assigned partition's facts, in the order of the text.
+def facts_of(
+    partition: Partition, passages: pl.DataFrame, asides: pl.DataFrame, *, unasserted: bool = False
+) -> pl.DataFrame:
+    """An assigned partition's facts in the order of the text, each with its `incident` and its sentence.
 
     With `unasserted`, the words of what didn't happen are facts too, and are marked as in "fall (averted)".
     """
@@ -64,7 +73,7 @@ def facts_of(partition: Partition, *, unasserted: bool = False) -> pl.DataFrame:
         name=entities["name"].str.replace_all(r"\s+", " "),
         age=entities["age"],
     )
-    values = _values(partition)
+    values = _values(partition, passages)
     parts = [
         *_stated_values(values, arguments),
         _sexes(partition.documents),
@@ -72,9 +81,26 @@ def facts_of(partition: Partition, *, unasserted: bool = False) -> pl.DataFrame:
         *_counts(clauses, arguments, values),
         *_words(clauses.filter(is_shown), arguments.filter(is_shown, "modelled")),
     ]
-    found = pl.concat([FACTS.to_frame(), *parts], how="diagonal_relaxed").select(FACTS.names())
+    parts += [_totals(partition, pl.concat(parts, how="diagonal_relaxed")), _facts(asides, "aside")]
+    found = pl.concat([FACTS.to_frame(), *parts, filed_at(partition)], how="diagonal_relaxed").select(
+        FACTS.names()
+    )
+    found = found.filter(~(pl.col("source").is_in(["date", "time", "place"]) & is_inside(found, asides)))
     found = found.with_columns(pl.col("rank").fill_null(0), pl.col("adds").fill_null(False))
-    return found.sort("document", "start", maintain_order=True)
+    return with_sentences(
+        with_incidents(found.sort("document", "start", maintain_order=True), passages), partition
+    )
+
+
+def filed_at(partition: Partition) -> pl.DataFrame:
+    """The place of each dateline whose story says that it happened "here"."""
+    rows = [
+        (number, *filed.span("place"), filed["place"].title())
+        for number, text in partition.documents["document", "text"].iter_rows()
+        if (filed := dateline(text)) and discourse.HERE.search(text)
+    ]
+    table = pl.DataFrame(rows, {"document": int, "start": int, "end": int, "value": str}, orient="row")
+    return _facts(table, "place", value="value", rank=-1)
 
 
 def _facts(table: pl.DataFrame, source: str | pl.Expr, **fields: str | int | pl.Expr) -> pl.DataFrame:
@@ -82,11 +108,37 @@ def _facts(table: pl.DataFrame, source: str | pl.Expr, **fields: str | int | pl.
     return table.select("document", "start", "end", source=source, **fields)
 
 
-def _values(partition: Partition) -> pl.DataFrame:
-    """The values, with whether each is early in its text, and whether it is only a limit."""
-    middles = partition.documents["text"].str.len_chars()[partition.place(values := partition.values)] / 2
-    is_early = values["start"] <= middles.clip(_OPENING)
+def _values(partition: Partition, passages: pl.DataFrame) -> pl.DataFrame:
+    """The values, with whether each is early in its incident, and whether it is only a limit."""
+    values = with_incidents(partition.values, passages.with_columns(first=pl.min("start").over(ROW)))
+    lengths = partition.documents["text"].str.len_chars()[partition.place(values)]
+    is_early = values["start"] - values["first"] <= ((lengths - values["first"]) / 2).clip(_OPENING)
     return values.with_columns(is_early=is_early, is_bound=grammar.are_bounds(partition))
+
+
+def _totals(partition: Partition, facts: pl.DataFrame) -> pl.DataFrame:
+    """Each count such as "bringing the total to 11". Its noun says what it counts, or else the last count."""
+    texts, rows = dict(partition.documents["document", "text"].iter_rows()), []
+    for at, start, end, number in partition.values.filter(kind="number")[
+        "document", "start", "end", "number"
+    ].rows():
+        before = " ".join(texts[at][max(start - _BEFORE_TOTAL, 0) : start].lower().split()) + " "
+        if number and (found := discourse.NEW_TOTAL.search(before)):
+            rows.append((at, start, end, number, questions.totalled(found["noun"])))
+    schema = {"document": int, "start": int, "end": int, "number": float, "noun": str}
+    counts = facts.filter(pl.col("source").str.contains("^(people|count):"), pl.col("number") > 0)
+    counts = counts.sort("document", "start", "source").select("document", "source", last="start")
+    totals = pl.DataFrame(rows, schema, orient="row").join_asof(
+        counts,
+        left_on="start",
+        right_on="last",
+        by="document",
+        tolerance=2 * _BEFORE_TOTAL,
+        check_sortedness=False,
+    )
+    nouns = [totals.with_columns(source=sort + pl.col("noun")) for sort in ("people:", "count:")]
+    totals = pl.concat([totals.filter(pl.col("noun").is_null()), *nouns]).drop_nulls("source")
+    return _facts(totals, pl.col("source"), number="number", label="noun", rank=TOTAL)
 
 
 def _stated_values(values: pl.DataFrame, arguments: pl.DataFrame) -> Iterator[pl.DataFrame]:

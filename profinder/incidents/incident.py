@@ -7,15 +7,13 @@ from typing import NamedTuple
 
 import polars as pl
 
-from profinder.incidents.facts import facts_of
-from profinder.incidents.segmentation import with_incidents, with_sentences
+from profinder.incidents.facts import filed_at
+from profinder.incidents.segmentation import BACKGROUND, ROW, with_sentences
+from profinder.incidents.stated import Stated
 from profinder.roles.facts import role_facts
-from profinder.roles.participants import Participants
 from profinder.store.tables import Partition
 from profinder.trained.model import TrainedModel
 
-ROW = ["document", "incident"]
-"""What the facts of one incident have in common."""
 _KIND_FACT = {"document": int, "start": int, "end": int, "value": str, "support": float}
 
 
@@ -26,6 +24,7 @@ class Incident(NamedTuple):
         document: The text's place in the corpus.
         kind: The name of the text's kind, or None if the text has no clause.
         frames: That of its kind. Of the frames that are no kinds, it has each of which it fills a slot.
+        is_relevant: False stands for a text that a screen has turned down, and that reports no incident.
     """
 
     document: int
@@ -33,6 +32,7 @@ class Incident(NamedTuple):
     doc_id: str
     kind: str | None
     frames: frozenset[str]
+    is_relevant: bool = True
 
 
 class Incidents:
@@ -43,24 +43,27 @@ class Incidents:
     """
 
     def __init__(self, partition: Partition, trained: TrainedModel, *, unasserted: bool = False) -> None:
-        self.partition, self.trained = partition, trained
+        self.stated, self.trained = Stated.of(partition, unasserted), trained
+        self.partition = partition = self.stated.partition
         self.texts: dict[int, str] = dict(partition.documents["document", "text"].iter_rows())
-        stated = with_incidents(facts_of(partition, unasserted=unasserted), partition)
         first = partition.documents.select("document", incident=pl.lit(1, pl.Int64))
-        self._rows = pl.concat([first, stated[ROW]]).unique().sort(ROW)
+        others = self.stated.passages.filter(pl.col("incident") != BACKGROUND)[ROW]
+        self._rows = pl.concat([first, others]).unique().sort(ROW)
         kinds = with_sentences(pl.DataFrame(list(self._kinds()), _KIND_FACT, orient="row"), partition)
         kinds = kinds.join(self._rows, "document", maintain_order="left_right").with_columns(
             source=pl.lit("kind")
         )
-        self.facts = pl.concat([stated, kinds, *self._of_roles(stated)], how="diagonal_relaxed", rechunk=True)
+        own = self.stated.facts.filter(pl.col("incident") != BACKGROUND)
+        self.facts = pl.concat([own, kinds, *self._of_roles()], how="diagonal_relaxed", rechunk=True)
 
-    def _of_roles(self, stated: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    def _of_roles(self) -> Iterator[pl.DataFrame]:
         if roles := self.trained.roles:
-            starts = stated.group_by(ROW).agg(start=pl.min("sentence_start"))
-            self.participants = Participants.of(self.partition, starts)
+            self.participants = self.stated.participants
             self.fillers = roles.fillers(self.participants)
-            facts = role_facts(self.fillers, self.participants, self.partition)
-            yield with_sentences(facts.with_columns(rank=0, adds=False), self.partition)
+            filed = filed_at(self.partition).with_columns(source=pl.lit("role:place"), incident=1)
+            facts = role_facts(self.fillers, self.participants, self.partition).with_columns(rank=0)
+            for part in facts, filed:
+                yield with_sentences(part.with_columns(adds=False), self.partition)
 
     def __iter__(self) -> Iterator[Incident]:
         return iter(self._incidents)

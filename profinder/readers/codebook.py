@@ -29,6 +29,7 @@ _HEADINGS = {
     "unit": "unit units",
     "labels": "labels categories values codes options choices allowedvalues valuelabels",
     "many": "many multiple",
+    "screen": "screen",
 }
 _QUESTION_MARK = "\ue000"  # PyYAML stops at one between braces, though YAML allows it.
 _QUOTE = 'Put a text that has a comma, a colon or a # in quotes, as in "slips, trips and falls"'
@@ -125,7 +126,7 @@ class _YamlFile:
         if isinstance(node, yaml.ScalarNode):
             text, rest = node.value, self._text[node.end_mark.index :].partition("\n")[0]
             if not (
-                node.style or text.endswith(_QUESTION_MARK) or key in ("type", "unit", "many")
+                node.style or text.endswith(_QUESTION_MARK) or key in ("type", "unit", "many", "screen")
             ) and re.match(rf" (#\w|# of\b|#.*{_QUESTION_MARK}\s*$)", rest):
                 raise ProFinderError(
                     f"{self._place(node.end_mark)}: YAML drops all that follows a #. {_QUOTE}."
@@ -153,6 +154,8 @@ def _is_a_key(entry: _Entry) -> bool:
         return not value.keys() & set(_KEYS)
     if title == "type":
         return fold(value).replace("/", "") in map(fold, get_args(ColumnType))
+    if title == "screen" and isinstance(value, str):
+        return value.lower() in ("true", "false", "yes", "no")
     is_question = isinstance(value, str) and value.endswith("?") and title != "question"
     return title in _KEYS and bool(value) and not isinstance(value, dict) and not is_question
 
@@ -189,8 +192,7 @@ def _under_header(
             {key: row[at] for key, at in columns.items() if at < len(row) and row[at]},
             f"{path}, row {number}",
         )
-        if keys.get("many", "").lower() == "x":
-            keys["many"] = "yes"
+        keys |= {key: "yes" for key in ("many", "screen") if keys.get(key, "").lower() == "x"}
         if (title := keys.pop("title", "")).strip("`"):  # A table from a chat ends in a fence.
             entries.append(_Entry(title, keys, {"": place}))
         elif entries and list(keys) == ["labels"]:

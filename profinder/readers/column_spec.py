@@ -42,7 +42,10 @@ class Induced(BaseModel):
 
 
 class ColumnSpec(BaseModel):
-    """One column's entry. `labels` may map each label to a description. A `many` cell holds a list."""
+    """One column's entry. `labels` may map each label to a description. A `many` cell holds a list.
+
+    Where a `screen` is not yes, the text reports no incident, and its other cells stay empty.
+    """
 
     model_config = ConfigDict(
         frozen=True, extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True
@@ -53,6 +56,7 @@ class ColumnSpec(BaseModel):
     unit: str | None = None
     labels: list[str] | dict[str, str] = Field(default=[], max_length=MOST_LABELS)
     many: bool = False
+    screen: bool = False
     induced: Induced | None = None
 
     @classmethod
@@ -105,6 +109,8 @@ class ColumnSpec(BaseModel):
             raise ValueError(f"a column of the type {self.type} has no labels")
         if self.unit and self.type not in (None, "count", "measure"):
             raise ValueError(f"a column of the type {self.type} has no unit")
+        if self.screen and self.type not in (None, "yes_no"):
+            raise ValueError(f"a screen is a column of yes or no, and not of the type {self.type}")
         return self
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from profinder.columns.cell import Status
 from profinder.errors import warn_about
 from profinder.readers.sheet import Sheet
-from profinder.readers.table import CHECKED, GUESSES, as_text, is_added
+from profinder.readers.table import CHECKED, GUESSES, INCIDENT_ID, MORE_INCIDENTS, as_text, is_added
 from profinder.review.history import History, histories
 from profinder.review.record import NO_RECORD, cell_digest, tied
 from profinder.review.respelling import verdicts
@@ -67,7 +67,9 @@ class Statuses(NamedTuple):
             ]
             checked.append("; ".join(dict.fromkeys(names)) or None)
         records = tied(
-            records, (document.text for document in sheet.documents), dict.fromkeys([*sheet.names, *cells])
+            records,
+            (document.text for document in sheet.documents),
+            dict.fromkeys([*sheet.names, *cells, INCIDENT_ID, MORE_INCIDENTS]),
         )
         emptied = {name: dict.fromkeys(range(len(records))) for name in sheet.names if is_added(name)}
         return emptied | {

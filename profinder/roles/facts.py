@@ -29,7 +29,7 @@ def role_facts(fillers: pl.DataFrame, participants: Participants, partition: Par
 
 def _views(fillers: pl.DataFrame, participants: Participants, partition: Partition) -> Iterator[pl.DataFrame]:
     yield _view(fillers.filter(~IS_ENTITY), "", value="value", number="number", label="unit")
-    affirmed = participants.mentions.filter(~pl.col("negated")).drop("document")
+    affirmed = participants.mentions.filter(~pl.col("negated")).drop("document", "incident")
     entities = join(fillers.filter(IS_ENTITY), affirmed, "item", "semi")
     mentions = join(entities[*_KEY, "item", "probability"], affirmed, "item", "inner")
     phrases = _with_phrases(entities, mentions, participants, partition)

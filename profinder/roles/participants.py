@@ -1,5 +1,6 @@
 """An incident's entities and values, which are what can fill a role."""
 
+from dataclasses import replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -38,8 +39,14 @@ class Participants(NamedTuple):
     vectors: Float[np.ndarray, "item size"]
 
     @classmethod
-    def of(cls, partition: Partition, starts: pl.DataFrame | None = None) -> Self:
-        """`starts` has the `start` of each `document`'s `incident`. Without it, a text is one incident."""
+    def of(
+        cls, partition: Partition, passages: pl.DataFrame | None = None, asides: pl.DataFrame | None = None
+    ) -> Self:
+        """`passages` have the `start` of each stretch of a `document`'s `incident`, where 0 is none.
+
+        Without them, a text is one incident. The dates and the places at the `asides` are left out.
+        """
+        partition = _without(partition, passages, asides)
         arguments = _arguments(partition)
         entities, of_entities = _entities(mentions := arguments.drop("vector", strict=False))
         values, of_values = _values(partition, mentions, len(entities))
@@ -47,7 +54,7 @@ class Participants(NamedTuple):
         is_region = pl.col("is_name") & (pl.col("type") == "place") & (pl.col("before") == ",")
         table = table.with_columns(sort=pl.when(is_region).then(pl.lit(PLACE)).otherwise("sort"))
         kinds = partition.documents["kind"].str.slice(1).cast(pl.Int64).fill_null(1) - 1
-        table = _ranked(table.with_columns(kind=kinds[partition.place(table)]), starts)
+        table = _ranked(table.with_columns(kind=kinds[partition.place(table)]))
         vectors = arguments["vector"].to_numpy() if "vector" in arguments else np.zeros((len(arguments), 0))
         with_none = np.pad(vectors, ((0, 1), (0, 0)))
         return cls(
@@ -55,6 +62,34 @@ class Participants(NamedTuple):
             pl.concat([of_entities, of_values], how="diagonal_relaxed"),
             with_none[table["row"].fill_null(-1).to_numpy()],
         )
+
+
+def _without(partition: Partition, passages: pl.DataFrame | None, asides: pl.DataFrame | None) -> Partition:
+    """The partition with only those arguments and values that are of an `incident`."""
+
+    def placed(table: pl.DataFrame, start: str) -> pl.DataFrame:
+        if passages is None or asides is None:
+            return table.with_columns(incident=pl.lit(1, pl.Int64))
+        table = table.with_row_index().sort("document", start)
+        table = table.join_asof(
+            passages.rename({"start": "at"}),
+            left_on=start,
+            right_on="at",
+            by="document",
+            check_sortedness=False,
+        )
+        return join(
+            table.filter(pl.col("incident") > 0).sort("index").drop("index", "at"),
+            asides,
+            ["document", "start"],
+            "anti",
+        )
+
+    return replace(
+        partition,
+        arguments=placed(partition.arguments, "head_start"),
+        values=placed(partition.values, "start"),
+    )
 
 
 def _arguments(partition: Partition) -> pl.DataFrame:
@@ -98,11 +133,11 @@ def _entities(arguments: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
         is_name=grammar.IS_NAME,
         is_where=is_where,
         is_in=grammar.IS_WHERE,
-        item=pl.struct(ENTITY).rank("dense").cast(pl.Int64) - 1,
+        item=pl.struct(*ENTITY, "incident").rank("dense").cast(pl.Int64) - 1,
     )
     in_order = mentions.sort("item", "head_start", "row")
     table = in_order.group_by("item", maintain_order=True).agg(
-        pl.first(*ENTITY, "start", "end", "text", "referent", "type", "determiner", "row"),
+        pl.first(*ENTITY, "incident", "start", "end", "text", "referent", "type", "determiner", "row"),
         pl.any("is_name", "is_where", "is_in"),
         is_town=(pl.col("is_in") & ~pl.col("text").str.contains(r"\s") & (type != "person")).first(),
         acts=(pl.col("relation") == "nsubj").any(),
@@ -136,7 +171,7 @@ def _values(partition: Partition, arguments: pl.DataFrame, first: int) -> tuple[
         stated.with_columns(sort=of_number, value=None).drop_nulls(["sort", "number"]),
     ]
     values = pl.concat(parts, how="vertical_relaxed").select(
-        "document", "start", "end", "sort", "value", "number", "unit",
+        "document", "incident", "start", "end", "sort", "value", "number", "unit",
         position="start", item=first + pl.int_range(pl.len()),
     )  # fmt: skip
     holders = values.select("item", of="document", first="start", last="end").join_where(
@@ -172,16 +207,9 @@ def _with_neighbours(table: pl.DataFrame, partition: Partition) -> pl.DataFrame:
     )
 
 
-def _ranked(table: pl.DataFrame, starts: pl.DataFrame | None) -> pl.DataFrame:
-    if starts is None:
-        table = table.with_columns(incident=pl.lit(1, pl.Int64))
-    else:
-        order = ["document", "start"]
-        table = table.sort(order).join_asof(
-            starts.sort(order), on="start", by="document", check_sortedness=False
-        )
+def _ranked(table: pl.DataFrame) -> pl.DataFrame:
     rivals = "document", "incident", pl.when(~IS_ENTITY).then("sort")
-    table = table.sort("item").with_columns(pl.col("incident").fill_null(1))
+    table = table.sort("item")
     rank = pl.col("position").rank("ordinal").over(rivals).cast(pl.Int64) - 1
     precedence = pl.struct(
         is_aside=(pl.col("sort") == PLACE) & ~pl.col("is_in").fill_null(False), at="position"

@@ -115,7 +115,14 @@ class Machine(Section):
 
 
 @section
-class _Extracting(Machine):
+class _Tabulating(Machine):
+    link: PathName | None = setting(
+        None, "An earlier run's folder. Its incident ids hold, and new reports join them"
+    )
+
+
+@section
+class _Extracting(_Tabulating):
     data: DataSettings = field(default_factory=DataSettings)
     names: NameSettings = field(default_factory=NameSettings)
     output: OutputSettings = field(default_factory=OutputSettings)
@@ -155,7 +162,7 @@ class ExtractConfig(_Extracting):
 
 
 @section
-class FillConfig(Machine):
+class FillConfig(_Tabulating):
     data: DataSettings = field(default_factory=DataSettings)
     columns: Sequence[Any] | str | None = setting(
         None, "As [Age,City]; null is the codebook's, or the model's"

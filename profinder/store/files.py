@@ -38,6 +38,13 @@ def write_bytes(path: Path, content: bytes) -> None:
         scratch.write_bytes(content)
 
 
+def append_bytes(path: Path, content: bytes) -> None:
+    """Add to a file that is being made in a run's staging folder, where it needn't be whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with naming(path), path.open("ab") as file:
+        file.write(content)
+
+
 def write_json(path: Path, value: object) -> None:
     write_bytes(path, (json.dumps(value, indent=1, ensure_ascii=False) + "\n").encode())
 

@@ -10,12 +10,18 @@ from profinder.columns.cell import Cell, quoted
 from profinder.columns.column import Column, IncidentBatch
 from profinder.columns.induced import InducedColumn
 from profinder.incidents.incident import Incident
+from profinder.readers.table import as_text
 from profinder.store.corpus import runs
 from profinder.store.tables import Partition
 from profinder.table.codebook import columns_of
+from profinder.text.english.questions import YES
 from profinder.trained.model import MOST_COLUMNS, TrainedModel
 
 _CHARACTERS_AT_ONCE, _LEAST_CHARACTERS = 300_000, 600  # Words' features take far more memory than facts.
+
+
+Screened = Mapping[str, Mapping[int, bool]]
+"""For each screen, whether some texts are relevant, by their places in the corpus."""
 
 
 class Row(NamedTuple):
@@ -25,7 +31,7 @@ class Row(NamedTuple):
     cells: Mapping[str, Cell]
 
     def only(self, titles: Iterable[str]) -> "Row":
-        return Row(self.incident, {title: self.cells[title] for title in titles})
+        return self._replace(cells={title: self.cells[title] for title in titles})
 
     @property
     def values(self) -> list[object]:
@@ -72,13 +78,38 @@ class Table(NamedTuple):
     def header(self) -> list[str]:
         return ["doc_id", "incident", *self.columns, "evidence"]
 
-    def rows(self, assigned: Partition) -> list[Row]:
-        are_induced, rows = all(isinstance(c, InducedColumn) for c in self.columns.values()), list[Row]()
-        for part in [assigned] if are_induced else in_parts([assigned]):
-            incidents = IncidentBatch(part, self.trained, unasserted=self.unasserted)
-            cells = {title: column.cells(incidents) for title, column in self.columns.items()}
-            rows += (Row(one, {title: cells[title][one[:2]] for title in cells}) for one in incidents)
-        return rows
+    def rows(self, assigned: Partition, screened: Screened | None = None) -> list[Row]:
+        """`screened` are the answers that the user has given, which take the place of the screens' own."""
+        are_induced = all(isinstance(column, InducedColumn) for column in self.columns.values())
+        return [
+            row
+            for part in ([assigned] if are_induced else in_parts([assigned]))
+            if len(part.documents)
+            for row in self._rows(
+                IncidentBatch(part, self.trained, unasserted=self.unasserted), screened or {}
+            )
+        ]
+
+    def _rows(self, incidents: IncidentBatch, screened: Screened) -> Iterator[Row]:
+        """The screens read first, and the other columns then read only the texts that have passed."""
+        cells, left, passed = dict[str, Mapping[tuple[int, int], Cell]](), incidents, set(incidents.texts)
+        doubts = dict[int, float]()
+        for title in sorted(self.columns, key=lambda title: not self.columns[title].spec.screen):
+            cells[title] = self.columns[title].cells(left) if passed else {}
+            if self.columns[title].spec.screen:
+                given = screened.get(title, {})
+                failed = {at for at in passed if not given.get(at, is_yes(cells[title][at, 1].value))}
+                doubts |= {at: 1.0 if at in given else cells[title][at, 1].probability for at in failed}
+                left = left.only(passed := passed - failed)
+        for one in incidents:
+            if one.document in passed or one.number == 1:
+                empty = Cell(None, doubts.get(one.document, 1.0))
+                own = {title: cells[title].get(one[:2], empty) for title in self.columns}
+                yield Row(one._replace(is_relevant=one.document in passed), own)
+
+
+def is_yes(cell: object) -> bool:
+    return as_text(cell).lower() in YES
 
 
 def in_parts(partitions: Iterable[Partition]) -> Iterator[Partition]:
@@ -86,4 +117,4 @@ def in_parts(partitions: Iterable[Partition]) -> Iterator[Partition]:
     for partition in partitions:
         sizes = partition.documents.select("document", pl.col("text").str.len_chars().clip(_LEAST_CHARACTERS))
         for run in runs(sizes.iter_rows(), itemgetter(1), _CHARACTERS_AT_ONCE):
-            yield partition.within(pl.Series([number for number, _ in run]))
+            yield partition if len(run) == len(sizes) else partition.within(pl.Series([at for at, _ in run]))

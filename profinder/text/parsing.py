@@ -30,6 +30,7 @@ _WORTH_A_WORKER = 150_000
 _WORTH_CACHING = 200  # Documents.
 # In `english/`.
 _USED_AFTER_PARSING = (
+    "discourse",
     "grammar",
     "key_phrases",
     "names",

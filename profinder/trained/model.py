@@ -40,7 +40,7 @@ from profinder.trained.rules import Rules
 
 MOST_COLUMNS = 16
 """Of the model's own table, with the kind among them."""
-FIXED_TITLES = ("doc_id", "incident", "kind", "evidence")
+FIXED_TITLES = ("doc_id", "incident", "kind", "evidence", "incident_id")
 _KINDS_HEADER = ("words", "gain", "favours_opening", "names", "binds", "first_frame")
 
 

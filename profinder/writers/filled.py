@@ -11,10 +11,10 @@ from profinder.report.html import Report
 from profinder.report.terminal import printable
 from profinder.settings.jobs import OutputSettings
 from profinder.store.corpus import Corpus
-from profinder.store.files import write_bytes
+from profinder.store.files import append_bytes, write_bytes
 from profinder.store.tables import Partition
 from profinder.writers import formats
-from profinder.writers.incident_files import TABLE, IncidentFiles
+from profinder.writers.incident_files import DISTINCT, LINKED, PENDING, TABLE, IncidentFiles
 from profinder.writers.user_workbook import UserWorkbook
 from profinder.writers.writer import MAX_METADATA
 
@@ -27,7 +27,7 @@ FILES = (
     "not_found.csv",
     "type_next.csv",
     "report.html",
-    TABLE,
+    *LINKED,
 )
 _HEADER = (
     "column",
@@ -43,7 +43,7 @@ _HEADER = (
 
 
 def write_filled(folder: Path, sheet: Sheet, workbook: UserWorkbook, result: FillResult) -> None:
-    marks = result.plan.statuses.marks(result.values, sheet)
+    marks = result.ids | result.plan.statuses.marks(result.values, sheet)
     content, stale = workbook.filled(result, marks)
     write_bytes(folder / "filled.xlsx", content)
     new = {
@@ -61,21 +61,20 @@ def write_filled(folder: Path, sheet: Sheet, workbook: UserWorkbook, result: Fil
 def write_table(
     folder: Path, title: str, result: FillResult, corpus: Corpus, assigned: Iterable[Partition]
 ) -> None:
-    """`incidents.csv` and the report, as `train` writes them."""
+    """`incidents.csv`, the distinct incidents and the report, as `train` writes them."""
     quality = {one.column: one._asdict() | {"is_trusted": one.is_trusted} for one in result.estimates}
-    left_out = [*result.plan.codebook, *filter(is_added, result.sheet.names)]
+    left_out = [*result.plan.codebook, *filter(is_added, result.sheet.names), *result.ids]
     report = Report(result.table, corpus, OutputSettings(), left_out, quality)
     carried = [name for name, size in corpus.columns.items() if size <= MAX_METADATA and name not in left_out]
     files, rows = (
-        IncidentFiles(result.table, carried),
+        IncidentFiles(result.table, carried, by_frame=False),
         groupby(result.rows, lambda row: row.incident.document),
     )
-    content = [dict(files.headers())[TABLE]]
     for partition in assigned:
         its_rows = [row for _, of_text in islice(rows, len(partition.documents)) for row in of_text]
-        content.append(dict(files.rows(partition.documents, its_rows))[TABLE])
+        append_bytes(folder / PENDING, files.pending(partition.documents, its_rows))
         report.add(partition, its_rows)
-    write_bytes(folder / TABLE, b"".join(content))
+    files.finish(folder, result.links)
     report.write(folder / "report.html", title)
 
 
@@ -86,6 +85,7 @@ def summary(result: FillResult) -> str:
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     lines += [""] * bool(lines) + ["  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
     lines += ["The scores are percentages, by cross-validation on the typed cells. A 0 counts as empty.", ""]
+    lines += [_counted(result), ""]
     if result.missing:
         some = ", ".join(f"{m.column} {m.value!r} in {m.doc_id}"[:70] for m in result.missing[:4])
         lines += [f"{len(result.missing)} typed values are not in their texts (not_found.csv): {some}", ""]
@@ -98,6 +98,18 @@ def summary(result: FillResult) -> str:
     elif not any(result.values.values()):
         lines += ["No cell was left to fill."]
     return printable("\n".join(lines))
+
+
+def _counted(result: FillResult) -> str:
+    ids, n_screened = result.links.ids, sum(not row.incident.is_relevant for row in result.rows)
+    several = len({at for at, number in ids if number > 1})
+    parts = [
+        f"The texts report {len(set(ids.values())):,} distinct incidents ({DISTINCT}).",
+        f"Texts that the screen turned down: {n_screened:,}." * bool(n_screened),
+        f"Texts with more than one incident: {several:,}. The workbook has the first, and {TABLE} all."
+        * bool(several),
+    ]
+    return " ".join(filter(None, parts))
 
 
 def _line(one: Estimate) -> list[str]:

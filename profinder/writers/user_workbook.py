@@ -9,7 +9,16 @@ from profinder.errors import ProFinderError
 from profinder.filling.result import FillResult
 from profinder.readers.errors import ZIP_ERRORS
 from profinder.readers.sheet import Sheet
-from profinder.readers.table import CHECKED, GUESSES, Layout, as_text, is_added, storable
+from profinder.readers.table import (
+    CHECKED,
+    GUESSES,
+    INCIDENT_ID,
+    MORE_INCIDENTS,
+    Layout,
+    as_text,
+    is_added,
+    storable,
+)
 from profinder.writers.grid_workbook import cell_value, grid_workbook
 from profinder.xlsx.formulas import Place
 from profinder.xlsx.notes import change_notes, read_notes
@@ -36,7 +45,11 @@ class UserWorkbook:
     """
 
     def __init__(self, sheet: Sheet, names: Sequence[str]) -> None:
-        self._sheet, self._names, self.losses = sheet, [*names, CHECKED, GUESSES], list[str]()
+        self._sheet, self._names, self.losses = (
+            sheet,
+            [*names, INCIDENT_ID, MORE_INCIDENTS, CHECKED, GUESSES],
+            list[str](),
+        )
         if max(sheet.numbers) > LAST_ROW:
             raise ProFinderError(f"A workbook holds {LAST_ROW:,} rows at most. Fill the sheet in parts.")
         if sheet.workbook:

@@ -35,7 +35,9 @@ def pack_row(cells: Sequence[object]) -> bytes:
 def unpack_row(line: bytes) -> list[object]:
     def untagged(cell: Any) -> object:
         if isinstance(cell, dict):
-            return datetime.date.fromisoformat(cell["date"]) if "date" in cell else cell["value"]
+            if "date" not in cell:
+                return cell["value"]
+            return (datetime.datetime if "T" in cell["date"] else datetime.date).fromisoformat(cell["date"])
         return cell
 
     return list(map(untagged, json.loads(line)))

@@ -11,19 +11,28 @@ import polars as pl
 from profinder.errors import warn_about
 from profinder.extractions import rows
 from profinder.extractions.templates import columns_of, templates
+from profinder.linking.links import Links
 from profinder.readers.tabulation import writable
 from profinder.settings.jobs import OutputSettings
-from profinder.store.files import naming, write_bytes, write_json
+from profinder.store.files import append_bytes, naming, write_bytes, write_json
 from profinder.store.tables import Partition
 from profinder.table.table import Row, Table
 from profinder.trained.assignments import IS_CONTENT
 from profinder.writers import codebook, excel, formats
-from profinder.writers.incident_files import EVIDENCE, TABLE, WORKBOOK, IncidentFiles
+from profinder.writers.incident_files import (
+    EVIDENCE,
+    EVIDENCE_HEADER,
+    LINKED,
+    PENDING,
+    WORKBOOK,
+    IncidentFiles,
+    evidence,
+)
 from profinder.writers.workbook import pack_row
 
 FILES = (
     "documents.jsonl", "extractions.csv", "extractions.jsonl", "frames.json", "templates.csv",
-    "report.html", "templates/F1.csv", "incidents/F1.csv", TABLE, EVIDENCE, WORKBOOK, codebook.FILE,
+    "report.html", "templates/F1.csv", "incidents/F1.csv", *LINKED, EVIDENCE, WORKBOOK, codebook.FILE,
     *(f"tables/{name}.parquet/" for name in ("documents", "events", "arguments", "entities")),
 )  # fmt: skip
 """The results that every run has. Those that end in a slash are folders of parts."""
@@ -60,7 +69,7 @@ class TableWriter:
         self._folder, self._trained, self._output, self._part = folder, table.trained, output, part
         self._frames, self.n_extractions = table.trained.content_frames, 0
         self._carried = [key for key, size in columns.items() if size <= MAX_METADATA]
-        self._incidents = IncidentFiles(table, self._carried)
+        self._incidents = IncidentFiles(table, self._carried, by_frame=True)
         self._headers = {
             "extractions.csv": list(rows.EXTRACTION_COLUMNS),
             "templates.csv": columns_of(self._frames),
@@ -78,8 +87,7 @@ class TableWriter:
         for name, header in self._headers.items():
             self._append(name, formats.csv_header([*header, *self._carried_titles]))
         self._append("extractions.jsonl", b"")
-        for name, content in self._incidents.headers():
-            self._append(name, content)
+        self._append(EVIDENCE, formats.csv_header(EVIDENCE_HEADER))
         background = next((asdict(frame) for frame in self._trained.frames if frame.is_background), None)
         write_json(
             self._folder / "frames.json",
@@ -112,11 +120,11 @@ class TableWriter:
             self._append_rows("templates.csv", partition, part, cells)
             for (frame,), of_frame in part.partition_by("frame", as_dict=True).items():
                 self._append_rows(f"templates/{frame}.csv", partition, of_frame, cells)
-        for name, content in self._incidents.rows(partition.documents, incidents):
-            self._append(name, content)
+        self._append(EVIDENCE, evidence(incidents))
+        self._append(PENDING, self._incidents.pending(partition.documents, incidents))
         self.n_extractions += len(found)
 
-    def finish(self, n_parts: int) -> None:
+    def finish(self, n_parts: int, links: Links) -> None:
         """Append the other parts' files to this one's, once all are written, and make the workbooks."""
         for folder in map(self._part_folder, range(1, n_parts)):
             for file in filter(Path.is_file, folder.rglob("*")):
@@ -124,7 +132,7 @@ class TableWriter:
                 with naming(target), file.open("rb") as part, target.open("ab") as whole:
                     shutil.copyfileobj(part, whole)
             shutil.rmtree(folder, ignore_errors=True)  # A part with no documents has no folder.
-        self._incidents.write_workbook(self._folder)
+        self._incidents.finish(self._folder, links)
         if self._output.excel:
             self._append(excel.PENDING, b"")
             excel.write_workbook(self._folder, [*rows.EXTRACTION_COLUMNS, *self._carried_titles])
@@ -133,10 +141,7 @@ class TableWriter:
         return self._folder / f"part-{part}" if part else self._folder
 
     def _append(self, name: str, content: bytes) -> None:
-        path = self._part_folder(self._part) / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with naming(path), path.open("ab") as file:
-            file.write(content)
+        append_bytes(self._part_folder(self._part) / name, content)
 
     def _append_rows(self, name: str, partition: Partition, table: pl.DataFrame, cells: pl.DataFrame) -> None:
         carried = cells[partition.place(table)] if cells.width else None

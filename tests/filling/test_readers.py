@@ -77,14 +77,6 @@ def test_yes_or_no_is_read_after_an_opening_token(tmp_path):
     ]
 
 
-@pytest.mark.parametrize("length", [0, 1200, 1201, 1400, 2301, 9000])
-def test_the_passages_for_yes_or_no_hold_all_of_a_text(length):
-    text = " ".join(map(str, range(1000, 4000)))[:length].strip()
-    passages = readers._passages(text)
-    assert set(text.split()) <= {word for passage in passages for word in passage.split()}
-    assert max(map(len, passages)) <= 1200
-
-
 def test_cached_models_send_no_request():
     """The hub is a server on this machine that refuses everything."""
     requests = []

@@ -1,7 +1,7 @@
 """Reads MUC-4's texts and answer keys from NIST's original files."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -76,6 +76,12 @@ def read_keys(folder: Path, split: Split) -> list[Entity]:
                     if mentions:
                         _pool(fills[doc_id, role], _Fill(mentions, optional, frozenset([template_type])))
     return [Entity(doc_id, role, *fill) for (doc_id, role), pooled in fills.items() for fill in pooled]
+
+
+def count_templates(folder: Path, split: Split) -> Counter[str]:
+    """How many templates each document has, of any type."""
+    every = (fields for content in _read(folder, _KEYS[split]) for fields in _templates(content))
+    return Counter(fields[0][0].split()[0] for fields in every if fields[1][0] != "*")
 
 
 def _read(folder: Path, pattern: str) -> list[str]:

@@ -38,6 +38,10 @@ IS_ONGOING = (
 """Whether a clause tells what was going on, as in "while lifting" and "he was walking"."""
 IS_ATTRIBUTIVE = pl.col("label").str.ends_with("ed") & _BEFORE_HEAD.str.contains(r"(?i)\b(an?|the|by)\s+$")
 """Whether a participle only describes a noun, as in "a trained spotter"."""
+IS_RELATIVE = _BEFORE_HEAD.str.contains(
+    r"(?i)(\bwhich|\bwho|^(\w+ ){2,4}that) ((was|were|had|been|\w+ly) )*$"
+)
+"""Whether a clause only describes a noun, as in "a mine that was closed"."""
 IS_PARTICIPLE = _BEFORE_HEAD.str.contains(r"(?i)\b(was|were|been|be|has|have|had)\s+$")
 IS_FURTHER = pl.col("text").str.contains(r"(?i)\b(others?|another|additional|more(\s+[^t]|$)|a second)\b")
 TURNS_TO_ANOTHER = pl.col("sentence_text").str.contains(

@@ -22,6 +22,7 @@ _NON_ANSWERS = words(
     " description details document file follow given info information later missing n na narrative nil notes"
     " null pending previous provided redacted refer report stated summary tba tbc tbd test text time unknown"
 )
+_ANY_TIME = words("accident date day did event happen incident occur place take time was what when which")
 _PARTICIPLES = {"dead": DIE, "hurt": "hurt", "shot": "shoot"}
 _TYPES: dict[ColumnType, str] = {
     "yes_no": r"^(is|are|was|were|do|does|did|has|have|had|can|could|will)\b",
@@ -157,12 +158,27 @@ def source_of(question: str) -> str | None:
     return next((name for name, pattern in _SOURCES.items() if re.search(pattern, plain(question))), None)
 
 
+def event_named(question: str) -> str:
+    """The words that say whose time a question wants: "arrest" in "the date of the arrest"."""
+    asked = re.findall(r"[a-z]+", plain(question))
+    return " ".join(word for word in asked if word not in _ANY_TIME and word not in FUNCTION_WORDS)
+
+
 def counted(question: str) -> tuple[str | None, str | None]:
     """The lemmas of what a "How many" counts, unless that is just people, and of what befalls them."""
     asked = re.findall(r"[a-z]+", plain(question).partition("how many ")[2])
     noun = next((lemma for word in asked[:2] if word.endswith("s") and (lemma := _singular(word))), None)
     verbs = (_befalls(word) or (word if word == DIE else None) for word in reversed(asked))
     return None if noun == "person" else noun, next(filter(None, verbs), None)
+
+
+def totalled(phrase: str) -> str | None:
+    """The lemma of what a "death toll" or a "number of arrests" counts. A bare "total" doesn't say."""
+    *others, last = phrase.split()
+    if others[:2] == ["number", "of"]:
+        return _befalls(last) or _singular(last)
+    named = [word for word in others if taxonomy.outcomes(word) and "noun" in entry(word)[0]]
+    return named[0] if named and last != "total" else "death" if last == "toll" else None
 
 
 def event_of(question: str) -> str | None:
@@ -179,6 +195,12 @@ def states_of(verbs: Iterable[str]) -> list[str]:
     """The adjectives for what these verbs lead to, which WordNet doesn't link to them: "dead" for "kill"."""
     keys = {key for verb in verbs for key in taxonomy.outcomes(verb)[:1]}
     return [state for state, verb in _PARTICIPLES.items() if keys.intersection(taxonomy.outcomes(verb)[:1])]
+
+
+def is_catch_all(label: str) -> bool:
+    """Whether a label is for what the other labels don't cover."""
+    other = r"(an)?others?( \(.*\)| (\w+ )?(cause|reason|type|kind)s?)?"
+    return bool(re.fullmatch(rf"{other}|misc\w*\.?|something else|none( of the above)?", plain(label)))
 
 
 def states_nothing(content_words: Iterable[str]) -> bool:

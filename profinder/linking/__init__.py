@@ -1,0 +1,1 @@
+"""Finds the reports of one incident, and makes one row of them."""
