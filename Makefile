@@ -30,10 +30,11 @@ node_modules/installed: package.json package-lock.json
 	npm ci --silent
 	touch $@
 
-# Workers share the cores, so their idle threads must sleep and not spin.
+# Each worker has a core, so further threads would only get in each other's way.
 test: install node_modules/installed
 	node --test tests/report/*.test.js
-	OMP_WAIT_POLICY=passive $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 OMP_WAIT_POLICY=passive \
+	  $(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 # Each installs the last commit into a clean environment, trains from another folder, and runs the tests.
 test-versions: test-oldest test-newest

@@ -1,4 +1,4 @@
-"""The rows of the results for `fill`: on the four coded sheets, and on PHEE as a sheet."""
+"""The rows of the results for `fill`: on the coded sheets, and on PHEE as a sheet."""
 
 import functools
 import random

@@ -1,5 +1,6 @@
 """The rows of the results for incidents: linking, screening, and several incidents in a text."""
 
+import json
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple, Self
@@ -101,16 +102,16 @@ def _linking(corpus: Corpus) -> Metrics:
         for name, ids in systems.items()
     }
     if "killed" in corpus.rows:
-        specs = {
-            t: c.spec
-            for t, c in table.columns.items()
-            if c.spec.induced and "people:kill" in c.spec.induced.sources
+        sources = {
+            title: column.spec.induced.sources
+            for title, column in table.columns.items()
+            if column.spec.induced
         }
-        by_row = (row[1] for row in distinct_rows(links, specs))
-        metrics["dead"] = {
-            "induced": sum(filter(None, by_row)),
-            "coded": corpus.rows.unique("incident")["killed"].sum(),
-        }
+        [title] = (title for title in sources if "people:kill" in sources[title])
+        by_row = (json.loads(cells).get(title, [0])[0] for cells in links.records["cells"])
+        distinct = (row[1] or 0 for row in distinct_rows(links, {title: table.columns[title].spec}))
+        coded = corpus.rows.unique("incident")["killed"].sum()
+        metrics["dead"] = {"distinct": sum(distinct), "rows": sum(by_row), "coded": coded}
     return metrics
 
 

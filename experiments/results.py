@@ -40,7 +40,8 @@ SHEETS = dict(
     zip(trials.SHEETS, ("gas", "breaches", "mines", "storms", "fines", "oil", "protests"), strict=True)
 )
 SHEET_VARIANTS = dict(list(VARIANTS.items())[:2]) | NO_ENCODER
-FILLED = dict(list(SHEETS.items())[:4])
+LINKED = {"gun_violence": "Gun Violence Corpus", "ecb_plus": "ECB+"}
+SCREENED = {"reuters": "Reuters, takeovers", "muc4": "MUC-4, terrorist attacks"}
 MUC4 = {
     **{name: f"muc4 {overrides}".strip() for name, overrides in (VARIANTS | NO_ENCODER).items()},
     "with five seeds a role": "muc4_guided",
@@ -59,8 +60,8 @@ ROWS = list(dict.fromkeys([
     *(f"{sheet} {overrides}".strip() for overrides in SHEET_VARIANTS.values() for sheet in SHEETS),
     "muc4", "casie", *ANNOTATED, "muc4 baseline=caseframes", "casie baseline=caseframes", "gum",
     *(f"{corpus} {overrides}".strip() for overrides in VARIANTS.values() for corpus in ANNOTATED),
-    *CASIE.values(), *MUC4.values(), *(f"filling {name}" for name in (*FILLED, "phee")),
-    "kinds casie",
+    *CASIE.values(), *MUC4.values(), *(f"filling {name}" for name in (*SHEETS, "phee")),
+    "kinds casie", *(f"incidents {part}" for part in (*LINKED, "sheets", "several", *SCREENED)),
 ]))  # fmt: skip
 MUC4_COLUMNS = {
     "slots": "sizes.slots", "dev F1": "dev.f1", "P": "test.precision", "R": "test.recall",
@@ -102,6 +103,9 @@ class Tables:
             "columns": self.coded_columns,
             "filled": self.filled_sheets,
             "phee": self.filled_phee,
+            "linking": self.linking,
+            "counting": self.counting,
+            "screening": self.screening,
             "cells": lambda: self.by_part("cells", ANNOTATED, "baseline: a column a lemma or caseframe"),
             "events": lambda: self.by_part("events", ["inscript", "crudeoil"], "baseline: an event a lemma"),
             "order": self.order,
@@ -164,14 +168,14 @@ class Tables:
         return markdown_table(["coded column", "ProFinder", "from, with seed 0", "plain table"], lines)
 
     def filled_sheets(self) -> str:
-        runs, lines = [self.runs(f"filling {sheet}")[0] for sheet in FILLED], []
+        runs, lines = [self.runs(f"filling {sheet}")[0] for sheet in SHEETS], []
         # By place and not by name, as a sheet with uncoded rows has a smaller third.
         for name, *systems in zip(runs[0], *(run.values() for run in runs), strict=True):
             means = [system["mean"] for system in systems]
             right, sure = (sum(system.get(key, 0) for system in systems) for key in ("sure_right", "sure"))
             scores = (f"{mean:.1f}" for mean in (*means, statistics.mean(means)))
             lines.append([name, *scores, f"{right / sure:.0%} of {sure:,}" if sure else ""])
-        return markdown_table(["F1 of `fill`", *FILLED.values(), "mean", "right at 0.9 or more"], lines)
+        return markdown_table(["F1 of `fill`", *SHEETS.values(), "mean", "right at 0.9 or more"], lines)
 
     def filled_phee(self) -> str:
         first = self.runs("filling phee")[0]
@@ -179,6 +183,34 @@ class Tables:
         lines = [[name, *(self.cell("filling phee", f"{name}.{key}") for key in keys)] for name in first]
         header = ["typed", *keys[:-2], "mean", "right at 0.9 or more (%)"]
         return markdown_table(header, [[*line[:-1], line[-1] if float(line[-1]) else ""] for line in lines])
+
+    def linking(self) -> str:
+        columns = {"all texts": "linker.whole", "the unseen half": "linker.unseen"}
+        columns |= {"tf-idf, all texts": "baseline.whole", "tf-idf, the unseen half": "baseline.unseen"}
+        return self._by_corpus({title: f"incidents {name}" for name, title in LINKED.items()}, columns)
+
+    def counting(self) -> str:
+        shares = ", ".join(f"{title} {self.cell('incidents sheets', name)}" for name, title in SHEETS.items())
+        dead, several = self.runs("incidents gun_violence")[0]["dead"], "incidents several"
+        lines = [
+            [
+                "The dead of the shootings, summed over distinct incidents",
+                str(dead["distinct"]),
+                f"{dead['rows']} summed over rows; {dead['coded']} were coded",
+            ],
+            ["Rows of the coded sheets that are linked to another (%)", shares, "0 with no linking"],
+            [
+                "MUC-4 test documents with as many rows as templates (%)",
+                self.cell(several, "right"),
+                f"{self.cell(several, 'baseline')} with always one row",
+            ],
+        ]
+        return markdown_table(["measure", "ProFinder", "to compare"], lines)
+
+    def screening(self) -> str:
+        columns = {"F1, no rows": "0.f1", "F1, 40 rows": "40.f1", "F1 of passing all": "baseline"}
+        columns |= {"let in, no rows (%)": "0.let_in", "let in, 40 rows (%)": "40.let_in"}
+        return self._by_corpus({title: f"incidents {name}" for name, title in SCREENED.items()}, columns)
 
     def by_part(self, measure: str, corpora: Iterable[str], baseline: str) -> str:
         """Each variant's F1 on each corpus: the whole, the development part, and the rest."""
@@ -274,7 +306,13 @@ def run_group(rows: Sequence[str], folder: Path) -> float:
 
 def code_digest() -> str:
     """A hash of all that decides a row, but for the data: the code, the configs and the libraries."""
-    patterns = ("profinder/**/*.py", "profinder/**/*.gz", "conf/**/*.yaml", "experiments/benchmarks/**/*.py")
+    patterns = (
+        "profinder/**/*.py",
+        "profinder/**/*.gz",
+        "profinder/**/*.json",
+        "conf/**/*.yaml",
+        "experiments/benchmarks/**/*.py",
+    )
     files = [file for pattern in (*patterns, "experiments/trials.py") for file in sorted(ROOT.glob(pattern))]
     return digest(
         *files, *sorted(f"{library.name} {library.version}" for library in metadata.distributions())

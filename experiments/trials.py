@@ -85,6 +85,10 @@ def run(rows: Sequence[str]) -> list[list[Metrics]]:
         from experiments import filling
 
         return [filling.on_phee() if rest == ["phee"] else [filling.on_sheet(rest[0])]]
+    if corpus == "incidents":
+        from experiments import incidents
+
+        return [[incidents.run(rest[0])]]
     if corpus == "kinds":
         return [list(_kinds_alone())]
     configs = [configured(f"{row} device=cpu n_jobs=1") for row in rows]

@@ -13,6 +13,7 @@ from profinder.columns.cell import Cell, Evidence
 from profinder.filling.plan import Plan
 from profinder.filling.result import FillResult
 from profinder.incidents.incident import Incident
+from profinder.linking.links import Links
 from profinder.readers.column_spec import ColumnSpec
 from profinder.readers.sheet import Sheet
 from profinder.review.statuses import Statuses
@@ -52,7 +53,7 @@ def guessed(sheet, names):
         }
         rows.append(Row(Incident(at, 1, document.id, None, frozenset()), cells))
     plan = Plan(dict.fromkeys(names, ColumnSpec()), statuses, {})
-    return FillResult(sheet, plan, Table(None, {}), rows, dict.fromkeys(names, "a stand-in"), [])
+    return FillResult(sheet, plan, Table(None, {}), rows, Links([]), dict.fromkeys(names, "a stand-in"), [])
 
 
 def fill_file(source, folder, names=("Age", "Town"), **options):

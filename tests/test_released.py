@@ -104,7 +104,7 @@ def test_a_model_of_format_3_keeps_its_table_its_names_and_its_filled_columns():
         ["A fire killed two tenants in Leeds, and three firefighters were injured."],
     )
     table = model.incidents(texts)
-    assert len(table.columns) == 19
+    assert len(table.columns.drop("incident_id")) == 19
     assert table.loc[0, ["kind", "Town", "killed (count)"]].tolist() == ["fire", "Leeds", 2]
     assert model.fill(pd.DataFrame({"text": texts})).loc[0, ["Cause", "Hurt"]].tolist() == ["fire", 3]
 
@@ -128,7 +128,7 @@ def agreement(table, expected):
 
 def test_format_3_keeps_renamed_kinds_and_columns_and_filled_columns_of_each_type():
     model = load("taught_format_3")
-    table = model.incidents(FORMAT_3["texts"]).drop(columns="evidence")
+    table = model.incidents(FORMAT_3["texts"]).drop(columns=["evidence", "incident_id"])
     assert list(model.kinds().name) == FORMAT_3["kinds"] and "First kind" in FORMAT_3["kinds"]
     assert list(table) == list(FORMAT_3["table"]) and "Where" in table
     assert agreement(table, FORMAT_3["table"]) >= 0.9

@@ -16,7 +16,8 @@ from profinder.text.english.questions import is_catch_all
 # best label's cosine with the text, the reader's probability of an answer, that times the best label's cosine
 # with the answer, and the question's cosine with the text.
 _ON_TOPIC, _ON_TOPIC_BIAS = (4.5, -1.2, 2.6, 14.4), -4.2
-_LEAST_ON_TOPIC, _LEAST_FIT = -1.2, 0.32
+_LEAST_ON_TOPIC, _LEAST_FIT, _NO_FLOOR = -1.2, 0.32, -100.0
+_PLAIN_FIT = 0.45  # A label that fits so well shows the topic, however vague the question is.
 _SHARED_WORDS, _ANSWERED = 0.3, 0.1  # What each adds to a cosine.
 _FURTHER_LABEL = 0.1  # A list's second label must fit better than its first.
 _RARE, _MARGINS = 0.03, (0.5, 0.02)
@@ -51,7 +52,7 @@ class Floors(NamedTuple):
     fit: float
 
     @classmethod
-    def of(cls, support: Support, is_typed: Bool[Tensor, "row label"]) -> Self:
+    def of(cls, support: Support, is_typed: Bool[Tensor, "row label"], *, has_question: bool) -> Self:
         """The floors, lowered to let the typed labels pass. Those may be codes, which fit no text."""
         rows = len(is_typed)
         typed = support.on_topic[:rows][is_typed.any(1)], support.fits[:rows][is_typed]
@@ -59,7 +60,7 @@ class Floors(NamedTuple):
             float(of.quantile(_RARE)) - margin if len(of) else torch.inf
             for of, margin in zip(typed, _MARGINS, strict=True)
         )
-        return cls(*map(min, (_LEAST_ON_TOPIC, _LEAST_FIT), least))
+        return cls(*map(min, (_LEAST_ON_TOPIC if has_question else _NO_FLOOR, _LEAST_FIT), least))
 
     def passed(
         self,
@@ -69,7 +70,7 @@ class Floors(NamedTuple):
         fits: Sequence[float],
     ) -> list[tuple[str, float]]:
         """The labels that a text supports, with their probabilities. With none, "other" if there is one."""
-        if on_topic < self.on_topic or not chances:
+        if (on_topic < self.on_topic and max(fits) < _PLAIN_FIT) or not chances:
             return []
         kept = [
             (label, chance)

@@ -144,12 +144,10 @@ class Classifier(ColumnLearner):
         targets, folds = torch.zeros(n_typed, len(bias)), torch.tensor(examples.folds()[:n_typed]).long()
         for row, labels in enumerate(examples.texts):
             targets[row, [format.stock.index(label) for label in labels] or -1] = 1 / max(len(labels), 1)
-        has_floors = question.spec.type != "yes_no" and examples.encoder.name and not question.spec.induced
-        floors = (
-            Floors.of(_support(read, signals, question, examples.encoder, device), targets[:, :-1] > 0)
-            if has_floors
-            else None
-        )
+        floors = None
+        if question.spec.type != "yes_no" and examples.encoder.name and not question.spec.induced:
+            support = _support(read, signals, question, examples.encoder, device)
+            floors = Floors.of(support, targets[:, :-1] > 0, has_question=bool(examples.spec.question))
         features = _features(read, idf)
         centre, features, signals = features.mean(0), features[:n_typed], signals[:n_typed]
         trusts, weights, biases = _fit(features - centre, signals, trust, bias, targets, folds)

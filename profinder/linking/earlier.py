@@ -13,7 +13,7 @@ from profinder.readers.table import INCIDENT_ID, as_text, fold, unguarded
 from profinder.readers.workbooks import read_tabs
 from profinder.settings.jobs import DataSettings
 
-FILE = "tables/incidents.parquet"
+FILE = "tables/linking.parquet"
 _EDITABLE = ("incidents.csv", "incidents.xlsx")
 _KEY = ("doc_id", "incident", INCIDENT_ID)
 

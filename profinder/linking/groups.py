@@ -63,8 +63,8 @@ class Groups:
     def pairs(self) -> Pairs:
         """Each group with its nearest others, by an index of their weightiest terms.
 
-        A group looks up `_KEYS` terms, and a term lists `_POSTINGS` groups, so the work is linear. A pair must
-        share a name, or much of its wording: "a man fell from a roof" is true of too many incidents.
+        A group looks up `_KEYS` terms, and a term lists `_POSTINGS` groups, so the work is linear. A pair
+        must share a name, or much of its wording: "a man fell from a roof" is true of too many incidents.
         """
         is_shared = np.bincount(self._vectors.indices, minlength=self._vectors.shape[1]) > 1
         shared = sparse.csr_array(self._vectors[:, is_shared])

@@ -296,7 +296,9 @@ def _kind_names(trained: "TrainedModel") -> list[str]:
     for at in range(len(kinds or ())):
         assert kinds
         words = kinds.distinctive_words(at, _TOP)
-        name = (kinds.names[at] if kinds.names else "") or label(plain_words(words[:5]) or words, 3)
+        phrase = kinds.names[at] if kinds.names else ""
+        guided = map(trained.names.get, trained.ids.frames[: kinds.first_frame or 0])
+        name = phrase if phrase and phrase not in guided else label(plain_words(words[:5]) or words, 3)
         names.append(f"{name} (K{at + 1})" if name in names else name)
     return names
 

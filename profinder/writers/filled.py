@@ -43,7 +43,7 @@ _HEADER = (
 
 
 def write_filled(folder: Path, sheet: Sheet, workbook: UserWorkbook, result: FillResult) -> None:
-    marks = result.ids | result.plan.statuses.marks(result.values, sheet)
+    marks = result.plan.statuses.marks(result.values, sheet) | result.ids
     content, stale = workbook.filled(result, marks)
     write_bytes(folder / "filled.xlsx", content)
     new = {

@@ -47,7 +47,7 @@ class UserWorkbook:
     def __init__(self, sheet: Sheet, names: Sequence[str]) -> None:
         self._sheet, self._names, self.losses = (
             sheet,
-            [*names, INCIDENT_ID, MORE_INCIDENTS, CHECKED, GUESSES],
+            [*names, CHECKED, GUESSES, INCIDENT_ID, MORE_INCIDENTS],
             list[str](),
         )
         if max(sheet.numbers) > LAST_ROW:

@@ -12,7 +12,7 @@ from profinder import ProFinder
 from profinder.cli.launch import _prepared
 from profinder.readers.files import SAMPLE_SHEET
 
-from samples import TEXTS, command
+from samples import TEXTS, command, job
 
 
 def rows(path):
@@ -41,7 +41,7 @@ def test_a_workbook_is_filled_and_next_months_file_needs_no_examples(tmp_path):
     (tmp_path / "june.csv").write_text(
         "id;Report\nJ1;A 41-year-old baker fell in Derby. Three people were injured.\n"
     )
-    command("fill", "data.path=june.csv", "model=out/model", "hydra.run.dir=june", cwd=tmp_path)
+    job("fill", tmp_path / "june", f"data.path={tmp_path / 'june.csv'}", f"model={tmp_path / 'out/model'}")
     [row] = rows(tmp_path / "june" / "filled.csv")
     assert [row[key] for key in ("id", "Age (years)", "Town", "Injured")] == ["J1", "41", "Derby", "3"]
 

@@ -99,7 +99,7 @@ def test_only_corrected_and_checked_cells_become_examples(first, saved, tmp_path
     ).tolist() == [2, 1]
     tab = openpyxl.load_workbook(tmp_path / "out/filled.xlsx")["Data"]
     assert [tab.cell(TOP + 31, column).font.i for column in (2, 3)] == [False, True]
-    assert (tab.cell(TOP + 31, 2).value, tab.cell(TOP + 33, 7).value, tab.max_column) == (47, "Age; Town", 8)
+    assert (tab.cell(TOP + 31, 2).value, tab.cell(TOP + 33, 7).value, tab.max_column) == (47, "Age; Town", 10)
 
 
 def test_a_csv_file_keeps_its_guesses_apart_when_it_is_saved_again(first, saved, tmp_path):

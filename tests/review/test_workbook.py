@@ -11,7 +11,7 @@ import xlsxwriter
 from lxml import etree
 from PIL import Image
 
-from profinder.readers.table import CHECKED, GUESSES
+from profinder.readers.table import CHECKED, GUESSES, INCIDENT_ID, MORE_INCIDENTS
 from profinder.xlsx.references import lowered
 
 from reviewing import (
@@ -149,13 +149,13 @@ def test_a_table_or_a_filter_takes_in_the_new_columns_and_can_be_sorted(more, tm
     tab = opened(tmp_path / "filled.xlsx")
     ranges = [(t.ref, t.autoFilter.ref, t.column_names) for t in tab.tables.values()]
     assert (
-        ranges == [("A1:F21", "A1:F21", [cell.value for cell in tab[1][:6]])]
-        or tab.auto_filter.ref == "A1:F21"
+        ranges == [("A1:H21", "A1:H21", [cell.value for cell in tab[1][:8]])]
+        or tab.auto_filter.ref == "A1:H21"
     )
-    assert ranges or b"$A$1:$F$21" in parts(tmp_path / "filled.xlsx")[BOOK]
+    assert ranges or b"$A$1:$H$21" in parts(tmp_path / "filled.xlsx")[BOOK]
     for row, values in zip(
-        tab["A2:F21"],
-        sorted([[c.value for c in row] for row in tab["A2:F21"]], key=lambda row: row[2]),
+        tab["A2:H21"],
+        sorted([[c.value for c in row] for row in tab["A2:H21"]], key=lambda row: row[2]),
         strict=True,
     ):
         for cell, new in zip(row, values, strict=True):
@@ -186,7 +186,16 @@ def headless(book, tab):
 def test_a_sheet_with_no_header_gets_one_and_all_moves_down_together(tmp_path):
     fill_file(write(tmp_path / "in.xlsx", headless, header=()), tmp_path, header=0)
     tab = opened(tmp_path / "filled.xlsx")
-    assert [cell.value for cell in tab[1]] == ["column_1", "column_2", "Age", "Town", CHECKED, GUESSES]
+    assert [cell.value for cell in tab[1]] == [
+        "column_1",
+        "column_2",
+        "Age",
+        "Town",
+        CHECKED,
+        GUESSES,
+        INCIDENT_ID,
+        MORE_INCIDENTS,
+    ]
     assert [(row[0].value, row[2].value) for row in tab["A2:C21"]] == [
         (report(n), 20 + n) for n in range(N_ROWS)
     ]
@@ -280,7 +289,7 @@ def test_a_merged_cell_or_a_formula_with_no_value_is_left_alone_and_is_no_exampl
 def test_on_a_protected_sheet_the_guesses_can_be_corrected_and_checked(tmp_path):
     fill_file(write(tmp_path / "in.xlsx", lambda book, tab: tab.protect()), tmp_path)
     tab = opened(tmp_path / "filled.xlsx")
-    assert tab.protection.sheet and [cell.protection.locked for cell in tab[15]] == [
+    assert tab.protection.sheet and [cell.protection.locked for cell in tab[15][:5]] == [
         True,
         False,
         False,

@@ -145,12 +145,15 @@ def test_the_killed_share_a_slot_under_any_verb_and_the_hurt_have_another(accide
 
 def test_a_model_keeps_its_columns_and_puts_named_slots_first(fitted, saved):
     columns = list(fitted.incidents(sample_texts()).columns)
-    assert columns[:5] == ["doc_id", "incident", "kind", "date", "place"] and columns[-1] == "evidence"
-    assert 12 <= len(columns) - 3 <= 16
+    assert columns[:5] == ["doc_id", "incident", "kind", "date", "place"] and columns[-2:] == [
+        "evidence",
+        "incident_id",
+    ]
+    assert 12 <= len(columns) - 4 <= 16
     model, text = ProFinder.load(saved), "Firefighters rescued two residents."
     assert list(model.incidents([text]).columns) == columns
     table = model.rename({model.transform([text]).slot[0]: "Rescuer"}).incidents([text])
-    assert (table.columns[5], table.Rescuer[0]) == ("Rescuer", "Firefighters") and len(table.columns) <= 19
+    assert (table.columns[5], table.Rescuer[0]) == ("Rescuer", "Firefighters") and len(table.columns) <= 20
 
 
 @pytest.mark.parametrize("name", ["model_format_1", "model_format_2"])
@@ -173,10 +176,10 @@ def run(tmp_path_factory):
 
 def test_the_files_agree_and_each_cell_has_its_evidence(run):
     table, sheet = pd.read_csv(run / "incidents.csv", dtype=str), pd.read_csv(SAMPLE_SHEET, dtype=str)
-    assert list(table.columns[-5:]) == ["evidence", "Age", "Town", "Injured", "Cause"]
+    assert list(table.columns[-6:]) == ["evidence", "incident_id", "Age", "Town", "Injured", "Cause"]
     assert table.doc_id.tolist() == [str(number + 1) for number in sheet.index]
     evidence = pd.read_csv(run / "incident_evidence.csv", dtype={"doc_id": str, "value": str})
-    cells = table.iloc[:, :-5].drop(columns="incident").melt("doc_id").dropna().query("value != 'no'")
+    cells = table.iloc[:, :-6].drop(columns="incident").melt("doc_id").dropna().query("value != 'no'")
     assert set(zip(cells.doc_id, cells.variable, strict=True)) == set(
         zip(evidence.doc_id, evidence.column, strict=True)
     )
@@ -185,7 +188,7 @@ def test_the_files_agree_and_each_cell_has_its_evidence(run):
         span = sheet.Report[int(row.doc_id) - 1][row.start : row.end]
         assert span in row.sentence and (row.column != "place" or row.value in span)
 
-    whole, *kinds = openpyxl.load_workbook(run / "incidents.xlsx")
+    whole, *kinds, _ = openpyxl.load_workbook(run / "incidents.xlsx")
     header, *body = whole.values
     assert list(header) == list(table.columns) and len(body) == len(table)
     assert body[0][header.index("injured (count)")] == 2
