@@ -7,10 +7,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from profinder.incidents.facts import filed_at
 from profinder.incidents.segmentation import BACKGROUND, ROW, with_sentences
 from profinder.incidents.stated import Stated
-from profinder.roles.facts import role_facts
 from profinder.store.tables import Partition
 from profinder.trained.model import TrainedModel
 
@@ -53,17 +51,12 @@ class Incidents:
         kinds = kinds.join(self._rows, "document", maintain_order="left_right").with_columns(
             source=pl.lit("kind")
         )
-        own = self.stated.facts.filter(pl.col("incident") != BACKGROUND)
-        self.facts = pl.concat([own, kinds, *self._of_roles()], how="diagonal_relaxed", rechunk=True)
-
-    def _of_roles(self) -> Iterator[pl.DataFrame]:
-        if roles := self.trained.roles:
+        parts = [self.stated.facts.filter(pl.col("incident") != BACKGROUND), kinds]
+        if trained.roles:
             self.participants = self.stated.participants
-            self.fillers = roles.fillers(self.participants)
-            filed = filed_at(self.partition).with_columns(source=pl.lit("role:place"), incident=1)
-            facts = role_facts(self.fillers, self.participants, self.partition).with_columns(rank=0)
-            for part in facts, filed:
-                yield with_sentences(part.with_columns(adds=False), self.partition)
+            self.fillers, of_roles = self.stated.of_roles(trained.roles)
+            parts.append(of_roles)
+        self.facts = pl.concat(parts, how="diagonal_relaxed", rechunk=True)
 
     def __iter__(self) -> Iterator[Incident]:
         return iter(self._incidents)

@@ -4,10 +4,12 @@ import functools
 
 import polars as pl
 
-from profinder.incidents.facts import facts_of
-from profinder.incidents.segmentation import passages_of
+from profinder.incidents.facts import facts_of, filed_at
+from profinder.incidents.segmentation import passages_of, with_sentences
 from profinder.incidents.setting import asides
 from profinder.incidents.timeline import with_anchored_dates
+from profinder.roles.facts import role_facts
+from profinder.roles.model import RoleModel
 from profinder.roles.participants import Participants
 from profinder.store.tables import Partition
 
@@ -19,6 +21,7 @@ class Stated:
         self.partition, self._unasserted = with_anchored_dates(partition), unasserted
         self.passages = passages_of(self.partition)
         self._asides = asides(self.partition, self.passages)
+        self._of_roles: dict[RoleModel, tuple[pl.DataFrame, pl.DataFrame]] = {}
 
     @staticmethod
     @functools.lru_cache(maxsize=1)
@@ -33,3 +36,13 @@ class Stated:
     @functools.cached_property
     def participants(self) -> Participants:
         return Participants.of(self.partition, self.passages, self._asides)
+
+    def of_roles(self, roles: RoleModel) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """The participants that fill these roles, and their facts."""
+        if roles not in self._of_roles:
+            fillers = roles.fillers(self.participants)
+            filed = filed_at(self.partition).with_columns(source=pl.lit("role:place"), incident=1)
+            parts = role_facts(fillers, self.participants, self.partition).with_columns(rank=0), filed
+            facts = (with_sentences(part.with_columns(adds=False), self.partition) for part in parts)
+            self._of_roles[roles] = fillers, pl.concat(facts, how="diagonal_relaxed")
+        return self._of_roles[roles]

@@ -76,6 +76,9 @@ def reconciled(claims: Sequence[Claim], spec: ColumnSpec) -> list[Claim]:
         best = max(credible, key=lambda c: (c.written or datetime.date.min, support(c), _number(c)))
     else:
         likeliest = max(typed or claims, key=support)
+        if spec.type == "date":  # Later reports often have the day of a hearing or a funeral.
+            pool = typed or claims
+            likeliest = min(pool, key=lambda c: (-sum(_agree(c, o, spec) for o in pool), as_text(c.value)))
         alike = (claim for claim in typed or claims if _agree(claim, likeliest, spec))
         best = max(alike, key=lambda claim: len(as_text(claim.value).replace("XXXX", "")))
     found = [best]
