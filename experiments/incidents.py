@@ -1,6 +1,7 @@
 """The rows of the results for incidents: linking, screening, and several incidents in a text."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple, Self
@@ -14,7 +15,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import f1_score
 
 from experiments.benchmarks.datasets import muc4
-from experiments.trials import SHEETS, Metrics, coded_sheet, reuters_stories
+from experiments.trials import SHEETS, Metrics, coded_sheet, reuters_fields, reuters_stories
 from profinder import ProFinder, pipeline
 from profinder.evaluation.events import b_cubed
 from profinder.linking.distinct import distinct_rows
@@ -32,7 +33,8 @@ from profinder.text.parsed import Parsed
 from profinder.text.parsing import Parser
 from profinder.trained.model import TrainedModel
 
-LINKED = ("gun_violence", "ecb_plus")
+LINKED = ("gun_violence", "ecb_plus", "newswire")
+_NEWSWIRE, _UNSEEN, _ALIKE = 4000, 2000, 0.5
 _SOURCE = Source("incidents", "the corpora in docs/results.md", None)
 _TYPED = 40
 
@@ -47,12 +49,34 @@ class Corpus(NamedTuple):
 
     @classmethod
     def read(cls, name: str) -> Self:
+        if name == "newswire":
+            return cls._of_newswire()
         rows = pl.read_csv(file := locate(_SOURCE) / f"{name}.csv")
         options = DataSettings(text_column="text", date_column="date" if "date" in rows else None)
         documents = [Document(d.id, d.text, date=d.date) for d in Sheet.read(file, options, ()).documents]
         keys = rows["incident"], rows["topic" if "topic" in rows else "incident"]
         incidents, families = (np.unique(key.to_numpy(), return_inverse=True)[1] for key in keys)
         return cls(documents, incidents, families, rows)
+
+    @classmethod
+    def _of_newswire(cls) -> Self:
+        """Reuters' stories, whose tags stand in for labels.
+
+        A story is about its title's firm, or else about its one country and its first topic. Later stories
+        about the same are of the first one's incident if they are much like it, and are left out if not.
+        """
+        stories, firsts, kept = reuters_fields()[:_NEWSWIRE], dict[object, int](), {}
+        vectors = TfidfVectorizer(sublinear_tf=True).fit_transform(story["BODY"] for story in stories)
+        for at, story in enumerate(stories):
+            firms = re.findall(r"<([^>]+)>", story.get("TITLE", ""))
+            places, topics = (re.findall(r"<D>(.*?)</D>", story[tag]) for tag in ("PLACES", "TOPICS"))
+            is_economic = len(places) == 1 and topics and topics[0] not in ("acq", "earn")
+            if subject := firms[0] if len(firms) == 1 else is_economic and (places[0], topics[0]):
+                first = firsts.setdefault((subject, at < _UNSEEN), at)
+                kept |= {at: first} if vectors[at].multiply(vectors[first]).sum() > _ALIKE else {}
+        texts, incidents = [stories[at]["BODY"] for at in kept], np.array(list(kept.values()))
+        documents = [Document(str(at), text) for at, text in enumerate(texts)]
+        return cls(documents, incidents, 2 * incidents + (incidents < _UNSEEN), pl.DataFrame({"text": texts}))
 
     @property
     def is_fitted(self) -> Bool[np.ndarray, " document"]:

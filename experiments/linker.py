@@ -1,7 +1,7 @@
 """Fits the scorer that links reports, and writes its weights into the package.
 
-It learns from half of the shootings, half of ECB+'s topics, and the first 200 rows of each coded sheet, where
-every row is another incident. `experiments.incidents` scores it on the rest.
+It learns from half of the shootings, of ECB+'s topics and of some Reuters stories, and from the first 200
+rows of each coded sheet, where every row is another incident. `experiments.incidents` scores it on the rest.
 """
 
 import json

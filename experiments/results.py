@@ -40,7 +40,7 @@ SHEETS = dict(
     zip(trials.SHEETS, ("gas", "breaches", "mines", "storms", "fines", "oil", "protests"), strict=True)
 )
 SHEET_VARIANTS = dict(list(VARIANTS.items())[:2]) | NO_ENCODER
-LINKED = {"gun_violence": "Gun Violence Corpus", "ecb_plus": "ECB+"}
+LINKED = {"gun_violence": "Gun Violence Corpus", "ecb_plus": "ECB+", "newswire": "Reuters, by its tags"}
 SCREENED = {"reuters": "Reuters, takeovers", "muc4": "MUC-4, terrorist attacks"}
 MUC4 = {
     **{name: f"muc4 {overrides}".strip() for name, overrides in (VARIANTS | NO_ENCODER).items()},

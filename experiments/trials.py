@@ -232,7 +232,12 @@ def _casie_subtypes() -> list[tuple[str, str | None]]:
 
 def reuters_stories() -> list[tuple[str, Sequence[str]]]:
     """Each story that has a body, with its topics."""
+    return [(fields["BODY"], re.findall(r"<D>(.*?)</D>", fields["TOPICS"])) for fields in reuters_fields()]
+
+
+def reuters_fields() -> list[dict[str, str]]:
+    """The content of some tags, for each story that has a body."""
     files = sorted(locate(REUTERS).rglob("reut2-*.sgm"))
     stories = "".join(file.read_text(encoding="latin-1") for file in files).split("</REUTERS>")
-    matches = (re.search(r"<TOPICS>(.*?)</TOPICS>.*<BODY>(.*?)</BODY>", story, re.S) for story in stories)
-    return [(html.unescape(match[2]), re.findall(r"<D>(.*?)</D>", match[1])) for match in matches if match]
+    tags = (re.findall(r"<(TOPICS|PLACES|TITLE|BODY)>(.*?)</\1>", story, re.S) for story in stories)
+    return [{tag: html.unescape(text) for tag, text in found} for found in tags if "BODY" in dict(found)]
