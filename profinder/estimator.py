@@ -22,6 +22,7 @@ from profinder.filling.filler import Filler
 from profinder.filling.job import fill
 from profinder.filling.plan import Plan
 from profinder.filling.result import NOT_MEASURED
+from profinder.language_model.teacher import Teacher
 from profinder.linking.links import Links
 from profinder.linking.records import records_of
 from profinder.model.batch import ClauseBatch
@@ -166,11 +167,14 @@ class ProFinder(BaseEstimator):
         text_column: str | None = None,
         *,
         reader: str | None = ReaderSettings.name,
+        reader_url: str | None = None,
+        max_texts: int = ReaderSettings.max_texts,
     ) -> pd.DataFrame:
         """A copy with the open cells of `columns` filled in, as their questions and their typed cells show.
 
         `columns` are titles, or a codebook as a dict or a file. The model keeps what it learns, so later
-        tables need no typed rows. An unfitted one is fitted first. With no encoder, no `reader` is used.
+        tables need no typed rows. An unfitted one is fitted first. With no encoder, no `reader` runs here.
+        One that follows instructions, here or at `reader_url`, reads up to `max_texts` texts.
         """
         is_file = isinstance(columns, os.PathLike) or str(columns).lower().endswith(SUFFIXES)
         codebook = read_codebook(columns) if is_file or isinstance(columns, Mapping) else {}  # type: ignore[arg-type]
@@ -178,8 +182,12 @@ class ProFinder(BaseEstimator):
         names, is_fitted, settings = list(map(str, given)), self.__sklearn_is_fitted__(), self._settings()  # type: ignore[arg-type]
         saved = load_columns(self._trained.columns) if is_fitted else {}
         sheet = data_frames.sheet(data_frame, names or list(saved), text_column)
-        readers = ReaderSettings(reader if settings.encoder.name else None)
+        readers = ReaderSettings(
+            reader if settings.encoder.name or reader_url else None, url=reader_url, max_texts=max_texts
+        )
         plan = Plan.of(sheet, names, codebook, saved, has_reader=bool(readers.name))
+        if teacher := Teacher.of(readers, resolve_device(self.device)):
+            teacher.announce(len(sheet.rows))
         clauses = self._trained.featuriser.settings if is_fitted else settings.clauses
         parsed = pipeline.parse(sheet.documents, Parser(clauses, self.n_jobs))
         if not is_fitted:

@@ -1,5 +1,6 @@
-"""Progress bars, which appear on a terminal or in a notebook and stay out of logs and pipes, and timings."""
+"""Progress, as bars on a terminal or in a notebook and as lines in the log elsewhere, and timings."""
 
+import logging
 import os
 import sys
 import time
@@ -7,6 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
+log = logging.getLogger(__name__)
+_SECONDS_A_LINE = 15
 T = TypeVar("T")
 
 
@@ -19,12 +22,37 @@ def progress(description: str, total: int) -> Iterator[Callable[[int], None]]:
     console = Console(stderr=True)
     visible = total > 0 and os.environ.get("RANK", "0") == "0" and (console.is_jupyter or sys.stderr.isatty())
     if not visible:
-        yield lambda steps: None
+        yield _Lines(description, total).advance
         return
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(description, total=total)
         yield lambda steps: bar.advance(task, steps)
+
+
+class _Lines:
+    """Logs how far the work is, now and then. All tasks share one clock, so a run of short ones is heard too."""
+
+    last = time.monotonic()
+
+    def __init__(self, description: str, total: int) -> None:
+        self._description, self._total, self._done, self._start = description, total, 0, time.monotonic()
+
+    def advance(self, steps: int) -> None:
+        self._done, now = self._done + steps, time.monotonic()
+        if self._done and now - _Lines.last >= _SECONDS_A_LINE:
+            _Lines.last, left = now, (now - self._start) * (self._total / self._done - 1)
+            log.info(
+                f"{self._description}: {self._done:,} of {self._total:,}"
+                + f", {in_words(left)} left" * (left > 0)
+            )
+
+
+def in_words(seconds: float) -> str:
+    """A rough length of time."""
+    if seconds < 90:
+        return f"about {max(round(seconds / 10), 1) * 10} seconds"
+    return f"about {seconds / 60:.0f} minutes" if seconds < 5400 else f"about {seconds / 3600:.1f} hours"
 
 
 def tracked(items: Iterable[T], total: int, description: str) -> Iterator[T]:

@@ -17,5 +17,4 @@ def guesses(
         batch = DocumentBatch(run, device)
         for name, column in columns.items():
             for document, found in zip(run, column.predict(batch), strict=True):
-                kept = [guess for guess in found if guess.probability >= column.calibration.threshold]
-                yield document, name, [] if document.is_blank else kept
+                yield document, name, [] if document.is_blank else column.chosen(found)

@@ -30,6 +30,7 @@ def run(job: Job, config: FillConfig) -> None:
     source = Path(config.data.path or SAMPLE_SHEET).expanduser()
     sheet = Sheet.read(source, config.data, list(config.names or codebook or saved))
     plan = Plan.of(sheet, config.names, codebook, saved, has_reader=bool(config.used_reader.name))
+    plan = plan._replace(first_rows=config.first_rows)
 
     from profinder.cli import fill_stages
 

@@ -1,24 +1,33 @@
 """The stages of `profinder fill`, from a checked plan to the run's folder."""
 
+import logging
 import warnings
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
+import polars as pl
 import torch
 
 from profinder import __version__, pipeline
 from profinder.cli.job import Job
 from profinder.errors import ProFinderError, ProFinderWarning
 from profinder.features.encoder import pinned
+from profinder.filling.duration import seconds_to_fill
 from profinder.filling.filler import Filler
 from profinder.filling.job import fill
 from profinder.filling.plan import Plan
+from profinder.language_model.teacher import Teacher
 from profinder.linking.earlier import Earlier
 from profinder.model.device import resolve_device
-from profinder.progress import Stopwatch
+from profinder.progress import Stopwatch, in_words
+from profinder.readers.document import Document
 from profinder.readers.sheet import Sheet
+from profinder.readers.table import GUESSES
+from profinder.review.record import Record
 from profinder.settings.jobs import FillConfig
-from profinder.settings.model import Settings
+from profinder.settings.model import ReaderSettings, Settings
 from profinder.store.cache import Cache
 from profinder.store.corpus import Partitions
 from profinder.store.files import write_json
@@ -28,6 +37,9 @@ from profinder.text.parsing import Parser, rules_digest
 from profinder.trained.model import TrainedModel
 from profinder.writers.filled import FILES, summary, write_filled, write_table
 from profinder.writers.user_workbook import UserWorkbook
+
+log = logging.getLogger(__name__)
+_LONG = 120  # In seconds.
 
 
 def run(
@@ -42,17 +54,19 @@ def run(
         message = f"filled.xlsx can't keep all of {source.name}. It loses: {'; '.join(losses)}."
         warnings.warn(message, ProFinderWarning, stacklevel=1)
     with job.claimed([*FILES, "model/model.json"]) as folder:
-        earlier = Earlier.read(config.link, job.folder)
+        earlier, documents = Earlier.read(config.link, job.folder), sheet.documents[: plan.first_rows]
+        _announce(documents, len(sheet.rows), plan, config.used_reader, device)
         with clock("parse"):
             parser = Parser(trained.featuriser.settings if trained else settings.clauses, config.n_jobs)
             encoder = (trained.featuriser if trained else settings).encoder, device
-            parsed = pipeline.parse(sheet.documents, parser, config.data.partition_size, encoder=encoder)
+            parsed = pipeline.parse(documents, parser, config.data.partition_size, encoder=encoder)
         with clock("frames"):
             trained = trained.to(device) if trained else _cached_frames(parsed, settings, config.seed, device)
         with clock("fill"):
             assigned = Partitions(pipeline.assign(trained, parsed.partitions))
             trained = pipeline.with_roles(trained, parsed, assigned) if plan.needs_roles else trained
-            result = fill(Filler(trained, config.used_reader), sheet, plan, assigned, earlier)
+            filler = Filler(trained, config.used_reader)
+            result = replace(fill(filler, sheet, plan, assigned, earlier), last=_last_guesses(job.folder))
         with clock("write"):
             write_filled(folder.staging, sheet, workbook, result)
             write_table(folder.staging, source.name, result, parsed.corpus, assigned)
@@ -64,6 +78,7 @@ def run(
             "incidents": len(set(result.links.ids.values())),
             "values": len(result.tables["evidence"][1]),
         }
+        sizes |= {"requests": filler.teacher.requests} if filler.teacher else {}
         columns = [estimate._asdict() for estimate in result.estimates]
         metrics = {"sizes": sizes, "columns": columns, "seconds": clock.seconds}
         write_json(folder.staging / "metrics.json", metrics)
@@ -72,6 +87,29 @@ def run(
     print(
         f"Open {job.folder / 'filled.xlsx'}\nGuesses are in blue italics, and the most doubtful are shaded."
     )
+
+
+def _announce(
+    documents: Sequence[Document], n_rows: int, plan: Plan, reader: ReaderSettings, device: torch.device
+) -> None:
+    """Says where texts will go, and how long it should take, before any is read."""
+    if teacher := Teacher.of(reader, device):
+        teacher.announce(len(documents))
+    seconds = seconds_to_fill(documents, plan.codebook, device, has_reader=bool(reader.name))
+    log.info(
+        f"Filling {len(documents):,} of {n_rows:,} rows should take {in_words(seconds)}"
+        + ", and the language model's time" * bool(teacher)
+        + ". What is cached takes less."
+        + " To try it on a few first, add first_rows=20." * (seconds > _LONG and not plan.first_rows)
+    )
+
+
+def _last_guesses(folder: Path) -> dict[str, Mapping[str, str]]:
+    """The guesses in the folder's `filled.csv`, by their texts' digests. It may be missing, or edited in any way."""
+    with suppress(OSError, ValueError, pl.exceptions.PolarsError):
+        cells = pl.read_csv(folder / "filled.csv", columns=[GUESSES], infer_schema=False)[GUESSES]
+        return {record.text: record.guesses for record in map(Record.loads, cells.drop_nulls())}
+    return {}
 
 
 def _cached_frames(parsed: Parsed, settings: Settings, seed: int, device: torch.device) -> TrainedModel:

@@ -27,6 +27,7 @@ from profinder.errors import ProFinderError
 from profinder.readers.document import Document
 from profinder.settings.jobs import DataSettings, EvaluateConfig, ExtractConfig, TrainConfig
 from profinder.settings.migration import upgrade_config
+from profinder.settings.model import check_url
 from profinder.settings.section import Name, NameOrFolder, PathName
 from profinder.store.files import naming
 
@@ -151,6 +152,8 @@ def _check_overrides(overrides: dict[str, str], command: str) -> None:
         raise ProFinderError(
             f"That experiment has its own command: profinder {experiment} +experiment={experiment}"
         )
+    if (url := overrides.get("reader.url", "null").strip("'\"")) != "null":  # Hydra would save it first.
+        check_url(url)
     for key in overrides.keys() & _FOLDERS:
         folder = Path(overrides[key].strip("'\"")).absolute()
         existing = next(path for path in (folder, *folder.parents) if path.exists())

@@ -18,12 +18,16 @@ class Evidence(NamedTuple):
 
 
 class Cell(NamedTuple):
-    """A number, a date, a text or None, and the probability that it is right."""
+    """A number, a date, a text or None, and the probability that it is right.
+
+    `offers` are other values that might be right, likeliest first, for the user to look at.
+    """
 
     value: object
     probability: float
     evidence: Sequence[Evidence] = ()
     status: Status = "guessed"
+    offers: Sequence[Evidence] = ()
 
 
 def quoted(text: str) -> str:

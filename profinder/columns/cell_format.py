@@ -25,7 +25,7 @@ _CASES: dict[str, Callable[[str], str]] = {
     "title": str.title,
 }
 _STYLES_OF_TYPE: dict[str, Sequence[type[Style]]] = {
-    "count": [Numbers], "measure": [Numbers], "date": [Dates], "time": [Times],
+    "count": [Numbers], "measure": [Numbers], "money": [Numbers], "date": [Dates], "time": [Times],
 }  # fmt: skip
 SEPARATORS = r"\s*[;|\n]\s*"
 # What may be filled in though the text doesn't spell it out. A date or a size would be invented.
@@ -50,6 +50,7 @@ class CellFormat:
         is_closed: Whether the column has only stock values.
         spellings: How the user has typed a text, by its lower case.
         zero: What the user types where a text doesn't state a count, if that is a 0 and not a blank.
+        is_name: Whether its texts are whole names.
     """
 
     style: Style | None
@@ -59,10 +60,11 @@ class CellFormat:
     case: str
     spellings: dict[str, str]
     zero: str | None = None
+    is_name: bool = False
 
     @property
     def type(self) -> ColumnType:
-        return "category" if self.is_closed else self.style.kind if self.style else "text"
+        return "category" if self.is_closed else self.style.kind if self.style else "name" if self.is_name else "text"
 
     def spell(self, text: str) -> str:
         return self.spellings.get(text.lower()) or _CASES[self.case](text)
@@ -89,7 +91,7 @@ def read_cells(
     style = (
         _infer_style([(doc, value[0]) for doc, cell in rows for value in cell], spec) if is_typed else None
     )
-    located = [[_locate(document, value, style) for value in cell] for document, cell in rows]
+    located = [[locate(document, value, style) for value in cell] for document, cell in rows]
     spellings = usual_spellings(text for cell in located for text, _ in cell)
     located = [[TypedValue(spellings[text.lower()], places) for text, places in cell] for cell in located]
 
@@ -102,7 +104,7 @@ def read_cells(
     quotes = [(value.text, document.quote(value.places[0])) for document, value in values if value.places]
     case = max(_CASES, key=lambda name: sum(_CASES[name](quote) == text for text, quote in quotes))
     return CellFormat(
-        style, separator or ("; " if spec.many else None), stock, False, case, spellings, zero
+        style, separator or ("; " if spec.many else None), stock, False, case, spellings, zero, spec.type == "name"
     ), located
 
 
@@ -151,9 +153,7 @@ def _infer_style(typed: Typed, spec: ColumnSpec) -> Style | None:
     styles = [style for kind in kinds if typed for style in kind.candidates(typed)]
     if not styles:
         return kinds[0].default(spec) if spec.type and kinds else None
-    style = max(
-        styles, key=lambda style: sum(bool(_locate(doc, [cell], style).places) for doc, cell in typed)
-    )
+    style = max(styles, key=lambda style: sum(bool(locate(doc, [cell], style).places) for doc, cell in typed))
     if spec.type:
         return style.under(spec)
     copied = sum(value.lower() in " ".join(document.text.lower().split()) for document, value in typed)
@@ -162,7 +162,7 @@ def _infer_style(typed: Typed, spec: ColumnSpec) -> Style | None:
     return None if has_words and copied >= 0.9 * len(typed) and not is_uniform else style
 
 
-def _locate(document: DocumentFeatures, spellings: Sequence[str], style: Style | None) -> TypedValue:
+def locate(document: DocumentFeatures, spellings: Sequence[str], style: Style | None) -> TypedValue:
     if style is None:
         return TypedValue(spellings[0], [place for text in spellings for place in find_text(document, text)])
     text, mentions = style.canonical(spellings[0]), style.mentions(document)

@@ -18,10 +18,10 @@ from profinder.columns.abstention import Floors, Support
 from profinder.columns.cell_format import CellFormat
 from profinder.columns.documents import DocumentBatch, DocumentFeatures
 from profinder.columns.excerpts import excerpts
-from profinder.columns.hints import Question, Spans
 from profinder.columns.learner import ColumnLearner, Examples, Guess, Unlearnable
 from profinder.columns.matrices import minimise
 from profinder.columns.quality import N_FOLDS, Calibration, Quality, Trial, cross_validate, is_chance
+from profinder.columns.question import Question, Spans
 from profinder.features.contextual import text_vectors
 from profinder.settings.model import EncoderSettings
 from profinder.text.english.questions import plain
@@ -64,13 +64,12 @@ class _Read(NamedTuple):
     ) -> Self:
         documents = question.seen(documents)
         texts, yes = [document.passage for document in documents], torch.zeros(len(documents), 3)
-        answers = question._replace(reader=None if question.spec.type == "yes_no" else question.reader).spans(
-            documents, device
+        passages, is_yes_no = excerpts(question.text, documents, device), question.spec.type == "yes_no"
+        answers = (question._replace(reader=None) if is_yes_no else question).spans(
+            documents, passages, device
         )
-        if question.reader and question.spec.type == "yes_no":
-            odds = readers.log_odds_of_yes(
-                question.reader, question.text, excerpts(question.text, documents, device), device
-            )
+        if question.reader and is_yes_no:
+            odds = readers.log_odds_of_yes(question.reader, question.text, passages, device)
             events = hints.happened(question, documents)
             yes = torch.tensor(
                 [(x, max(event, 0), min(event, 0)) for x, event in zip(odds, events, strict=True)]
@@ -161,7 +160,9 @@ class Classifier(ColumnLearner):
         ]
         if not examples.spec.question and is_chance(trials, examples.texts):
             raise Unlearnable("its guesses for the typed rows are no better than chance")
-        calibration, quality = cross_validate(trials, examples.texts, _CALIBRATION, by_label=True)
+        calibration, quality = cross_validate(
+            trials, examples.texts[: examples.n_typed], _CALIBRATION, by_label=True
+        )
         trust, weights, bias = (part[..., -1].clone() for part in (trusts, weights, biases))
         return cls(
             question,

@@ -28,7 +28,7 @@ def completed(
     if found == "category" and are_yes_no([*entry.labels, *texts]):
         found = "yes_no"
     is_age = found in ("count", "measure") and questions.source_of(wording) == "age"
-    unit = "year" if is_age else questions.unit_of(wording) if found == "measure" else None
+    unit = "year" if is_age else questions.unit_of(wording) if found in ("measure", "money") else None
     return entry.changed(
         type=found,
         question=entry.question or questions.question_for(title, "measure" if unit and not is_age else found),

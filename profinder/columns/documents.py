@@ -1,24 +1,31 @@
 """Documents as a column's learner sees them: their words, any of which may lead to a cell's value."""
 
 import datetime
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 import torch
+from jaxtyping import Float
+from torch.nn.functional import normalize
 
 from profinder.columns.matrices import FeatureIndex, FeatureMatrix, FeatureRows
 from profinder.incidents.timeline import dateline
 from profinder.settings.model import EncoderSettings
 from profinder.text.clause import Span
+from profinder.text.english.asked import is_plural, singular
+from profinder.text.english.names import names_in
 from profinder.text.english.questions import states_nothing
 from profinder.text.english.tokens import Token, overlapping
 from profinder.text.english.values import Value
 
 _WORD_VECTOR_NORM, _DOCUMENT_NORM = 4.0, 2.0
+_DENIALS, _PHRASE = ("no", "without", "neither", "nor"), 4  # The last is in tokens.
 
 
 class Mention(NamedTuple):
@@ -26,6 +33,24 @@ class Mention(NamedTuple):
 
     cell: str
     tokens: range
+
+
+class Argument(NamedTuple):
+    """A clause's argument, by its tokens. `core` is its relation to a verb in the active voice."""
+
+    head: int
+    phrase: range
+    trigger: int
+    verb: str
+    core: str
+    is_patient: bool
+    is_negated: bool
+    type: str
+    age: float | None
+
+    @property
+    def is_subject(self) -> bool:
+        return self.core == "nsubj"
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +85,7 @@ class DocumentFeatures:
     values: list[tuple[Value, range]]
     entities: dict[int, int]
     phrases: dict[int, range]
+    arguments: list[Argument]
     counts: dict[int, float]
     all_facts: pl.DataFrame
     words: FeatureRows
@@ -99,6 +125,78 @@ class DocumentFeatures:
     def facts(self) -> pl.DataFrame:
         return self.all_facts.filter(incident=self.incident) if self.hidden_spans else self.all_facts
 
+    @cached_property
+    def unit_vectors(self) -> Float[torch.Tensor, "candidate hidden"]:
+        return normalize(self.words.vectors.float(), dim=1)
+
+    @cached_property
+    def holders(self) -> dict[int, Argument]:
+        """The smallest argument that each token is in."""
+        by_size = sorted(self.arguments, key=lambda argument: -len(argument.phrase))
+        return {at: argument for argument in by_size for at in argument.phrase}
+
+    @cached_property
+    def names(self) -> dict[int, range]:
+        """The name that a token is part of."""
+        in_values = {
+            at for value, run in self.values if value.kind in ("date", "time", "money") for at in run
+        }
+        runs = (overlapping(self.tokens, *span) for span in names_in(self.cased))
+        return {at: run for run in runs if not in_values.issuperset(run) for at in run}
+
+    def aliases(self, at: int) -> list[object]:
+        """Keys that two tokens share if they mention the same entity."""
+        return self._aliases.get(at) or [at]
+
+    @cached_property
+    def _aliases(self) -> dict[int, list[object]]:
+        found: dict[int, list[object]] = {at: [("entity", entity)] for at, entity in self.entities.items()}
+        for run in set(self.names.values()):
+            entities = {key for at in run for key in found.get(at, ())}
+            found |= {at: [*entities, self.quote(run).lower()] for at in run}
+        for at, holder in self.holders.items():  # A number stands for those whom it counts.
+            if self.tokens[at].number is not None and at not in found:
+                found[at] = found.get(holder.head, [holder.head])
+        return found
+
+    @cached_property
+    def denied(self) -> set[int]:
+        """The tokens of what a negated clause is about, and of what "no" or "without" stands before."""
+        found = {at for at, holder in self.holders.items() if holder.is_negated and not holder.is_subject}
+        for at, token in enumerate(self.tokens):
+            if token.text.lower() in _DENIALS:
+                following = self.sentences[at][at - self.sentences[at].start + 1 :][:_PHRASE]
+                found.update([at, *takewhile(self._is_in_noun_phrase, following)])
+        return found
+
+    def _is_in_noun_phrase(self, at: int) -> bool:
+        word = self.tokens[at].text.lower()
+        return (self.tokens[at].is_content and not word.endswith("ed")) or word in ("a", "an", "the", "any")
+
+    @cached_property
+    def roles(self) -> dict[int, str]:
+        """The induced role that a candidate fills."""
+        fillers = self.facts.filter(pl.col("source").str.contains("^role:[^:]+(:count|:age)?$"))
+        spans = fillers.sort("source")["source", "start", "end"].iter_rows()
+        return {
+            at: role for role, *span in spans for at in overlapping(self.tokens, *span) if at in self.rows
+        }
+
+    def counted_noun(self, at: int) -> str | None:
+        """The lemma of what a number counts, or of the noun itself where it stands for a count."""
+        following = takewhile(lambda token: token.is_content or token.text == "-", self.tokens[at:][:_PHRASE])
+        words = [token.text.lower() for token in following if token.number is None]
+        if self.tokens[at].number is None:
+            return singular(words[0]) if words and at in self.entities else None
+        nouns = filter(is_plural, takewhile(lambda word: not word.endswith("ed"), words))
+        return singular(next(nouns, ""))
+
+    def bearer(self, at: int) -> set[int]:
+        """The tokens that mention whoever has the age at this token."""
+        aged = [argument for argument in self.arguments if argument.age == self.tokens[at].number]
+        nearest = sorted(self.arguments, key=lambda argument: abs(argument.head - at))[:1]
+        return {token for one in aged or nearest for token in self.names.get(one.head, [one.head])}
+
     def span(self, tokens: range) -> Span:
         return self.tokens[tokens.start].start, self.tokens[tokens.stop - 1].end
 
@@ -107,6 +205,12 @@ class DocumentFeatures:
         words = " ".join(self.text[slice(*self.span(tokens))].split())
         filed = words.isupper() and dateline(self.text)
         return words.title() if filed and words in filed["place"] and len(words) > 3 else words
+
+    def with_whole_words(self, tokens: range) -> range:
+        """The tokens, widened to all of a hyphenated name that they begin: "Stow" to "Stow-on-the-Wold"."""
+        name = self.names.get(tokens[-1], tokens)
+        rest = self.text[self.tokens[tokens[-1]].end : self.tokens[name[-1]].end]
+        return range(tokens.start, name.stop) if re.fullmatch(r"(-\w+)*-[A-Z]\w+", rest) else tokens
 
     def with_whole_values(self, tokens: range) -> range:
         """The tokens, widened to all of each value that they have a number of: "7:40" to "7:40 pm"."""

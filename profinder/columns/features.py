@@ -10,12 +10,13 @@ import polars as pl
 import torch
 from jaxtyping import Float
 
-from profinder.columns.documents import DocumentFeatures
+from profinder.columns.documents import Argument, DocumentFeatures
 from profinder.columns.matrices import FeatureRows
 from profinder.features.contextual import word_vectors
 from profinder.settings.model import EncoderSettings
-from profinder.store.tables import Partition
+from profinder.store.tables import CLAUSE, Partition, row_numbers
 from profinder.text.clause import CIRCUMSTANCE, Span
+from profinder.text.english import grammar
 from profinder.text.english.tokens import ZERO_WORDS, Token, overlapping, shape, tokenise
 from profinder.text.english.values import Value
 
@@ -37,7 +38,7 @@ def featurise_partition(
         defaultdict(list, table.rows_by_key("document", named=True))
         for table in (
             partition.clauses,
-            partition.arguments,
+            _with_parts(partition),
             partition.entities,
             partition.values.drop("date"),
         )
@@ -56,6 +57,13 @@ def featurise_partition(
             extractors, partition.documents["document"], word_vectors(wanted, encoder, device), strict=True
         )
     )
+
+
+def _with_parts(partition: Partition) -> pl.DataFrame:
+    clauses = partition.clauses[row_numbers(partition.clauses, partition.arguments, "clause")]
+    arguments = partition.arguments.with_columns(form=clauses["form"], verb=clauses["lemma"])
+    has_object = (grammar.CORE_RELATION == "nsubj") & (grammar.CORE_RELATION == "dobj").any().over(CLAUSE)
+    return arguments.with_columns(core=grammar.CORE_RELATION, is_patient=grammar.is_patient(arguments) & ~has_object)
 
 
 class _FeatureExtractor:
@@ -121,6 +129,7 @@ class _FeatureExtractor:
             values=values,
             entities={at: a["entity"] for a in self._arguments for at in self._tokens_of(a, "head_")},
             phrases=phrases,
+            arguments=[self._argument(row) for row in self._arguments if self._tokens_of(row, "head_")],
             counts=self._implied_counts(),
             all_facts=facts,
             passages=passages,
@@ -128,6 +137,13 @@ class _FeatureExtractor:
             encoder=encoder,
             words=FeatureRows.of(words, vectors),
             topics=FeatureRows.of([[tokens[at].stem, *topics[at]] for at in candidates], vectors),
+        )
+
+    def _argument(self, row: Row) -> Argument:
+        clause, age = self._clauses[row["clause"]], self._entities[row["entity"]]["age"]
+        places = self._tokens_of(row, "head_")[-1], self._tokens_of(row), self._tokens_of(clause).start
+        return Argument(
+            *places, row["verb"], row["core"], row["is_patient"], clause["negated"], row["type"], age
         )
 
     def _tokens_of(self, row: Row, part: str = "") -> range:

@@ -1,69 +1,29 @@
-"""What is known of a column's cells before any is typed: the reader's answers, and the incident table's."""
+"""What the facts of the incident table give for a column's question."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
-import numpy as np
 import polars as pl
 import torch
-from jaxtyping import Float
 
-from profinder.columns import readers
-from profinder.columns.cell_format import CellFormat
 from profinder.columns.documents import DocumentFeatures, facts_of_all
+from profinder.columns.question import Question
 from profinder.columns.selection import selected
 from profinder.features.contextual import text_vectors
-from profinder.features.hub import Pretrained
 from profinder.incidents.facts import TOTAL
 from profinder.incidents.setting import asks_for_an_aside
 from profinder.readers.column_spec import ColumnSpec
 from profinder.text.english import questions, taxonomy
+from profinder.text.english.asked import ANYONE, is_a, singular, sort_of
+from profinder.text.english.sums import sums
 from profinder.text.english.tokens import overlapping
 
-SIGNALS = ("reader", "table", "off role", "no table answer", "empty", "hidden")
-"""What is known of each option: the log of the reader's probability; whether the table's rules give it; and
-whether it counts others than those asked for. Then, of an empty cell, whether those rules give nothing.
-Last, whether a word is in the background, or in another incident."""
-TRUST_IN_HIDDEN = -5.0
 _WORD = pl.col("source").str.split(":").list.last()
 _IS_SOME = pl.col("number").is_null() | (pl.col("number") > 0)
 _CLEARLY = 0.1  # A difference of cosines.
-_FLOOR = 1e-4  # The reader's least probability.
-
-Spans = list[tuple[range, float]]
-"""A reader's answers as runs of tokens, each with its probability."""
-
-
-class Question(NamedTuple):
-    """What a column asks of each text, and the model that answers it.
-
-    If it `is_about_background`, as last year's profit is, a text's main incident is given the whole text.
-    """
-
-    spec: ColumnSpec
-    reader: Pretrained | None
-    is_about_background: bool = False
-
-    @property
-    def text(self) -> str:
-        return self.spec.question or ""
-
-    def seen(self, documents: Sequence[DocumentFeatures]) -> list[DocumentFeatures]:
-        is_whole = (self.is_about_background and d.incident == 1 for d in documents)
-        return [
-            replace(d, incident=None) if whole else d for d, whole in zip(documents, is_whole, strict=True)
-        ]
-
-    def spans(self, documents: Sequence[DocumentFeatures], device: torch.device) -> list[Spans]:
-        if self.reader is None:
-            return [[] for _ in documents]
-        found = readers.answers(self.reader, self.text, [document.passage for document in documents], device)
-        return [
-            [(run, a.probability) for a in answers if (run := overlapping(document.tokens, a.start, a.end))]
-            for document, answers in zip(documents, found, strict=True)
-        ]
 
 
 class Hinted(NamedTuple):
@@ -71,7 +31,7 @@ class Hinted(NamedTuple):
 
     The document's `counts` have the total for the column's role, which the text may give in parts.
     `is_stated` says that the role has someone, counted or not. `asides` are the dates and the places that
-    aren't the incident's.
+    aren't the incident's. `totals` lead from each word of a list of people to the one that has its sum.
     """
 
     document: DocumentFeatures
@@ -80,6 +40,7 @@ class Hinted(NamedTuple):
     has_rules: bool = False
     is_stated: bool = False
     asides: Collection[int] = ()
+    totals: Mapping[int, int] = MappingProxyType({})
 
 
 def with_table(question: Question | None, documents: Sequence[DocumentFeatures]) -> list[Hinted]:
@@ -99,12 +60,15 @@ def with_table(question: Question | None, documents: Sequence[DocumentFeatures])
     elif spec.type in ("date", "time"):
         spec = ColumnSpec.of_facts(spec.type, [spec.type])
         facts = _of_event(facts.filter(source=spec.type), questions.event_named(question.text), documents)
-    elif source and (source == "age") == (spec.type != "text"):
+    elif source and (source == "age") == (spec.type not in ("text", "name")):
         spec = ColumnSpec.of_facts("measure" if source == "age" else "text", [source], many=source == "age")
     elif spec.unit:
         spec = ColumnSpec.of_facts("measure", [f"amount:{spec.unit}"])
     elif spec.type == "count" and (noun or verb):
-        return _with_counts(documents, facts, noun, verb or "")
+        if verb and (wanted := question.asked.noun) and wanted not in ANYONE and sort_of(wanted) == "actor":
+            return _with_counts(documents, _of_such_people(facts, wanted, documents), None, verb)
+        hinted = _with_counts(documents, facts, noun, verb or "")
+        return list(map(_with_sums, hinted)) if question.asked.noun in (None, *ANYONE) else hinted
     else:
         return list(map(Hinted, documents))
     answers = _by_document(selected(spec, facts))
@@ -130,6 +94,17 @@ def _of_event(facts: pl.DataFrame, event: str, documents: Sequence[DocumentFeatu
             rivals.with_columns(rank=pl.col("rank") + 2 * is_worse).drop("fit"),
         ]
     )
+
+
+def _of_such_people(facts: pl.DataFrame, wanted: str, documents: Sequence[DocumentFeatures]) -> pl.DataFrame:
+    """The facts without their counts of any other people: eleven dead are not eleven children."""
+    is_count = facts["source"].str.starts_with("people:")
+    kept = [
+        not counts
+        or any(is_a(singular(word) or "", wanted) for word in documents[at].text[start:end].lower().split())
+        for counts, (at, start, end) in zip(is_count, facts["document", "start", "end"].rows(), strict=True)
+    ]
+    return facts.filter(pl.Series(kept, dtype=pl.Boolean))
 
 
 def _with_counts(
@@ -164,6 +139,20 @@ def _with_counts(
             on_topic = {document.sentences[at] for at in _tokens(document, cues[place])}
             off_role += [at for at in document.candidates if document.sentences[at] not in on_topic]
         hinted.append(one._replace(off_role=set(off_role), is_stated=place in stated))
+    return hinted
+
+
+def _with_sums(hinted: Hinted) -> Hinted:
+    """With the sum of each list of people, which takes the place of an answer that is only a part of it."""
+    for run, total in sums(hinted.document.tokens):
+        document, last = hinted.document, run[-1]
+        is_part = any(at in run and document.counts.get(at, 0) <= total for at in hinted.answer)
+        hinted = hinted._replace(
+            document=replace(document, counts=document.counts | {last: total}),
+            answer=[last] if is_part else hinted.answer,
+            off_role={*hinted.off_role, *run[:-1]},
+            totals={**hinted.totals, **dict.fromkeys(run, last)},
+        )
     return hinted
 
 
@@ -215,34 +204,3 @@ def _by_document(facts: pl.DataFrame) -> Mapping[int, Sequence[Any]]:
 
 def _tokens(document: DocumentFeatures, facts: Sequence[Any]) -> list[int]:
     return [at for start, end, _ in facts for at in overlapping(document.tokens, start, end)]
-
-
-def signals(hinted: Hinted, spans: Spans, format: CellFormat) -> Float[np.ndarray, "option signal"]:
-    """The `SIGNALS` of a document's candidates, of the stock values, and of the empty cell."""
-    document, n_words = hinted.document, len(hinted.document.candidates)
-    found = np.zeros((n_words + len(format.stock) + 1, len(SIGNALS)), np.float32)
-    mentions = format.mentions(document)
-    usable = mentions if format.style else document.rows
-    mass, unused = np.zeros(n_words), 1.0
-    for run, probability in spans:
-        inside = [at for at in run if at in usable]
-        is_number = [at for at in inside if document.tokens[at].number is not None] if format.style else []
-        for at in (chosen := is_number or inside):
-            mass[document.rows[at]] += probability / len(chosen)
-        unused -= probability * bool(inside)
-    if spans:
-        found[:n_words, 0], found[n_words:, 0] = np.log(mass + _FLOOR), np.log(max(unused, 0) + _FLOOR)
-    answer = [at for at in hinted.answer if at in usable]
-    cells = {mentions[at].cell for at in answer if at in mentions}
-    answer += [
-        at for at, mention in mentions.items() if mention.cell in cells and mass[document.rows[at]] > 0.01
-    ]
-    found[[document.rows[at] for at in answer], 1] = 1
-    found[
-        [document.rows[at] for at in (*hinted.off_role, *hinted.asides) if at in usable and at not in answer],
-        2,
-    ] = 1
-    found[n_words:, 3], found[n_words:, 4] = hinted.has_rules and not answer, 1
-    hidden = [*document.hidden, *(hinted.asides if format.style else ())]
-    found[[document.rows[at] for at in hidden if at in document.rows], 5] = 1
-    return found

@@ -1,7 +1,8 @@
 """What a column's learner is given, and what it gives back."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple, Self
 
 from profinder.columns.cell import Cell, Evidence, quoted
@@ -9,12 +10,13 @@ from profinder.columns.cell_format import CellFormat, TypedValue
 from profinder.columns.column import IncidentBatch
 from profinder.columns.conversion import CellConverter
 from profinder.columns.documents import DocumentBatch, DocumentFeatures
-from profinder.columns.hints import Question
 from profinder.columns.quality import N_FOLDS, Calibration, Quality
+from profinder.columns.question import Question
 from profinder.readers.column_spec import ColumnSpec
 from profinder.settings.model import EncoderSettings
 
 _LONGEST_SENTENCE = 1000
+_LEAST_OFFERED = 0.1
 
 
 class Unlearnable(Exception):
@@ -28,6 +30,7 @@ class Examples(NamedTuple):
         batch: The typed rows' documents. With no typed row, it has one of the others.
         values: Each typed row's values. None at all means "not stated".
         others: A sample of the rows that aren't typed.
+        n_taught: The last so many rows have a language model's values. They teach, and measure nothing.
     """
 
     spec: ColumnSpec
@@ -37,6 +40,11 @@ class Examples(NamedTuple):
     values: list[list[TypedValue]]
     others: Sequence[DocumentFeatures]
     encoder: EncoderSettings
+    n_taught: int = 0
+
+    @property
+    def n_typed(self) -> int:
+        return len(self.values) - self.n_taught
 
     @property
     def documents(self) -> Sequence[DocumentFeatures]:
@@ -50,7 +58,7 @@ class Examples(NamedTuple):
         """Each typed value that is neither in its text nor a stock value, after its document's id."""
         return [
             (document.doc_id, value)
-            for document, values in zip(self.documents, self.values, strict=True)
+            for document, values in zip(self.documents, self.values[: self.n_typed], strict=False)
             for value in values
             if not (self.format.options_of(document, value) or value.text == self.format.zero)
         ]
@@ -72,12 +80,16 @@ class Guess(NamedTuple):
 
 
 class ColumnLearner(ABC):
-    """A column learned from its question or its typed cells. Those of format 2 have no `question`."""
+    """A column learned from its question or its typed cells. Those of format 2 have no `question`.
+
+    `given` takes the place of its guesses for some texts of the sheet that it learned from, and isn't saved.
+    """
 
     question: Question | None
     format: CellFormat
     calibration: Calibration
     quality: Quality
+    given: Mapping[int, Sequence[Guess]] = MappingProxyType({})
 
     @classmethod
     @abstractmethod
@@ -93,20 +105,38 @@ class ColumnLearner(ABC):
         asked = self.question.spec if self.question else ColumnSpec(type=self.format.type)
         return asked.changed(many=bool(self.format.separator))
 
+    def chosen(self, guesses: Sequence[Guess]) -> list[Guess]:
+        """The guesses that are written in the cell."""
+        return [
+            g
+            for g in guesses[: None if self.format.separator else 1]
+            if g.probability >= self.calibration.threshold
+        ]
+
+    def guesses(self, incidents: IncidentBatch) -> list[list[Guess]]:
+        pairs = zip(incidents.words.documents, self.predict(incidents.words), strict=True)
+        return [list(self.given.get(d.number, own) if d.incident == 1 else own) for d, own in pairs]
+
     def cells(self, incidents: IncidentBatch) -> dict[tuple[int, int], Cell]:
-        cells, converter = (
-            {incident[:2]: Cell(None, 1.0) for incident in incidents},
-            CellConverter((), self.format),
-        )
-        batch = incidents.words
-        for incident, document, guesses in zip(incidents, batch.documents, self.predict(batch), strict=True):
+        return self.cells_of(incidents, self.guesses(incidents))
+
+    def cells_of(
+        self, incidents: IncidentBatch, found: Sequence[Sequence[Guess]]
+    ) -> dict[tuple[int, int], Cell]:
+        cells, converter = {one[:2]: Cell(None, 1.0) for one in incidents}, CellConverter((), self.format)
+        for incident, document, guesses in zip(incidents, incidents.words.documents, found, strict=True):
             if not document.is_blank:
-                chosen = [guess for guess in guesses if guess.probability >= self.calibration.threshold]
+                chosen = self.chosen(guesses)
                 evidence = [_evidence(document, guess) for guess in chosen]
+                offers = [
+                    _evidence(document, g)
+                    for g in guesses
+                    if g not in chosen and g.probability >= _LEAST_OFFERED
+                ]
                 if_empty = 1 - max((guess.probability for guess in guesses), default=0)
                 probability = min((one.probability for one in evidence), default=if_empty)
                 value = converter.convert([guess.value for guess in chosen])
-                cells[incident[:2]] = Cell(value, probability, evidence)
+                cells[incident[:2]] = Cell(value, probability, evidence, offers=offers)
         return cells
 
 

@@ -14,22 +14,24 @@ import torch
 from profinder.columns import hints
 from profinder.columns.cell_format import CellFormat, TypedValue
 from profinder.columns.documents import DocumentBatch, DocumentFeatures, Indexes
-from profinder.columns.hints import Question, Spans
+from profinder.columns.excerpts import excerpts, question_vectors
 from profinder.columns.learner import ColumnLearner, Examples, Guess, Unlearnable
+from profinder.columns.numbers import Numbers
 from profinder.columns.options import OptionScorer, OptionScores, Ranking, Signals, fit_scorer
 from profinder.columns.proposals import Proposal, propose
 from profinder.columns.quality import N_FOLDS, Calibration, Quality, Trial, cross_validate, overlap, words_of
+from profinder.columns.question import Question, Spans
+from profinder.columns.signals import Reading, family_of, signals, starting_weights, with_sample
 from profinder.columns.spans import Head, SpanModel
+from profinder.readers.column_spec import ColumnSpec
 
-# What each of `hints.SIGNALS` weighs before any row is typed.
-_TRUST_IN_VALUES = (0.4, 4.0, -3.0, 0.5, 0.0, hints.TRUST_IN_HIDDEN)
-_TRUST_IN_TEXT = (0.7, 2.5, -3.0, 0.0, 0.0, hints.TRUST_IN_HIDDEN)
+_LEAST_FOR_NUMBER, _LEAST_FOR_OTHERS = 0.5, 0.15  # A wrong number spoils a total.
 _SUREST_ZERO = 0.89  # A text's silence is no proof.
 _CALIBRATION, _LIST_CALIBRATION = (1.0, 0.0, 0.0, 0.0), (0.3, 0.7, 0.0, 0.0)
 
 
-class _Read(NamedTuple):
-    """Documents as a column sees them, with the reader's answers and their options' signals."""
+class Read(NamedTuple):
+    """Documents as a column sees them, with the spans that suggest a value's extent, and their signals."""
 
     documents: list[DocumentFeatures]
     is_stated: list[bool]
@@ -37,18 +39,68 @@ class _Read(NamedTuple):
     signals: Signals
 
     @classmethod
-    def of(cls, batch: DocumentBatch, question: Question | None, format: CellFormat) -> Self:
-        """A text that has no value of the column's type is not put to the reader."""
-        hinted = hints.with_table(question, batch.documents)
-        documents = [one.document for one in hinted]
-        asked = [d for d in documents if d.candidates and (not format.style or format.mentions(d))]
-        found = dict(zip(asked, question.spans(asked, batch.device) if question else (), strict=False))
-        answers = [found.get(document, []) for document in documents]
-        signals = [hints.signals(*pair, format) for pair in zip(hinted, answers, strict=True)]
-        for spans, one in zip(answers, hinted, strict=True):  # A name in the table is as good as an answer.
-            runs = groupby(enumerate(one.answer), lambda pair: pair[1] - pair[0])
-            spans += [(range(run[0][1], run[-1][1] + 1), 1.0) for run in (list(run) for _, run in runs)]
-        return cls(documents, [one.is_stated for one in hinted], answers, signals)
+    def of(
+        cls,
+        documents: Sequence[DocumentFeatures],
+        question: Question | None,
+        format: CellFormat,
+        device: torch.device,
+    ) -> Self:
+        readings = [
+            Reading(one, format.mentions(one.document), [], [])
+            for one in hints.with_table(question, documents)
+        ]
+        vectors = question_vectors(question.text, documents[0].encoder, device) if question else {}
+        if question and question.reader:
+            _ask(readings, question, format, device)
+        return cls(
+            [reading.hinted.document for reading in readings],
+            [reading.hinted.is_stated for reading in readings],
+            [_extents(reading, question) for reading in readings],
+            [signals(reading, question, vectors, format) for reading in readings],
+        )
+
+
+def _ask(readings: Sequence[Reading], question: Question, format: CellFormat, device: torch.device) -> None:
+    """Adds the reader's answers. A text that has no value of the column's type is not put to it."""
+    asked = [r for r in readings if r.hinted.document.candidates and (not format.style or r.mentions)]
+    documents = [reading.hinted.document for reading in asked]
+    values = [
+        r.hinted.answer or [at for at, one in r.mentions.items() if one.cell and at not in d.counts]
+        for r, d in zip(asked, documents, strict=True)
+    ]
+    passages = excerpts(question.text, documents, device, values)
+    for reading, spans in zip(asked, question.spans(documents, passages, device), strict=True):
+        reading.answers.extend(
+            _items(reading.hinted.document, spans) if format.separator and not format.style else spans
+        )
+    if whose := question.asked.whose:
+        owners = question._replace(spec=ColumnSpec(question=whose)).spans(documents, passages, device)
+        for reading, spans in zip(asked, owners, strict=True):
+            reading.owners.extend(spans)
+
+
+def _items(document: DocumentFeatures, spans: Spans) -> Spans:
+    """The answers cut at commas and at "and". Each item of a list is as likely as the list."""
+
+    def is_joint(at: int) -> bool:
+        return document.tokens[at].text.lower() in (",", ";", "and") and at not in document.names
+
+    parts = (
+        (list(part), p) for run, p in spans for is_between, part in groupby(run, is_joint) if not is_between
+    )
+    return [(range(part[0], part[-1] + 1), probability) for part, probability in parts]
+
+
+def _extents(reading: Reading, question: Question | None) -> Spans:
+    """A column of names takes whole names. Any other takes the reader's answers, or the table's."""
+    document = reading.hinted.document
+    if question and question.spec.type == "name":
+        others = [(run, p) for run, p in reading.answers if document.names.keys().isdisjoint(run)]
+        return [*others, *((run, 1.0) for run in dict.fromkeys(document.names.values()))]
+    runs = (list(run) for _, run in groupby(enumerate(reading.hinted.answer), lambda pair: pair[1] - pair[0]))
+    spans = [*reading.answers, *((range(run[0][1], run[-1][1] + 1), 1.0) for run in runs)]
+    return [(document.with_whole_words(run), probability) for run, probability in spans]
 
 
 @dataclass(eq=False)
@@ -66,11 +118,14 @@ class LogLinearColumn(ColumnLearner):
     @classmethod
     def fit(cls, examples: Examples) -> Self:
         batch, format, n_values = examples.batch, examples.format, sum(map(len, examples.values))
-        read, folds = _Read.of(batch, examples.question, format), examples.folds()
+        trust = starting_weights(family_of(examples.question, format))
+        question = with_usual_answers(
+            examples.question, [*examples.documents, *examples.others], format, batch.device
+        )
+        read, folds = Read.of(batch.documents, question, format, batch.device), examples.folds()
         if n_values >= N_FOLDS and 5 * len(examples.missing()) > 4 * n_values and not examples.spec.question:
             raise Unlearnable("its values are not in the texts, and are too many to be categories")
-        trust = torch.tensor(_TRUST_IN_VALUES if format.style else _TRUST_IN_TEXT)
-        rankings = list(_rankings(examples, read.documents[: len(examples.values)]))
+        rankings = list(rankings_of(examples, read.documents[: len(examples.values)]))
         scorer, held_out = fit_scorer(batch, read.signals, trust, rankings, folds)
         typed = (
             {}
@@ -90,17 +145,16 @@ class LogLinearColumn(ColumnLearner):
             trials += [
                 Trial(row, p.value, p.signals, _match(p.value, document, examples.values[row], format))
                 for row, document, proposals in zip(rows, documents, proposed, strict=True)
-                for p in proposals
+                for p in proposals[: None if format.separator else 1]
                 if p.value and p.value != format.zero
             ]
         start = _LIST_CALIBRATION if format.separator else _CALIBRATION
-        calibration, quality = cross_validate(trials, examples.texts, start)
-        return cls(
-            examples.question, format, batch.indexes, scorer, spans_without(None), calibration, quality
-        )
+        least = _LEAST_FOR_NUMBER if isinstance(format.style, Numbers) else _LEAST_FOR_OTHERS
+        calibration, quality = cross_validate(trials, examples.texts[: examples.n_typed], start, least)
+        return cls(question, format, batch.indexes, scorer, spans_without(None), calibration, quality)
 
     def predict(self, documents: DocumentBatch) -> list[list[Guess]]:
-        read = _Read.of(documents, self.question, self.format)
+        read = Read.of(documents.documents, self.question, self.format, documents.device)
         scores = self.scorer.scores(documents, self.indexes, read.signals)
         for document, of_options in zip(read.documents, scores, strict=True):
             if document.incident not in (1, None):  # Nothing that was learned lets it take another's value.
@@ -110,6 +164,7 @@ class LogLinearColumn(ColumnLearner):
         found = []
         for document, is_stated, proposals in zip(read.documents, read.is_stated, proposed, strict=True):
             pairs = list(zip(proposals, islice(chances, len(proposals)), strict=True))
+            pairs = pairs if self.format.separator else _with_rest_shared(pairs)
             guesses = [
                 Guess(p.value, c, self._evidence(documents, document, p, c))
                 for p, c in pairs
@@ -134,7 +189,7 @@ class LogLinearColumn(ColumnLearner):
             return guesses
         said = (guess.tokens for guess in guesses if guess.value == zero)
         tokens = next(said, range(document.candidates[0], document.candidates[0] + 1))
-        return [Guess(zero, min(1 - chance, _SUREST_ZERO), tokens)]
+        return [Guess(zero, min(1 - chance, _SUREST_ZERO), tokens), *(g for g in guesses if g.value != zero)]
 
     def _evidence(
         self, batch: DocumentBatch, document: DocumentFeatures, proposal: Proposal, chance: float
@@ -148,7 +203,33 @@ class LogLinearColumn(ColumnLearner):
         return range(at, at + 1)
 
 
-def _rankings(examples: Examples, documents: Sequence[DocumentFeatures]) -> Iterator[Ranking]:
+def _with_rest_shared(pairs: Sequence[tuple[Proposal, float]]) -> list[tuple[Proposal, float]]:
+    """Only a cell's best value is calibrated. The others, and an empty cell, share what it leaves."""
+    if not (pairs and pairs[0][0].value):  # The column can't hold the best, so it takes no other.
+        return list(pairs[:1])
+    (best, chance), rest = pairs[0], [proposal for proposal, _ in pairs[1:]]
+    total = 1 + sum(proposal.odds for proposal in rest)
+    return [(best, chance), *((one, min((1 - chance) * one.odds / total, chance)) for one in rest)]
+
+
+def with_usual_answers(
+    question: Question, documents: Sequence[DocumentFeatures], format: CellFormat, device: torch.device
+) -> Question:
+    """The question with the roles and the words that mostly answer it in these documents."""
+    if not (documents := [document for document in documents if document.candidates]):
+        return question
+    read, trust = (
+        Read.of(documents, question, format, device),
+        starting_weights(family_of(question, format)).numpy(),
+    )
+    scores = [of_options @ trust for of_options in read.signals]
+    for document, of_options in zip(read.documents, scores, strict=True):
+        usable = format.mentions(document) if format.style else document.rows
+        of_options[[row for at, row in document.rows.items() if at not in usable]] = -np.inf
+    return with_sample(question, read.documents, scores)
+
+
+def rankings_of(examples: Examples, documents: Sequence[DocumentFeatures]) -> Iterator[Ranking]:
     """A ranking for each typed value, and one for the empty cell where that should win."""
     format = examples.format
     for row, (document, values) in enumerate(zip(documents, examples.values, strict=True)):
@@ -177,7 +258,7 @@ def _rival_words(document: DocumentFeatures, values: Sequence[TypedValue], forma
 
 
 def _typed_spans(
-    examples: Examples, read: _Read, scores: Sequence[OptionScores]
+    examples: Examples, read: Read, scores: Sequence[OptionScores]
 ) -> dict[int, list[tuple[Head, range]]]:
     """For each row, its typed values' best-scored words, each with the tokens of the value around it."""
     typed: dict[int, list[tuple[Head, range]]] = {}

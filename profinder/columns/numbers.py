@@ -90,12 +90,22 @@ class Numbers(Style):
 
     @classmethod
     def default(cls, spec: ColumnSpec) -> Self:
-        """A measure whose unit is not known keeps the text's."""
-        forms = {_ANY_UNIT if spec.type == "measure" and not spec.unit else "": ["", ""]}
-        sources = ["unit"] if spec.type == "measure" else ["bare", "count"]
-        return cls(forms, "", 1, sources, False, False, "", None, ".").under(spec)
+        """A measure or a sum whose unit is not known keeps the text's."""
+        has_unit = spec.type in ("measure", "money")
+        forms = {_ANY_UNIT if has_unit and not spec.unit else "": ["", ""]}
+        return cls(
+            forms, "", 1, ["unit"] if has_unit else ["bare", "count"], False, False, "", None, "."
+        ).under(spec)
 
     def under(self, spec: ColumnSpec) -> Self:
+        if spec.type == "money":
+            style = self._with_sources([], [], spec.unit) if spec.unit and not any(self.forms) else self
+            is_open = not (spec.unit or style.implied)
+            return replace(
+                style,
+                forms=style.forms | {_ANY_UNIT: ["", ""]} if is_open else style.forms,
+                sources=["money"],
+            )
         if spec.unit and not any(self.forms):
             return self._with_sources([], self.sources, spec.unit)
         is_count = spec.type == "count" and not (self.implied or any(self.forms))
@@ -111,6 +121,8 @@ class Numbers(Style):
         for value, tokens in document.values:
             amounts = _amounts(document, value, tokens)
             source = next((source for source in self.sources if source in amounts), None)
+            if self.sources == ["money"] and not source:
+                continue
             if source in ("identifier", "code"):  # Its zeros stay.
                 cell = re.sub(r"\D", "", value.text)
             elif source or value.kind != "time":
@@ -124,8 +136,8 @@ class Numbers(Style):
     def _write(self, amount: float, unit: str | None) -> str:
         """The amount as a cell, or "" if its unit doesn't convert to the column's."""
         wanted = next(filter(None, self.forms), self.implied)
-        if wanted == _ANY_UNIT:
-            return replace(self, forms={unit or "": ["", f" {unit}"]})._write(amount, unit)
+        if _ANY_UNIT in self.forms and (unit or "") not in self.forms:
+            return replace(self, forms={unit or "": ["", f" {unit}" if unit else ""]})._write(amount, unit)
         if unit == "deg" and wanted in ("\u00b0C", "\u00b0F"):
             unit = wanted
         is_converted = bool(unit and wanted and unit not in (wanted, *self.forms))
@@ -199,7 +211,8 @@ def _amounts(document: DocumentFeatures, value: Value, tokens: range) -> dict[st
     if value.number is None:
         return {}
     if value.kind == "ordinal" or value.unit:
-        return {"unit" if value.unit else "ordinal": value.number}
+        sources = ["unit" if value.unit else "ordinal", *["money"] * (value.kind == "money")]
+        return dict.fromkeys(sources, value.number)
     following = [token for token in document.tokens[tokens.stop :][:2] if token.text != "-"]
     return {"count" if following and following[0].is_content else "bare": value.number}
 

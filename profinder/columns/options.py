@@ -16,9 +16,9 @@ from scipy import sparse
 from torch import Tensor
 
 from profinder.columns.documents import DocumentBatch, Indexes
-from profinder.columns.hints import SIGNALS
 from profinder.columns.matrices import SparseMatrix, minimise
 from profinder.columns.quality import N_FOLDS
+from profinder.columns.signals import SIGNALS
 
 _PENALTY = 1.0
 _BIAS_SCALE = 3  # The bias is learned in these units, so that it is penalised less than the weights.
@@ -40,7 +40,7 @@ class Ranking(NamedTuple):
 class OptionScorer:
     """Linear weights. `stock` and `bias` have a column for each stock value, and one for the empty cell.
 
-    `trust` weighs `hints.SIGNALS`. The columns of format 2 have none.
+    `trust` weighs the `SIGNALS`. The columns of format 2 have none.
     """
 
     words: Float[Tensor, "word_width 1"]

@@ -9,11 +9,11 @@ import torch
 
 from profinder.columns.cell_format import CellFormat
 from profinder.columns.documents import DocumentFeatures, Mention
-from profinder.columns.hints import Spans
 from profinder.columns.options import OptionScores
+from profinder.columns.question import Spans
 from profinder.columns.spans import SpanModel, widen
 
-_MAX_WORDS = 24
+_MAX_WORDS, _MOST_RIVALS = 24, 3
 _MIN_RELATIVE_ODDS = 0.02  # Of the empty cell's odds, or in a cell of one value the best word's if higher.
 
 
@@ -42,7 +42,7 @@ def propose(
     spans: SpanModel | None,
     device: torch.device,
 ) -> list[list[Proposal]]:
-    """Each document's proposals, best first. Only a list has more than one. A `value` may be empty."""
+    """Each document's proposals, best first. A `value` may be empty."""
     odds = [np.exp(row - row[-1]).clip(1e-30, 1e30) for row in scores]
     if format.is_closed or format.style:
         mentions = [format.mentions(document) for document in documents]
@@ -55,7 +55,8 @@ def propose(
         phrases = widen([(documents[number], answers[number], at) for number, at in heads], spans, device)
         mentions = [{} for _ in documents]
         for (number, at), tokens in zip(heads, phrases, strict=True):
-            whole = documents[number].with_whole_values(tokens)
+            name = documents[number].names.get(at) if format.is_name and not spans else None
+            whole = name or documents[number].with_whole_values(tokens)
             mentions[number][at] = Mention(format.spell(documents[number].quote(whole)), whole)
     return [_pool(*row, format) for row in zip(documents, odds, mentions, strict=True)]
 
@@ -90,7 +91,7 @@ def _pool(
     for rank, proposal in enumerate(proposals):
         against_all = math.log(proposal.odds / max(total - proposal.odds, 1))
         proposal.signals = (against_all, math.log(proposal.odds), float(rank > 0), 1.0)
-    return proposals if format.separator else proposals[:1]
+    return proposals if format.separator else proposals[:_MOST_RIVALS]
 
 
 def _corefer(document: DocumentFeatures, known: Proposal, new: Proposal) -> bool:

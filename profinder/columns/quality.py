@@ -82,9 +82,17 @@ class Trial(NamedTuple):
 
 
 def cross_validate(
-    trials: Sequence[Trial], typed: Sequence[Sequence[str]], start: Sequence[float], *, by_label: bool = False
+    trials: Sequence[Trial],
+    typed: Sequence[Sequence[str]],
+    start: Sequence[float],
+    least: float = _LEAST_THRESHOLD,
+    *,
+    by_label: bool = False,
 ) -> tuple[Calibration, Quality]:
-    """What the trials show, given each row's `typed` values. With few, the weights stay near `start`."""
+    """What the trials show, given each row's `typed` values. With few, the weights stay near `start`.
+
+    The trials of any further rows count for the calibration alone. `least` is the lowest threshold.
+    """
     signals, is_right = [t.signals for t in trials], np.array([t.match is not None for t in trials], bool)
     weights = fit_logistic(_clamped(signals), torch.tensor(is_right).float(), torch.tensor(start), _PENALTY)
     chances = np.array(Calibration(weights, 0).probabilities(signals))
@@ -92,13 +100,17 @@ def cross_validate(
     ceiling = (sure.sum() + _UNTESTED * _UNTESTED_WEIGHT) / (len(sure) + _UNTESTED_WEIGHT)
 
     def quality(threshold: float) -> Quality:
-        kept = [trial for trial, chance in zip(trials, chances, strict=True) if chance >= threshold]
+        kept = [
+            trial
+            for trial, chance in zip(trials, chances, strict=True)
+            if chance >= threshold and trial.row < len(typed)
+        ]
         return _quality(kept, typed, by_label=by_label)
 
     # With calibrated probabilities, F1 is highest at a threshold of half its own value.
     rough = quality(0.3)
     f1 = (rough.f1 * rough.values + _UNTESTED_F1 * N_FOLDS) / (rough.values + N_FOLDS)
-    threshold = float(np.clip(f1 / 200, _LEAST_THRESHOLD, _MOST_THRESHOLD))
+    threshold = float(np.clip(f1 / 200, least, _MOST_THRESHOLD))
     return Calibration(weights, threshold, float(ceiling)), quality(threshold)
 
 

@@ -13,6 +13,7 @@ from profinder.features.batching import outputs
 from profinder.features.encoder import positions
 from profinder.features.hub import Pretrained, loading, unusable
 from profinder.model.device import fast_dtype
+from profinder.progress import progress
 from profinder.store.cache import Cache
 from profinder.text.english.questions import yes_no_prompt
 from profinder.text.normalise import normalise
@@ -20,6 +21,7 @@ from profinder.text.normalise import normalise
 _MOST_WINDOWS = 4  # Of a long text, only its opening and what has the most of the question's words are read.
 _WINDOW, _OVERLAP, _LONGEST_ANSWER = 320, 48, 24  # In word pieces.
 _N_ANSWERS = 12
+_TEXTS_AT_ONCE = 128  # An interrupted run loses the answers for so many at most.
 _READING = 2  # Raise it when the same model would answer otherwise, so that cached answers are not used.
 
 
@@ -58,6 +60,10 @@ def _cached(
     def packed(group: Sequence[str]) -> list[bytes]:
         return [json.dumps(result).encode() for result in read(reader, question, group, device)]
 
+    new = [text for text in dict.fromkeys(texts) if text not in cache]
+    with progress(f"Reading for {question[:50]!r}", len(new)) as advance:
+        for start in range(0, len(new), _TEXTS_AT_ONCE):
+            advance(len(cache.get_many(new[start : start + _TEXTS_AT_ONCE], packed)))
     return list(map(json.loads, cache.get_many(texts, packed)))
 
 

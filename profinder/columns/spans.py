@@ -8,8 +8,8 @@ from jaxtyping import Float
 from torch import Tensor
 
 from profinder.columns.documents import DocumentFeatures
-from profinder.columns.hints import Spans
 from profinder.columns.matrices import FeatureIndex, FeatureMatrix, FeatureRows, fit_logistic
+from profinder.columns.question import Spans
 from profinder.text.english.tokens import Token, shape
 
 _PENALTY, _VECTOR_NORM = 1.0, 1.5

@@ -13,13 +13,14 @@ from profinder.columns.cell_format import STYLES, CellFormat
 from profinder.columns.classifier import N_SIGNALS, Classifier
 from profinder.columns.column import Column
 from profinder.columns.documents import Indexes
-from profinder.columns.hints import SIGNALS, TRUST_IN_HIDDEN, Question
 from profinder.columns.induced import InducedColumn
 from profinder.columns.learner import ColumnLearner
 from profinder.columns.log_linear import LogLinearColumn
 from profinder.columns.matrices import FeatureIndex
 from profinder.columns.options import OptionScorer
 from profinder.columns.quality import Calibration, Quality
+from profinder.columns.question import Question
+from profinder.columns.signals import SIGNALS
 from profinder.columns.spans import SpanModel
 from profinder.features.hub import Pretrained
 from profinder.model.batch import with_prefix
@@ -44,7 +45,7 @@ def store_columns(columns: Mapping[str, Column]) -> Stored:
         described = (style := column.format.style) and {"kind": type(style).__name__, **vars(style)}
         header[name] = {
             "number": at,
-            "question": column.question and (column.question.spec.model_dump(), *column.question[1:]),
+            "question": column.question and _stored(column.question),
             "form": asdict(column.format) | {"style": described},
             "bar": column.calibration.threshold,
             "ceiling": column.calibration.ceiling,
@@ -59,6 +60,10 @@ def store_columns(columns: Mapping[str, Column]) -> Stored:
             if column.spans:
                 groups[f"{at}.extent"] = {"weights": column.spans.weights, **vars(column.spans.index)}
     return Stored(header, {f"{name}.{key}": t for name, group in groups.items() for key, t in group.items()})
+
+
+def _stored(question: Question) -> tuple[object, ...]:
+    return question.spec.model_dump(), *question._replace(roles=dict(question.roles))[1:]
 
 
 def load_columns(stored: Stored | None) -> dict[str, Column]:
@@ -105,10 +110,12 @@ def _load_column(
         common["floors"] = entry.get("floors") and Floors(*entry["floors"])
         return Classifier(encoder=EncoderSettings(**entry["encoder"]), **common)
     choice = with_prefix(tensors, "choice.")
-    if "trust" in choice:  # Format 3 knows of no background.
-        choice["trust"] = pad(
-            choice["trust"], (0, len(SIGNALS) - len(choice["trust"])), value=TRUST_IN_HIDDEN
+    if "trust" in choice:  # An older column weighs no newer signal, except that it avoids the background.
+        n_known, choice["trust"] = (
+            len(choice["trust"]),
+            pad(choice["trust"], (0, len(SIGNALS) - len(choice["trust"]))),
         )
+        choice["trust"][SIGNALS.index("hidden")] -= 5 * ("hidden" in SIGNALS[n_known:])
     return LogLinearColumn(
         indexes=shared[entry["spaces"]],
         scorer=OptionScorer(**choice),

@@ -29,7 +29,7 @@ def column_score(guesses: Sequence[str], gold: Sequence[str], spec: ColumnSpec) 
     right = guessed = found = wanted = 0
     for guess, truth in zip(guesses, gold, strict=True):
         ours, theirs = values(guess, spec), values(truth, spec)
-        agree = overlap if spec.type == "text" else lambda a, b: a == b
+        agree = overlap if spec.type in ("text", "name") else lambda a, b: a == b
         right += sum(any(agree(a, b) for b in theirs) for a in ours)
         found += sum(any(agree(a, b) for a in ours) for b in theirs)
         guessed, wanted = guessed + len(ours), wanted + len(theirs)
@@ -85,7 +85,9 @@ def _clock(text: str) -> Hashable:
 
 _READERS: dict[ColumnType, Callable[[str], Hashable]] = {
     "text": words_of,
+    "name": words_of,
     "count": _first_number,
+    "money": _first_number,
     "measure": _first_number,
     "date": _day,
     "time": _clock,

@@ -30,6 +30,8 @@ def measure(
     coded: CodedSheet, codebook: Codebook, filler: Filler, assigned: Sequence[Partition]
 ) -> dict[str, Any]:
     """Each system's F1 on the scored rows, by column and as their mean."""
+    if filler.teacher:
+        filler.teacher.announce(len(coded.sheet.rows))
     entries = {name: codebook.get(name) or ColumnSpec() for name in coded.specs}
     sizes = dict.fromkeys(
         [*([0] if filler.reader.name else []), min(_SOME_ROWS, len(coded.fitted)), len(coded.fitted)]
@@ -39,7 +41,7 @@ def measure(
         systems[f"{size} rows, no codebook"] = _filled(
             coded, dict.fromkeys(entries, ColumnSpec()), size, filler, assigned
         )
-    if filler.reader.name:
+    if filler.span_reader:
         systems["reader alone"] = _scores(coded, {n: _read(coded, n, entries[n], filler) for n in entries})
     return systems | {"commonest value": _scores(coded, {name: _commonest(coded, name) for name in entries})}
 
@@ -96,7 +98,7 @@ def _read(coded: CodedSheet, name: str, entry: ColumnSpec, filler: Filler) -> Se
     question = entry.question or question_for(name, coded.specs[name].type or "text")
     texts, device = [coded.sheet.documents[at].text for at in coded.scored], filler.trained.model.device
     found = readers.answers(
-        Pretrained.pinned(str(filler.reader.name), None, "reader"), question, texts, device
+        Pretrained.pinned(str(filler.span_reader), None, "reader"), question, texts, device
     )
     spans = [
         text[of_text[0].start : of_text[0].end] if of_text else ""

@@ -1,6 +1,7 @@
 """Loads pretrained models from the Hugging Face hub or from a folder."""
 
 import functools
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,7 +13,7 @@ from profinder.store.files import whole_if_folder
 _ADVICE = {
     "encoder": "Name a text encoder on the Hugging Face hub, or its folder."
     " To train with no encoder and no download, set encoder.name=null.",
-    "reader": "Name a question-answering model on the Hugging Face hub, or its folder."
+    "reader": "Name a question-answering or an instruction-tuned model on the Hugging Face hub, or its folder."
     " To learn from typed rows alone, with no download, set reader.name=null.",
 }
 
@@ -42,6 +43,21 @@ class Pretrained(NamedTuple):
                 if not hasattr(found, "all_special_ids") or len(found) > 2 * len(found.all_special_ids):
                     return found
         return auto_class.from_pretrained(self.name, revision=self.revision, **options)
+
+    @property
+    def generates(self) -> bool:
+        """Whether it writes text, as a chat model does."""
+        from huggingface_hub import try_to_load_from_cache
+
+        with _refusing(self.name, "reader"):
+            is_folder = Path(self.name).is_dir()
+            config = (
+                Path(self.name, "config.json")
+                if is_folder
+                else try_to_load_from_cache(self.name, "config.json", revision=self.revision)
+            )
+            sorts = json.loads(Path(str(config)).read_bytes()).get("architectures") or ()
+        return any(sort.endswith(("CausalLM", "LMHeadModel", "ConditionalGeneration")) for sort in sorts)
 
     @property
     def identity(self) -> tuple[object, ...]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import permutations
 from typing import NamedTuple
 
 import polars as pl
@@ -11,25 +13,31 @@ from profinder.columns.cell_format import TypedCell, TypedValue, read_cells
 from profinder.columns.classifier import Classifier
 from profinder.columns.column import Column, IncidentBatch
 from profinder.columns.documents import DocumentBatch, DocumentFeatures
-from profinder.columns.hints import Question
 from profinder.columns.induced import InducedColumn
 from profinder.columns.labels import read_labels
-from profinder.columns.learner import Examples, Unlearnable
+from profinder.columns.learner import ColumnLearner, Examples, Guess, Unlearnable
 from profinder.columns.log_linear import LogLinearColumn
+from profinder.columns.quality import agree, is_zero
+from profinder.columns.question import Question
 from profinder.columns.storage import load_columns, store_columns
+from profinder.columns.taught import taught
 from profinder.features.hub import Pretrained
 from profinder.filling.plan import MIN_EXAMPLES
 from profinder.incidents.background import asks_for_background
+from profinder.language_model.prompt import Reply
+from profinder.language_model.teacher import Teacher
 from profinder.readers.column_spec import Codebook, ColumnSpec
 from profinder.readers.table import fold
-from profinder.settings.model import NO_READER, ReaderSettings
+from profinder.settings.model import NO_READER, SPAN_READER, ReaderSettings
 from profinder.store.tables import Partition
 from profinder.table.table import in_parts
 from profinder.trained.model import TrainedModel
 
-_IN_BACKGROUND = 0.2
+_IN_BACKGROUND, _SHARED = 0.2, 0.1
 TypedCells = Mapping[str, Mapping[int, TypedCell]]
 """For each column, its examples, by the document's place in the corpus. An empty one is "not stated"."""
+Replies = Mapping[str, Mapping[int, Reply]]
+"""What a language model says of each column's cells, by the same places."""
 
 
 class MissingValue(NamedTuple):
@@ -53,6 +61,15 @@ class Filler:
     trained: TrainedModel
     reader: ReaderSettings = NO_READER
 
+    @cached_property
+    def teacher(self) -> Teacher | None:
+        return Teacher.of(self.reader, self.trained.model.device)
+
+    @property
+    def span_reader(self) -> str | None:
+        """Beside a teacher it is the default one, unless the model has no encoder either."""
+        return (self.trained.featuriser.encoder.name and SPAN_READER) if self.teacher else self.reader.name
+
     def with_columns(self, columns: Mapping[str, Column]) -> TrainedModel:
         """The model with these columns, in place of any of the same names."""
         saved = load_columns(self.trained.columns)
@@ -71,8 +88,9 @@ class Filler:
         typed: TypedCells,
         codebook: Codebook,
         sample: Sequence[int] = (),
+        replies: Replies | None = None,
     ) -> Learned:
-        """Learns each column from its own typed cells, and the `sample`'s texts. `documents` has both."""
+        """Learns each column from its typed cells, its `replies` and the `sample`. `documents` has them all."""
         learned, batches = Learned({}, {}, []), dict[tuple[int, ...], DocumentBatch]()
         documents, in_sample = [document for document in documents if not document.is_blank], set(sample)
         for name, cells in typed.items():
@@ -84,10 +102,17 @@ class Filler:
                     raise Unlearnable(f"it needs at least {MIN_EXAMPLES} examples, with their texts")
                 if (key := tuple(d.number for d in examples or others[:1])) not in batches:
                     batches[key] = DocumentBatch(examples or others[:1], self.trained.model.device)
-                taught = self._examples(name, spec, batches[key], given, others)
-                learned.missing.extend(MissingValue(doc_id, name, v.text) for doc_id, v in taught.missing())
-                learner = Classifier if taught.format.is_closed else LogLinearColumn
-                learned.columns[name] = learner.fit(taught)
+                lesson = self.examples(name, spec, batches[key], given, others)
+                learned.missing.extend(MissingValue(doc_id, name, v.text) for doc_id, v in lesson.missing())
+                column: ColumnLearner = (Classifier if lesson.format.is_closed else LogLinearColumn).fit(
+                    lesson
+                )
+                if said := (replies or {}).get(name):
+                    column = taught(
+                        column, lesson, {d: said[d.number] for d in documents if d.number in said}
+                    )
+                column.given = {**column.given, **_typed_guesses(lesson)}
+                learned.columns[name] = column
             except Unlearnable as reason:
                 learned.refused[name] = str(reason)
             if spec.induced and spec.induced.sources:  # What is learned must beat the facts alone.
@@ -96,9 +121,10 @@ class Filler:
                 ).tried_on(examples, list(map(str, given)))
                 if name not in learned.columns or learned.columns[name].quality.f1 <= untaught.quality.f1:
                     learned.columns[name] = untaught
+        _note_sharing(learned.columns, typed)
         return learned
 
-    def _examples(
+    def examples(
         self,
         title: str,
         entry: ColumnSpec,
@@ -108,7 +134,7 @@ class Filler:
     ) -> Examples:
         documents = batch.documents[: len(cells)]
         spec = column_types.completed(entry, title, documents, cells, others)
-        model = self.reader.name and (self.reader.yes_no if spec.type == "yes_no" else self.reader.name)
+        model = self.span_reader and (self.reader.yes_no if spec.type == "yes_no" else self.span_reader)
         question = Question(
             spec,
             Pretrained.pinned(model, None, "reader") if model else None,
@@ -124,6 +150,32 @@ class Filler:
             if _are_in_background(batch.documents, values):
                 question = question._replace(is_about_background=True)
         return Examples(entry, question, format, batch, values, others, self.trained.featuriser.encoder)
+
+
+def _typed_guesses(examples: Examples) -> dict[int, list[Guess]]:
+    """The typed values that stand in their texts, which the row's other columns then can't take."""
+    return {
+        document.number: [Guess(value.text, 1.0, value.places[0]) for value in values if value.places]
+        for document, values in zip(examples.documents, examples.values, strict=True)
+        if not examples.format.is_closed
+    }
+
+
+def _note_sharing(columns: Mapping[str, Column], typed: TypedCells) -> None:
+    """Tells each column which others' typed cells often agree with its own. Those don't compete with it."""
+    for (name, column), (other, rival) in permutations(columns.items(), 2):
+        pairs = [
+            (str(cell), str(typed[other][at]))
+            for at, cell in typed[name].items()
+            if cell and typed[other].get(at)
+        ]
+        n_same = sum(agree(*pair) and not is_zero(pair[0]) for pair in pairs)
+        if (
+            n_same > _SHARED * len(pairs)
+            and isinstance(column, LogLinearColumn)
+            and (asked := column.question)
+        ):
+            column.question = asked._replace(shares_with=[*asked.shares_with, str(rival.spec.question)])
 
 
 def _are_in_background(documents: Sequence[DocumentFeatures], values: Sequence[Sequence[TypedValue]]) -> bool:

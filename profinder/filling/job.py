@@ -1,6 +1,7 @@
 """Fills a sheet: learns the plan's columns, makes their table, and puts the user's cells in it."""
 
 import datetime
+import functools
 from collections.abc import Iterator, Mapping, Sequence
 
 import polars as pl
@@ -12,7 +13,8 @@ from profinder.columns.documents import DocumentFeatures
 from profinder.columns.induced import InducedColumn
 from profinder.columns.learner import ColumnLearner
 from profinder.errors import ProFinderError
-from profinder.filling.filler import Filler, Learned
+from profinder.filling.filler import Filler, Learned, Replies
+from profinder.filling.lessons import Lessons
 from profinder.filling.plan import MIN_EXAMPLES, Plan
 from profinder.filling.result import FillResult
 from profinder.linking.earlier import Earlier
@@ -32,13 +34,27 @@ _SAMPLE = 300
 def fill(
     filler: Filler, sheet: Sheet, plan: Plan, assigned: Sequence[Partition], earlier: Earlier | None = None
 ) -> FillResult:
-    """Learns each of the plan's columns from its examples, and guesses its other cells."""
+    """Learns each of the plan's columns from its examples, and guesses its other cells.
+
+    `assigned` has the texts of the plan's rows.
+    """
+    n_rows = min(len(sheet.rows), plan.first_rows or len(sheet.rows))
     given = {
-        name: {at: None if status == "not stated" else sheet.rows[at][name] for at, status in rows.items()}
+        name: {
+            at: None if status == "not stated" else sheet.rows[at][name]
+            for at, status in rows.items()
+            if at < n_rows
+        }
         for name, rows in plan.statuses.known.items()
     }
     screened = _screened(plan, given)
-    learned = _learn(filler, plan, given, screened, assigned, len(sheet.rows))
+    learn = functools.partial(_learn, filler, plan, given, screened, assigned, n_rows)
+    learned = learn({})
+    if filler.teacher:
+        done = {at for at in range(n_rows) if not any(plan.statuses.is_open(name, at) for name in given)}
+        learned = Lessons(filler.teacher, filler, sheet.documents[:n_rows], assigned).taught(
+            learned, done, learn
+        )
     columns = {name: c for name in given if (c := plan.reused.get(name) or learned.columns.get(name))}
     if not columns:
         raise ProFinderError(" ".join(f"Can't learn {name}: {why}." for name, why in learned.refused.items()))
@@ -49,7 +65,7 @@ def fill(
         if isinstance(c, ColumnLearner)
     }
     records = list[pl.DataFrame]()
-    with progress("Filling", len(sheet.rows)) as advance:
+    with progress("Filling", n_rows) as advance:
         for partition in assigned:
             for part in in_parts([partition]) if converters else [partition]:
                 found = table.rows(part, screened)
@@ -59,7 +75,7 @@ def fill(
                 ]
                 rows += found
                 records.append(records_of(table, part, found))
-            advance(len(partition.documents))
+                advance(len(part.documents))
     return FillResult(sheet, plan, table, rows, Links(records, earlier), learned.refused, learned.missing)
 
 
@@ -91,6 +107,7 @@ def _learn(
     screened: Screened,
     assigned: Sequence[Partition],
     n_rows: int,
+    replies: Replies,
 ) -> Learned:
     """An induced column stays as `train` made it until it has enough typed cells to learn from."""
     codebook, untaught, typed = dict(plan.codebook), dict[str, Column](), {}
@@ -102,13 +119,17 @@ def _learn(
         else:
             typed[name] = {at: as_text(cell) for at, cell in given[name].items()}
     sample = range(0, n_rows if typed else 0, -(-n_rows // _SAMPLE))
-    documents = list(filler.featurise(assigned, sorted(set(sample).union(*typed.values()))))
-    screens = filler.learn(documents, {n: typed[n] for n in typed if n in screened}, codebook, sample)
+    documents = list(
+        filler.featurise(assigned, sorted(set(sample).union(*typed.values(), *replies.values())))
+    )
+    screens = filler.learn(
+        documents, {n: typed[n] for n in typed if n in screened}, codebook, sample, replies
+    )
     if others := {name: cells for name, cells in typed.items() if name not in screened}:
         known = {**plan.reused, **untaught, **screens.columns}
         table = Table(filler.trained, {name: known[name] for name in screened if name in known})
         documents = _relevant(documents, table, screened, assigned) if table.columns else documents
-    rest = filler.learn(documents, others, codebook, sample)
+    rest = filler.learn(documents, others, codebook, sample, replies)
     return Learned(screens.columns | rest.columns | untaught, screens.refused | rest.refused, rest.missing)
 
 

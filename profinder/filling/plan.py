@@ -26,15 +26,24 @@ class Plan(NamedTuple):
     Attributes:
         codebook: An entry for each column to fill, under the sheet's spelling of its title.
         reused: The model's columns that have had more examples than the sheet gives.
+        first_rows: If only so many are to be read. The others stay as they are.
     """
 
     codebook: dict[str, ColumnSpec]
     statuses: Statuses
     reused: dict[str, "Column"]
+    first_rows: int | None = None
 
     @property
     def needs_roles(self) -> bool:
-        return any(spec.induced and spec.induced.roles for spec in self.codebook.values())
+        """Roles fill an induced column, and are evidence for a column of values."""
+        return any(
+            spec.induced.roles
+            if spec.induced
+            else not (spec.labels or spec.screen or spec.type in ("category", "yes_no"))
+            for name, spec in self.codebook.items()
+            if name not in self.reused
+        )
 
     @classmethod
     def of(

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -15,6 +15,7 @@ from profinder.filling.suggestions import worth_typing
 from profinder.linking.links import Links
 from profinder.readers.sheet import Sheet
 from profinder.readers.table import INCIDENT_ID, MORE_INCIDENTS, as_text, fold
+from profinder.review.record import text_digest
 from profinder.table.table import Row, Table
 
 _N_SUGGESTIONS = 50
@@ -93,9 +94,20 @@ class Suggestion(NamedTuple):
     text: str
 
 
+class Change(NamedTuple):
+    doc_id: str
+    row: int
+    column: str
+    before: str
+    after: str
+
+
 @dataclass(frozen=True)
 class FillResult:
-    """The table of a sheet's texts. A column that could not be learned is `refused`, with the reason."""
+    """The table of a sheet's texts. A column that could not be learned is `refused`, with the reason.
+
+    `last` has the guesses of the run that this one replaces, by the digests of their texts.
+    """
 
     sheet: Sheet
     plan: Plan
@@ -104,6 +116,7 @@ class FillResult:
     links: Links
     refused: Mapping[str, str]
     missing: Sequence[MissingValue]
+    last: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
     @cached_property
     def guesses(self) -> dict[str, dict[int, Cell]]:
@@ -133,7 +146,7 @@ class FillResult:
                 if fold(as_text(self.sheet.rows[at].get(own))) != fold(main[at])
             },
             self.sheet.named(MORE_INCIDENTS) or MORE_INCIDENTS: {
-                at: "; ".join(more[at]) or None for at in range(len(self.sheet.rows))
+                at: "; ".join(more[at]) or None for at in range(len(self.sheet.rows))[: self.plan.first_rows]
             },
         }
 
@@ -160,21 +173,40 @@ class FillResult:
         ]
 
     @cached_property
+    def changes(self) -> list[Change]:
+        """The guesses that are not what the last run gave, by the sheet's own record or else by `last`."""
+        found = []
+        for at, history in enumerate(self.plan.statuses.histories):
+            document = self.sheet.documents[at]
+            before = history.record.guesses or self.last.get(text_digest(document.text), {})
+            found += [
+                Change(document.id, self.sheet.numbers[at], name, before[name], as_text(cells[at]))
+                for name, cells in self.values.items()
+                if at in cells and name in before and before[name] != as_text(cells[at])
+            ]
+        return found
+
+    @cached_property
     def tables(self) -> dict[str, tuple[Sequence[str], Sequence[Sequence[object]]]]:
         """Each table's header and rows, by its name."""
-        evidence = [
-            (incident.doc_id, name, *one, self.sheet.numbers[incident.document])
-            for incident, cells in self.rows
-            for name, cell in cells.items()
-            for one in cell.evidence
-            if incident.number == 1
-        ]
+        evidence, offers = (
+            [
+                (incident.doc_id, name, *one, self.sheet.numbers[incident.document])
+                for incident, cells in self.rows
+                for name, cell in cells.items()
+                for one in getattr(cell, part)
+                if incident.number == 1
+            ]
+            for part in ("evidence", "offers")
+        )
         learned = {name: c for name, c in self.table.columns.items() if isinstance(c, ColumnLearner)}
         labels = [
             score for name in learned for score in LabelScore.of(name, learned[name], self.guesses[name])
         ]
         return {
             "evidence": (_EVIDENCE_HEADER, evidence),
+            "offers": (_EVIDENCE_HEADER, offers),
+            "changes": (Change._fields, self.changes),
             "quality": (Estimate._fields, self.estimates),
             "labels": (LabelScore._fields, labels),
             "not_found": (MissingValue._fields, self.missing),

@@ -70,7 +70,7 @@ def reconciled(claims: Sequence[Claim], spec: ColumnSpec) -> list[Claim]:
     def support(claim: Claim) -> float:
         return round(sum(other.probability for other in typed or claims if _agree(claim, other, spec)), 6)
 
-    if spec.type in ("count", "measure") and not spec.many:
+    if spec.type in ("count", "measure", "money") and not spec.many:
         surest = max(claim.probability for claim in claims)
         credible = typed or [claim for claim in claims if support(claim) >= _DOUBTED * surest]
         best = max(credible, key=lambda c: (c.written or datetime.date.min, support(c), _number(c)))
@@ -92,7 +92,7 @@ def _agree(one: Claim, other: Claim, spec: ColumnSpec) -> bool:
     short, long = sorted(
         (as_text(claim.value).casefold().removeprefix("xxxx") for claim in (one, other)), key=len
     )
-    if spec.type == "text" and words_of(short):
+    if spec.type in ("text", "name") and words_of(short):
         return words_of(short) <= words_of(long)
     return short in long if spec.type == "date" else short == long
 

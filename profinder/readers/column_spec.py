@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-ColumnType = Literal["text", "count", "measure", "date", "time", "category", "yes_no"]
+ColumnType = Literal["text", "name", "count", "measure", "money", "date", "time", "category", "yes_no"]
 MOST_LABELS = 200
 _OTHER_NAMES = {
     "string": "text", "free_text": "text", "integer": "count", "categorical": "category",
@@ -107,7 +107,7 @@ class ColumnSpec(BaseModel):
     def _fits_its_type(self) -> Self:
         if self.labels and self.type not in (None, "category", "yes_no"):
             raise ValueError(f"a column of the type {self.type} has no labels")
-        if self.unit and self.type not in (None, "count", "measure"):
+        if self.unit and self.type not in (None, "count", "measure", "money"):
             raise ValueError(f"a column of the type {self.type} has no unit")
         if self.screen and self.type not in (None, "yes_no"):
             raise ValueError(f"a screen is a column of yes or no, and not of the type {self.type}")

@@ -174,6 +174,7 @@ class FillConfig(_Tabulating):
     model: PathName | None = setting(None, "A run's model folder; null finds frames in the sheet")
     encoder: EncoderSettings = field(default_factory=EncoderSettings)
     seed: int = setting(0, "Of the search for those frames", ge=0)
+    first_rows: int | None = setting(None, "Fill only so many rows, to try a codebook out", ge=1)
 
     @property
     def names(self) -> list[str]:
@@ -182,8 +183,8 @@ class FillConfig(_Tabulating):
 
     @property
     def used_reader(self) -> ReaderSettings:
-        """With no encoder, no pretrained model is run at all."""
-        return self.reader if self.encoder.name else NO_READER
+        """With no encoder, no pretrained model is run on this machine."""
+        return self.reader if self.encoder.name or self.reader.url else NO_READER
 
 
 @section

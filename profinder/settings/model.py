@@ -1,5 +1,6 @@
 """The settings that decide a model. A saved model keeps them."""
 
+import re
 from dataclasses import field
 from operator import attrgetter
 from typing import Any, Literal
@@ -9,6 +10,7 @@ from profinder.settings.engine import LearningSettings, ModelSettings, setting
 from profinder.settings.section import Name, NameOrFolder, PathName, Section, section
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+SPAN_READER = "deepset/tinyroberta-squad2"
 
 
 @section
@@ -86,9 +88,28 @@ class ReaderSettings(Section):
     prefix = "reader."
 
     name: NameOrFolder | None = setting(
-        "deepset/tinyroberta-squad2", "A Hugging Face model that answers with a span; null uses no reader"
+        SPAN_READER, "A Hugging Face model that answers with a span, or follows instructions; null is none"
     )
     yes_no: NameOrFolder = setting("google/flan-t5-base", "A sequence-to-sequence one that answers yes or no")
+    url: Name | None = setting(
+        None, "A server of OpenAI's chat protocol, to send texts to. Name its model too"
+    )
+    max_texts: int = setting(200, "The most texts that a model which follows instructions reads", ge=1)
+
+    def __post_init__(self) -> None:
+        if self.url:
+            check_url(self.url)
+            if self.name in (None, SPAN_READER):
+                raise ProFinderError("Name the server's model too, as in: reader.name=llama3.2")
+
+
+def check_url(url: str) -> None:
+    """The address is logged and saved with the run's settings, so it may not hold a key. No message quotes it."""
+    if not re.fullmatch(r"https?://[^\s/@?#]+(/[^\s?#]*)?", url):
+        raise ProFinderError(
+            "reader.url must look like http://localhost:11434/v1, with no password or query."
+            " Put a key in the environment, as OPENAI_API_KEY."
+        )
 
 
 NO_READER = ReaderSettings(name=None)

@@ -9,6 +9,7 @@ import polars as pl
 from profinder.columns.cell import Cell, quoted
 from profinder.columns.column import Column, IncidentBatch
 from profinder.columns.induced import InducedColumn
+from profinder.columns.rivals import cells_of
 from profinder.incidents.incident import Incident
 from profinder.readers.table import as_text
 from profinder.store.corpus import runs
@@ -94,13 +95,14 @@ class Table(NamedTuple):
         """The screens read first, and the other columns then read only the texts that have passed."""
         cells, left, passed = dict[str, Mapping[tuple[int, int], Cell]](), incidents, set(incidents.texts)
         doubts = dict[int, float]()
-        for title in sorted(self.columns, key=lambda title: not self.columns[title].spec.screen):
-            cells[title] = self.columns[title].cells(left) if passed else {}
-            if self.columns[title].spec.screen:
-                given = screened.get(title, {})
-                failed = {at for at in passed if not given.get(at, is_yes(cells[title][at, 1].value))}
-                doubts |= {at: 1.0 if at in given else cells[title][at, 1].probability for at in failed}
-                left = left.only(passed := passed - failed)
+        screens = [title for title, column in self.columns.items() if column.spec.screen]
+        for title in screens:
+            cells[title], given = self.columns[title].cells(left) if passed else {}, screened.get(title, {})
+            failed = {at for at in passed if not given.get(at, is_yes(cells[title][at, 1].value))}
+            doubts |= {at: 1.0 if at in given else cells[title][at, 1].probability for at in failed}
+            left = left.only(passed := passed - failed)
+        others = {title: column for title, column in self.columns.items() if title not in screens}
+        cells |= cells_of(others, left) if passed else {title: {} for title in others}
         for one in incidents:
             if one.document in passed or one.number == 1:
                 empty = Cell(None, doubts.get(one.document, 1.0))

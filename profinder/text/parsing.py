@@ -39,6 +39,8 @@ _USED_AFTER_PARSING = (
     "taxonomy",
     "titles",
     "role_titles",
+    "asked",
+    "sums",
     "tokens",
 )
 

@@ -1,5 +1,6 @@
 """What `profinder fill` writes and prints."""
 
+from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby, islice
 from pathlib import Path
@@ -22,6 +23,8 @@ FILES = (
     "filled.csv",
     "filled.xlsx",
     "evidence.csv",
+    "offers.csv",
+    "changes.csv",
     "quality.csv",
     "labels.csv",
     "not_found.csv",
@@ -86,6 +89,9 @@ def summary(result: FillResult) -> str:
     lines += [""] * bool(lines) + ["  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
     lines += ["The scores are percentages, by cross-validation on the typed cells. A 0 counts as empty.", ""]
     lines += [_counted(result), ""]
+    if changed := Counter(change.column for change in result.changes):
+        counts = ", ".join(f"{name} {n:,}" for name, n in changed.items())
+        lines += [f"Guesses that have changed since the last run (changes.csv): {counts}.", ""]
     if result.missing:
         some = ", ".join(f"{m.column} {m.value!r} in {m.doc_id}"[:70] for m in result.missing[:4])
         lines += [f"{len(result.missing)} typed values are not in their texts (not_found.csv): {some}", ""]

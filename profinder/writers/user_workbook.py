@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from profinder.columns.cell import Evidence
+from profinder.columns.cell import Cell
 from profinder.errors import ProFinderError
 from profinder.filling.result import FillResult
 from profinder.readers.errors import ZIP_ERRORS
@@ -30,7 +30,8 @@ from profinder.xlsx.worksheet import has_content
 
 _AUTHOR, _INK, _SHADE = "ProFinder", "FF1F4E9E", "FFFFE699"
 # Our notes are known by their words, as LibreOffice drops their author.
-_NOTE = re.compile(r"(?m)^Guess: .* \(\d+%\)\r?\n.*")
+_NOTE = re.compile(r"(?m)^(Guess|Perhaps): .* \(\d+%\)\r?\n.*")
+_WORTH_A_LOOK = 0.2
 _MALFORMED = (SyntaxError, LookupError, ValueError, TypeError, AttributeError, *ZIP_ERRORS)
 
 Columns = Mapping[str, Mapping[int, object]]
@@ -83,7 +84,7 @@ class UserWorkbook:
                 self._style_guess(
                     at, name, code, is_empty=cell.value is None, is_doubtful=(name, at) in doubtful
                 )
-                notes[self._sheet.places[at][0].title][self._place(at, name)] = _note(cell.evidence)
+                notes[self._sheet.places[at][0].title][self._place(at, name)] = _note(cell)
         for name, new in {**result.values, **marks}.items():
             for at, value in new.items():
                 changed += self._put(at, name, value)
@@ -189,9 +190,11 @@ class UserWorkbook:
         change_notes(self._tabs[title], texts, _AUTHOR)
 
 
-def _note(evidence: Sequence[Evidence]) -> str:
+def _note(cell: Cell) -> str:
+    """An empty cell's note has its best offer, unless that is too unlikely to be worth a look."""
+    offers = [one for one in cell.offers[:1] if one.probability >= _WORTH_A_LOOK]
     lines = (
-        f"Guess: {' '.join(as_text(one.value).split())} ({one.probability:.0%})\n{one.sentence}"
-        for one in evidence
+        f"{'Guess' if cell.evidence else 'Perhaps'}: {' '.join(as_text(one.value).split())} ({one.probability:.0%})\n{one.sentence}"
+        for one in cell.evidence or offers
     )
     return storable("\n\n".join(lines))

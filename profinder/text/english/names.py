@@ -1,12 +1,12 @@
 """The whole of a name, which the parser often cuts short: "Bank of New York Co", "Norvane, S.A."."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from profinder.text.clause import Span
 from profinder.text.english.grammar import NO_NOUNS
-from profinder.text.english.lexicon import is_known, words
+from profinder.text.english.lexicon import entry, is_known, words
 from profinder.text.english.stop_words import STOP_WORDS
 
 NO_PHRASES = sorted({*NO_NOUNS, "it", "its", ""})
@@ -17,7 +17,7 @@ _WORD = re.compile(
     |&""",
     re.VERBOSE,
 )
-_LINKS = words("of and & for de del della degli di du des der la le e y van von")
+_LINKS = words("of and & for de del della degli di du des der la las le los e y van von upon")
 LEGAL_FORMS = "inc|corp|co|ltd|llc|llp|plc|gmbh|ag|sa|spa|srl"
 _LEGAL_FORM = re.compile(rf"(?i){LEGAL_FORMS}|(\w{{1,2}}\.)+\w\.?")
 _DETERMINER = re.compile(r"(?i)^(the|an?|his|her|its|their|my|our|this|that|these|some) (?=\S)")
@@ -55,6 +55,30 @@ def whole_name(text: str, head: Span, phrase: Span) -> Span:
     start = found[min(_end_of_name(text, found, first, -1), next(years, first))].start()
     end = found[_end_of_name(text, found, last, 1)].end()
     return (start, end) if at in capitals else (min(start, phrase[0]), max(end, phrase[1]))
+
+
+def names_in(text: str) -> Iterator[Span]:
+    """The runs of capitalised words, without a person's title. "And" parts two names."""
+    found, at = list(_WORD.finditer(text := re.sub(r"(?<=\s)and(?=\s)", " ; ", without_brackets(text)))), 0
+    while at < len(found):
+        word, last = found[at][0], at
+        if word[0].isupper() and word.lower() not in STOP_WORDS:
+            run = found[at : (last := _end_of_name(text, found, at, 1)) + 1]
+            opens = not re.search(r"[\w,;:(]\s*$", text[max(run[0].start() - 4, 0) : run[0].start()])
+            marks = [entry(one[0].lower())[0] for one in run]
+            is_alone = len(run) == 1 or (run[1][0].islower() and entry(word.lower())[1] != "group")
+            if (
+                opens
+                and is_alone
+                and is_known(word.lower())
+                and not re.search(rf"[a-z,] {re.escape(word)}\b", text)
+            ):
+                last = at  # A sentence's first word has its capital anyway.
+            else:
+                has_title = len(run) > 2 and "personal" in marks[0] and not _LEGAL_FORM.fullmatch(run[-1][0])
+                end = run[-1].end() - 2 * run[-1][0].endswith(("'s", "\u2019s"))
+                yield run[int(has_title and run[1][0][0].isupper() and not marks[-1])].start(), end
+        at = last + 1
 
 
 def name_after(text: str, end: int) -> Span | None:

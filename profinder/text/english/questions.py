@@ -82,8 +82,12 @@ def _is_english(word: str) -> bool:
 
 
 def unit_of(question: str) -> str | None:
-    """The unit that ends a question or a title: "How deep, in feet?", "depth (ft)", "pipe_inches"."""
+    """The unit that ends a question or a title: "How deep, in feet?", "depth (ft)", "pipe_inches".
+
+    Or it is what a "How many" counts.
+    """
     match = re.search(r"(?:\bin |\(|_)([^()_?,]+)\)?\??$", question.strip())
+    match = match or re.match(r"(?i)how many (\w+)", question)
     return unit_named(match[1]) if match else None
 
 

@@ -1,0 +1,212 @@
+"""Fits the weights with which a column of values starts, and writes them into the package.
+
+It learns from the first 200 rows of each coded sheet, from some shootings, MUC-4 stories and PHEE sentences,
+and from half of the hard cells. It prints each column's loss when its own corpus is left out.
+"""
+
+import json
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from jaxtyping import Bool, Float, Int
+from torch import Tensor
+
+from experiments import hard_cells
+from experiments.benchmarks.datasets import muc4
+from experiments.incidents import Corpus, assigned_texts
+from experiments.trials import SHEETS, annotated_file, coded_sheet
+from profinder import pipeline
+from profinder.columns.cell_format import locate
+from profinder.columns.documents import DocumentBatch, DocumentFeatures
+from profinder.columns.log_linear import Read, rankings_of, with_usual_answers
+from profinder.columns.matrices import minimise
+from profinder.columns.quality import is_zero
+from profinder.columns.signals import SIGNALS, WEIGHTS, family_of, starting_weights
+from profinder.evaluation.agreement import is_category
+from profinder.evaluation.gold import Gold
+from profinder.filling.filler import Filler
+from profinder.readers.column_spec import ColumnSpec
+from profinder.readers.document import Document
+from profinder.settings.model import ReaderSettings
+from profinder.store import datasets
+
+FAMILIES = ("count", "age", "value", "name", "text")
+_ROWS, _OTHER_ROWS = 200, 100
+_HARD_WEIGHT = 6.0  # A hard cell was written to teach something, and most rows of a sheet are alike.
+_PENALTY, _OWN_SCALE = 2.0, 0.7  # A family's weights are the shared ones, plus its own in these units.
+# Few cells test these, as their words seldom are the reader's, so they start from what they must mean.
+_START = {"hidden": -5.0, "off role": -2.0, "denied": -2.0, "wrong sort": -2.0, "no name": -4.0, "denied part": -4.0}
+_OF_MUC4 = {
+    "perpetrator": "Who carried out the attack?", "victim": "Who was the victim?",
+    "target": "What was attacked?", "instrument": "What weapon was used?",
+}  # fmt: skip
+_OF_PHEE = {
+    "drug": "Which drug was given?", "effect": "What effect did it have?", "disorder": "What was treated?",
+}  # fmt: skip
+_NAMES = ("city", "organisation", "fined")  # These are also learned from as columns of names.
+
+
+class Labelled(NamedTuple):
+    """Documents, and the right cells of those at the `rows`."""
+
+    corpus: str
+    documents: Sequence[Document]
+    rows: Sequence[int]
+    specs: Mapping[str, ColumnSpec]
+    cells: Mapping[str, Sequence[str]]
+
+
+class Choices(NamedTuple):
+    """A column's rankings, with all their options end to end."""
+
+    corpus: str
+    title: str
+    family: str
+    signals: Float[Tensor, "option signal"]
+    ranking: Int[Tensor, " option"]
+    is_right: Bool[Tensor, " option"]
+
+
+def labelled() -> Iterator[Labelled]:
+    for name in SHEETS:
+        coded = coded_sheet(name)
+        names = {f"{title}, as a name": title for title in _NAMES if title in coded.specs}
+        specs = {**coded.specs} | {new: coded.specs[old].changed(type="name") for new, old in names.items()}
+        cells = {title: coded.cells[names.get(title, title)] for title in specs}
+        yield Labelled(name, coded.sheet.documents, range(_ROWS), specs, cells)
+    yield from (_shootings(), _muc4(), _phee())
+    for source in hard_cells.SOURCES:
+        for group in hard_cells.groups(source):
+            documents = [Document(str(at), text) for at, text in enumerate(group.texts)]
+            yield Labelled(source, documents, range(0, len(documents), 2), group.codebook, group.cells)
+
+
+def _shootings() -> Labelled:
+    corpus = Corpus.read("gun_violence")
+    specs = {
+        "killed": ColumnSpec(question="How many people died?", type="count"),
+        "injured": ColumnSpec(question="How many people were wounded?", type="count"),
+        "city": ColumnSpec(question="In which city was the shooting?", type="name"),
+        "incident_date": ColumnSpec(question="When did the shooting happen?", type="date"),
+    }
+    cells = {title: corpus.rows[title].cast(str).fill_null("").to_list() for title in specs}
+    return Labelled(
+        "shootings", corpus.documents, np.flatnonzero(corpus.is_fitted)[::3].tolist(), specs, cells
+    )
+
+
+def _muc4() -> Labelled:
+    folder, fills = datasets.locate(muc4.SOURCE), defaultdict(list)
+    for entity in muc4.read_keys(folder, "train"):
+        fills[entity.doc_id, entity.role] += sorted(entity.mentions)
+    relevant = {doc_id for doc_id, _ in fills}
+    documents = [d for d in muc4.read_documents(folder, "train") if d.id in relevant][:_OTHER_ROWS]
+    specs = {role: ColumnSpec(question=question, type="text") for role, question in _OF_MUC4.items()}
+    cells = {role: [";".join(fills[d.id, role]) for d in documents] for role in specs}
+    return Labelled("muc4", documents, range(len(documents)), specs, cells)
+
+
+def _phee() -> Labelled:
+    gold, fills = Gold.read(annotated_file("phee")), defaultdict(list)
+    for at, start, end, role in gold.roles.unique().sort("document", "start", "end").iter_rows():
+        fills[at, role.rpartition(":")[2]].append(gold.documents[at].text[start:end])
+    specs = {role: ColumnSpec(question=question, type="text") for role, question in _OF_PHEE.items()}
+    cells = {role: [";".join(fills[at, role]) for at in range(_ROWS)] for role in specs}
+    return Labelled("phee", gold.documents[:_ROWS], range(_OTHER_ROWS), specs, cells)
+
+
+def featurised(source: Labelled) -> tuple[Filler, list[DocumentFeatures]]:
+    trained, parsed, assigned = assigned_texts(source.documents)
+    filler = Filler(pipeline.with_roles(trained, parsed, assigned), ReaderSettings())
+    return filler, list(filler.featurise(assigned, source.rows))
+
+
+def choices(source: Labelled, filler: Filler, documents: Sequence[DocumentFeatures]) -> Iterator[Choices]:
+    """Where the right value isn't in the text, the right option is an empty cell."""
+    batch = DocumentBatch(documents, torch.device("cpu"))
+    for title, spec in source.specs.items():
+        if is_category(spec):
+            continue
+        examples = filler.examples(title, spec, batch, [], documents)
+        format = examples.format
+        question = with_usual_answers(examples.question, documents, format, batch.device)
+        read, values = Read.of(documents, question, format, batch.device), []
+        for document in read.documents:
+            parts = filter(None, map(str.strip, source.cells[title][document.number].split(";")))
+            found = [locate(document, [part], format.style) for part in parts if not is_zero(part)]
+            if spec.type == "count" and found and not any(value.places for value in found):
+                values.append(found)  # The coders knew more than the text, so it teaches nothing.
+                continue
+            found = [value for value in found if value.places]
+            if found and not spec.many:  # Any of several will do.
+                found = [found[0]._replace(places=[place for value in found for place in value.places])]
+            values.append(found)
+        rankings = [r for r in rankings_of(examples._replace(values=values), read.documents) if r.wrong]
+        if rankings:
+            yield Choices(
+                source.corpus,
+                title,
+                family_of(question, format),
+                torch.from_numpy(
+                    np.concatenate([read.signals[r.document][[*r.right, *r.wrong]] for r in rankings])
+                ),
+                torch.tensor([at for at, r in enumerate(rankings) for _ in (*r.right, *r.wrong)]),
+                torch.tensor(
+                    [at < len(r.right) for r in rankings for at in range(len(r.right) + len(r.wrong))]
+                ),
+            )
+
+
+def losses(column: Choices, weights: Float[Tensor, " signal"]) -> Float[Tensor, " ranking"]:
+    odds, sums = (column.signals @ weights).clamp(-40, 40).exp(), torch.zeros(int(column.ranking[-1]) + 1)
+    every, right = (sums.index_add(0, column.ranking, part) for part in (odds, odds * column.is_right))
+    return every.log() - right.log()
+
+
+def fitted(columns: Sequence[Choices]) -> dict[str, Float[Tensor, " signal"]]:
+    def whole(shared: Tensor, own: Tensor) -> dict[str, Tensor]:
+        return dict(zip(FAMILIES, shared + _OWN_SCALE * own, strict=True))
+
+    def loss(shared: Tensor, own: Tensor) -> Tensor:
+        weights = whole(shared, own)
+        parts = (
+            losses(c, weights[c.family]).sum() * (_HARD_WEIGHT if c.corpus in hard_cells.SOURCES else 0.5)
+            for c in columns
+        )
+        return torch.stack(list(parts)).sum()
+
+    starts = [
+        torch.tensor([_START.get(name, 0.0) for name in SIGNALS]),
+        torch.zeros(len(FAMILIES), len(SIGNALS)),
+    ]
+    return whole(*minimise(loss, starts, _PENALTY))
+
+
+def save(weights: Mapping[str, Tensor]) -> None:
+    table = {
+        family: {n: round(w, 2) for n, w in zip(SIGNALS, row.tolist(), strict=True)}
+        for family, row in weights.items()
+    }
+    Path(str(WEIGHTS)).write_text(json.dumps(table, indent=1) + "\n")
+    starting_weights.cache_clear()
+
+
+def main() -> None:
+    warnings.simplefilter("ignore")
+    sources = [(source, *featurised(source)) for source in labelled()]
+    for _ in range(2):  # The roles' signal rests on the other weights.
+        columns = [column for source in sources for column in choices(*source)]
+        save(fitted(columns))
+    for corpus in dict.fromkeys(column.corpus for column in columns):
+        weights = fitted([column for column in columns if column.corpus != corpus])
+        own = (column for column in columns if column.corpus == corpus)
+        print(corpus, {c.title: round(float(losses(c, weights[c.family]).mean()), 2) for c in own})
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,252 @@
+"""What is known of a cell's options before any cell is typed, and how much each piece of it weighs.
+
+| signal | of a word, or of the empty cell |
+| --- | --- |
+| reader | The log of the reader's probability |
+| table, off role | The table's facts give it; they give it to another role |
+| no table answer, empty, options | Of the empty cell: those facts give nothing; 1; the log of its rivals |
+| hidden | It is in the background or in another incident, or is a date or a place of something else |
+| if answered, no answer | The reader's, given that there is an answer; that of there being none |
+| same part, other part, denied part | How like the question's verb is one that it is the subject or object of |
+| table and part | The product of those two |
+| context | How like the question its neighbours are |
+| right noun, other noun, no noun, wrong sort | What it is, or counts, against the question's noun |
+| denied | It follows "no" or "without", or is the object of a negated verb |
+| owner | The reader's probability that an age's bearer is the one asked about, less that of another |
+| name, no name, length | It is in a name; it is not, though one is wanted; the log of that name's words |
+| late, uses, implied | How far on it stands; how often it is used; it is "a man" and no number |
+| role, like answers | How often its induced role answers other texts; how like their answers it is |
+
+Saved columns have a weight for each, so add new ones at the end. `experiments/signals.py` fits the weights.
+"""
+
+import functools
+import json
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from importlib.resources import files
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from jaxtyping import Float
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from profinder.columns.cell_format import CellFormat
+from profinder.columns.documents import Argument, DocumentFeatures, Mention
+from profinder.columns.hints import Hinted
+from profinder.columns.question import Question, Spans
+from profinder.text.english import taxonomy
+from profinder.text.english.asked import ANYONE, Asked, is_a, singular, sort_of
+from profinder.text.english.questions import source_of
+
+SIGNALS = (
+    "reader", "table", "off role", "no table answer", "empty", "hidden", "if answered", "no answer", "options",
+    "same part", "other part", "denied part", "table and part", "context", "right noun", "other noun",
+    "no noun", "wrong sort", "denied", "owner", "name", "no name", "length", "late", "uses", "implied", "role",
+    "like answers",
+)  # fmt: skip
+WEIGHTS = files("profinder.columns").joinpath("data/signals.json")
+_FLOOR, _FLOOR_IF_ANSWERED = 1e-4, 0.02  # The reader's least probabilities.
+_UNRELATED = 0.3  # The cosine of two words that have nothing in common.
+_NEAR = 3  # In content words.
+_FEW, _LEAST_RATE = 5, 0.3  # So few uses count for half. The second is a share of texts with an answer.
+_SORTS = {"person": "actor", "organisation": "actor", "place": "place"}
+
+Signals = Float[np.ndarray, "option signal"]
+
+
+def family_of(question: Question | None, format: CellFormat) -> str:
+    """The group of columns whose starting weights this one shares."""
+    if format.style and question and source_of(question.text) == "age":
+        return "age"
+    is_count = format.type == "count" and not (question and question.spec.unit)
+    return "count" if is_count else "value" if format.style else "name" if format.is_name else "text"
+
+
+@functools.cache
+def starting_weights(family: str) -> Float[Tensor, " signal"]:
+    weights = json.loads(WEIGHTS.read_bytes())[family]
+    return torch.tensor([weights.get(name, 0.0) for name in SIGNALS])
+
+
+class Reading(NamedTuple):
+    """A document as a column sees it, with the reader's answers to its question and to `Asked.whose`."""
+
+    hinted: Hinted
+    mentions: Mapping[int, Mention]
+    answers: Spans
+    owners: Spans
+
+
+def signals(
+    reading: Reading, question: Question | None, vectors: Mapping[str, Tensor], format: CellFormat
+) -> Signals:
+    """A row for each candidate, each stock value and the empty cell. `vectors` are the question's words'."""
+    hinted, document = reading.hinted, reading.hinted.document
+    found = np.zeros((len(document.candidates) + len(format.stock) + 1, len(SIGNALS)), np.float32)
+    usable = reading.mentions if format.style else document.rows
+    mass, unused = _reader_mass(reading, format)
+    cells = {reading.mentions[at].cell for at in hinted.answer if at in reading.mentions}
+    answer = {at for at in hinted.answer if at in usable}
+    answer |= {at for at, mention in reading.mentions.items() if mention.cell in cells and mass[at] > 0.01}
+    of_words: dict[str, Mapping[int, float]] = {
+        "table": dict.fromkeys(answer, 1),
+        "off role": dict.fromkeys(set(hinted.off_role) - answer, 1),
+        "hidden": dict.fromkeys([*document.hidden, *hinted.asides], 1),
+    }
+    of_empty = {"no table answer": float(hinted.has_rules and not answer), "empty": 1.0}
+    if reading.answers:
+        total = sum(probability for _, probability in reading.answers) + 1e-30
+        of_words["reader"] = {at: math.log(mass[at] + _FLOOR) for at in usable}
+        of_words["if answered"] = {at: math.log1p(mass[at] / total / _FLOOR_IF_ANSWERED) for at in usable}
+        of_empty |= dict.fromkeys(["reader", "no answer"], math.log(max(unused, 0) + _FLOOR))
+    if question and usable:
+        of_words |= _of_place(document, usable, is_count=format.type == "count") | _of_nouns(reading, question, usable)
+        of_words |= _of_verbs(document, question.asked, vectors) | _of_context(document, vectors)
+        of_words["table and part"] = {at: of_words.get("same part", {}).get(at, 0) for at in answer}
+        of_empty["options"] = math.log(len(usable))
+        of_words["owner"] = _owners(reading)
+        of_words |= _of_sample(document, question)
+    for name, values in of_words.items():
+        kept = [at for at in values if at in usable]
+        found[[document.rows[at] for at in kept], SIGNALS.index(name)] = [values[at] for at in kept]
+    for name, value in of_empty.items():
+        found[len(document.candidates) :, SIGNALS.index(name)] = value
+    return found
+
+
+def _reader_mass(reading: Reading, format: CellFormat) -> tuple[defaultdict[int, float], float]:
+    """Each word's share of the reader's probability, and what is left for there being no answer."""
+    document, mass, unused = reading.hinted.document, defaultdict[int, float](float), 1.0
+    for run, probability in reading.answers:
+        inside = [at for at in run if at in (reading.mentions if format.style else document.rows)]
+        is_number = [at for at in inside if document.tokens[at].number is not None] if format.style else []
+        for at in (chosen := is_number or inside):
+            mass[reading.hinted.totals.get(at, at)] += probability / len(chosen)
+        unused -= probability * bool(inside)
+    return mass, unused
+
+
+def _of_place(document: DocumentFeatures, usable: Iterable[int], *, is_count: bool) -> dict[str, Mapping[int, float]]:
+    tokens, uses = document.tokens, Counter(document.tokens[at].stem for at in document.candidates)
+    return {
+        "late": {at: math.log1p(max(tokens[at].start - document.start, 0) / 200) for at in usable},
+        "uses": {at: math.log(min(uses[tokens[at].stem], 5)) for at in usable},
+        "denied": dict.fromkeys(document.denied - {at for at, n in document.counts.items() if not n and is_count}, 1),
+    }
+
+
+def _of_nouns(reading: Reading, question: Question, usable: Iterable[int]) -> dict[str, Mapping[int, float]]:
+    document, wanted, type = reading.hinted.document, question.asked.noun, question.spec.type
+    found, sort = defaultdict[str, dict[int, float]](dict), wanted and sort_of(wanted)
+    for at in usable:
+        holder = document.holders.get(at)
+        if type == "count" and not question.spec.unit:
+            found["implied"][at] = at in document.counts and at not in reading.hinted.answer
+            noun = document.counted_noun(at)
+            found["no noun"][at] = not (noun and wanted and sort_of(noun))
+        elif reading.mentions:
+            continue
+        elif at in document.names:
+            found["length"][at] = math.log(sum(word in document.rows for word in document.names[at]))
+            found["name"][at], its_sort = 1, holder and _SORTS.get(holder.type)
+            found["wrong sort"][at] = bool(sort and its_sort and its_sort != sort)
+            continue
+        else:
+            found["no name"][at], noun = type == "name", singular(document.tokens[at].text.lower())
+        if noun and wanted and is_a(noun, wanted):
+            found["right noun"][at] = 1
+        elif noun and sort and sort_of(noun):
+            found["other noun" if sort_of(noun) == sort else "wrong sort"][at] = 1
+    return dict(found)
+
+
+def _of_verbs(
+    document: DocumentFeatures, asked: Asked, vectors: Mapping[str, Tensor]
+) -> dict[str, Mapping[int, float]]:
+    """What an entity does in one clause holds for all its mentions."""
+    if not asked.verb:
+        return {}
+    cosines = document.unit_vectors @ vectors[asked.word] if asked.word in vectors else None
+    parts = {name: defaultdict[object, float](float) for name in ("same part", "other part", "denied part")}
+    for argument in document.arguments:
+        row = document.rows.get(argument.trigger)
+        cosine = (
+            0 if cosines is None or row is None else (float(cosines[row]) - _UNRELATED) / (1 - _UNRELATED)
+        )
+        if argument.core in ("nsubj", "dobj"):
+            likeness, is_same = _part(argument, asked, cosine)
+            of_entities = parts["other part" if not is_same else "denied part" if argument.is_negated else "same part"]
+            for key in document.aliases(argument.head):
+                of_entities[key] = max(of_entities[key], likeness)
+    return {
+        name: {at: max(found.get(key, 0) for key in document.aliases(at)) for at in document.candidates}
+        for name, found in parts.items()
+    }
+
+
+def _part(argument: Argument, asked: Asked, cosine: float) -> tuple[float, bool]:
+    """How like the question's verb the argument's is, and whether it has the part that is asked for."""
+    ours, theirs = taxonomy.outcomes(argument.verb), taxonomy.outcomes(str(asked.verb))
+    is_same = (argument.core == "nsubj") == asked.is_agent
+    if ours and ours[0] in taxonomy.opposites(
+        str(asked.verb)
+    ):  # What is sold is bought, but not by its seller.
+        return 0.5, is_same and not asked.is_agent
+    if argument.verb != asked.verb and ours and theirs and (ours[0] in theirs or theirs[0] in ours):
+        return 1.0, argument.is_patient == asked.is_patient  # Whoever dies is killed.
+    return 1.0 if argument.verb == asked.verb else max(cosine, 0), is_same
+
+
+def _of_context(document: DocumentFeatures, vectors: Mapping[str, Tensor]) -> dict[str, Mapping[int, float]]:
+    """For each of the question's words, the best cosine near the word, and the mean of those."""
+    telling = [vector for word, vector in vectors.items() if singular(word) not in ANYONE]
+    if not (telling and len(telling[0])):
+        return {}
+    cosines = (document.unit_vectors @ torch.stack(telling).T).numpy() - _UNRELATED
+    sentences, best = np.array([document.sentences[at].start for at in document.candidates]), 0 * cosines
+    for step in (*range(-_NEAR, 0), *range(1, _NEAR + 1)):
+        rows = (np.arange(len(best)) + step).clip(0, len(best) - 1)
+        best = np.maximum(
+            best, cosines[rows] * (sentences[rows] == sentences)[:, None] * (1.1 - abs(step) / 10)
+        )
+    return {"context": dict(zip(document.candidates, (3 * best.mean(1)).tolist(), strict=True))}
+
+
+def _owners(reading: Reading) -> dict[int, float]:
+    document, found = reading.hinted.document, {}
+    for at, mention in reading.mentions.items() if reading.owners else ():
+        bearer = {*mention.tokens, *document.bearer(at)}
+        found[at] = 2 * sum(p for run, p in reading.owners if not bearer.isdisjoint(run))
+        found[at] -= sum(p for _, p in reading.owners)
+    return found
+
+
+def _of_sample(document: DocumentFeatures, question: Question) -> dict[str, Mapping[int, float]]:
+    if not (question.roles or question.centre):
+        return {}
+    likeness = (document.unit_vectors @ torch.tensor(question.centre)).tolist()
+    return {
+        "role": {at: question.roles.get(role, 0) for at, role in document.roles.items()},
+        "like answers": dict(zip(document.candidates, np.subtract(likeness, np.mean(likeness)), strict=True)),
+    }
+
+
+def with_sample(question: Question, documents: Sequence[DocumentFeatures], scores: Sequence[np.ndarray]) -> Question:
+    """The question with what its likely answers in these documents have in common."""
+    hits, uses, answers, others = defaultdict[str, float](float), Counter[str](), [], []
+    chances = [np.exp(of_options - np.logaddexp.reduce(of_options))[: len(d.candidates)] for d, of_options in zip(documents, scores, strict=True)]
+    for document, of_words in zip(documents, chances, strict=True):
+        uses.update(set(document.roles.values()))
+        for at, role in document.roles.items():
+            hits[role] += of_words[document.rows[at]]
+        answers.append(torch.from_numpy(of_words).float() @ document.unit_vectors)
+        others.append(float(of_words.sum()) * document.unit_vectors.mean(0))
+    answered = sum(float(of_words.sum()) for of_words in chances)
+    rate, weight = max(answered / len(documents), _LEAST_RATE), answered / (answered + _FEW)
+    roles = {role: min(round(float(hits[role]) / rate / (n + _FEW), 2), 1) for role, n in sorted(uses.items())}
+    centre = weight * normalize(torch.stack(answers).sum(0) - torch.stack(others).sum(0), dim=0)
+    return question._replace(roles=roles, centre=[round(x, 4) for x in centre.tolist()])

@@ -1,0 +1,136 @@
+"""What a question asks for: which sort of thing, with which part in which event."""
+
+import functools
+import re
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+from profinder.text.english import taxonomy
+from profinder.text.english.lexicon import entry, stem, words
+from profinder.text.english.questions import DIE, plain, source_of
+from profinder.text.english.stop_words import STOP_WORDS
+
+ANYONE = words("person individual")
+_BE = words("is are was were be been being got get")
+_AUXILIARIES = _BE | words("do does did has have had will would can could may might")
+_PARTICIPLES = dict(re.findall(r"(\w+):(\w+)", """
+    beaten:beat bitten:bite blown:blow born:bear bought:buy broken:break brought:bring built:build burnt:burn
+    caught:catch chosen:choose cut:cut dead:die done:do driven:drive eaten:eat flown:fly fought:fight
+    found:find given:give grown:grow held:hold hit:hit hurt:hurt kept:keep led:lead left:leave lent:lend
+    lost:lose made:make met:meet paid:pay said:say seen:see sent:send set:set shot:shoot shut:shut slain:slay
+    sold:sell sought:seek spent:spend spilt:spill spoke:speak stole:steal stolen:steal struck:strike sunk:sink
+    taken:take taught:teach thrown:throw told:tell took:take won:win worn:wear written:write wrote:write
+"""))  # fmt: skip
+_PLURALS = {"people": "person", "children": "child", "men": "man", "women": "woman", "police": "policeman"}
+_OF_AGE = words("how old what is are was were the a an of age ages s in years at time their his her")
+_OF_SORT = re.compile(r"\b(kind|sort|type|name|number)s? of ")
+_WH = re.compile(r"\b(who|whom|whose|which|what|where|when|why|how many|how much|how)\b")
+
+
+class Asked(NamedTuple):
+    """A question's parts, as lemmas.
+
+    Attributes:
+        noun: What the answer is: "company" in "Which company is buying?".
+        verb, word: What the answer does or undergoes, and the question's own word for that.
+        is_agent: Whether the answer is the verb's subject in the active voice.
+        whose: For an age, a question that asks whose it is, if that is someone in particular.
+    """
+
+    noun: str | None = None
+    verb: str | None = None
+    word: str = ""
+    is_agent: bool = False
+    whose: str | None = None
+
+    @property
+    def is_patient(self) -> bool:
+        """Whether the verb befalls the answer, as "die" does its subject."""
+        return not self.is_agent or (self.verb == DIE)
+
+    @classmethod
+    @functools.lru_cache(maxsize=1000)
+    def of(cls, question: str) -> Self:
+        text = plain(question).split(",")[0]
+        if source_of(question) == "age":
+            owner = " ".join(word for word in re.findall(r"[a-z]+", text) if word not in _OF_AGE)
+            return cls(whose=f"Who was the {owner}?" if owner and singular(owner) not in ANYONE else None)
+        if not (opening := _WH.search(text)) or opening[0] in ("where", "when", "why", "how"):
+            return cls()
+        rest = re.findall(r"[a-z]+", text[opening.end() :])
+        size = next((at for at, word in enumerate(rest) if _opens_predicate(word, rest[:at])), len(rest))
+        size *= opening[0] not in ("who", "whom")
+        noun = _head(rest[:size])
+        helpers, predicate = [], rest[size:]
+        while predicate and predicate[0] in _AUXILIARIES:
+            helpers.append(predicate.pop(0))
+        if predicate and (verb := _verb(predicate[0], is_inflected=bool(_BE.intersection(helpers)))):
+            is_passive = _BE.intersection(helpers) and not predicate[0].endswith("ing")
+            return cls(noun, verb, predicate[0], not is_passive or predicate[0] == "dead")
+        # "What was the worker wearing?" and "What did the police use?" ask for the object.
+        is_bare = bool(helpers) and helpers[0] in ("do", "does", "did")
+        for word in reversed(predicate[1:]):
+            if word not in STOP_WORDS and (verb := _verb(word, is_inflected=not is_bare)):
+                return cls(noun, verb, word) if text.startswith(opening[0]) else cls(noun)
+        noun = noun or _head(predicate)
+        doer = re.fullmatch(r"(\w{3,})(er|or|ee)", noun or "")
+        if doer and "personal" in entry(doer[0])[0] and (verb := stem(doer[1] + "ed", "verb")):
+            return cls(None, verb, doer[0], doer[2] != "ee")
+        return cls(noun)
+
+
+@functools.lru_cache(maxsize=100_000)
+def singular(word: str) -> str | None:
+    """A common noun's lemma, if the word is one."""
+    plural = stem(re.sub("ies$", "y", word).removesuffix("s"), "noun") if re.search("[^s]s$", word) else None
+    if word.endswith("men") and (man := stem(word[:-2] + "an", "noun")):
+        return man
+    return _PLURALS.get(word) or plural or (stem(word, "noun") if not word.endswith("ed") else None)
+
+
+def with_object(question: str) -> str:
+    """A reader takes "Which company is buying?" to ask what is bought, and so is asked who is "buying it"."""
+    asked, text = Asked.of(question), question.rstrip("? ")
+    return f"{text} it?" if asked.is_agent and asked.word.endswith("ing") and text.endswith(asked.word) else question
+
+
+def is_plural(word: str) -> bool:
+    return singular(word) not in (None, word)
+
+
+@functools.lru_cache(maxsize=100_000)
+def is_a(noun: str, wanted: str) -> bool:
+    """Whether the noun is the wanted one, or is often a synonym or a sort of it."""
+    if wanted in ANYONE:
+        return sort_of(noun) == "actor"
+    above = taxonomy.senses(wanted, is_verb=False).keys()
+    senses = taxonomy.senses(noun, is_verb=False).items()
+    return noun == wanted or sum(share for s, share in senses if above & set(taxonomy.path(s))) >= 0.25
+
+
+def sort_of(noun: str) -> str | None:
+    """Whether the noun is for an `actor`, a `place` or a `thing`. An event or an abstraction is none."""
+    marks, of_class = entry(noun)
+    if of_class in ("person", "group") or ("personal" in marks and of_class != "animal") or noun in ANYONE:
+        return "actor"
+    things = ("animal", "artifact", "implement", "plant", "food", "substance", "object", "time", "quantity")
+    return "place" if of_class == "location" else "thing" if of_class in things else None
+
+
+def _opens_predicate(word: str, before: Sequence[str]) -> bool:
+    if word in _AUXILIARIES:
+        return True
+    is_verb = word.endswith("ed") or word in _PARTICIPLES or (not before and "verbal" in entry(word[:-1])[0])
+    return bool(is_verb and _verb(word, is_inflected=False) and not (word.endswith("s") and singular(word)))
+
+
+def _verb(word: str, *, is_inflected: bool) -> str | None:
+    if word in _PARTICIPLES or word in STOP_WORDS:
+        return _PARTICIPLES.get(word)
+    return stem(word, "verb") if word.endswith(("ed", "ing")) or not is_inflected else None
+
+
+def _head(phrase: Sequence[str]) -> str | None:
+    """The last noun before a preposition. "Kind of" and "name of" don't count."""
+    first = re.split(r" (?:of|in|on|at|for|to|from|by|that) ", re.sub(_OF_SORT, "", " ".join(phrase)))[0]
+    return singular(first.rpartition(" ")[2])
