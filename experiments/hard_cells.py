@@ -15,11 +15,11 @@ from profinder.evaluation.agreement import column_score, values
 from profinder.readers.column_spec import ColumnSpec
 from profinder.readers.table import as_text
 
-SOURCES = ("sentences", "takeovers")
+FITTED, HELD_OUT = ("sentences", "takeovers"), ("held_out_sentences", "held_out_takeovers")
 
 
 class Group(NamedTuple):
-    """Texts with the right cells for a codebook. Those in even places, from 0, may be fitted to."""
+    """Texts with the right cells for a codebook."""
 
     name: str
     codebook: Mapping[str, ColumnSpec]
@@ -29,7 +29,7 @@ class Group(NamedTuple):
 
 def groups(source: str) -> Iterator[Group]:
     stories = (
-        [text for text, topics in reuters_stories() if topics == ["acq"]] if source == "takeovers" else []
+        [text for text, topics in reuters_stories() if topics == ["acq"]] if "takeovers" in source else []
     )
     for part in (
         Path(__file__).with_name("data").joinpath(f"{source}.txt").read_text("utf-8").split("\n== ")[1:]
@@ -61,13 +61,11 @@ def verdicts(group: Group) -> Iterator[tuple[int, str, str, str]]:
 
 
 def run(source: str) -> Metrics:
-    """The percentages of cells that are right, wrong and empty, in the fitted half and in the other."""
-    halves = {"fitted": Counter[str](), "unseen": Counter[str]()}
-    for group in groups(source):
-        for at, *_, verdict in verdicts(group):
-            halves["unseen" if at % 2 else "fitted"][verdict] += 1
-    return {
-        half: {"cells": found.total()}
-        | {key: 100 * found[key] / found.total() for key in ("right", "wrong", "empty")}
-        for half, found in halves.items()
+    """The percentages of cells that are right, wrong and empty. The baseline leaves every cell empty."""
+    every = list(groups(source))
+    found = Counter(verdict for group in every for *_, verdict in verdicts(group))
+    found["baseline"] = sum(not cell for group in every for cells in group.cells.values() for cell in cells)
+    total = found["right"] + found["wrong"] + found["empty"]
+    return {"cells": total} | {
+        key: 100 * found[key] / total for key in ("right", "wrong", "empty", "baseline")
     }

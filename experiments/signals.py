@@ -1,7 +1,7 @@
-"""Fits the weights with which a column of values starts, and writes them into the package.
+"""Fits the weights with which a column starts, and writes them into the package.
 
 It learns from the first 200 rows of each coded sheet, from some shootings, MUC-4 stories and PHEE sentences,
-and from half of the hard cells. It prints each column's loss when its own corpus is left out.
+and from the hard cells that are not held out. It prints each column's loss when its own corpus is left out.
 """
 
 import json
@@ -15,32 +15,46 @@ import numpy as np
 import torch
 from jaxtyping import Bool, Float, Int
 from torch import Tensor
+from torch.nn.functional import normalize
 
 from experiments import hard_cells
 from experiments.benchmarks.datasets import muc4
 from experiments.incidents import Corpus, assigned_texts
 from experiments.trials import SHEETS, annotated_file, coded_sheet
 from profinder import pipeline
+from profinder.columns import label_signals
 from profinder.columns.cell_format import locate
+from profinder.columns.classifier import means, rarity
 from profinder.columns.documents import DocumentBatch, DocumentFeatures
+from profinder.columns.label_signals import LABEL_SIGNALS, is_polar
 from profinder.columns.log_linear import Read, rankings_of, with_usual_answers
 from profinder.columns.matrices import minimise
 from profinder.columns.quality import is_zero
 from profinder.columns.signals import SIGNALS, WEIGHTS, family_of, starting_weights
-from profinder.evaluation.agreement import is_category
+from profinder.evaluation.agreement import is_category, values
 from profinder.evaluation.gold import Gold
+from profinder.features.contextual import text_vectors
 from profinder.filling.filler import Filler
 from profinder.readers.column_spec import ColumnSpec
 from profinder.readers.document import Document
 from profinder.settings.model import ReaderSettings
 from profinder.store import datasets
 
-FAMILIES = ("count", "age", "value", "name", "text")
+FAMILIES = ("count", "age", "money", "value", "name", "text")
 _ROWS, _OTHER_ROWS = 200, 100
-_HARD_WEIGHT = 6.0  # A hard cell was written to teach something, and most rows of a sheet are alike.
+_HARD_WEIGHT = 3.0  # A hard cell was written to teach something, and most rows of a sheet are alike.
+_LABEL_PENALTY, _STEPS = 1.0, 400
 _PENALTY, _OWN_SCALE = 2.0, 0.7  # A family's weights are the shared ones, plus its own in these units.
 # Few cells test these, as their words seldom are the reader's, so they start from what they must mean.
-_START = {"hidden": -5.0, "off role": -2.0, "denied": -2.0, "wrong sort": -2.0, "no name": -4.0, "denied part": -4.0}
+_START = {
+    "hidden": -5.0,
+    "off role": -2.0,
+    "negated": -2.0,
+    "after no": -3.0,
+    "wrong sort": -2.0,
+    "no name": -4.0,
+    "denied part": -4.0,
+}
 _OF_MUC4 = {
     "perpetrator": "Who carried out the attack?", "victim": "Who was the victim?",
     "target": "What was attacked?", "instrument": "What weapon was used?",
@@ -80,10 +94,18 @@ def labelled() -> Iterator[Labelled]:
         cells = {title: coded.cells[names.get(title, title)] for title in specs}
         yield Labelled(name, coded.sheet.documents, range(_ROWS), specs, cells)
     yield from (_shootings(), _muc4(), _phee())
-    for source in hard_cells.SOURCES:
+    for source in hard_cells.FITTED:
         for group in hard_cells.groups(source):
             documents = [Document(str(at), text) for at, text in enumerate(group.texts)]
-            yield Labelled(source, documents, range(0, len(documents), 2), group.codebook, group.cells)
+            specs, cells = dict(group.codebook), dict(group.cells)
+            for title in (
+                title for title in group.cells if specs[title].type == "name" and source == "sentences"
+            ):
+                specs[f"{title}, as text"], cells[f"{title}, as text"] = (
+                    specs[title].changed(type="text"),
+                    cells[title],
+                )
+            yield Labelled(source, documents, range(len(documents)), specs, cells)
 
 
 def _shootings() -> Labelled:
@@ -127,6 +149,18 @@ def featurised(source: Labelled) -> tuple[Filler, list[DocumentFeatures]]:
 
 
 def choices(source: Labelled, filler: Filler, documents: Sequence[DocumentFeatures]) -> Iterator[Choices]:
+    """A hard cell counts both among other texts and alone, since a sheet may have one row."""
+    yield from _choices(source, filler, documents, documents)
+    if source.corpus in hard_cells.FITTED:
+        yield from _choices(source, filler, documents, [])
+
+
+def _choices(
+    source: Labelled,
+    filler: Filler,
+    documents: Sequence[DocumentFeatures],
+    sample: Sequence[DocumentFeatures],
+) -> Iterator[Choices]:
     """Where the right value isn't in the text, the right option is an empty cell."""
     batch = DocumentBatch(documents, torch.device("cpu"))
     for title, spec in source.specs.items():
@@ -134,19 +168,19 @@ def choices(source: Labelled, filler: Filler, documents: Sequence[DocumentFeatur
             continue
         examples = filler.examples(title, spec, batch, [], documents)
         format = examples.format
-        question = with_usual_answers(examples.question, documents, format, batch.device)
-        read, values = Read.of(documents, question, format, batch.device), []
+        question = with_usual_answers(examples.question, sample, format, batch.device)
+        read, located = Read.of(documents, question, format, batch.device), []
         for document in read.documents:
             parts = filter(None, map(str.strip, source.cells[title][document.number].split(";")))
             found = [locate(document, [part], format.style) for part in parts if not is_zero(part)]
             if spec.type == "count" and found and not any(value.places for value in found):
-                values.append(found)  # The coders knew more than the text, so it teaches nothing.
+                located.append(found)  # The coders knew more than the text, so it teaches nothing.
                 continue
             found = [value for value in found if value.places]
             if found and not spec.many:  # Any of several will do.
                 found = [found[0]._replace(places=[place for value in found for place in value.places])]
-            values.append(found)
-        rankings = [r for r in rankings_of(examples._replace(values=values), read.documents) if r.wrong]
+            located.append(found)
+        rankings = [r for r in rankings_of(examples._replace(values=located), read.documents) if r.wrong]
         if rankings:
             yield Choices(
                 source.corpus,
@@ -175,7 +209,7 @@ def fitted(columns: Sequence[Choices]) -> dict[str, Float[Tensor, " signal"]]:
     def loss(shared: Tensor, own: Tensor) -> Tensor:
         weights = whole(shared, own)
         parts = (
-            losses(c, weights[c.family]).sum() * (_HARD_WEIGHT if c.corpus in hard_cells.SOURCES else 0.5)
+            losses(c, weights[c.family]).sum() * (_HARD_WEIGHT if c.corpus in hard_cells.FITTED else 0.5)
             for c in columns
         )
         return torch.stack(list(parts)).sum()
@@ -184,14 +218,51 @@ def fitted(columns: Sequence[Choices]) -> dict[str, Float[Tensor, " signal"]]:
         torch.tensor([_START.get(name, 0.0) for name in SIGNALS]),
         torch.zeros(len(FAMILIES), len(SIGNALS)),
     ]
-    return whole(*minimise(loss, starts, _PENALTY))
+    return whole(*minimise(loss, starts, _PENALTY, _STEPS))
+
+
+def label_choices(
+    source: Labelled, filler: Filler, documents: Sequence[DocumentFeatures]
+) -> Iterator[tuple[Tensor, Tensor]]:
+    """For each category, each label's signals beside their means, and its share of each right cell."""
+    batch = DocumentBatch(documents, torch.device("cpu"))
+    for title, spec in source.specs.items():
+        examples = filler.examples(title, spec, batch, [], documents) if is_category(spec) else None
+        if examples and not is_polar(question := examples.question):
+            labels, read = (
+                examples.format.stock,
+                label_signals.Read.of(documents, question, examples.encoder, batch.device),
+            )
+            wordings = label_signals.wordings_of(labels, question)
+            names, stems = (
+                text_vectors(wordings, examples.encoder, batch.device),
+                label_signals.stems_of(wordings),
+            )
+            found = label_signals.label_signals(
+                read, labels, names, stems, rarity(read), question, batch.device
+            )[:, :-1]
+            rights = (values(source.cells[title][document.number], spec) for document in documents)
+            targets = torch.tensor(
+                [[label.casefold() in right for label in labels] for right in rights]
+            ).float()
+            yield torch.cat([found, means(found).expand_as(found)], 2), normalize(targets, p=1)
+
+
+def fitted_to_labels(columns: Sequence[tuple[Tensor, Tensor]]) -> dict[str, Float[Tensor, " signal"]]:
+    def loss(weights: Tensor) -> Tensor:
+        return -torch.stack(
+            [((found @ weights).log_softmax(1) * targets).sum() for found, targets in columns]
+        ).sum()
+
+    [weights] = minimise(loss, [torch.zeros(2 * len(LABEL_SIGNALS))], _LABEL_PENALTY, _STEPS)
+    return dict(zip(("label", "label's mean"), weights.chunk(2), strict=True))
 
 
 def save(weights: Mapping[str, Tensor]) -> None:
-    table = {
-        family: {n: round(w, 2) for n, w in zip(SIGNALS, row.tolist(), strict=True)}
-        for family, row in weights.items()
-    }
+    table = json.loads(WEIGHTS.read_bytes())
+    for family, row in weights.items():
+        names = SIGNALS if family in FAMILIES else LABEL_SIGNALS
+        table[family] = {name: round(weight, 2) for name, weight in zip(names, row.tolist(), strict=True)}
     Path(str(WEIGHTS)).write_text(json.dumps(table, indent=1) + "\n")
     starting_weights.cache_clear()
 
@@ -199,6 +270,7 @@ def save(weights: Mapping[str, Tensor]) -> None:
 def main() -> None:
     warnings.simplefilter("ignore")
     sources = [(source, *featurised(source)) for source in labelled()]
+    save(fitted_to_labels([column for source in sources for column in label_choices(*source)]))
     for _ in range(2):  # The roles' signal rests on the other weights.
         columns = [column for source in sources for column in choices(*source)]
         save(fitted(columns))

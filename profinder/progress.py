@@ -31,7 +31,7 @@ def progress(description: str, total: int) -> Iterator[Callable[[int], None]]:
 
 
 class _Lines:
-    """Logs how far the work is, now and then. All tasks share one clock, so a run of short ones is heard too."""
+    """Logs how far the work is, now and then. Tasks share one clock, so short ones are heard too."""
 
     last = time.monotonic()
 

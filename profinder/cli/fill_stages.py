@@ -105,7 +105,7 @@ def _announce(
 
 
 def _last_guesses(folder: Path) -> dict[str, Mapping[str, str]]:
-    """The guesses in the folder's `filled.csv`, by their texts' digests. It may be missing, or edited in any way."""
+    """The guesses in the folder's `filled.csv`, if it can be read, by their texts' digests."""
     with suppress(OSError, ValueError, pl.exceptions.PolarsError):
         cells = pl.read_csv(folder / "filled.csv", columns=[GUESSES], infer_schema=False)[GUESSES]
         return {record.text: record.guesses for record in map(Record.loads, cells.drop_nulls())}

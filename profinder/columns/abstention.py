@@ -10,6 +10,7 @@ import torch
 from jaxtyping import Bool, Float
 from torch import Tensor
 
+from profinder.columns.label_signals import LABEL_SIGNALS
 from profinder.text.english.questions import is_catch_all
 
 # A logistic regression of whether a text is from the column's own sheet, or from another. Its inputs are the
@@ -19,6 +20,7 @@ _ON_TOPIC, _ON_TOPIC_BIAS = (4.5, -1.2, 2.6, 14.4), -4.2
 _LEAST_ON_TOPIC, _LEAST_FIT, _NO_FLOOR = -1.2, 0.32, -100.0
 _PLAIN_FIT = 0.45  # A label that fits so well shows the topic, however vague the question is.
 _SHARED_WORDS, _ANSWERED = 0.3, 0.1  # What each adds to a cosine.
+_BEST_WORD, _USUAL_WORD = 0.4, 0.15  # What that signal adds, from this level.
 _FURTHER_LABEL = 0.1  # A list's second label must fit better than its first.
 _RARE, _MARGINS = 0.03, (0.5, 0.02)
 _OTHER = 0.6  # The probability of "other", where nothing else fits.
@@ -38,10 +40,11 @@ class Support(NamedTuple):
         asked: Float[Tensor, " document"],
     ) -> Self:
         """`signals` are the classifier's, and `asked` is the cosine of the question with each text."""
-        of_text, of_answer, words = signals[..., 0], signals[..., 1], signals[..., 2:].amax(2)
+        of_text, of_answer, words = signals[..., 0], signals[..., 1], signals[..., 2:4].amax(2)
         inputs = torch.stack([of_text.amax(1), answered, answered * of_answer.amax(1), asked], 1)
         fits = torch.maximum(of_text, of_answer * (2 * answered[:, None]).clamp(max=1))
         fits = fits + _SHARED_WORDS * words + _ANSWERED * answered[:, None]
+        fits = fits + _BEST_WORD * (signals[..., LABEL_SIGNALS.index("best word")] - _USUAL_WORD)
         return cls(inputs @ torch.tensor(_ON_TOPIC) + _ON_TOPIC_BIAS, fits)
 
 

@@ -64,7 +64,15 @@ class CellFormat:
 
     @property
     def type(self) -> ColumnType:
-        return "category" if self.is_closed else self.style.kind if self.style else "name" if self.is_name else "text"
+        return (
+            "category"
+            if self.is_closed
+            else self.style.kind
+            if self.style
+            else "name"
+            if self.is_name
+            else "text"
+        )
 
     def spell(self, text: str) -> str:
         return self.spellings.get(text.lower()) or _CASES[self.case](text)
@@ -104,7 +112,14 @@ def read_cells(
     quotes = [(value.text, document.quote(value.places[0])) for document, value in values if value.places]
     case = max(_CASES, key=lambda name: sum(_CASES[name](quote) == text for text, quote in quotes))
     return CellFormat(
-        style, separator or ("; " if spec.many else None), stock, False, case, spellings, zero, spec.type == "name"
+        style,
+        separator or ("; " if spec.many else None),
+        stock,
+        False,
+        case,
+        spellings,
+        zero,
+        spec.type == "name",
     ), located
 
 

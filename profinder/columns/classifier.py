@@ -1,92 +1,46 @@
 """The learner of a category, or of yes or no: a classifier that starts from the labels' names."""
 
-import re
-import zlib
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Self
 
-import numpy as np
 import torch
 from jaxtyping import Float, Int
 from sklearn.utils.extmath import randomized_svd
 from torch import Tensor
-from torch.nn.functional import normalize
+from torch.nn.functional import normalize, pad
 
-from profinder.columns import hints, readers
 from profinder.columns.abstention import Floors, Support
 from profinder.columns.cell_format import CellFormat
 from profinder.columns.documents import DocumentBatch, DocumentFeatures
-from profinder.columns.excerpts import excerpts
+from profinder.columns.label_signals import (
+    LABEL_SIGNALS,
+    Read,
+    answer_shares,
+    bucket,
+    is_polar,
+    label_signals,
+    stems_of,
+    wordings_of,
+)
 from profinder.columns.learner import ColumnLearner, Examples, Guess, Unlearnable
 from profinder.columns.matrices import minimise
 from profinder.columns.quality import N_FOLDS, Calibration, Quality, Trial, cross_validate, is_chance
 from profinder.columns.question import Question, Spans
+from profinder.columns.signals import starting_weights
 from profinder.features.contextual import text_vectors
 from profinder.settings.model import EncoderSettings
-from profinder.text.english.questions import plain
-from profinder.text.english.tokens import tokenise
 
-_BUCKETS, _AXES = 8192, 500  # Stems are hashed into so many features. Weights are learned along so many axes.
+_AXES = 500  # Weights are learned along so many axes.
 _MOST_LABELS_A_CELL = 4
 _FEW_DOCUMENTS = 20  # A mean over fewer says more of them than of the label.
-# What each of a label's signals weighs before any row is typed: the cosine of its name with the text and with
-# the reader's answer, and the share of its words that each has. For yes or no: the reader's log-odds, and
-# whether the text has the question's event, or lacks it. Last, whether it is the induced label.
-_TRUST, _TRUST_IN_YES_NO = (8.0, 3.7, 2.1, 0.7, 6.0), (1.0, 2.0, 1.3, 0.0, 6.0)
-_TRUST_IN_SCREEN = (2.0, 0.0, 0.0, 1.4, 6.0)  # Its fourth signal is the consensus.
+_TRUST_IN_INDUCED = 6.0
+# What the first signals of yes or no weigh before any row is typed.
+_TRUST_IN_YES_NO, _TRUST_IN_SCREEN = (1.0, 2.0, 1.3, 0.0), (2.0, 0.0, 0.0, 1.4)
+_FEW_STATING = 8
 _RIDGE, _HALF_CONSENSUS = 10.0, 40  # The last is in documents.
-N_SIGNALS = len(_TRUST)
-# What their means over the sheet weigh. A name that is near every text is vague, but one that answers often
-# hold is of a common label.
-_TRUST_IN_MEANS = (-9.0, 2.0, 2.5, 5.5, 0.0)
 _NORMS = (3.0, 3.5, 1.2, 1.2)  # Of the stems and the vector of a text, and of its answer.
 _PENALTY, _TRUST_SCALE, _BIAS_SCALE = 1.0, 0.4, 1.5
 _CALIBRATION = (0.8, 0.0, 0.0, 0.0)
-
-
-class _Read(NamedTuple):
-    """Documents as the classifier sees them. `stems` are counts by bucket, of the text and of its answer."""
-
-    answers: list[Spans]
-    stems: Float[Tensor, "document 2 bucket"]
-    vectors: Float[Tensor, "document 2 hidden"]
-    yes: Float[Tensor, "document 3"]
-    induced: list[str | None]
-
-    @classmethod
-    def of(
-        cls,
-        documents: Sequence[DocumentFeatures],
-        question: Question,
-        encoder: EncoderSettings,
-        device: torch.device,
-    ) -> Self:
-        documents = question.seen(documents)
-        texts, yes = [document.passage for document in documents], torch.zeros(len(documents), 3)
-        passages, is_yes_no = excerpts(question.text, documents, device), question.spec.type == "yes_no"
-        answers = (question._replace(reader=None) if is_yes_no else question).spans(
-            documents, passages, device
-        )
-        if question.reader and is_yes_no:
-            odds = readers.log_odds_of_yes(question.reader, question.text, passages, device)
-            events = hints.happened(question, documents)
-            yes = torch.tensor(
-                [(x, max(event, 0), min(event, 0)) for x, event in zip(odds, events, strict=True)]
-            )
-        stems, quotes = np.zeros((len(documents), 2, _BUCKETS), np.float32), []
-        for row, (document, spans) in enumerate(zip(documents, answers, strict=True)):
-            for at, share in zip(document.candidates, _answer_shares(document, spans), strict=True):
-                if at not in document.hidden:
-                    bucket = _bucket(document.tokens[at].stem)
-                    stems[row, :, bucket] = np.maximum(
-                        stems[row, :, bucket], (_earliness(document, at), share)
-                    )
-            quotes.append(document.quote(spans[0][0]).lower() if spans else "")
-        vectors = torch.stack([text_vectors(part, encoder, device) for part in (texts, quotes)], 1)
-        return cls(
-            answers, torch.from_numpy(stems), vectors, yes, hints.induced_labels(question.spec, documents)
-        )
 
 
 @dataclass(eq=False)
@@ -122,29 +76,29 @@ class Classifier(ColumnLearner):
             examples.batch.device,
             len(examples.values),
         )
-        read = _Read.of([*examples.documents, *examples.others], question, examples.encoder, device)
-        idf = ((1 + len(read.stems)) / (1 + (read.stems[:, 0] > 0).sum(0))).log() + 0.5
-        described = examples.spec.labels if isinstance(examples.spec.labels, dict) else {}
-        wordings = [wording(label, described.get(label, "")) for label in format.stock]
-        names, name_stems = text_vectors(wordings, examples.encoder, device), _stems(wordings)
-        signals = _signals(read, format.stock, names, name_stems, idf, question)
-        trust, consensus = torch.tensor(_TRUST_IN_YES_NO if question.spec.type == "yes_no" else _TRUST), None
+        read = Read.of([*examples.documents, *examples.others], question, examples.encoder, device)
+        idf, wordings = rarity(read), wordings_of(format.stock, question)
+        names, name_stems = text_vectors(wordings, examples.encoder, device), stems_of(wordings)
+        signals, consensus = label_signals(read, format.stock, names, name_stems, idf, question, device), None
+        trust, of_means = (
+            starting_weights(family, LABEL_SIGNALS).clone() for family in ("label", "label's mean")
+        )
+        if is_polar(question):
+            trust, of_means = pad(torch.tensor(_TRUST_IN_YES_NO), (0, len(trust) - 4)), 0 * of_means
+            n_stated = read.yes[:, 1].sum()  # Silence says more where other texts name the event outright.
+            trust[2] *= (n_stated + 0.45 * _FEW_STATING) / (n_stated + _FEW_STATING)
         if question.spec.screen and question.reader:
             consensus, signals[:, 0, 3] = _consensus(_features(read, idf), read.yes[:, 0])
-            trust = torch.tensor(_TRUST_IN_SCREEN)
-        bias = (
-            signals.sum(0)
-            / (len(signals) + _FEW_DOCUMENTS)
-            @ torch.tensor(_TRUST_IN_MEANS)
-            * (question.spec.type != "yes_no")
-        )
+            trust[:4] = torch.tensor(_TRUST_IN_SCREEN)
+        trust[LABEL_SIGNALS.index("induced")] = _TRUST_IN_INDUCED
+        bias = means(signals) @ of_means
         bias[-1] = (signals @ trust + bias).logsumexp(1).mean() - 2 if [] in examples.values else -30
 
         targets, folds = torch.zeros(n_typed, len(bias)), torch.tensor(examples.folds()[:n_typed]).long()
         for row, labels in enumerate(examples.texts):
             targets[row, [format.stock.index(label) for label in labels] or -1] = 1 / max(len(labels), 1)
         floors = None
-        if question.spec.type != "yes_no" and examples.encoder.name and not question.spec.induced:
+        if not is_polar(question) and examples.encoder.name and not question.spec.induced:
             support = _support(read, signals, question, examples.encoder, device)
             floors = Floors.of(support, targets[:, :-1] > 0, has_question=bool(examples.spec.question))
         features = _features(read, idf)
@@ -181,8 +135,10 @@ class Classifier(ColumnLearner):
         )
 
     def predict(self, documents: DocumentBatch) -> list[list[Guess]]:
-        read = _Read.of(documents.documents, self.question, self.encoder, documents.device)
-        signals = _signals(read, self.format.stock, self.names, self.name_stems, self.idf, self.question)
+        read = Read.of(documents.documents, self.question, self.encoder, documents.device)
+        signals = label_signals(
+            read, self.format.stock, self.names, self.name_stems, self.idf, self.question, documents.device
+        )
         features = _features(read, self.idf)
         if self.consensus is not None:
             signals[:, 0, 3] = (
@@ -208,10 +164,10 @@ class Classifier(ColumnLearner):
     def _evidence(self, document: DocumentFeatures, spans: Spans, label: str) -> range:
         """The word that most favours the label: one of its name, of the answer, or with a high weight."""
         number = self.format.stock.index(label)
-        buckets = [_bucket(document.tokens[at].stem) for at in document.candidates]
+        buckets = [bucket(document.tokens[at].stem) for at in document.candidates]
         learned = (self.weights[buckets, number] - self.weights[buckets].mean(1)) * self.idf[buckets]
         favour = (
-            learned + self.name_stems[number, buckets] + 0.5 * torch.tensor(_answer_shares(document, spans))
+            learned + self.name_stems[number, buckets] + 0.5 * torch.tensor(answer_shares(document, spans))
         )
         favour -= 100 * torch.tensor([at in document.hidden for at in document.candidates])
         at = document.candidates[int(favour.argmax())]
@@ -238,7 +194,11 @@ def _fit(
     points = features @ axes.T
 
     def whole(moves: Tensor, weights: Tensor, shifts: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        return trust[:, None] * (1 + _TRUST_SCALE * moves), weights, bias[:, None] + _BIAS_SCALE * shifts
+        return (
+            trust[:, None] + _TRUST_SCALE * trust[:, None].abs() * moves,
+            weights,
+            bias[:, None] + _BIAS_SCALE * shifts,
+        )
 
     def loss(*parts: Tensor) -> Tensor:
         likelihoods = (_logits(points, signals, *whole(*parts)).log_softmax(1) * targets[..., None]).sum(1)
@@ -271,39 +231,28 @@ def _logits(features: Tensor, signals: Tensor, trust: Tensor, weights: Tensor, b
     return torch.add(signals @ trust + bias, torch.tensordot(features, weights, 1))
 
 
-def _features(read: _Read, idf: Float[Tensor, " bucket"]) -> Float[Tensor, "document feature"]:
+def _features(read: Read, idf: Float[Tensor, " bucket"]) -> Float[Tensor, "document feature"]:
     stems, (text, answer) = normalize(read.stems * idf, dim=2), read.vectors.unbind(1)
     return torch.cat(
         [norm * part for norm, part in zip(_NORMS, (stems[:, 0], text, stems[:, 1], answer), strict=True)], 1
     )
 
 
-def _signals(
-    read: _Read, labels: Sequence[str], names: Tensor, name_stems: Tensor, idf: Tensor, question: Question
-) -> Float[Tensor, "document option signal"]:
-    """How well each label's name fits each document. The last option, an empty cell, has zeros."""
-    signals = torch.zeros(len(read.stems), len(names) + 1, N_SIGNALS)
-    sides = ["yes", "no", *labels[2:]][: len(labels)] if question.spec.type == "yes_no" else labels
-    signals[:, :-1, -1] = torch.tensor([[label == induced for label in sides] for induced in read.induced])
-    if question.spec.type == "yes_no":
-        signals[:, 0, :3] = read.yes
-    else:
-        shares = (
-            name_stems
-            * idf
-            / (name_stems * idf).sum(1, keepdim=True).clamp(min=1e-6).sqrt()
-            / idf.max().sqrt()
-        )
-        signals[:, :-1, :-1] = torch.cat([read.vectors @ names.T, read.stems @ shares.T], 1).transpose(1, 2)
-    return signals
+def rarity(read: Read) -> Float[Tensor, " bucket"]:
+    return ((1 + len(read.stems)) / (1 + (read.stems[:, 0] > 0).sum(0))).log().add(0.5)
+
+
+def means(signals: Float[Tensor, "document option signal"]) -> Float[Tensor, "option signal"]:
+    """A name that is near every text is vague, but one that answers often hold is of a common label."""
+    return signals.sum(0) / (len(signals) + _FEW_DOCUMENTS)
 
 
 def _support(
-    read: _Read, signals: Tensor, question: Question, encoder: EncoderSettings, device: torch.device
+    read: Read, signals: Tensor, question: Question, encoder: EncoderSettings, device: torch.device
 ) -> Support:
     answered = torch.tensor([sum(probability for _, probability in spans) for spans in read.answers])
     asked = read.vectors[:, 0] @ text_vectors([question.text], encoder, device)[0]
-    return Support.of(signals[:, :-1, :-1], answered.float(), asked)
+    return Support.of(signals[:, :-1], answered.float(), asked)
 
 
 def _proposals(scores: Float[Tensor, " option"], format: CellFormat) -> list[tuple[str, tuple[float, ...]]]:
@@ -315,32 +264,3 @@ def _proposals(scores: Float[Tensor, " option"], format: CellFormat) -> list[tup
         (format.stock[at], (logit, logit * (rank > 0), float(rank > 0), 1.0))
         for rank, (at, logit) in enumerate(zip(best.indices.tolist(), logits, strict=True))
     ]
-
-
-def _answer_shares(document: DocumentFeatures, spans: Spans) -> list[float]:
-    """Each candidate's probability of being in the answer, given that there is one."""
-    total = sum(probability for _, probability in spans) or 1
-    shares = dict[int, float]()
-    for run, probability in spans:
-        shares |= {at: shares.get(at, 0) + probability / total for at in run}
-    return [shares.get(at, 0.0) for at in document.candidates]
-
-
-def _earliness(document: DocumentFeatures, at: int) -> float:
-    return 0.4 + 0.6 / (1 + (max(document.tokens[at].start - document.start, 0) / 400) ** 2)
-
-
-def wording(label: str, description: str) -> str:
-    name = re.sub(r"\s*([,/])\s*", r"\1 ", plain(label))
-    return f"{name}: {description}" if description else name
-
-
-def _stems(wordings: Sequence[str]) -> Float[Tensor, "label bucket"]:
-    stems = torch.zeros(len(wordings), _BUCKETS)
-    for row, wording in enumerate(wordings):
-        stems[row, [_bucket(token.stem) for token in tokenise(wording) if token.is_content]] = 1
-    return stems
-
-
-def _bucket(stem: str) -> int:
-    return zlib.crc32(stem.encode(errors="replace")) % _BUCKETS

@@ -160,9 +160,9 @@ class DocumentFeatures:
         return found
 
     @cached_property
-    def denied(self) -> set[int]:
-        """The tokens of what a negated clause is about, and of what "no" or "without" stands before."""
-        found = {at for at, holder in self.holders.items() if holder.is_negated and not holder.is_subject}
+    def after_no(self) -> set[int]:
+        """The tokens of each phrase such as "no helmet" or "without gloves"."""
+        found = set[int]()
         for at, token in enumerate(self.tokens):
             if token.text.lower() in _DENIALS:
                 following = self.sentences[at][at - self.sentences[at].start + 1 :][:_PHRASE]

@@ -63,7 +63,9 @@ def _with_parts(partition: Partition) -> pl.DataFrame:
     clauses = partition.clauses[row_numbers(partition.clauses, partition.arguments, "clause")]
     arguments = partition.arguments.with_columns(form=clauses["form"], verb=clauses["lemma"])
     has_object = (grammar.CORE_RELATION == "nsubj") & (grammar.CORE_RELATION == "dobj").any().over(CLAUSE)
-    return arguments.with_columns(core=grammar.CORE_RELATION, is_patient=grammar.is_patient(arguments) & ~has_object)
+    return arguments.with_columns(
+        core=grammar.CORE_RELATION, is_patient=grammar.is_patient(arguments) & ~has_object
+    )
 
 
 class _FeatureExtractor:

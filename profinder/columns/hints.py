@@ -17,7 +17,7 @@ from profinder.incidents.facts import TOTAL
 from profinder.incidents.setting import asks_for_an_aside
 from profinder.readers.column_spec import ColumnSpec
 from profinder.text.english import questions, taxonomy
-from profinder.text.english.asked import ANYONE, is_a, singular, sort_of
+from profinder.text.english.asked import ANYONE, is_a, singular, sort_of, tells_of
 from profinder.text.english.sums import sums
 from profinder.text.english.tokens import overlapping
 
@@ -32,6 +32,7 @@ class Hinted(NamedTuple):
     The document's `counts` have the total for the column's role, which the text may give in parts.
     `is_stated` says that the role has someone, counted or not. `asides` are the dates and the places that
     aren't the incident's. `totals` lead from each word of a list of people to the one that has its sum.
+    `uncued` are the words of the sentences in which the facts have nothing on the question's event.
     """
 
     document: DocumentFeatures
@@ -40,6 +41,7 @@ class Hinted(NamedTuple):
     has_rules: bool = False
     is_stated: bool = False
     asides: Collection[int] = ()
+    uncued: Collection[int] = ()
     totals: Mapping[int, int] = MappingProxyType({})
 
 
@@ -137,7 +139,9 @@ def _with_counts(
         document, off_role = one.document, _tokens(one.document, others_of[place])
         if wanted and noun in (None, verb):
             on_topic = {document.sentences[at] for at in _tokens(document, cues[place])}
-            off_role += [at for at in document.candidates if document.sentences[at] not in on_topic]
+            one = one._replace(
+                uncued=[at for at in document.candidates if document.sentences[at] not in on_topic]
+            )
         hinted.append(one._replace(off_role=set(off_role), is_stated=place in stated))
     return hinted
 
@@ -182,12 +186,29 @@ def induced_labels(spec: ColumnSpec, documents: Sequence[DocumentFeatures]) -> l
 
 
 def happened(question: Question, documents: Sequence[DocumentFeatures]) -> list[int]:
-    """For each text, 1 if it says in any words that the question's event happened, else -1. With none, 0."""
+    """For each text, 1 if it says in any words that the question's event happened, and -1 if it doesn't.
+
+    It is -2 if it denies it, or if it befell only things and people are asked about. With no event it is 0.
+    """
     if not (event := questions.event_of(question.text)):
         return [0] * len(documents)
     facts = facts_of_all(documents).filter(pl.col("source").str.contains("^(verb|event|people):"), _IS_SOME)
-    stated = set(facts.filter(_WORD.is_in(_alike(event, facts)))["document"])
-    return [1 if at in stated else -1 for at in range(len(documents))]
+    stated, found = set(facts.filter(_WORD.is_in(_alike(event, facts)))["document"]), []
+    for at, document in enumerate(documents):
+        patients = [one for one in document.arguments if one.is_patient and tells_of(one.verb, event)]
+        is_of_others = (
+            patients
+            and questions.asks_about_people(question.text)
+            and all(one.type in ("object", "other") for one in patients)
+        )
+        found.append(
+            -2
+            if is_of_others or (at not in stated and any(one.is_negated for one in patients))
+            else 1
+            if at in stated
+            else -1
+        )
+    return found
 
 
 def _alike(verb: str, facts: pl.DataFrame) -> list[str]:

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import permutations
 
 from profinder.columns.cell_format import SEPARATORS, CellFormat, TypedValue, find_text, usual_spellings
 from profinder.columns.documents import DocumentFeatures
@@ -22,6 +23,14 @@ def are_yes_no(labels: Sequence[str]) -> bool:
     return len(answers) >= 0.9 * len(labels) and not lowered <= {"0", "1"} and lowered != {"f"}
 
 
+def opposite_labels(labels: Collection[str]) -> list[str]:
+    """The two labels, the plain one first, if one is the other's denial: "fatal" and "non-fatal"."""
+    for one, other in permutations(labels) if len(labels) == 2 else ():
+        if re.fullmatch(rf"(no[nt]?|un)[-_ ]?{re.escape(_key(one))}", _key(other)):
+            return [one, other]
+    return []
+
+
 def are_labels(documents: Sequence[DocumentFeatures], cells: Sequence[str]) -> bool:
     """Whether typed texts are labels: they recur, and their documents often word them otherwise."""
     values = [(doc, v) for doc, cell in zip(documents, _split(cells, True), strict=True) for v in cell]
@@ -38,7 +47,7 @@ def read_labels(cells: Sequence[str], spec: ColumnSpec) -> tuple[CellFormat, lis
 
     A column of yes or no has yes first. If its blank cells stand for no, it has nothing else.
     """
-    listed = {_key(label): label for label in spec.labels}
+    listed = {_key(label): label for label in opposite_labels(spec.labels) or spec.labels}
     whole = [cell for cell in cells if _key(cell) not in listed]
     is_many = spec.many or (not listed and any(len(parts) > 1 for parts in _split(whole, True)))
     split = [

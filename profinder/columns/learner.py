@@ -127,6 +127,7 @@ class ColumnLearner(ABC):
         for incident, document, guesses in zip(incidents, incidents.words.documents, found, strict=True):
             if not document.is_blank:
                 chosen = self.chosen(guesses)
+                chosen.sort(key=lambda guess: 0 if self.format.is_closed else guess.tokens.start)
                 evidence = [_evidence(document, guess) for guess in chosen]
                 offers = [
                     _evidence(document, g)

@@ -27,7 +27,7 @@ from profinder.readers.column_spec import ColumnSpec
 
 _LEAST_FOR_NUMBER, _LEAST_FOR_OTHERS = 0.5, 0.15  # A wrong number spoils a total.
 _SUREST_ZERO = 0.89  # A text's silence is no proof.
-_CALIBRATION, _LIST_CALIBRATION = (1.0, 0.0, 0.0, 0.0), (0.3, 0.7, 0.0, 0.0)
+_CALIBRATION, _LIST_CALIBRATION = (0.75, 0.0, 0.0, 0.0), (0.1, 0.9, 0.0, 0.0)
 
 
 class Read(NamedTuple):

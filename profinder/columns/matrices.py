@@ -111,11 +111,13 @@ class _SparseProduct(torch.autograd.Function):
 
 
 @torch.enable_grad()
-def minimise(loss: Callable[..., Tensor], starts: Sequence[Tensor], penalty: float) -> list[Tensor]:
+def minimise(
+    loss: Callable[..., Tensor], starts: Sequence[Tensor], penalty: float, steps: int = _MAX_STEPS
+) -> list[Tensor]:
     """The weights with the least loss, plus `penalty` times half their squared distance from their starts."""
     moves = [torch.zeros_like(start, requires_grad=True) for start in starts]
     optimiser = torch.optim.LBFGS(
-        moves, max_iter=_MAX_STEPS, history_size=8, tolerance_change=1e-3, line_search_fn="strong_wolfe"
+        moves, max_iter=steps, history_size=8, tolerance_change=1e-3, line_search_fn="strong_wolfe"
     )
 
     def objective() -> Tensor:

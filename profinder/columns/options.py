@@ -20,7 +20,7 @@ from profinder.columns.matrices import SparseMatrix, minimise
 from profinder.columns.quality import N_FOLDS
 from profinder.columns.signals import SIGNALS
 
-_PENALTY = 1.0
+_PENALTY, _TRUST_SCALE = 1.0, 0.4  # The weights of the signals move in these units.
 _BIAS_SCALE = 3  # The bias is learned in these units, so that it is penalised less than the weights.
 
 Signals = Sequence[Float[np.ndarray, "option signal"]]
@@ -79,7 +79,7 @@ def fit_scorer(
 
     def loss(words: Tensor, stock: Tensor, bias: Tensor, moves: Tensor) -> Tensor:
         of_stock = (document_matrix @ stock.flatten(1)).view(-1, size, n_models) + _BIAS_SCALE * bias
-        of_signals = known @ (trust.to(device)[:, None] + moves)
+        of_signals = known @ (trust.to(device)[:, None] + _TRUST_SCALE * moves)
         odds = (torch.cat([word_matrix @ words, of_stock.flatten(0, 1)]) + of_signals).clamp(-70, 70).exp()
         return (((every @ odds).log() - (right @ odds).log()) * is_seen).sum()
 
@@ -91,7 +91,7 @@ def fit_scorer(
             words[:, [at]],
             stock[..., at].clone(),
             _BIAS_SCALE * bias[:, at],
-            trust + moves[:, at],
+            trust + _TRUST_SCALE * moves[:, at],
         )
         for at in range(n_models)
     )

@@ -79,7 +79,7 @@ def _settled(
     pairs: Mapping[tuple[str, str], float],
     document: DocumentFeatures,
 ) -> dict[str, list[Guess]]:
-    """The guesses, each weighed by the chance that no rival column has its entity. It is exact for two columns.
+    """The guesses, each weighed by the chance that no rival column has its entity.
 
     Of two cells that exclude each other and would still be the same, the less likely is given up.
     """

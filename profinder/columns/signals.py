@@ -1,21 +1,26 @@
 """What is known of a cell's options before any cell is typed, and how much each piece of it weighs.
 
-| signal | of a word, or of the empty cell |
+| signal | of a word |
 | --- | --- |
-| reader | The log of the reader's probability |
-| table, off role | The table's facts give it; they give it to another role |
-| no table answer, empty, options | Of the empty cell: those facts give nothing; 1; the log of its rivals |
+| reader, sure | The log of the reader's probability; that probability itself |
+| if answered | Its log, given that there is an answer |
+| table, off role, no cue | The facts give it; give it another role; lack the event in its sentence |
 | hidden | It is in the background or in another incident, or is a date or a place of something else |
-| if answered, no answer | The reader's, given that there is an answer; that of there being none |
-| same part, other part, denied part | How like the question's verb is one that it is the subject or object of |
+| same, other and denied part | How like the question's verb is one that it is the subject or object of |
 | table and part | The product of those two |
-| context | How like the question its neighbours are |
-| right noun, other noun, no noun, wrong sort | What it is, or counts, against the question's noun |
-| denied | It follows "no" or "without", or is the object of a negated verb |
+| beside verb, context | It stands as in "2 dead" or "Deaths: 2"; how like the question its neighbours are |
+| right, other and no noun; wrong sort | What it is, or counts, against the question's noun |
+| negated, after no | It is the object of a negated verb; it follows "no" or "without" |
 | owner | The reader's probability that an age's bearer is the one asked about, less that of another |
 | name, no name, length | It is in a name; it is not, though one is wanted; the log of that name's words |
 | late, uses, implied | How far on it stands; how often it is used; it is "a man" and no number |
 | role, like answers | How often its induced role answers other texts; how like their answers it is |
+
+| signal | of the empty cell |
+| --- | --- |
+| empty, list, options | 1; the cell may hold several values; the log of the number of its rivals |
+| reader, no answer | The log of the reader's probability that there is none |
+| no table answer, no such event | The facts give nothing; no verb of the text is like the question's |
 
 Saved columns have a weight for each, so add new ones at the end. `experiments/signals.py` fits the weights.
 """
@@ -26,6 +31,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.resources import files
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -39,19 +45,21 @@ from profinder.columns.documents import Argument, DocumentFeatures, Mention
 from profinder.columns.hints import Hinted
 from profinder.columns.question import Question, Spans
 from profinder.text.english import taxonomy
-from profinder.text.english.asked import ANYONE, Asked, is_a, singular, sort_of
+from profinder.text.english.asked import ANYONE, Asked, is_a, singular, sort_of, tells_of
 from profinder.text.english.questions import source_of
 
 SIGNALS = (
-    "reader", "table", "off role", "no table answer", "empty", "hidden", "if answered", "no answer", "options",
-    "same part", "other part", "denied part", "table and part", "context", "right noun", "other noun",
-    "no noun", "wrong sort", "denied", "owner", "name", "no name", "length", "late", "uses", "implied", "role",
+    "reader", "table", "off role", "no table answer", "empty", "hidden", "no cue", "sure", "if answered",
+    "no answer", "options", "list", "no such event", "same part", "other part", "denied part",
+    "table and part", "beside verb", "context", "right noun", "other noun", "no noun", "wrong sort",
+    "negated", "after no", "owner", "name", "no name", "length", "late", "uses", "implied", "role",
     "like answers",
 )  # fmt: skip
 WEIGHTS = files("profinder.columns").joinpath("data/signals.json")
 _FLOOR, _FLOOR_IF_ANSWERED = 1e-4, 0.02  # The reader's least probabilities.
 _UNRELATED = 0.3  # The cosine of two words that have nothing in common.
-_NEAR = 3  # In content words.
+_LATEST = 1000  # In characters. Beyond it, all words are equally late.
+_NEAR, _LONGEST_OWNER = 3, 9  # In content words; in tokens.
 _FEW, _LEAST_RATE = 5, 0.3  # So few uses count for half. The second is a share of texts with an answer.
 _SORTS = {"person": "actor", "organisation": "actor", "place": "place"}
 
@@ -62,14 +70,16 @@ def family_of(question: Question | None, format: CellFormat) -> str:
     """The group of columns whose starting weights this one shares."""
     if format.style and question and source_of(question.text) == "age":
         return "age"
+    if question and question.spec.type == "money":
+        return "money"
     is_count = format.type == "count" and not (question and question.spec.unit)
     return "count" if is_count else "value" if format.style else "name" if format.is_name else "text"
 
 
 @functools.cache
-def starting_weights(family: str) -> Float[Tensor, " signal"]:
+def starting_weights(family: str, names: tuple[str, ...] = SIGNALS) -> Float[Tensor, " signal"]:
     weights = json.loads(WEIGHTS.read_bytes())[family]
-    return torch.tensor([weights.get(name, 0.0) for name in SIGNALS])
+    return torch.tensor([weights.get(name, 0.0) for name in names])
 
 
 class Reading(NamedTuple):
@@ -95,20 +105,32 @@ def signals(
     of_words: dict[str, Mapping[int, float]] = {
         "table": dict.fromkeys(answer, 1),
         "off role": dict.fromkeys(set(hinted.off_role) - answer, 1),
+        "no cue": dict.fromkeys(set(hinted.uncued) - answer, 1),
         "hidden": dict.fromkeys([*document.hidden, *hinted.asides], 1),
     }
-    of_empty = {"no table answer": float(hinted.has_rules and not answer), "empty": 1.0}
+    of_empty = {
+        "no table answer": float(hinted.has_rules and not answer),
+        "empty": 1.0,
+        "list": float(bool(format.separator)),
+    }
     if reading.answers:
         total = sum(probability for _, probability in reading.answers) + 1e-30
         of_words["reader"] = {at: math.log(mass[at] + _FLOOR) for at in usable}
+        of_words["sure"] = {at: min(mass[at], 1) for at in usable}
         of_words["if answered"] = {at: math.log1p(mass[at] / total / _FLOOR_IF_ANSWERED) for at in usable}
         of_empty |= dict.fromkeys(["reader", "no answer"], math.log(max(unused, 0) + _FLOOR))
     if question and usable:
-        of_words |= _of_place(document, usable, is_count=format.type == "count") | _of_nouns(reading, question, usable)
+        of_words |= _of_place(document, usable, is_count=format.type == "count") | _of_nouns(
+            reading, question, usable
+        )
         of_words |= _of_verbs(document, question.asked, vectors) | _of_context(document, vectors)
         of_words["table and part"] = {at: of_words.get("same part", {}).get(at, 0) for at in answer}
         of_empty["options"] = math.log(len(usable))
-        of_words["owner"] = _owners(reading)
+        if question.asked.verb:
+            of_empty["no such event"] = 1 - max(
+                max(of_words[f"{part} part"].values()) for part in ("same", "other")
+            )
+        of_words["owner"] = _owners(reading, -1 if question.asked.is_not_theirs else 1)
         of_words |= _of_sample(document, question)
     for name, values in of_words.items():
         kept = [at for at in values if at in usable]
@@ -121,21 +143,39 @@ def signals(
 def _reader_mass(reading: Reading, format: CellFormat) -> tuple[defaultdict[int, float], float]:
     """Each word's share of the reader's probability, and what is left for there being no answer."""
     document, mass, unused = reading.hinted.document, defaultdict[int, float](float), 1.0
+    leads_to = {**reading.hinted.totals, **_conversions(document, reading.mentions)}
     for run, probability in reading.answers:
         inside = [at for at in run if at in (reading.mentions if format.style else document.rows)]
         is_number = [at for at in inside if document.tokens[at].number is not None] if format.style else []
         for at in (chosen := is_number or inside):
-            mass[reading.hinted.totals.get(at, at)] += probability / len(chosen)
+            mass[leads_to.get(at, at)] += probability / len(chosen)
         unused -= probability * bool(inside)
     return mass, unused
 
 
-def _of_place(document: DocumentFeatures, usable: Iterable[int], *, is_count: bool) -> dict[str, Mapping[int, float]]:
+def _conversions(document: DocumentFeatures, mentions: Mapping[int, Mention]) -> dict[int, int]:
+    """From a value in brackets to the one that it restates, as in "5 km (3 miles)", or else back."""
+    found = dict[int, int]()
+    for (first, one), (second, other) in pairwise(mentions.items()):
+        between = [token.text for token in document.tokens[one.tokens.stop : other.tokens.start][:3]]
+        if between[:1] == ["("] and len(between) < 3 and not {first, second} & document.counts.keys():
+            found |= {second: first} if one.cell else {first: second}
+    return found
+
+
+def _of_place(
+    document: DocumentFeatures, usable: Iterable[int], *, is_count: bool
+) -> dict[str, Mapping[int, float]]:
     tokens, uses = document.tokens, Counter(document.tokens[at].stem for at in document.candidates)
     return {
-        "late": {at: math.log1p(max(tokens[at].start - document.start, 0) / 200) for at in usable},
+        "late": {
+            at: math.log1p(min(max(tokens[at].start - document.start, 0), _LATEST) / 200) for at in usable
+        },
         "uses": {at: math.log(min(uses[tokens[at].stem], 5)) for at in usable},
-        "denied": dict.fromkeys(document.denied - {at for at, n in document.counts.items() if not n and is_count}, 1),
+        "negated": {
+            at: holder.is_negated and not holder.is_subject for at, holder in document.holders.items()
+        },
+        "after no": {at: not (is_count and document.counts.get(at) == 0) for at in document.after_no},
     }
 
 
@@ -147,13 +187,14 @@ def _of_nouns(reading: Reading, question: Question, usable: Iterable[int]) -> di
         if type == "count" and not question.spec.unit:
             found["implied"][at] = at in document.counts and at not in reading.hinted.answer
             noun = document.counted_noun(at)
+            found["beside verb"][at] = _is_beside(document, at, question.asked.verb)
             found["no noun"][at] = not (noun and wanted and sort_of(noun))
         elif reading.mentions:
             continue
         elif at in document.names:
             found["length"][at] = math.log(sum(word in document.rows for word in document.names[at]))
             found["name"][at], its_sort = 1, holder and _SORTS.get(holder.type)
-            found["wrong sort"][at] = bool(sort and its_sort and its_sort != sort)
+            found["other noun" if its_sort == sort else "wrong sort"][at] = bool(sort and its_sort)
             continue
         else:
             found["no name"][at], noun = type == "name", singular(document.tokens[at].text.lower())
@@ -162,6 +203,15 @@ def _of_nouns(reading: Reading, question: Question, usable: Iterable[int]) -> di
         elif noun and sort and sort_of(noun):
             found["other noun" if sort_of(noun) == sort else "wrong sort"][at] = 1
     return dict(found)
+
+
+def _is_beside(document: DocumentFeatures, at: int, verb: str | None) -> bool:
+    before, after = (
+        [token.text.lower() for token in part]
+        for part in (document.tokens[max(at - 2, 0) : at], document.tokens[at + 1 :][:1])
+    )
+    beside = before[:1] if before[-1:] == [":"] else after
+    return bool(verb and beside and document.tokens[at].number is not None and tells_of(beside[0], verb))
 
 
 def _of_verbs(
@@ -179,7 +229,9 @@ def _of_verbs(
         )
         if argument.core in ("nsubj", "dobj"):
             likeness, is_same = _part(argument, asked, cosine)
-            of_entities = parts["other part" if not is_same else "denied part" if argument.is_negated else "same part"]
+            of_entities = parts[
+                "other part" if not is_same else "denied part" if argument.is_negated else "same part"
+            ]
             for key in document.aliases(argument.head):
                 of_entities[key] = max(of_entities[key], likeness)
     return {
@@ -216,12 +268,12 @@ def _of_context(document: DocumentFeatures, vectors: Mapping[str, Tensor]) -> di
     return {"context": dict(zip(document.candidates, (3 * best.mean(1)).tolist(), strict=True))}
 
 
-def _owners(reading: Reading) -> dict[int, float]:
+def _owners(reading: Reading, sign: int) -> dict[int, float]:
     document, found = reading.hinted.document, {}
-    for at, mention in reading.mentions.items() if reading.owners else ():
-        bearer = {*mention.tokens, *document.bearer(at)}
-        found[at] = 2 * sum(p for run, p in reading.owners if not bearer.isdisjoint(run))
-        found[at] -= sum(p for _, p in reading.owners)
+    owners = [(run, p) for run, p in reading.owners if len(run) <= _LONGEST_OWNER]
+    for at, mention in reading.mentions.items() if owners else ():
+        bearer = {*mention.tokens, *document.bearer(at)} & document.rows.keys()
+        found[at] = sign * sum(-p if bearer.isdisjoint(run) else p for run, p in owners)
     return found
 
 
@@ -235,10 +287,15 @@ def _of_sample(document: DocumentFeatures, question: Question) -> dict[str, Mapp
     }
 
 
-def with_sample(question: Question, documents: Sequence[DocumentFeatures], scores: Sequence[np.ndarray]) -> Question:
+def with_sample(
+    question: Question, documents: Sequence[DocumentFeatures], scores: Sequence[np.ndarray]
+) -> Question:
     """The question with what its likely answers in these documents have in common."""
     hits, uses, answers, others = defaultdict[str, float](float), Counter[str](), [], []
-    chances = [np.exp(of_options - np.logaddexp.reduce(of_options))[: len(d.candidates)] for d, of_options in zip(documents, scores, strict=True)]
+    chances = [
+        np.exp(of_options - np.logaddexp.reduce(of_options))[: len(d.candidates)]
+        for d, of_options in zip(documents, scores, strict=True)
+    ]
     for document, of_words in zip(documents, chances, strict=True):
         uses.update(set(document.roles.values()))
         for at, role in document.roles.items():
@@ -247,6 +304,8 @@ def with_sample(question: Question, documents: Sequence[DocumentFeatures], score
         others.append(float(of_words.sum()) * document.unit_vectors.mean(0))
     answered = sum(float(of_words.sum()) for of_words in chances)
     rate, weight = max(answered / len(documents), _LEAST_RATE), answered / (answered + _FEW)
-    roles = {role: min(round(float(hits[role]) / rate / (n + _FEW), 2), 1) for role, n in sorted(uses.items())}
+    roles = {
+        role: min(round(float(hits[role]) / rate / (n + _FEW), 2), 1) for role, n in sorted(uses.items())
+    }
     centre = weight * normalize(torch.stack(answers).sum(0) - torch.stack(others).sum(0), dim=0)
     return question._replace(roles=roles, centre=[round(x, 4) for x in centre.tolist()])

@@ -10,10 +10,11 @@ from torch.nn.functional import pad
 
 from profinder.columns.abstention import Floors
 from profinder.columns.cell_format import STYLES, CellFormat
-from profinder.columns.classifier import N_SIGNALS, Classifier
+from profinder.columns.classifier import Classifier
 from profinder.columns.column import Column
 from profinder.columns.documents import Indexes
 from profinder.columns.induced import InducedColumn
+from profinder.columns.label_signals import LABEL_SIGNALS
 from profinder.columns.learner import ColumnLearner
 from profinder.columns.log_linear import LogLinearColumn
 from profinder.columns.matrices import FeatureIndex
@@ -104,9 +105,7 @@ def _load_column(
     }
     if "encoder" in entry:
         common |= with_prefix(tensors, "classifier.")
-        common["trust"] = pad(
-            common["trust"], (0, N_SIGNALS - len(common["trust"]))
-        )  # Format 3 has one less.
+        common["trust"] = pad(common["trust"], (0, len(LABEL_SIGNALS) - len(common["trust"])))
         common["floors"] = entry.get("floors") and Floors(*entry["floors"])
         return Classifier(encoder=EncoderSettings(**entry["encoder"]), **common)
     choice = with_prefix(tensors, "choice.")

@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from profinder.columns import readers
-from profinder.columns.classifier import wording
+from profinder.columns.label_signals import wording
 from profinder.columns.quality import is_zero
 from profinder.evaluation.agreement import column_score, values
 from profinder.evaluation.coded_sheet import CodedSheet

@@ -13,7 +13,7 @@ from profinder.store.files import whole_if_folder
 _ADVICE = {
     "encoder": "Name a text encoder on the Hugging Face hub, or its folder."
     " To train with no encoder and no download, set encoder.name=null.",
-    "reader": "Name a question-answering or an instruction-tuned model on the Hugging Face hub, or its folder."
+    "reader": "Name a question-answering or instruction-tuned model on the Hugging Face hub, or its folder."
     " To learn from typed rows alone, with no download, set reader.name=null.",
 }
 

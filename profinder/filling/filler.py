@@ -14,6 +14,7 @@ from profinder.columns.classifier import Classifier
 from profinder.columns.column import Column, IncidentBatch
 from profinder.columns.documents import DocumentBatch, DocumentFeatures
 from profinder.columns.induced import InducedColumn
+from profinder.columns.label_signals import is_polar
 from profinder.columns.labels import read_labels
 from profinder.columns.learner import ColumnLearner, Examples, Guess, Unlearnable
 from profinder.columns.log_linear import LogLinearColumn
@@ -90,7 +91,7 @@ class Filler:
         sample: Sequence[int] = (),
         replies: Replies | None = None,
     ) -> Learned:
-        """Learns each column from its typed cells, its `replies` and the `sample`. `documents` has them all."""
+        """Learns each column from its typed cells, its `replies` and the `sample`. `documents` has all."""
         learned, batches = Learned({}, {}, []), dict[tuple[int, ...], DocumentBatch]()
         documents, in_sample = [document for document in documents if not document.is_blank], set(sample)
         for name, cells in typed.items():
@@ -111,6 +112,8 @@ class Filler:
                     column = taught(
                         column, lesson, {d: said[d.number] for d in documents if d.number in said}
                     )
+                if not self.span_reader and len(examples) + len(column.given) < MIN_EXAMPLES:
+                    column.calibration = column.calibration._replace(ceiling=0.0)  # It knows nothing itself.
                 column.given = {**column.given, **_typed_guesses(lesson)}
                 learned.columns[name] = column
             except Unlearnable as reason:
@@ -134,7 +137,9 @@ class Filler:
     ) -> Examples:
         documents = batch.documents[: len(cells)]
         spec = column_types.completed(entry, title, documents, cells, others)
-        model = self.span_reader and (self.reader.yes_no if spec.type == "yes_no" else self.span_reader)
+        model = self.span_reader and (
+            self.reader.yes_no if is_polar(Question(spec, None)) else self.span_reader
+        )
         question = Question(
             spec,
             Pretrained.pinned(model, None, "reader") if model else None,

@@ -58,15 +58,21 @@ def facts_of(
 
     With `unasserted`, the words of what didn't happen are facts too, and are marked as in "fall (averted)".
     """
-    clauses = partition.clauses.with_columns(mark=MARK, label=pl.col("text").str.to_lowercase())
+    clauses = partition.clauses.with_columns(
+        lemma=pl.when(grammar.LOSES_LIFE).then(pl.lit(questions.DIE)).otherwise("lemma"),
+        mark=MARK,
+        label=pl.col("text").str.to_lowercase(),
+    )
     lengths = partition.documents["text"].str.len_chars()[partition.place(clauses)]
     is_early = pl.col("start") <= pl.lit(lengths // 3).clip(_OPENING)
-    clauses = clauses.with_columns(happened=pl.col("mark") == "", is_early=is_early)
+    clauses = clauses.with_columns(
+        happened=pl.col("mark") == "", is_early=is_early, is_fatal=grammar.IS_FATAL & ~grammar.IS_NOUN
+    )
     is_shown = pl.col("happened") | unasserted
     of_clause = clauses[row_numbers(clauses, partition.arguments, "clause")]
     entities = partition.entities[row_numbers(partition.entities, partition.arguments, "entity")]
     arguments = partition.arguments.with_columns(
-        *of_clause["happened", "mark", "negated", "modality", "form", "label"],
+        *of_clause["happened", "mark", "negated", "modality", "form", "label", "is_fatal"],
         verb=of_clause["lemma"],
         verb_start=of_clause["start"],
         verb_end=of_clause["end"],
@@ -201,6 +207,7 @@ def _counts(clauses: pl.DataFrame, arguments: pl.DataFrame, values: pl.DataFrame
     patients = arguments.filter(
         grammar.is_patient(arguments), is_person, ~grammar.IS_LIGHT, modality="asserted", link=""
     )
+    patients = patients.with_columns(verb=pl.when("is_fatal").then(pl.lit("kill")).otherwise("verb"))
     patients = patients.filter(~(pl.col("negated") & grammar.IS_SINGULAR))  # Others may have been.
     count = (
         pl.when("negated").then(0).when(_IS_COUNTED).then("value_number").when(grammar.IS_SINGULAR).then(1)
@@ -228,6 +235,7 @@ def _counts(clauses: pl.DataFrame, arguments: pl.DataFrame, values: pl.DataFrame
     events = counted.filter(pl.col("type") != "person").join(
         of_one, on=["document", "start"], how="anti", maintain_order="left"
     )
+    events = events.with_columns(pl.col("referent").replace("life", "death"))  # It "claimed 18 lives".
     yield _facts(events, "people:" + pl.col("referent"), number="value_number", label=noun, rank=1)
     nouns = clauses.filter(grammar.IS_NOUN, modality="asserted")
     heads = of_one.filter(_IS_COUNTED).select("document", start="head_start")

@@ -14,6 +14,7 @@ from profinder.model.memory import in_halves
 
 _AT_ONCE = {"cpu": 4, "cuda": 32}
 _TOKENS_A_COLUMN = 48
+_READ = 'Read this and answer the question. If the question is unanswerable, say "unanswerable".'
 
 
 class LocalModel:
@@ -56,7 +57,7 @@ class LocalModel:
         tokenizer, model = self._loaded
         if model.config.is_encoder_decoder:
             return [self._by_column(request) for request in requests]
-        # Some templates have no system role. The reply is begun for the model, which keeps a small one to JSON.
+        # Some templates have no system role. Beginning the reply keeps a small model to JSON.
         turns = [
             [{"role": "user", "content": "\n\n".join(m["content"] for m in r.messages)}] for r in requests
         ]
@@ -68,7 +69,7 @@ class LocalModel:
 
     def _by_column(self, request: Request) -> str:
         """A model of T5's family can't write JSON. It is asked each question, and for a label's words too."""
-        opening = f'Read this and answer the question. If it is unanswerable, say "unanswerable".\n\n{request.passage}\n\n'
+        opening = f"{_READ}\n\n{request.passage}\n\n"
         questions = {title: str(spec.question) for title, spec in request.columns.items()}
         choices = {
             title: "\n- ".join([f"{spec.question}\nOPTIONS:", *spec.labels])

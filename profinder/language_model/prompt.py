@@ -46,7 +46,7 @@ class Reply(NamedTuple):
 
 
 class Request(NamedTuple):
-    """The instructions and the form come first, and are the same for every text, so a server can reuse them."""
+    """The instructions and the form come first, so that a server can reuse them for every text."""
 
     columns: Codebook
     text: str

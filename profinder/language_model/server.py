@@ -116,7 +116,7 @@ class Server:
             else f"it needs a key in {KEY_VARIABLE}",
             404: "it has no such model or path. The address mostly ends in /v1",
         }.get(status or 0) or self._without_key(" ".join(str(error).split()))[:300].rstrip(".")
-        return f"Could not ask {self.name}: {cause}. Any answers so far are kept, so the same command goes on from them."
+        return f"Could not ask {self.name}: {cause}. Answers so far are kept for the next run."
 
     def _without_key(self, text: str) -> str:
         return text.replace(self._key, "***") if len(self._key) > 7 else text

@@ -37,7 +37,7 @@ class Teacher:
     def announce(self, n_texts: int) -> None:
         """It is a warning, so that it shows in Python too."""
         log.warning(
-            f"Up to {min(n_texts, self.max_texts):,} of the {n_texts:,} texts will be sent to {self.model.name}."
+            f"Up to {min(n_texts, self.max_texts):,} of {n_texts:,} texts will be sent to {self.model.name}."
         )
 
     def known(self, columns: Codebook, texts: Sequence[str]) -> list[dict[str, Reply]]:
@@ -53,7 +53,7 @@ class Teacher:
         ]
 
     def read(self, columns: Codebook, passages: Mapping[str, str]) -> None:
-        """Asks each text for the columns that it has no reply to. `passages` are what is sent of the texts."""
+        """Asks each text for the columns that it lacks. `passages` are what is sent of the texts."""
         texts, caches = list(passages), {title: self._cache(spec) for title, spec in columns.items()}
         requests = [
             Request({title: spec for title, spec in columns.items() if title not in known}, passages[text])

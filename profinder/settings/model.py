@@ -104,7 +104,7 @@ class ReaderSettings(Section):
 
 
 def check_url(url: str) -> None:
-    """The address is logged and saved with the run's settings, so it may not hold a key. No message quotes it."""
+    """The address is logged and saved with the run's settings, so it may not hold a key."""
     if not re.fullmatch(r"https?://[^\s/@?#]+(/[^\s?#]*)?", url):
         raise ProFinderError(
             "reader.url must look like http://localhost:11434/v1, with no password or query."

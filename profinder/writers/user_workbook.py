@@ -193,8 +193,9 @@ class UserWorkbook:
 def _note(cell: Cell) -> str:
     """An empty cell's note has its best offer, unless that is too unlikely to be worth a look."""
     offers = [one for one in cell.offers[:1] if one.probability >= _WORTH_A_LOOK]
+    word, shown = ("Guess", cell.evidence) if cell.evidence else ("Perhaps", offers)
     lines = (
-        f"{'Guess' if cell.evidence else 'Perhaps'}: {' '.join(as_text(one.value).split())} ({one.probability:.0%})\n{one.sentence}"
-        for one in cell.evidence or offers
+        f"{word}: {' '.join(as_text(one.value).split())} ({one.probability:.0%})\n{one.sentence}"
+        for one in shown
     )
     return storable("\n\n".join(lines))

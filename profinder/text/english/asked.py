@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
@@ -23,6 +24,7 @@ _PARTICIPLES = dict(re.findall(r"(\w+):(\w+)", """
 """))  # fmt: skip
 _PLURALS = {"people": "person", "children": "child", "men": "man", "women": "woman", "police": "policeman"}
 _OF_AGE = words("how old what is are was were the a an of age ages s in years at time their his her")
+_OFTEN = 0.25
 _OF_SORT = re.compile(r"\b(kind|sort|type|name|number)s? of ")
 _WH = re.compile(r"\b(who|whom|whose|which|what|where|when|why|how many|how much|how)\b")
 
@@ -35,6 +37,7 @@ class Asked(NamedTuple):
         verb, word: What the answer does or undergoes, and the question's own word for that.
         is_agent: Whether the answer is the verb's subject in the active voice.
         whose: For an age, a question that asks whose it is, if that is someone in particular.
+        is_not_theirs: The age is of anyone but the one who answers that. Texts seldom call a suspect one.
     """
 
     noun: str | None = None
@@ -42,6 +45,7 @@ class Asked(NamedTuple):
     word: str = ""
     is_agent: bool = False
     whose: str | None = None
+    is_not_theirs: bool = False
 
     @property
     def is_patient(self) -> bool:
@@ -54,6 +58,8 @@ class Asked(NamedTuple):
         text = plain(question).split(",")[0]
         if source_of(question) == "age":
             owner = " ".join(word for word in re.findall(r"[a-z]+", text) if word not in _OF_AGE)
+            if any(is_a(singular(owner) or owner, noun) for noun in ("suspect", "wrongdoer", "criminal")):
+                return cls(whose="Who was the victim?", is_not_theirs=True)
             return cls(whose=f"Who was the {owner}?" if owner and singular(owner) not in ANYONE else None)
         if not (opening := _WH.search(text)) or opening[0] in ("where", "when", "why", "how"):
             return cls()
@@ -91,21 +97,40 @@ def singular(word: str) -> str | None:
 def with_object(question: str) -> str:
     """A reader takes "Which company is buying?" to ask what is bought, and so is asked who is "buying it"."""
     asked, text = Asked.of(question), question.rstrip("? ")
-    return f"{text} it?" if asked.is_agent and asked.word.endswith("ing") and text.endswith(asked.word) else question
+    return (
+        f"{text} it?"
+        if asked.is_agent and asked.word.endswith("ing") and text.endswith(asked.word)
+        else question
+    )
+
+
+@functools.lru_cache(maxsize=100_000)
+def tells_of(word: str, verb: str) -> bool:
+    """Whether a participle or a plural is for what the verb does: "dead" and "fatalities" for "kill"."""
+    lemma = _PARTICIPLES.get(word) or (stem(word, "verb") if word.endswith("ed") else singular(word)) or word
+    ours, theirs = taxonomy.outcomes(lemma), taxonomy.outcomes(verb)
+    return lemma == verb or bool(ours and theirs and (ours[0] in theirs or theirs[0] in ours))
 
 
 def is_plural(word: str) -> bool:
     return singular(word) not in (None, word)
 
 
-@functools.lru_cache(maxsize=100_000)
 def is_a(noun: str, wanted: str) -> bool:
     """Whether the noun is the wanted one, or is often a synonym or a sort of it."""
     if wanted in ANYONE:
         return sort_of(noun) == "actor"
-    above = taxonomy.senses(wanted, is_verb=False).keys()
-    senses = taxonomy.senses(noun, is_verb=False).items()
-    return noun == wanted or sum(share for s, share in senses if above & set(taxonomy.path(s))) >= 0.25
+    shares = _classes(noun)
+    return noun == wanted or sum(shares.get(sense, 0) for sense in _classes(wanted, is_own=True)) >= _OFTEN
+
+
+@functools.lru_cache(maxsize=100_000)
+def _classes(noun: str, *, is_own: bool = False) -> dict[int, float]:
+    """The noun's own senses, or all that are above them too, each with its share of the noun's uses."""
+    shares = Counter[int]()
+    for sense, share in taxonomy.senses(noun, is_verb=False).items():
+        shares.update(dict.fromkeys([sense] if is_own else taxonomy.path(sense), share))
+    return dict(shares)
 
 
 def sort_of(noun: str) -> str | None:

@@ -43,6 +43,12 @@ IS_RELATIVE = _BEFORE_HEAD.str.contains(
 )
 """Whether a clause only describes a noun, as in "a mine that was closed"."""
 IS_PARTICIPLE = _BEFORE_HEAD.str.contains(r"(?i)\b(was|were|been|be|has|have|had)\s+$")
+_AFTER_HEAD = pl.col("sentence_text").str.slice(pl.col("end") - pl.col("sentence_start"))
+IS_FATAL = _BEFORE_HEAD.str.contains(r"(?i)\bfatally\s+$") | _AFTER_HEAD.str.contains(
+    r"(?i)^\s+(dead|(\w+\s+){0,3}to\s+death)\b"
+)
+"""Whether a clause's verb is said to kill, as in "fatally shot", "shot dead" and "beat him to death"."""
+LOSES_LIFE = (pl.col("lemma") == "lose") & _AFTER_HEAD.str.contains(r"(?i)^\s+(his|her|their)\s+li(fe|ves)\b")
 IS_FURTHER = pl.col("text").str.contains(r"(?i)\b(others?|another|additional|more(\s+[^t]|$)|a second)\b")
 TURNS_TO_ANOTHER = pl.col("sentence_text").str.contains(
     r"(?i)^\W*(separately|elsewhere|in (a separate|an unrelated|another|a second)\b)"

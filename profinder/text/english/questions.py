@@ -195,6 +195,10 @@ def event_of(question: str) -> str | None:
     return None
 
 
+def asks_about_people(question: str) -> bool:
+    return bool(re.search(r"\b((any|some)(one|body)|people)\b(?! or)", plain(question)))
+
+
 def states_of(verbs: Iterable[str]) -> list[str]:
     """The adjectives for what these verbs lead to, which WordNet doesn't link to them: "dead" for "kill"."""
     keys = {key for verb in verbs for key in taxonomy.outcomes(verb)[:1]}

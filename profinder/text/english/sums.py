@@ -18,10 +18,16 @@ def sums(tokens: Sequence[Token]) -> Iterator[tuple[range, float]]:
     """Each list's tokens and its total. The parser often breaks such a list up, so this goes by its words."""
     letters = "".join(map(_letter, tokens))
     for found in _LIST.finditer(letters):
-        before, after = (tokens[at].text.lower() if 0 <= at < len(tokens) else "" for at in (found.start() - 1, found.end()))
+        before, after = (
+            tokens[at].text.lower() if 0 <= at < len(tokens) else ""
+            for at in (found.start() - 1, found.end())
+        )
         if before.endswith(("ed", "ing")) and (after in _BE or after.endswith("ed")):
             continue  # As in "killed two men and a woman was hurt".
-        counts = (re.match("o?n(?!-)", letters[item.start() :]) and item.start() + (item[0][0] == "o") for item in _ITEMS.finditer(letters, *found.span()))
+        counts = (
+            re.match("o?n(?!-)", letters[item.start() :]) and item.start() + (item[0][0] == "o")
+            for item in _ITEMS.finditer(letters, *found.span())
+        )
         yield range(*found.span()), sum(1 if at is None else tokens[at].number or 0 for at in counts)
 
 
@@ -31,5 +37,5 @@ def _letter(token: Token) -> str:
         return "n"
     if (noun := singular(word)) and token.is_content and sort_of(noun) == "actor":
         return "P" if is_plural(word) else "p"
-    is_modifier = token.is_content and not word.endswith("ed") or word == "other"
+    is_modifier = (token.is_content and not word.endswith("ed")) or word == "other"
     return "o" if word in _ONE else "w" if is_modifier else {",": ",", "and": "&", "-": "-"}.get(word, ".")

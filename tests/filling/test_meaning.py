@@ -1,0 +1,90 @@
+"""Model-written sentences whose meaning is easy to miss, with no typed rows."""
+
+import pandas as pd
+import pytest
+
+from profinder import ProFinder
+
+KILLED = {"question": "How many people were killed?", "type": "count"}
+TOWN = {"question": "In which town did it happen?"}
+BUYER = {"question": "Which company is buying?", "type": "name"}
+TARGET = {"question": "Which company is being bought?", "type": "name"}
+CAUSE = {"question": "What caused it?", "labels": ["fire", "fall", "vehicle"]}
+PADDING = "The depot handles parcels for the whole region, and is open on weekdays. " * 55
+
+# Each text's columns, with their entries and their right cells.
+CASES = {
+    "Norvane has won the battle for phone firm Telmark, beating a bid from Quillon.": {
+        "target": (TARGET, "Telmark"),
+    },
+    "Quillon agreed to acquire Brio.": {"buyer": (BUYER, "Quillon"), "target": (TARGET, "Brio")},
+    "A nurse, 52, was stabbed to death in her flat. A detective said that no suspect has been identified.": {
+        "age": ({"question": "How old is the suspect?"}, None),
+    },
+    "A nurse, 52, was stabbed to death in her flat.": {"age": ({"question": "How old was the victim?"}, 52)},
+    "Eleven people, including three children, were killed when a minibus overturned near Arusha.": {
+        "killed": (KILLED, 11), "children": ({"question": "How many children were killed?"}, 3),
+    },
+    "Twelve people died in the raid on the barracks, including four attackers.": {
+        "attackers": ({"question": "How many attackers were killed?"}, 4),
+    },
+    "A storm killed 300 sheep and 14 cattle on a farm near Dubbo.": {"killed": (KILLED, None)},
+    "A crowd of 1,000 marched on the ministry, and police killed the lights.": {"killed": (KILLED, None)},
+    "The worker was not wearing a harness when he fell from the roof.": {
+        "equipment": ({"question": "What equipment was the worker wearing?"}, None),
+    },
+    "The offer values the club at £800m ($1.5bn).": {
+        "price": ({"question": "What is the price?", "type": "money"}, "800000000 GBP"),
+        "currency": ({"question": "In what currency is the price?"}, "GBP"),
+    },
+    "Three teachers, a caretaker and two pupils were killed when the roof fell in.": {"killed": (KILLED, 6)},
+    "Three dockers lost their lives under a crane.": {"killed": (KILLED, 3)},
+    "He fatally shot thirteen people.": {"killed": (KILLED, 13)},
+    "Incident: boiler explosion at a laundry. Deaths: 2. Wounded: 5.": {
+        "killed": (KILLED, 2), "wounded": ({"question": "How many people were wounded?"}, 5),
+    },
+    "Shots at a party of ~50 people. 1 dead. 6 wounded.": {"killed": (KILLED, 1)},
+    "A tractor killed a walker in Stow-on-the-Wold, police said.": {"town": (TOWN, "Stow-on-the-Wold")},
+    "The storm flooded Cork, Mallow and Fermoy, the council said.": {
+        "towns": ({"question": "Which towns were flooded?", "many": True}, "Cork; Mallow; Fermoy"),
+    },
+    "Ada Quinn died in the blaze. Ben Osei was killed by the smoke. Cara Voss died in hospital."
+    " Inspector Dan Pike asked for witnesses.": {
+        "dead": ({"question": "Who was killed?", "type": "name", "many": True}, "Ada Quinn; Ben Osei; Cara Voss"),
+    },
+    "A farmhand was stung by a swarm of wasps and went into shock.": {
+        "cause": (CAUSE, None), "or other": (CAUSE | {"labels": [*CAUSE["labels"], "other"]}, "other"),
+    },
+    "A welder fell from a gantry and survived with a sprained wrist.": {
+        "severity": ({"question": "How severe was it?", "labels": ["non-fatal", "fatal"]}, "non-fatal"),
+    },
+    "The incident was not caused by a fire, as first reported. A delivery van had rammed the shop front.": {
+        "cause": (CAUSE, "vehicle"),
+    },
+    f"Shelves gave way at a depot. {PADDING}Two packers lost their lives.": {
+        "died": ({"question": "Did anyone die?", "type": "yes_no"}, "yes"), "killed": (KILLED, 2),
+    },
+}  # fmt: skip
+
+
+@pytest.fixture(scope="module")
+def frames(tmp_path_factory):
+    ProFinder(2, n_jobs=1).fit(list(CASES)).save(folder := tmp_path_factory.mktemp("meaning") / "model")
+    return folder
+
+
+@pytest.mark.parametrize("text", CASES, ids=lambda text: text[:40])
+def test_the_cells_are_what_the_text_means(frames, text):
+    codebook = {title: entry for title, (entry, _) in CASES[text].items()}
+    [row] = ProFinder.load(frames).fill(pd.DataFrame({"text": [text]}), codebook, "text").to_dict("records")
+    found = {title: None if pd.isna(row[title]) else row[title] for title in codebook}
+    assert found == {title: cell for title, (_, cell) in CASES[text].items()}
+
+
+def test_one_firm_is_not_both_buyer_and_target(frames):
+    """The reader names the target for both. Where it can't tell the buyer, that cell may stay empty."""
+    texts = pd.DataFrame({"text": [next(iter(CASES))]})
+    alone = ProFinder.load(frames).fill(texts, {"buyer": BUYER}, "text")
+    both = ProFinder.load(frames).fill(texts, {"buyer": BUYER, "target": TARGET}, "text")
+    assert alone["buyer"][0] == both["target"][0] == "Telmark"
+    assert pd.isna(both["buyer"][0]) or both["buyer"][0] == "Norvane"
