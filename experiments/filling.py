@@ -127,4 +127,5 @@ def on_sheet(name: str) -> Metrics:
     parsed = pipeline.parse(coded.sheet.documents, Parser(settings.clauses, 1))
     trained = pipeline.frames_to_fill(parsed, settings, 0, resolve_device("cpu"))
     assigned = list(pipeline.assign(trained, parsed.partitions))
-    return filling.measure(coded, coded.specs, Filler(trained, ReaderSettings()), assigned)
+    filler = Filler(pipeline.with_roles(trained, parsed, assigned), ReaderSettings())
+    return filling.measure(coded, coded.specs, filler, assigned, is_brief=True)

@@ -40,6 +40,10 @@ SHEETS = dict(
     zip(trials.SHEETS, ("gas", "breaches", "mines", "storms", "fines", "oil", "protests"), strict=True)
 )
 SHEET_VARIANTS = dict(list(VARIANTS.items())[:2]) | NO_ENCODER
+HARD = {
+    "held_out_sentences": "short texts, held out", "sentences": "short texts, fitted to",
+    "held_out_takeovers": "takeovers, held out", "takeovers": "takeovers, fitted to",
+}  # fmt: skip
 LINKED = {"gun_violence": "Gun Violence Corpus", "ecb_plus": "ECB+", "newswire": "Reuters, by its tags"}
 SCREENED = {"reuters": "Reuters, takeovers", "muc4": "MUC-4, terrorist attacks"}
 MUC4 = {
@@ -61,7 +65,8 @@ ROWS = list(dict.fromkeys([
     "muc4", "casie", *ANNOTATED, "muc4 baseline=caseframes", "casie baseline=caseframes", "gum",
     *(f"{corpus} {overrides}".strip() for overrides in VARIANTS.values() for corpus in ANNOTATED),
     *CASIE.values(), *MUC4.values(), *(f"filling {name}" for name in (*SHEETS, "phee")),
-    "kinds casie", *(f"incidents {part}" for part in (*LINKED, "sheets", "several", *SCREENED)),
+    *(f"hard {name}" for name in HARD), "kinds casie",
+    *(f"incidents {part}" for part in (*LINKED, "sheets", "several", *SCREENED)),
 ]))  # fmt: skip
 MUC4_COLUMNS = {
     "slots": "sizes.slots", "dev F1": "dev.f1", "P": "test.precision", "R": "test.recall",
@@ -102,6 +107,7 @@ class Tables:
             "rediscovered": lambda: self.rediscovery(dict(list(SHEET_VARIANTS.items())[:2])),
             "columns": self.coded_columns,
             "filled": self.filled_sheets,
+            "hard": self.hard_cells,
             "phee": self.filled_phee,
             "linking": self.linking,
             "counting": self.counting,
@@ -175,7 +181,7 @@ class Tables:
             right, sure = (sum(system.get(key, 0) for system in systems) for key in ("sure_right", "sure"))
             scores = (f"{mean:.1f}" for mean in (*means, statistics.mean(means)))
             lines.append([name, *scores, f"{right / sure:.0%} of {sure:,}" if sure else ""])
-        return markdown_table(["F1 of `fill`", *SHEETS.values(), "mean", "right at 0.9 or more"], lines)
+        return markdown_table(["F1 of `fill`", *SHEETS.values(), "mean", "right at 0.8 or more"], lines)
 
     def filled_phee(self) -> str:
         first = self.runs("filling phee")[0]
@@ -183,6 +189,15 @@ class Tables:
         lines = [[name, *(self.cell("filling phee", f"{name}.{key}") for key in keys)] for name in first]
         header = ["typed", *keys[:-2], "mean", "right at 0.9 or more (%)"]
         return markdown_table(header, [[*line[:-1], line[-1] if float(line[-1]) else ""] for line in lines])
+
+    def hard_cells(self) -> str:
+        columns = {
+            "right (%)": "right",
+            "wrong (%)": "wrong",
+            "empty (%)": "empty",
+            "right if all were empty (%)": "baseline",
+        }
+        return self._by_corpus({title: f"hard {name}" for name, title in HARD.items()}, columns)
 
     def linking(self) -> str:
         columns = {"all texts": "linker.whole", "the unseen half": "linker.unseen"}

@@ -45,8 +45,9 @@ _ROWS, _OTHER_ROWS = 200, 100
 _HARD_WEIGHT = 3.0  # A hard cell was written to teach something, and most rows of a sheet are alike.
 _LABEL_PENALTY, _STEPS = 1.0, 400
 _PENALTY, _OWN_SCALE = 2.0, 0.7  # A family's weights are the shared ones, plus its own in these units.
-# Few cells test these, as their words seldom are the reader's, so they start from what they must mean.
+# These start from what they must mean. Few cells test them, or coders often knew more than the text.
 _START = {
+    "table": 2.0,
     "hidden": -5.0,
     "off role": -2.0,
     "negated": -2.0,

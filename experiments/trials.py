@@ -89,6 +89,10 @@ def run(rows: Sequence[str]) -> list[list[Metrics]]:
         from experiments import incidents
 
         return [[incidents.run(rest[0])]]
+    if corpus == "hard":
+        from experiments import hard_cells
+
+        return [[hard_cells.run(rest[0])]]
     if corpus == "kinds":
         return [list(_kinds_alone())]
     configs = [configured(f"{row} device=cpu n_jobs=1") for row in rows]

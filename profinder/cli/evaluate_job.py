@@ -59,8 +59,10 @@ def _on_sheet(config: EvaluateConfig, path: Path, codebook: Codebook) -> tuple[d
     incidents = Table.of(pipeline.with_columns(trained, parsed, [assigned]))
     found = coded.measure(incidents, assigned, coded.scores(plain_table(assigned)))
     entries = {str(coded.sheet.named(title)): entry for title, entry in codebook.items()}
-    reader = config.reader if trained.featuriser.encoder.name else NO_READER
-    filled = filling.measure(coded, entries, Filler(replace(trained, columns=None), reader), [assigned])
+    reader = config.reader if trained.featuriser.encoder.name or config.reader.url else NO_READER
+    filled = filling.measure(
+        coded, entries, Filler(replace(incidents.trained, columns=None), reader), [assigned]
+    )
     tables = (
         markdown_table(coded_sheet.HEADER, coded.rows(found)),
         markdown_table(["F1 of fill", *filled], filling.rows(filled)),

@@ -20,9 +20,11 @@ from profinder.text.english import questions, taxonomy
 from profinder.text.english.asked import ANYONE, is_a, singular, sort_of, tells_of
 from profinder.text.english.sums import sums
 from profinder.text.english.tokens import overlapping
+from profinder.text.english.values import convert
 
 _WORD = pl.col("source").str.split(":").list.last()
 _IS_SOME = pl.col("number").is_null() | (pl.col("number") > 0)
+_OF_ANOTHER_EVENT = 2  # A rank.
 _CLEARLY = 0.1  # A difference of cosines.
 
 
@@ -30,6 +32,7 @@ class Hinted(NamedTuple):
     """A document as one column sees it, with the tokens of the table's answer, and those that are off role.
 
     The document's `counts` have the total for the column's role, which the text may give in parts.
+    `is_first_firm` says that the answer is only the first organisation, whatever its part.
     `is_stated` says that the role has someone, counted or not. `asides` are the dates and the places that
     aren't the incident's. `totals` lead from each word of a list of people to the one that has its sum.
     `uncued` are the words of the sentences in which the facts have nothing on the question's event.
@@ -39,6 +42,7 @@ class Hinted(NamedTuple):
     answer: Sequence[int] = ()
     off_role: Collection[int] = ()
     has_rules: bool = False
+    is_first_firm: bool = False
     is_stated: bool = False
     asides: Collection[int] = ()
     uncued: Collection[int] = ()
@@ -65,7 +69,9 @@ def with_table(question: Question | None, documents: Sequence[DocumentFeatures])
     elif source and (source == "age") == (spec.type not in ("text", "name")):
         spec = ColumnSpec.of_facts("measure" if source == "age" else "text", [source], many=source == "age")
     elif spec.unit:
-        spec = ColumnSpec.of_facts("measure", [f"amount:{spec.unit}"])
+        units = facts["source"].str.extract("^amount:([^:]+)$").drop_nulls().unique().sort()
+        alike = [unit for unit in units if convert(1, unit, spec.unit) is not None]
+        spec = ColumnSpec.of_facts("measure", [f"amount:{unit}" for unit in (spec.unit, *alike)])
     elif spec.type == "count" and (noun or verb):
         if verb and (wanted := question.asked.noun) and wanted not in ANYONE and sort_of(wanted) == "actor":
             return _with_counts(documents, _of_such_people(facts, wanted, documents), None, verb)
@@ -74,8 +80,18 @@ def with_table(question: Question | None, documents: Sequence[DocumentFeatures])
     else:
         return list(map(Hinted, documents))
     answers = _by_document(selected(spec, facts))
+    of_others = _by_document(
+        facts.filter(pl.col("rank") >= _OF_ANOTHER_EVENT, is_setting and source != "place")
+    )
     return [
-        Hinted(document, _tokens(document, answers[at]), has_rules=True, asides=_tokens(document, asides[at]))
+        Hinted(
+            document,
+            _tokens(document, answers[at]),
+            _tokens(document, of_others[at]),
+            has_rules=True,
+            is_first_firm=source == "organisation" and not question.spec.induced,
+            asides=_tokens(document, asides[at]),
+        )
         for at, document in enumerate(documents)
     ]
 
@@ -93,7 +109,7 @@ def _of_event(facts: pl.DataFrame, event: str, documents: Sequence[DocumentFeatu
     return pl.concat(
         [
             facts.filter(~is_one_of_several),
-            rivals.with_columns(rank=pl.col("rank") + 2 * is_worse).drop("fit"),
+            rivals.with_columns(rank=pl.col("rank") + _OF_ANOTHER_EVENT * is_worse).drop("fit"),
         ]
     )
 

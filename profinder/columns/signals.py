@@ -7,7 +7,8 @@
 | table, off role, no cue | The facts give it; give it another role; lack the event in its sentence |
 | hidden | It is in the background or in another incident, or is a date or a place of something else |
 | same, other and denied part | How like the question's verb is one that it is the subject or object of |
-| table and part | The product of those two |
+| first firm | It is the first organisation, where the question asks for one |
+| table and part | Whether the facts give it, times its same part |
 | beside verb, context | It stands as in "2 dead" or "Deaths: 2"; how like the question its neighbours are |
 | right, other and no noun; wrong sort | What it is, or counts, against the question's noun |
 | negated, after no | It is the object of a negated verb; it follows "no" or "without" |
@@ -29,7 +30,7 @@ import functools
 import json
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from importlib.resources import files
 from itertools import pairwise
 from typing import NamedTuple
@@ -53,7 +54,7 @@ SIGNALS = (
     "no answer", "options", "list", "no such event", "same part", "other part", "denied part",
     "table and part", "beside verb", "context", "right noun", "other noun", "no noun", "wrong sort",
     "negated", "after no", "owner", "name", "no name", "length", "late", "uses", "implied", "role",
-    "like answers",
+    "like answers", "first firm",
 )  # fmt: skip
 WEIGHTS = files("profinder.columns").joinpath("data/signals.json")
 _FLOOR, _FLOOR_IF_ANSWERED = 1e-4, 0.02  # The reader's least probabilities.
@@ -102,9 +103,13 @@ def signals(
     cells = {reading.mentions[at].cell for at in hinted.answer if at in reading.mentions}
     answer = {at for at in hinted.answer if at in usable}
     answer |= {at for at, mention in reading.mentions.items() if mention.cell in cells and mass[at] > 0.01}
+    verb = question.asked.verb if question and format.type == "count" else None
+    beside = {at for at in reading.mentions if verb and _is_beside(document, at, verb)} - document.hidden
+    answer = answer or beside
     of_words: dict[str, Mapping[int, float]] = {
-        "table": dict.fromkeys(answer, 1),
+        "first firm" if hinted.is_first_firm else "table": dict.fromkeys(answer, 1),
         "off role": dict.fromkeys(set(hinted.off_role) - answer, 1),
+        "beside verb": dict.fromkeys(beside, 1),
         "no cue": dict.fromkeys(set(hinted.uncued) - answer, 1),
         "hidden": dict.fromkeys([*document.hidden, *hinted.asides], 1),
     }
@@ -121,7 +126,7 @@ def signals(
         of_empty |= dict.fromkeys(["reader", "no answer"], math.log(max(unused, 0) + _FLOOR))
     if question and usable:
         of_words |= _of_place(document, usable, is_count=format.type == "count") | _of_nouns(
-            reading, question, usable
+            reading, question, usable, answer
         )
         of_words |= _of_verbs(document, question.asked, vectors) | _of_context(document, vectors)
         of_words["table and part"] = {at: of_words.get("same part", {}).get(at, 0) for at in answer}
@@ -179,7 +184,9 @@ def _of_place(
     }
 
 
-def _of_nouns(reading: Reading, question: Question, usable: Iterable[int]) -> dict[str, Mapping[int, float]]:
+def _of_nouns(
+    reading: Reading, question: Question, usable: Iterable[int], answer: Collection[int]
+) -> dict[str, Mapping[int, float]]:
     document, wanted, type = reading.hinted.document, question.asked.noun, question.spec.type
     found, sort = defaultdict[str, dict[int, float]](dict), wanted and sort_of(wanted)
     for at in usable:
@@ -187,7 +194,10 @@ def _of_nouns(reading: Reading, question: Question, usable: Iterable[int]) -> di
         if type == "count" and not question.spec.unit:
             found["implied"][at] = at in document.counts and at not in reading.hinted.answer
             noun = document.counted_noun(at)
-            found["beside verb"][at] = _is_beside(document, at, question.asked.verb)
+            # The facts know "two deaths" for a count of people, and "two wounds" for none.
+            found["wrong sort"][at] = bool(
+                noun and not sort_of(noun) and sort == "actor" and answer and at not in answer
+            )
             found["no noun"][at] = not (noun and wanted and sort_of(noun))
         elif reading.mentions:
             continue
@@ -205,13 +215,13 @@ def _of_nouns(reading: Reading, question: Question, usable: Iterable[int]) -> di
     return dict(found)
 
 
-def _is_beside(document: DocumentFeatures, at: int, verb: str | None) -> bool:
+def _is_beside(document: DocumentFeatures, at: int, verb: str) -> bool:
     before, after = (
         [token.text.lower() for token in part]
         for part in (document.tokens[max(at - 2, 0) : at], document.tokens[at + 1 :][:1])
     )
     beside = before[:1] if before[-1:] == [":"] else after
-    return bool(verb and beside and document.tokens[at].number is not None and tells_of(beside[0], verb))
+    return bool(beside and document.tokens[at].number is not None and tells_of(beside[0], verb))
 
 
 def _of_verbs(

@@ -1,8 +1,8 @@
 """Teaches a column from a language model's replies, where the texts bear them out."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
-from itertools import takewhile
 
 from scipy.special import expit, logit
 
@@ -99,17 +99,12 @@ def _phrase(
     answer: str, quoted: list[range], document: DocumentFeatures, format: CellFormat
 ) -> TypedValue | None:
     """The cell has the text's words, and never the model's."""
-    places = [_without_article(document, place) for place in find_text(document, answer[:500], partly=False)]
+    places = find_text(document, re.sub(r"(?i)^(the|an?) ", "", answer[:500]), partly=False)
     return (
         TypedValue(format.spell(document.quote(document.with_whole_values(places[0]))), places)
         if places
         else None
     )
-
-
-def _without_article(document: DocumentFeatures, place: range) -> range:
-    articles = list(takewhile(lambda at: document.tokens[at].text.lower() in ("a", "an", "the"), place[:-1]))
-    return place[len(articles) :]
 
 
 def _value(

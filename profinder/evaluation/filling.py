@@ -23,13 +23,21 @@ from profinder.review.statuses import Statuses
 from profinder.store.tables import Partition
 from profinder.text.english.questions import question_for
 
-_SOME_ROWS, _SURE = 40, 0.9
+_SOME_ROWS, _SURE = 40, 0.8
 
 
 def measure(
-    coded: CodedSheet, codebook: Codebook, filler: Filler, assigned: Sequence[Partition]
+    coded: CodedSheet,
+    codebook: Codebook,
+    filler: Filler,
+    assigned: Sequence[Partition],
+    *,
+    is_brief: bool = False,
 ) -> dict[str, Any]:
-    """Each system's F1 on the scored rows, by column and as their mean."""
+    """Each system's F1 on the scored rows, by column and as their mean.
+
+    If it `is_brief`, it leaves out the two systems that read every text anew.
+    """
     if filler.teacher:
         filler.teacher.announce(len(coded.sheet.rows))
     entries = {name: codebook.get(name) or ColumnSpec() for name in coded.specs}
@@ -37,11 +45,11 @@ def measure(
         [*([0] if filler.reader.name else []), min(_SOME_ROWS, len(coded.fitted)), len(coded.fitted)]
     )
     systems = {f"{size} rows": _filled(coded, entries, size, filler, assigned) for size in sizes}
-    if codebook and (size := min(_SOME_ROWS, len(coded.fitted))):
+    if codebook and not is_brief and (size := min(_SOME_ROWS, len(coded.fitted))):
         systems[f"{size} rows, no codebook"] = _filled(
             coded, dict.fromkeys(entries, ColumnSpec()), size, filler, assigned
         )
-    if filler.span_reader:
+    if filler.span_reader and not is_brief:
         systems["reader alone"] = _scores(coded, {n: _read(coded, n, entries[n], filler) for n in entries})
     return systems | {"commonest value": _scores(coded, {name: _commonest(coded, name) for name in entries})}
 

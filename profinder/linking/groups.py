@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 import polars as pl
-from jaxtyping import Float, Int
+from jaxtyping import Bool, Float, Int
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
@@ -16,7 +16,7 @@ _PRIOR_GROUPS, _PRIOR_SHARES = 100, np.array([0.02, 0.002, 0.002, 0.002, 0.01, 0
 _KEYS, _POSTINGS, _NEIGHBOURS = 24, 40, 8
 _GROUPS_AT_ONCE, _PAIRS_AT_ONCE = 5000, 20_000
 _CROWD = 3  # A group's neighbours from this rank on show how alike unrelated reports are.
-_CLOSE_DAYS = 3
+_CLOSE_DAYS, _SAME = 3, 0.999
 _COPIED = 120  # About what twenty shared pairs of words come to.
 
 Pairs = Int[np.ndarray, "2 pair"]
@@ -95,6 +95,15 @@ class Groups:
             np.log1p(np.nan_to_num(gap).clip(0) / _CLOSE_DAYS),
         ]
         return np.stack([*columns, np.full(len(ours), min(len(self.sizes), _PRIOR_GROUPS) ** -0.5)], 1)
+
+    def are_copies(self) -> Bool[np.ndarray, " pair"]:
+        """Whether the `pairs` have the very same terms, and no different days."""
+        ours, theirs = self.pairs
+        is_alike = _products(self._vectors, self.pairs) > _SAME
+        is_alike &= ~(abs(self._first[ours] - self._first[theirs]) > 0)
+        for matrix in self._fields:
+            is_alike[is_alike] = abs(matrix[ours[is_alike]] - matrix[theirs[is_alike]]).sum(1) < 1 - _SAME
+        return is_alike
 
     def _rarity_of_days(self) -> Float[np.ndarray, " group"]:
         """From 0 to 1, how few of the groups are of about a group's day. In one day's news, all are."""

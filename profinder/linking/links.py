@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import count
 
+import numpy as np
 import polars as pl
 
 from profinder.linking.clustering import cluster
@@ -31,7 +32,9 @@ class Links:
             Reports.of(records),
             given,
             texts,
-            lambda groups, _: Scorer.pretrained().log_odds(groups.features()),
+            lambda groups, _: np.where(
+                groups.are_copies(), np.inf, Scorer.pretrained().log_odds(groups.features())
+            ),
         )
         self.records = records.with_columns(
             incident_id=pl.Series(_ids(labels.tolist(), records), dtype=pl.String)

@@ -39,7 +39,12 @@ def test_a_table_is_written_as_soon_as_its_rows_are_there(tmp_path, monkeypatch)
 def test_every_marked_table_has_a_maker_that_needs_only_listed_rows(tmp_path, monkeypatch):
     needed = set()
     monkeypatch.setattr(results.Tables, "cell", lambda self, row, key: needed.add(row.strip()) or "0")
-    runs = {"cells": {}, "rediscovery": {"columns": {}}}, {"no rows": {"mean": 0, "sure": 0, "sure_right": 0}}
+    of_training = {
+        "cells": {},
+        "rediscovery": {"columns": {}},
+        "dead": {"distinct": 0, "rows": 0, "coded": 0},
+    }
+    runs = of_training, {"no rows": {"mean": 0, "sure": 0, "sure_right": 0}}
     monkeypatch.setattr(
         results.Tables, "runs", lambda self, row: needed.add(row) or [runs[row.startswith("filling")]]
     )

@@ -17,7 +17,7 @@ from samples import job
 
 TEXTS = [
     "A bus crash killed five people in Cusco.",
-    "Cholera has taken 18 in the camp.",
+    "Rescuers pulled 18 villagers from the mud.",
     "A gas blast killed two people in Surat.",
     "A landslide killed six people in Enga.",
 ]

@@ -69,19 +69,27 @@ def test_the_workbook_keeps_its_sheets_formulas_formats_links_and_rows(first):
     assert filled["Data"]["F9"].hyperlink.target == "https://example.org/"
 
 
-def test_a_guess_is_marked_with_its_evidence_and_few_are_shaded(first):
+def test_a_guess_is_marked_with_its_evidence(first):
     tab = openpyxl.load_workbook(first[0] / "out/filled.xlsx")["Data"]
     evidence = pd.read_csv(first[0] / "out/evidence.csv")
     cells = [tab.cell(one.row, {"Age": 2, "Town": 3}[one.column]) for one in evidence.itertuples()]
     assert [str(cell.value) for cell in cells] == evidence.value.tolist()
     assert {cell for row in tab for cell in row if cell.font.i} == set(cells)
     assert all(sentence in cell.comment.text for cell, sentence in zip(cells, evidence.sentence, strict=True))
-    shaded = pd.Series([bool(cell.fill.fill_type) for cell in cells])
-    assert 0 < shaded.sum() <= 10 and (evidence.probability[shaded] < 0.8).all()
-    assert shaded[evidence.probability.idxmin()]
     assert tab.cell(TOP + 31, 2).number_format == "0.0"
     for one in pd.read_csv(first[0] / "out/type_next.csv").itertuples():
         assert tab.cell(one.row, 1).value == one.text
+
+
+def test_the_few_most_doubtful_guesses_are_shaded(first, saved, tmp_path):
+    fill(saved, first[0] / "in.xlsx", tmp_path, "[Cause]")
+    tab, evidence = (
+        openpyxl.load_workbook(tmp_path / "filled.xlsx")["Data"],
+        pd.read_csv(tmp_path / "evidence.csv"),
+    )
+    shaded = pd.Series([bool(tab.cell(row, 7).fill.fill_type) for row in evidence.row])
+    assert 0 < shaded.sum() <= 10 and (evidence.probability[shaded] < 0.8).all()
+    assert shaded[evidence.probability.idxmin()]
 
 
 def test_quality_has_an_interval(first):
