@@ -1,6 +1,6 @@
 """Times whole jobs as a user runs them, beside the latest release and other tools. Prints a table.
 
-    python -m experiments.whole_job [train] [bertopic] [muc4] [fill] [formatted] [scale]
+    python -m experiments.whole_job [train] [bertopic] [muc4] [fill] [news] [formatted] [scale]
 
 With no arguments it runs all. Each job has a process of its own. The jobs of a part take turns, so that a
 change in the machine's speed meets them alike, and the table has each one's median.
@@ -24,6 +24,7 @@ import numpy as np
 import xlsxwriter
 import yaml
 
+from experiments.incidents import Corpus
 from experiments.trials import coded_sheet
 from profinder.readers.files import SAMPLE_SHEET
 from profinder.report.markdown import markdown_table
@@ -57,6 +58,13 @@ started = time.perf_counter()
 for question in {!r}:
     ask(question, texts)
 print(json.dumps({{'answering': time.perf_counter() - started}}))
+"""
+_OF_SHOOTINGS = """
+killed: {question: "How many people were killed?", type: count}
+victim: {question: "Who was shot?", type: text}
+town: {question: "In which town did it happen?", type: text}
+motive: {question: "Why did it happen?", labels: [robbery, argument, accident, police, other]}
+arrest: {question: "Was anyone arrested?", type: yes_no}
 """
 
 
@@ -117,6 +125,20 @@ class Bench:
             "every cell's question, the `transformers` pipeline", ["-c", texts + _PIPELINE + ask], peer
         )
         yield self._timed("every cell's question, our reader", ["-c", texts + _READER + ask], is_cold=True)
+
+    def news(self) -> Iterator[Timing]:
+        """`fill` on the first 100 reports of shootings that have 2,000 characters, by five columns, cold."""
+        texts = [
+            document.text for document in Corpus.read("gun_violence").documents if len(document.text) >= 2000
+        ]
+        (codebook := self._folder / "codebook.yaml").write_text(_OF_SHOOTINGS)
+        arguments = [
+            "fill",
+            f"data.path={self._written('news.csv', [{'text': text} for text in texts[:100]])}",
+            f"codebook={codebook}",
+        ]
+        for version, source in self._versions.items():
+            yield self._command(f"`fill`, 100 articles{version}", arguments, source, is_cold=True)
 
     def formatted(self) -> Iterator[Timing]:
         """`fill` on the sample as a workbook, and on the same with every row of the sheet formatted."""
@@ -205,7 +227,7 @@ def _row(timings: Sequence[Timing]) -> list[object]:
 def main(parts: Sequence[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         bench, by_job = Bench(Path(folder)), defaultdict(list)
-        for part in parts or ("train", "bertopic", "muc4", "fill", "formatted", "scale"):
+        for part in parts or ("train", "bertopic", "muc4", "fill", "news", "formatted", "scale"):
             for timing in getattr(bench, part)():
                 by_job[timing.job].append(timing)
                 print(*_row([timing]), sep=" | ", file=sys.stderr, flush=True)

@@ -44,9 +44,9 @@ def measure(
     sizes = dict.fromkeys(
         [*([0] if filler.reader.name else []), min(_SOME_ROWS, len(coded.fitted)), len(coded.fitted)]
     )
-    systems = {f"{size} rows": _filled(coded, entries, size, filler, assigned) for size in sizes}
+    systems = {f"{size} rows": filled(coded, entries, size, filler, assigned) for size in sizes}
     if codebook and not is_brief and (size := min(_SOME_ROWS, len(coded.fitted))):
-        systems[f"{size} rows, no codebook"] = _filled(
+        systems[f"{size} rows, no codebook"] = filled(
             coded, dict.fromkeys(entries, ColumnSpec()), size, filler, assigned
         )
     if filler.span_reader and not is_brief:
@@ -63,7 +63,7 @@ def rows(measures: Mapping[str, Any]) -> Iterator[list[object]]:
     yield [f"right at {_SURE} or more", *shares]
 
 
-def _filled(
+def filled(
     coded: CodedSheet, codebook: Codebook, size: int, filler: Filler, assigned: Sequence[Partition]
 ) -> dict[str, Any]:
     typed = set(coded.fitted[:size])
