@@ -10,7 +10,6 @@ import sys
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from os.path import commonprefix
 
 from experiments.incidents import assigned_texts
 from experiments.trials import SHEETS, coded_sheet
@@ -31,28 +30,26 @@ class Simulated:
 
     def __init__(self, coded: CodedSheet) -> None:
         self.name, self.identity, self._coded = "the simulation", (random.random(),), coded
-        self._openings = [" ".join(document.text.lower().split())[:150] for document in coded.sheet.documents]
+        self._rows = {_plain(document.text): at for at, document in enumerate(coded.sheet.documents)}
 
     def ask(self, requests: Sequence[Request], keep: Callable[[int, str], None]) -> None:
+        """It quotes the text's opening for every cell. It doesn't know a text that was cut to an excerpt."""
         for number, request in enumerate(requests):
-            opening = " ".join(request.text.lower().split())[:150]
-            at = max(
-                range(len(self._openings)), key=lambda at: len(commonprefix([opening, self._openings[at]]))
-            )
+            at = self._rows.get(text := _plain(request.text))
+            cells = {} if at is None else {title: self._cell(title, at) for title in request.columns}
             keep(
                 number,
-                json.dumps(
-                    {
-                        title: {"quote": opening[:60], "answer": self._cell(title, at)}
-                        for title in request.columns
-                    }
-                ),
+                json.dumps({title: {"quote": text[:60], "answer": cell} for title, cell in cells.items()}),
             )
 
     def _cell(self, title: str, at: int) -> list[str]:
         cells, draw = self._coded.cells[title], random.Random(f"{title} {at}")
         cell = draw.choice([c for c in cells if c != cells[at]]) if draw.random() < _WRONG else cells[at]
         return [part.strip() for part in cell.split(";")] if self._coded.specs[title].many else [cell]
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.lower().split())
 
 
 def simulated(name: str) -> list[object]:

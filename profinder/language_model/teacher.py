@@ -13,7 +13,7 @@ from profinder.language_model.prompt import VERSION, Reply, Request
 from profinder.language_model.server import Server
 from profinder.progress import progress
 from profinder.readers.column_spec import Codebook, ColumnSpec
-from profinder.settings.model import ReaderSettings
+from profinder.settings.model import SPAN_READER, ReaderSettings
 from profinder.store.cache import Cache
 
 log = logging.getLogger(__name__)
@@ -30,7 +30,9 @@ class Teacher:
         """The teacher that the settings name, if they name no mere reader of spans."""
         if reader.url:
             return cls(Server(reader.url, str(reader.name)), reader.max_texts)
-        if reader.name and (model := Pretrained.pinned(reader.name, None, "reader")).generates:
+        if reader.name in (None, SPAN_READER):  # The default may never be needed, so it is not fetched here.
+            return None
+        if (model := Pretrained.pinned(str(reader.name), None, "reader")).generates:
             return cls(LocalModel(model, device), reader.max_texts)
         return None
 
