@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import count
 
-import numpy as np
 import polars as pl
 
 from profinder.linking.clustering import cluster
@@ -17,6 +16,7 @@ from profinder.store.cache import digest
 from profinder.store.tables import join
 
 _SAME_REPORT = ["digest", "incident", "copy"]
+_COPY = 2.0  # In log-odds. The scorer has seen few copies, and an agency may use one text for two incidents.
 _ID_LENGTH = 8
 
 
@@ -32,9 +32,7 @@ class Links:
             Reports.of(records),
             given,
             texts,
-            lambda groups, _: np.where(
-                groups.are_copies(), np.inf, Scorer.pretrained().log_odds(groups.features())
-            ),
+            lambda groups, _: Scorer.pretrained().log_odds(groups.features()) + _COPY * groups.are_copies(),
         )
         self.records = records.with_columns(
             incident_id=pl.Series(_ids(labels.tolist(), records), dtype=pl.String)
