@@ -51,7 +51,9 @@ def read_delimited(path: Path, options: DataSettings) -> Table:
         return enumerate((row.rstrip("\r\n").split(separator) for row in _lines(path, encoding)), 1)
 
     try:
-        is_quoted = not sum(_swallows_rows(row, separator) for _, row in quoted())
+        # In a file of one column any lines look like rows, so most cells of several lines must be suspect.
+        suspect = [_swallows_rows(row, separator) for _, row in quoted() if _has_line_break(row)]
+        is_quoted = sum(suspect) <= len(suspect) / 2 * (separator == _NO_SEPARATOR)
     except csv.Error as error:
         # Plain TSV has no quoting, so a text may begin with a quotation mark, and a later one end in inches.
         is_quoted = False
@@ -72,9 +74,13 @@ def _lines(path: Path, encoding: str) -> Iterator[str]:
             yield line.removeprefix(BOM)
 
 
+def _has_line_break(row: Row) -> bool:
+    return any("\n" in str(cell) or "\r" in str(cell) for cell in row)
+
+
 def _swallows_rows(row: Row, separator: str) -> bool:
     """Whether a quoted cell is really some whole rows, from a stray opening mark to a later one."""
-    if not any("\n" in str(cell) or "\r" in str(cell) for cell in row):
+    if separator == _NO_SEPARATOR and re.search(r"\n\s*\n", str(row[0])):  # It has paragraphs.
         return False
     lines = [line for line in re.split(r"[\r\n]+", separator.join(map(str, row))) if line]
     is_inches = any(re.search(r"(?s)[\r\n].*\d$", str(cell)) for cell in row)
