@@ -184,7 +184,9 @@ class DocumentFeatures:
 
     def counted_noun(self, at: int) -> str | None:
         """The lemma of what a number counts, or of the noun itself where it stands for a count."""
-        following = takewhile(lambda token: token.is_content or token.text == "-", self.tokens[at:][:_PHRASE])
+        following = takewhile(
+            lambda token: token.is_content or token.text == "-", self.tokens[at : at + _PHRASE]
+        )
         words = [token.text.lower() for token in following if token.number is None]
         if self.tokens[at].number is None:
             return singular(words[0]) if words and at in self.entities else None

@@ -229,9 +229,7 @@ def happened(question: Question, documents: Sequence[DocumentFeatures]) -> list[
 
 def _alike(verb: str, facts: pl.DataFrame) -> list[str]:
     """The verb, and the facts' words that have its outcome, or are ways to it."""
-    wanted = taxonomy.outcomes(verb)
-    keys = {word: taxonomy.outcomes(word) for word in facts.select(_WORD).to_series().unique()}
-    same = [word for word, of in keys.items() if wanted and of and (wanted[0] in of or of[0] in wanted)]
+    same = [word for word in facts.select(_WORD).to_series().unique() if taxonomy.share_outcome(word, verb)]
     return [verb, *same, *questions.states_of(same or [verb])]
 
 

@@ -30,6 +30,7 @@ from profinder.columns.documents import DocumentFeatures
 from profinder.columns.excerpts import excerpts, question_vectors
 from profinder.columns.labels import opposite_labels
 from profinder.columns.question import Question, Spans
+from profinder.columns.signals import UNRELATED
 from profinder.features.contextual import text_vectors
 from profinder.settings.model import EncoderSettings
 from profinder.text.english.asked import is_a, singular
@@ -42,10 +43,7 @@ LABEL_SIGNALS = (
 )  # fmt: skip
 _BUCKETS = 8192  # Stems are hashed into so many features.
 _IS_DENIAL = re.compile(r"(?i)\b(no[nt]?|without|lack|fail\w*)\b")
-_UNRELATED, _IS_A = (
-    0.3,
-    0.4,
-)  # The cosine of two words with nothing in common; how far a hyponym is above that.
+_IS_A = 0.4  # How far above `UNRELATED` the cosine of a hyponym counts as being.
 
 
 class Read(NamedTuple):
@@ -181,7 +179,7 @@ def _word_matches(read: Read, words: Sequence[Mapping[str, Tensor]]) -> Float[Te
                 [sorts(singular(document.tokens[at].text.lower())) for at in document.candidates]
             )
             best[row] = (
-                weights[..., None] * torch.maximum(document.unit_vectors @ every.T - _UNRELATED, floors)
+                weights[..., None] * torch.maximum(document.unit_vectors @ every.T - UNRELATED, floors)
             ).amax(1)
     by_label = [
         torch.stack([part[:, 0].mean(1), *part.amax(2).T], 1) for part in best.split(sizes.tolist(), 2)

@@ -58,7 +58,7 @@ SIGNALS = (
 )  # fmt: skip
 WEIGHTS = files("profinder.columns").joinpath("data/signals.json")
 _FLOOR, _FLOOR_IF_ANSWERED = 1e-4, 0.02  # The reader's least probabilities.
-_UNRELATED = 0.3  # The cosine of two words that have nothing in common.
+UNRELATED = 0.3  # The cosine of two words that have nothing in common.
 _LATEST = 1000  # In characters. Beyond it, all words are equally late.
 _NEAR, _LONGEST_OWNER = 3, 9  # In content words; in tokens.
 _FEW, _LEAST_RATE = 5, 0.3  # So few uses count for half. The second is a share of texts with an answer.
@@ -162,7 +162,10 @@ def _conversions(document: DocumentFeatures, mentions: Mapping[int, Mention]) ->
     """From a value in brackets to the one that it restates, as in "5 km (3 miles)", or else back."""
     found = dict[int, int]()
     for (first, one), (second, other) in pairwise(mentions.items()):
-        between = [token.text for token in document.tokens[one.tokens.stop : other.tokens.start][:3]]
+        between = [
+            token.text
+            for token in document.tokens[one.tokens.stop : min(other.tokens.start, one.tokens.stop + 3)]
+        ]
         if between[:1] == ["("] and len(between) < 3 and not {first, second} & document.counts.keys():
             found |= {second: first} if one.cell else {first: second}
     return found
@@ -218,7 +221,7 @@ def _of_nouns(
 def _is_beside(document: DocumentFeatures, at: int, verb: str) -> bool:
     before, after = (
         [token.text.lower() for token in part]
-        for part in (document.tokens[max(at - 2, 0) : at], document.tokens[at + 1 :][:1])
+        for part in (document.tokens[max(at - 2, 0) : at], document.tokens[at + 1 : at + 2])
     )
     beside = before[:1] if before[-1:] == [":"] else after
     return bool(beside and document.tokens[at].number is not None and tells_of(beside[0], verb))
@@ -234,9 +237,7 @@ def _of_verbs(
     parts = {name: defaultdict[object, float](float) for name in ("same part", "other part", "denied part")}
     for argument in document.arguments:
         row = document.rows.get(argument.trigger)
-        cosine = (
-            0 if cosines is None or row is None else (float(cosines[row]) - _UNRELATED) / (1 - _UNRELATED)
-        )
+        cosine = 0 if cosines is None or row is None else (float(cosines[row]) - UNRELATED) / (1 - UNRELATED)
         if argument.core in ("nsubj", "dobj"):
             likeness, is_same = _part(argument, asked, cosine)
             of_entities = parts[
@@ -252,13 +253,13 @@ def _of_verbs(
 
 def _part(argument: Argument, asked: Asked, cosine: float) -> tuple[float, bool]:
     """How like the question's verb the argument's is, and whether it has the part that is asked for."""
-    ours, theirs = taxonomy.outcomes(argument.verb), taxonomy.outcomes(str(asked.verb))
+    ours = taxonomy.outcomes(argument.verb)
     is_same = (argument.core == "nsubj") == asked.is_agent
     if ours and ours[0] in taxonomy.opposites(
         str(asked.verb)
     ):  # What is sold is bought, but not by its seller.
         return 0.5, is_same and not asked.is_agent
-    if argument.verb != asked.verb and ours and theirs and (ours[0] in theirs or theirs[0] in ours):
+    if argument.verb != asked.verb and taxonomy.share_outcome(argument.verb, str(asked.verb)):
         return 1.0, argument.is_patient == asked.is_patient  # Whoever dies is killed.
     return 1.0 if argument.verb == asked.verb else max(cosine, 0), is_same
 
@@ -268,7 +269,7 @@ def _of_context(document: DocumentFeatures, vectors: Mapping[str, Tensor]) -> di
     telling = [vector for word, vector in vectors.items() if singular(word) not in ANYONE]
     if not (telling and len(telling[0])):
         return {}
-    cosines = (document.unit_vectors @ torch.stack(telling).T).numpy() - _UNRELATED
+    cosines = (document.unit_vectors @ torch.stack(telling).T).numpy() - UNRELATED
     sentences, best = np.array([document.sentences[at].start for at in document.candidates]), 0 * cosines
     for step in (*range(-_NEAR, 0), *range(1, _NEAR + 1)):
         rows = (np.arange(len(best)) + step).clip(0, len(best) - 1)

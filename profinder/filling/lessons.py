@@ -51,7 +51,7 @@ class Lessons:
         self._read(untyped, most if len(untyped) + len(self._asked) <= most else int(_SAMPLE_SHARE * most))
         unread = [at for at in untyped if self._documents[at].text not in self._asked]
         if unread and (room := most - len(self._asked)) > 0:
-            table = Table(self._filler.trained, learn(self._replies()).columns)
+            table = Table(self._filler.trained, learn(self._replies(self._known())).columns)
             pool = pl.Series(unread[: _POOL * room], dtype=pl.Int64)
             rows = [
                 row
@@ -60,14 +60,14 @@ class Lessons:
                 if row.incident.number == 1
             ]
             self._read([*(at for at, _ in worth_typing(rows, self._documents, room)), *unread], most)
-        replies = self._replies()
+        replies = self._replies(of_texts := self._known())
         if self._teacher.requests and not any(replies.values()):
             raise ProFinderError(
                 f"No reply of {self._teacher.model.name} could be read. Name a model that can write JSON."
             )
         lacking = [
             d.id
-            for d, known in zip(self._documents, self._known(), strict=True)
+            for d, known in zip(self._documents, of_texts, strict=True)
             if d.text in self._asked and len(known) < len(columns)
         ]
         warn_about(
@@ -94,6 +94,5 @@ class Lessons:
     def _known(self) -> list[dict[str, Reply]]:
         return self._teacher.known(self._form, [document.text for document in self._documents])
 
-    def _replies(self) -> Replies:
-        known = self._known()
+    def _replies(self, known: Sequence[dict[str, Reply]]) -> Replies:
         return {name: {at: row[name] for at, row in enumerate(known) if name in row} for name in self._form}

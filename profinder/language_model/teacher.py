@@ -20,10 +20,10 @@ log = logging.getLogger(__name__)
 
 
 class Teacher:
-    """`requests` counts the texts that it was sent, and `failures` those whose reply lacked some column."""
+    """`requests` counts the texts that it was sent."""
 
     def __init__(self, model: Server | LocalModel, max_texts: int) -> None:
-        self.model, self.max_texts, self.requests, self.failures = model, max_texts, 0, 0
+        self.model, self.max_texts, self.requests = model, max_texts, 0
 
     @classmethod
     def of(cls, reader: ReaderSettings, device: torch.device) -> Self | None:
@@ -68,7 +68,6 @@ class Teacher:
                 for title, reply in replies.items():
                     caches[title].put(texts[at], json.dumps(reply).encode())
                 self.requests += 1
-                self.failures += len(replies) < len(requests[at].columns)
                 advance(1)
 
             self.model.ask(requests, keep)

@@ -108,8 +108,7 @@ def with_object(question: str) -> str:
 def tells_of(word: str, verb: str) -> bool:
     """Whether a participle or a plural is for what the verb does: "dead" and "fatalities" for "kill"."""
     lemma = _PARTICIPLES.get(word) or (stem(word, "verb") if word.endswith("ed") else singular(word)) or word
-    ours, theirs = taxonomy.outcomes(lemma), taxonomy.outcomes(verb)
-    return lemma == verb or bool(ours and theirs and (ours[0] in theirs or theirs[0] in ours))
+    return lemma == verb or taxonomy.share_outcome(lemma, verb)
 
 
 def is_plural(word: str) -> bool:

@@ -64,7 +64,7 @@ def names_in(text: str) -> Iterator[Span]:
         word, last = found[at][0], at
         if word[0].isupper() and word.lower() not in STOP_WORDS:
             run = found[at : (last := _end_of_name(text, found, at, 1)) + 1]
-            opens = not re.search(r"[\w,;:(]\s*$", text[max(run[0].start() - 4, 0) : run[0].start()])
+            opens = _opens_sentence(text, run[0].start())
             marks = [entry(one[0].lower())[0] for one in run]
             is_alone = len(run) == 1 or (run[1][0].islower() and entry(word.lower())[1] != "group")
             if (
@@ -99,6 +99,10 @@ def with_region(text: str, end: int, places: Iterable[Span]) -> int:
     )
 
 
+def _opens_sentence(text: str, start: int) -> bool:
+    return not re.search(r"[\w,;:(]\s*$", text[max(start - 4, 0) : start])
+
+
 def _end_of_name(text: str, found: list[re.Match[str]], at: int, step: int) -> int:
     """The last word of the name from the word `at`, going forwards (1) or backwards (-1)."""
     for other in range(at + step, at + 4 * step, step):
@@ -120,6 +124,6 @@ def _joins(text: str, run: list[re.Match[str]], step: int) -> bool:
         return False
     if step > 0:  # A currency's code belongs to the sum after it.
         return not re.match(r"[A-Z]{3} ?\d", text[new.start() : new.end() + 2])
-    opens = not re.search(r"[\w,;:(]\s*$", text[max(new.start() - 4, 0) : new.start()])
+    opens = _opens_sentence(text, new.start())
     is_common = new[0].lower() in STOP_WORDS or (links[:1] not in ([], ["of"]) and is_known(new[0].lower()))
     return not (opens and is_common)  # A sentence's first word has its capital anyway.

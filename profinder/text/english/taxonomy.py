@@ -63,6 +63,12 @@ def outcomes(word: str) -> list[str]:
     return _field(word, 2)
 
 
+def share_outcome(word: str, other: str) -> bool:
+    """Whether the two have one outcome, or one is a way to the other's."""
+    ours, theirs = outcomes(word), outcomes(other)
+    return bool(ours and theirs and (ours[0] in theirs or theirs[0] in ours))
+
+
 def opposites(verb: str) -> list[str]:
     """The first keys of its antonyms' outcomes: that of "sell" for "buy"."""
     return _field(verb, 3)
