@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 import polars as pl
 
+from profinder.audit.sheet_totals import SheetTotals
+from profinder.audit.total import Interval
 from profinder.errors import ProFinderError
 from profinder.filling.result import FillResult
 from profinder.linking.distinct import distinct_rows, header
@@ -41,6 +43,17 @@ def linked(found: FillResult) -> dict[str, pd.DataFrame]:
     ]
     incidents = pd.DataFrame(rows, columns=[*found.table.header, INCIDENT_ID])
     return {"incidents": incidents, "distinct_incidents": distinct(found.table, found.links)}
+
+
+def totals(found: SheetTotals, by: str | None, *, distinct: bool) -> pd.DataFrame:
+    groups, intervals, leaves_out = found.breakdown(by, distinct=distinct)
+    rows = [
+        (line.column, line.label, group, *interval, line.audited, line.unit, line.note, leaves_out)
+        for line, of_groups in zip(found.lines, intervals, strict=True)
+        for group, interval in zip(groups, of_groups, strict=True)
+    ]
+    header = ["column", "label", "group", *Interval._fields, "audited", "unit", "note", "leaves_out"]
+    return pd.DataFrame(rows, columns=header).drop(columns=[] if by else "group")
 
 
 def sheet(table: pd.DataFrame, wanted: Sequence[str], text_column: str | None) -> Sheet:
@@ -79,11 +92,11 @@ def _keys(table: pd.DataFrame) -> list[str]:
 def filled(table: pd.DataFrame, sheet: Sheet, found: FillResult) -> pd.DataFrame:
     """A copy with the guesses and their record. Columns keep their types if they can."""
     result, labels = table.copy(), {str(label): label for label in table.columns}
-    marks = found.plan.statuses.marks(found.values, sheet)
+    marks = found.marks
     result.attrs[GUESSES] = dict(
         zip(_keys(table), marks[sheet.named(GUESSES) or GUESSES].values(), strict=True)
     )
-    for name, new in found.values.items():
+    for name, new in found.new_cells.items():
         old = table[labels[name]] if name in labels else pd.Series(None, table.index, dtype=object)
         cells = [
             new.get(at, sheet.rows[at][name] if isinstance(cell, str) else cell)

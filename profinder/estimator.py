@@ -21,7 +21,6 @@ from profinder.extractions import rows, templates
 from profinder.filling.filler import Filler
 from profinder.filling.job import fill
 from profinder.filling.plan import Plan
-from profinder.filling.result import NOT_MEASURED
 from profinder.language_model.teacher import Teacher
 from profinder.linking.links import Links
 from profinder.linking.records import records_of
@@ -33,14 +32,14 @@ from profinder.readers.document import Document
 from profinder.readers.parsed import from_doc
 from profinder.readers.table import INCIDENT_ID
 from profinder.report.html import Report
-from profinder.settings.jobs import NameSettings, OutputSettings, TrainConfig
+from profinder.settings.jobs import AuditSettings, NameSettings, OutputSettings, TrainConfig
 from profinder.settings.model import ReaderSettings, Settings
 from profinder.store.corpus import Partitions
 from profinder.store.tables import DOCUMENTS, Partition
 from profinder.table.table import Row, Table
-from profinder.teaching.audit import Entry
 from profinder.teaching.guidance import Guidance
 from profinder.teaching.relabelling import Edits, edited
+from profinder.teaching.usage import Entry
 from profinder.text.parsed import Parsed
 from profinder.text.parsing import Parser
 from profinder.trained.description import Frame
@@ -71,8 +70,7 @@ class ProFinder(BaseEstimator):
         history_: A row for each pass of EM.
         guidance_: After a guided `fit`, a row for each seed, rule and example, with whether it was used.
         left_out_: A row for each text that `fit` didn't learn from, with its original or its language.
-        filling_: After `fill`, the data frames "evidence", "quality", "labels", "not_found", "type_next",
-            "incidents" and "distinct_incidents".
+        filling_: After `fill`, a data frame for each of that command's tables, such as "audit" and "totals".
     """
 
     def __init__(
@@ -106,7 +104,7 @@ class ProFinder(BaseEstimator):
         backend = settings.model.backend
         assigned = Partitions(pipeline.assign(fit.trained, parsed.partitions, backend, fit.batches))
         self._trained: TrainedModel = pipeline.with_columns(fit.trained, parsed, assigned)
-        self.guidance_ = pd.DataFrame(fit.audit, columns=Entry._fields)
+        self.guidance_ = pd.DataFrame(fit.usage, columns=Entry._fields)
         marks = fit.exclusions.marks
         marks = marks.with_columns(parsed.corpus.index["doc_id"].gather(marks["document"]))
         self.left_out_ = marks.select("doc_id", "duplicate_of", "language").to_pandas()
@@ -169,12 +167,15 @@ class ProFinder(BaseEstimator):
         reader: str | None = ReaderSettings.name,
         reader_url: str | None = None,
         max_texts: int = ReaderSettings.max_texts,
+        audit_rows: int = AuditSettings.rows,
+        corrections: str | os.PathLike[str] | None = None,
     ) -> pd.DataFrame:
         """A copy with the open cells of `columns` filled in, as their questions and their typed cells show.
 
         `columns` are titles, or a codebook as a dict or a file. The model keeps what it learns, so later
         tables need no typed rows. An unfitted one is fitted first. With no encoder, no `reader` runs here.
         One that follows instructions, here or at `reader_url`, reads up to `max_texts` texts.
+        `corrections` is the file that a report downloads.
         """
         is_file = isinstance(columns, os.PathLike) or str(columns).lower().endswith(SUFFIXES)
         codebook = read_codebook(columns) if is_file or isinstance(columns, Mapping) else {}  # type: ignore[arg-type]
@@ -185,7 +186,16 @@ class ProFinder(BaseEstimator):
         readers = ReaderSettings(
             reader if settings.encoder.name or reader_url else None, url=reader_url, max_texts=max_texts
         )
-        plan = Plan.of(sheet, names, codebook, saved, has_reader=bool(readers.name))
+        plan = Plan.of(
+            sheet,
+            names,
+            codebook,
+            saved,
+            has_reader=bool(readers.name),
+            corrections=corrections,
+            audit_rows=AuditSettings(audit_rows).rows,
+            seed=int(self.seed),
+        )
         if teacher := Teacher.of(readers, resolve_device(self.device)):
             teacher.announce(len(sheet.rows))
         clauses = self._trained.featuriser.settings if is_fitted else settings.clauses
@@ -196,13 +206,24 @@ class ProFinder(BaseEstimator):
         assigned = Partitions(pipeline.assign(self._trained, parsed.partitions, self._backend()))
         trained = pipeline.with_roles(self._trained, parsed, assigned) if plan.needs_roles else self._trained
         result = fill(Filler(trained, readers), sheet, plan, assigned)
-        doubted = (e for e in result.estimates if not e.is_trusted and not e.note.startswith(NOT_MEASURED))
-        warn_about([f"{e.column} ({e.note})" for e in doubted], "columns are not to be trusted")
-        self._trained = result.table.trained
+        doubted = [f"{one.column} ({one.doubt})" for one in result.estimates if one.doubt]
+        warn_about(doubted, "columns are not to be trusted")
+        self._trained, self._totals = result.table.trained, result.totals
         self.filling_ = {
             name: pd.DataFrame(table, columns=list(header)) for name, (header, table) in result.tables.items()
         } | data_frames.linked(result)
         return data_frames.filled(data_frame, sheet, result)
+
+    def totals(self, by: str | None = None, *, distinct: bool = False) -> pd.DataFrame:
+        """The totals of the last `fill`, with their 95% intervals and what those leave out.
+
+        Args:
+            by: A column to group the rows by, or "year".
+            distinct: Whether an incident with several reports counts once.
+        """
+        if not hasattr(self, "_totals"):
+            raise ProFinderError("There are no totals yet. Call fill first.")
+        return data_frames.totals(self._totals, None if by is None else str(by), distinct=distinct)
 
     def edit(self, edits: Edits) -> Self:
         """Apply a list such as `[{"merge": ["F1", "F3"]}]`, or a YAML file of one; or "undo" the last."""

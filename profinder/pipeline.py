@@ -39,9 +39,9 @@ from profinder.settings.section import Tree
 from profinder.store.corpus import Partitions
 from profinder.store.tables import Partition
 from profinder.table.table import Table
-from profinder.teaching.audit import Entry
 from profinder.teaching.examples import typed_cells
 from profinder.teaching.teacher import teach
+from profinder.teaching.usage import Entry
 from profinder.text.parsed import Parsed
 from profinder.text.parsing import Parser
 from profinder.trained import assignments
@@ -61,13 +61,13 @@ class Fit(NamedTuple):
     Attributes:
         log_likelihood: Per clause.
         batches: The tensors of this rank's partitions, for `assign`. Empty if cleaning changed them.
-        audit: What became of each part of the guidance.
+        usage: What became of each part of the guidance.
     """
 
     trained: TrainedModel
     log_likelihood: float
     batches: Sequence[ClauseBatch]
-    audit: Sequence[Entry]
+    usage: Sequence[Entry]
     exclusions: Exclusions
 
 
@@ -117,9 +117,9 @@ def train(
     with clock("learn"):
         checkpoint = training.checkpoint(*checkpoints, features, options) if checkpoints else None
         trained, log_likelihood = training.learn(features, options, checkpoint, on_step)
-        audit: list[Entry] = []
+        usage: list[Entry] = []
         if options.guidance:
-            trained, audit = teach(
+            trained, usage = teach(
                 trained,
                 options.guidance,
                 features.clean,
@@ -129,7 +129,7 @@ def train(
                 collect=_collect,
             )
     batches = features.shards if features.exclusions.is_empty else ()
-    return Fit(trained, log_likelihood, batches, audit, features.exclusions)
+    return Fit(trained, log_likelihood, batches, usage, features.exclusions)
 
 
 def featurise(parsed: Parsed, options: TrainOptions) -> Features:

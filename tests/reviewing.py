@@ -52,8 +52,10 @@ def guessed(sheet, names):
             for name, guess in guesses.items()
         }
         rows.append(Row(Incident(at, 1, document.id, None, frozenset()), cells))
-    plan = Plan(dict.fromkeys(names, ColumnSpec()), statuses, {})
-    return FillResult(sheet, plan, Table(None, {}), rows, Links([]), dict.fromkeys(names, "a stand-in"), [])
+    plan = Plan.with_audit(sheet, dict.fromkeys(names, ColumnSpec()), statuses)
+    return FillResult(
+        sheet, plan, Table(None, {}), rows, Links([]), dict.fromkeys(names, "a stand-in"), [], {}
+    )
 
 
 def fill_file(source, folder, names=("Age", "Town"), **options):

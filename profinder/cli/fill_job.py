@@ -29,8 +29,16 @@ def run(job: Job, config: FillConfig) -> None:
         log.info("No data.path was given, so this run fills the model-written sample sheet.")
     source = Path(config.data.path or SAMPLE_SHEET).expanduser()
     sheet = Sheet.read(source, config.data, list(config.names or codebook or saved))
-    plan = Plan.of(sheet, config.names, codebook, saved, has_reader=bool(config.used_reader.name))
-    plan = plan._replace(first_rows=config.first_rows)
+    plan = Plan.of(
+        sheet,
+        config.names,
+        codebook,
+        saved,
+        has_reader=bool(config.used_reader.name),
+        corrections=config.corrections,
+        audit_rows=config.audit.rows,
+        seed=config.seed,
+    ).limited(config.first_rows)
 
     from profinder.cli import fill_stages
 

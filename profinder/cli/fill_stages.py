@@ -35,7 +35,8 @@ from profinder.text.parsed import Parsed
 from profinder.text.parser import pipeline_identity
 from profinder.text.parsing import Parser, rules_digest
 from profinder.trained.model import TrainedModel
-from profinder.writers.filled import FILES, summary, write_filled, write_table
+from profinder.writers.fill_summary import summary
+from profinder.writers.filled import FILES, write_filled, write_table
 from profinder.writers.user_workbook import UserWorkbook
 
 log = logging.getLogger(__name__)

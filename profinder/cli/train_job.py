@@ -18,8 +18,8 @@ from profinder.settings.jobs import TrainConfig
 from profinder.store.corpus import Partitions
 from profinder.store.files import write_bytes, write_json
 from profinder.table.table import Table
-from profinder.teaching.audit import Entry
 from profinder.teaching.guidance import Guidance
+from profinder.teaching.usage import Entry
 from profinder.text.parsing import Parser
 from profinder.trained.model import TrainedModel
 from profinder.trained.naming import Namer
@@ -29,7 +29,7 @@ from profinder.writers.writer import FILES
 
 log = logging.getLogger(__name__)
 
-_AUDIT = "guidance.csv"
+_USAGE = "guidance.csv"
 
 
 class Outcome(NamedTuple):
@@ -87,7 +87,7 @@ def train(
     sizes = pipeline.write(staging, trained, parsed, assigned, title, config.output, linked, clock)
     if run.is_leader:
         trained.save(staging / "model")
-        _write_audit(staging, fit)
+        _write_usage(staging, fit)
 
     metrics = {"log_likelihood": fit.log_likelihood, "device": device_name(run.device)}
     return Outcome(trained, assigned, metrics | {"sizes": trained.sizes | sizes, "seconds": clock.seconds})
@@ -107,11 +107,11 @@ def commit(run: Run, outcome: Outcome) -> None:
 
 
 def result_names(config: TrainConfig) -> list[str]:
-    return [*FILES, "model/model.json", *([_AUDIT] if config.guidance else [])]
+    return [*FILES, "model/model.json", *([_USAGE] if config.guidance else [])]
 
 
-def _write_audit(folder: Path, fit: pipeline.Fit) -> None:
-    if fit.audit:
-        write_bytes(folder / _AUDIT, formats.csv_header(Entry._fields) + formats.csv_values(fit.audit))
-        used = sum(entry.used for entry in fit.audit)
-        log.info("%s of the guidance's %s entries were used: see %s", used, len(fit.audit), _AUDIT)
+def _write_usage(folder: Path, fit: pipeline.Fit) -> None:
+    if fit.usage:
+        write_bytes(folder / _USAGE, formats.csv_header(Entry._fields) + formats.csv_values(fit.usage))
+        used = sum(entry.used for entry in fit.usage)
+        log.info("%s of the guidance's %s entries were used: see %s", used, len(fit.usage), _USAGE)

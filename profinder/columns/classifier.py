@@ -22,16 +22,24 @@ from profinder.columns.label_signals import (
     stems_of,
     wordings_of,
 )
-from profinder.columns.learner import ColumnLearner, Examples, Guess, Unlearnable
+from profinder.columns.learner import LEAST_OFFERED, ColumnLearner, Examples, Guess, Unlearnable
 from profinder.columns.matrices import minimise
-from profinder.columns.quality import N_FOLDS, Calibration, Quality, Trial, cross_validate, is_chance
+from profinder.columns.quality import (
+    N_FOLDS,
+    NEVER_WRITTEN,
+    Calibration,
+    Quality,
+    Trial,
+    cross_validate,
+    is_chance,
+)
 from profinder.columns.question import Question, Spans
 from profinder.columns.signals import starting_weights
 from profinder.features.contextual import text_vectors
 from profinder.settings.model import EncoderSettings
 
 _AXES = 500  # Weights are learned along so many axes.
-_MOST_LABELS_A_CELL = 4
+_MOST_LABELS_A_CELL, _RUNNERS_UP = 4, 3
 _FEW_DOCUMENTS = 20  # A mean over fewer says more of them than of the label.
 _TRUST_IN_INDUCED = 6.0
 # What the first signals of yes or no weigh before any row is typed.
@@ -101,7 +109,7 @@ class Classifier(ColumnLearner):
         if not is_polar(question) and examples.encoder.name and not question.spec.induced:
             support = _support(read, signals, question, examples.encoder, device)
             floors = Floors.of(support, targets[:, :-1] > 0, has_question=bool(examples.spec.question))
-        features = _features(read, idf)
+        features, all_signals = _features(read, idf), signals
         centre, features, signals = features.mean(0), features[:n_typed], signals[:n_typed]
         trusts, weights, biases = _fit(features - centre, signals, trust, bias, targets, folds)
         biases -= torch.tensordot(centre, weights, 1)
@@ -118,7 +126,7 @@ class Classifier(ColumnLearner):
             trials, examples.texts[: examples.n_typed], _CALIBRATION, by_label=True
         )
         trust, weights, bias = (part[..., -1].clone() for part in (trusts, weights, biases))
-        return cls(
+        column = cls(
             question,
             format,
             examples.encoder,
@@ -133,6 +141,9 @@ class Classifier(ColumnLearner):
             floors,
             consensus,
         )
+        guesses = column._guesses(read, all_signals, held_out, device)
+        column.held_out = {d.number: own for d, own in zip(examples.documents, guesses, strict=True)}
+        return column
 
     def predict(self, documents: DocumentBatch) -> list[list[Guess]]:
         read = Read.of(documents.documents, self.question, self.encoder, documents.device)
@@ -145,10 +156,18 @@ class Classifier(ColumnLearner):
                 torch.cat([features, read.yes[:, :1], torch.ones(len(features), 1)], 1) @ self.consensus
             )
         logits = _logits(features, signals, self.trust, self.weights, self.bias)
+        return self._guesses(read, signals, logits, documents.device)
+
+    def _guesses(
+        self, read: Read, signals: Tensor, logits: Float[Tensor, "document option"], device: torch.device
+    ) -> list[list[Guess]]:
+        """The guesses for as many of the documents as have `logits`."""
         guesses = []
-        support = self.floors and _support(read, signals, self.question, self.encoder, documents.device)
-        for row, (document, spans) in enumerate(zip(documents.documents, read.answers, strict=True)):
-            proposed = dict(_proposals(logits[row], self.format) if document.candidates else [])
+        support = self.floors and _support(read, signals, self.question, self.encoder, device)
+        for row, (scores, document, spans) in enumerate(
+            zip(logits, read.documents, read.answers, strict=False)
+        ):
+            proposed = dict(_proposals(scores, self.format) if document.candidates else [])
             chances = list(
                 zip(proposed, self.calibration.probabilities(list(proposed.values())), strict=True)
             )
@@ -156,10 +175,23 @@ class Classifier(ColumnLearner):
                 chances = self.floors.passed(
                     chances, self.format.stock, float(support.on_topic[row]), support.fits[row].tolist()
                 )
+            chances += self._runners_up(scores, dict(chances)) if document.candidates else []
             guesses.append(
                 [Guess(label, chance, self._evidence(document, spans, label)) for label, chance in chances]
             )
         return guesses
+
+    def _runners_up(
+        self, scores: Float[Tensor, " option"], kept: dict[str, float]
+    ) -> list[tuple[str, float]]:
+        """The other labels, which share what the `kept` ones leave. None is likely enough to be written."""
+        labels = self.format.stock
+        is_kept = torch.tensor([label in kept for label in (*labels, None)])
+        shares = scores.masked_fill(is_kept, -torch.inf).softmax(0)[:-1] * (1 - max(kept.values(), default=0))
+        most = max(kept.values()) if kept and not self.format.separator else NEVER_WRITTEN
+        best = shares.clamp(max=min(most, self.calibration.ceiling)).topk(min(_RUNNERS_UP, len(labels)))
+        pairs = zip(best.indices.tolist(), best.values.tolist(), strict=True)
+        return [(labels[at], chance) for at, chance in pairs if chance >= LEAST_OFFERED]
 
     def _evidence(self, document: DocumentFeatures, spans: Spans, label: str) -> range:
         """The word that most favours the label: one of its name, of the answer, or with a high weight."""

@@ -1,5 +1,6 @@
 """What a column's learner is given, and what it gives back."""
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
@@ -16,7 +17,7 @@ from profinder.readers.column_spec import ColumnSpec
 from profinder.settings.model import EncoderSettings
 
 _LONGEST_SENTENCE = 1000
-_LEAST_OFFERED = 0.1
+LEAST_OFFERED = 0.1
 
 
 class Unlearnable(Exception):
@@ -82,7 +83,8 @@ class Guess(NamedTuple):
 class ColumnLearner(ABC):
     """A column learned from its question or its typed cells. Those of format 2 have no `question`.
 
-    `given` takes the place of its guesses for some texts of the sheet that it learned from, and isn't saved.
+    `given` takes the place of its guesses for some texts of the sheet that it learned from. `held_out` has
+    each example's guesses from a model that didn't learn from it. Neither is saved.
     """
 
     question: Question | None
@@ -90,6 +92,7 @@ class ColumnLearner(ABC):
     calibration: Calibration
     quality: Quality
     given: Mapping[int, Sequence[Guess]] = MappingProxyType({})
+    held_out: Mapping[int, Sequence[Guess]] = MappingProxyType({})
 
     @classmethod
     @abstractmethod
@@ -104,6 +107,12 @@ class ColumnLearner(ABC):
     def spec(self) -> ColumnSpec:
         asked = self.question.spec if self.question else ColumnSpec(type=self.format.type)
         return asked.changed(many=bool(self.format.separator))
+
+    def cross_fitted(self) -> Self:
+        """The column as it would guess its examples if they had not been typed."""
+        column = copy.copy(self)
+        column.given = {**self.given, **self.held_out}
+        return column
 
     def chosen(self, guesses: Sequence[Guess]) -> list[Guess]:
         """The guesses that are written in the cell."""
@@ -132,7 +141,7 @@ class ColumnLearner(ABC):
                 offers = [
                     _evidence(document, g)
                     for g in guesses
-                    if g not in chosen and g.probability >= _LEAST_OFFERED
+                    if g not in chosen and g.probability >= LEAST_OFFERED
                 ]
                 if_empty = 1 - max((guess.probability for guess in guesses), default=0)
                 probability = min((one.probability for one in evidence), default=if_empty)

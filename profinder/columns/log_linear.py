@@ -136,12 +136,13 @@ class LogLinearColumn(ColumnLearner):
         def spans_without(fold: int | None) -> SpanModel | None:
             return SpanModel.fit([s for row in typed if folds[row] != fold for s in typed[row]], batch.device)
 
-        trials = []
+        trials, of_rows = [], dict[int, list[Proposal]]()
         for fold in range(N_FOLDS):
             rows = [row for row in range(len(examples.values)) if folds[row] == fold]
             documents, scores = [read.documents[row] for row in rows], [held_out[row] for row in rows]
             answers = [read.answers[row] for row in rows]
             proposed = propose(documents, scores, answers, format, spans_without(fold), batch.device)
+            of_rows.update(zip(rows, proposed, strict=True))
             trials += [
                 Trial(row, p.value, p.signals, _match(p.value, document, examples.values[row], format))
                 for row, document, proposals in zip(rows, documents, proposed, strict=True)
@@ -151,7 +152,10 @@ class LogLinearColumn(ColumnLearner):
         start = _LIST_CALIBRATION if format.separator else _CALIBRATION
         least = _LEAST_FOR_NUMBER if isinstance(format.style, Numbers) else _LEAST_FOR_OTHERS
         calibration, quality = cross_validate(trials, examples.texts[: examples.n_typed], start, least)
-        return cls(question, format, batch.indexes, scorer, spans_without(None), calibration, quality)
+        column = cls(question, format, batch.indexes, scorer, spans_without(None), calibration, quality)
+        guesses = column._guesses(batch, read, [of_rows[row] for row in sorted(of_rows)])
+        column.held_out = {d.number: own for d, own in zip(examples.documents, guesses, strict=True)}
+        return column
 
     def predict(self, documents: DocumentBatch) -> list[list[Guess]]:
         read = Read.of(documents.documents, self.question, self.format, documents.device)
@@ -160,9 +164,15 @@ class LogLinearColumn(ColumnLearner):
             if document.incident not in (1, None):  # Nothing that was learned lets it take another's value.
                 of_options[[document.rows[at] for at in document.hidden if at in document.rows]] = -np.inf
         proposed = propose(read.documents, scores, read.answers, self.format, self.spans, documents.device)
+        return self._guesses(documents, read, proposed)
+
+    def _guesses(
+        self, documents: DocumentBatch, read: Read, proposed: Sequence[Sequence[Proposal]]
+    ) -> list[list[Guess]]:
+        """The guesses for as many of the documents as have proposals."""
         chances = iter(self.calibration.probabilities([p.signals for of_row in proposed for p in of_row]))
         found = []
-        for document, is_stated, proposals in zip(read.documents, read.is_stated, proposed, strict=True):
+        for document, is_stated, proposals in zip(read.documents, read.is_stated, proposed, strict=False):
             pairs = list(zip(proposals, islice(chances, len(proposals)), strict=True))
             pairs = pairs if self.format.separator else _with_rest_shared(pairs)
             guesses = [

@@ -53,9 +53,11 @@ class Numbers(Style):
     @classmethod
     def candidates(cls, typed: Typed) -> Iterator[Self]:
         cells = [cell for _, cell in typed]
-        parts = [(v.unit or "", part) for cell in cells if (v := _read(cell)) and (part := _split(cell))]
+        parts = [
+            (v.unit or "", part) for cell in cells if (v := read_quantity(cell)) and (part := _split(cell))
+        ]
         are_identifiers = sum(bool(re.match(r"0\d", cell)) for cell in cells) > (len(cells) >= _ONE_IS_ODD)
-        if not parts or are_identifiers or not mostly(cells, _read):
+        if not parts or are_identifiers or not mostly(cells, read_quantity):
             return
         if 2 * len(bare := [part for part in parts if not part[0]]) > len(parts):
             parts = bare  # "34 years" among bare ages is one more of them.
@@ -85,7 +87,7 @@ class Numbers(Style):
             sources += ["bare"] if wanted == "year" or kind_of(wanted) == "money" else []
         else:
             sources = [*sources, "bare", "count"] + ([] if "count" in sources else ["unit"])
-        counts = not wanted and any(value.number == 1 for _, cell in typed if (value := _read(cell)))
+        counts = not wanted and any(value.number == 1 for _, cell in typed if (value := read_quantity(cell)))
         return replace(self, implied=implied, counts=counts, sources=sorted(set(sources)))
 
     @classmethod
@@ -112,7 +114,7 @@ class Numbers(Style):
         return replace(self, counts=True) if is_count else self
 
     def canonical(self, cell: str) -> str:
-        value = _read(cell)
+        value = read_quantity(cell)
         return (value and self._write((value.number or 0) * self.scale, value.unit)) or cell
 
     def mentions(self, document: DocumentFeatures) -> dict[int, Mention]:
@@ -160,7 +162,7 @@ class Numbers(Style):
 
 
 @functools.lru_cache(maxsize=10_000)
-def _read(cell: str) -> Value | None:
+def read_quantity(cell: str) -> Value | None:
     """The quantity that a typed cell holds, if at most a word or two follow it, as in "5 workers"."""
     match find_values(re.sub(r"^([\d.,]+)m$", r"\1 m", cell)):  # Alone, "5m" could as well be millions.
         case [value] if value.number is not None and value.kind != "ordinal":
@@ -171,7 +173,7 @@ def _read(cell: str) -> Value | None:
 def is_stated(document: DocumentFeatures, cell: str) -> bool:
     """Whether the text has the cell's number."""
     numbers = (value.number for value, _ in document.values if value.number is not None)
-    typed = _read(cell)
+    typed = read_quantity(cell)
     return typed is not None and any(math.isclose(n, typed.number or 0, abs_tol=0.005) for n in numbers)
 
 
@@ -187,7 +189,7 @@ def _split(cell: str) -> tuple[str, str, str] | None:
 
 def _scale_of(before: str, after: str) -> float:
     """What 1 stands for in a form: 1e6 between "$" and "m"."""
-    value = _read(f"{before}12{after}")
+    value = read_quantity(f"{before}12{after}")
     return value.number / 12 if value and value.number else 1
 
 
@@ -220,7 +222,7 @@ def _amounts(document: DocumentFeatures, value: Value, tokens: range) -> dict[st
 def _usual_sources(typed: Typed, scale: float) -> tuple[list[str], str]:
     """The sources, and the unit or "", that too many typed values have in their texts for it to be chance."""
     sources, units = Counter[str](), Counter[str]()
-    wanted = [(doc, value.number) for doc, cell in typed if (value := _read(cell)) and value.number]
+    wanted = [(doc, value.number) for doc, cell in typed if (value := read_quantity(cell)) and value.number]
     for document, number in wanted:
         found = {
             (source, value.unit)

@@ -10,7 +10,7 @@ from profinder.columns import hints
 from profinder.columns.cell_format import CellFormat, TypedValue, find_text
 from profinder.columns.documents import DocumentBatch, DocumentFeatures
 from profinder.columns.learner import ColumnLearner, Examples, Guess
-from profinder.columns.quality import agree, is_zero, quality_of
+from profinder.columns.quality import NEVER_WRITTEN, agree, is_zero, quality_of
 from profinder.language_model.prompt import Reply
 from profinder.readers.column_spec import ColumnSpec
 from profinder.text.english.questions import NO, YES
@@ -64,6 +64,12 @@ def taught(
     student.given = {
         document.number: _guesses(values or _silence(document, column.format), guesses, precision, document)
         for (document, values), guesses in zip(new.items(), own, strict=True)
+    }
+    student.held_out = {d.number: student.held_out[d.number] for d in typed} | {
+        d.number: _guesses(
+            answers[d] or _silence(d, column.format), column.chosen(column.held_out[d.number]), precision, d
+        )
+        for d in tried
     }
     return student
 
@@ -141,7 +147,10 @@ def _guesses(
 ) -> list[Guess]:
     """Where the teacher finds nothing, what the column found itself is still offered."""
     if not values:
-        return [guess._replace(probability=min(guess.probability * (1 - precision), 0.14)) for guess in own]
+        return [
+            guess._replace(probability=min(guess.probability * (1 - precision), NEVER_WRITTEN))
+            for guess in own
+        ]
     opening, guesses = range(document.candidates[0], document.candidates[0] + 1), []
     for value in values:
         shift = _AGREEMENT if any(agree(guess.value, value.text) for guess in own) else -_AGREEMENT

@@ -75,7 +75,10 @@ def filled(
     statuses = Statuses.of(
         sheet, list(codebook), {name: list(spec.labels) for name, spec in codebook.items()}
     )
-    result, scored = fill(filler, sheet, Plan(dict(codebook), statuses, {}), assigned), set(coded.scored)
+    result, scored = (
+        fill(filler, sheet, Plan.with_audit(sheet, codebook, statuses, 0), assigned),
+        set(coded.scored),
+    )
     cells = {name: [as_text(result.values[name].get(at)) for at in coded.scored] for name in codebook}
     sure = [
         column_score([as_text(one.value)], [coded.cells[name][at]], coded.specs[name]).precision > 0

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import polars as pl
 
+from profinder.audit.audit import AuditedColumn
 from profinder.columns.cell import Cell
 from profinder.columns.column import Column
 from profinder.columns.conversion import CellConverter
@@ -41,7 +42,7 @@ def fill(
     n_rows = min(len(sheet.rows), plan.first_rows or len(sheet.rows))
     given = {
         name: {
-            at: None if status == "not stated" else sheet.rows[at][name]
+            at: None if status == "not stated" else plan.statuses.cell(sheet, name, at)
             for at, status in rows.items()
             if at < n_rows
         }
@@ -76,7 +77,42 @@ def fill(
                 rows += found
                 records.append(records_of(table, part, found))
                 advance(len(part.documents))
-    return FillResult(sheet, plan, table, rows, Links(records, earlier), learned.refused, learned.missing)
+    audited = _audited(table, rows, sheet, plan, screened, assigned)
+    links = Links(records, earlier)
+    return FillResult(sheet, plan, table, rows, links, learned.refused, learned.missing, audited)
+
+
+def _audited(
+    table: Table,
+    rows: Sequence[Row],
+    sheet: Sheet,
+    plan: Plan,
+    screened: Screened,
+    assigned: Sequence[Partition],
+) -> dict[str, AuditedColumn]:
+    """Each column with its guesses for the audit's checked rows, made as if nobody had typed those."""
+    known, main = plan.statuses.known, [row for row in rows if row.incident.number == 1]
+    settled = {at for answers in screened.values() for at, is_relevant in answers.items() if not is_relevant}
+    settled |= {at for at, document in enumerate(sheet.documents) if not document.text.strip()}
+    seen = pl.Series([at for at in plan.audit if any(at in rows for rows in known.values())], dtype=pl.Int64)
+    unseen = {n: c.cross_fitted() if isinstance(c, ColumnLearner) else c for n, c in table.columns.items()}
+    held_out = {
+        row.incident.document: row.cells
+        for partition in (assigned if len(seen) else ())
+        for row in table._replace(columns=unseen).rows(partition.within(seen))
+        if row.incident.number == 1
+    }
+    return {
+        name: AuditedColumn(
+            name,
+            column,
+            [row.cells[name] for row in main],
+            {at for at in settled.union(known[name]) if at < len(main)},
+            plan.audit,
+            {at: cells[name] for at, cells in held_out.items()},
+        )
+        for name, column in table.columns.items()
+    }
 
 
 def _screened(plan: Plan, given: Mapping[str, Mapping[int, object]]) -> Screened:
@@ -152,7 +188,7 @@ def _in_sheet(
     for name, cell in row.cells.items():
         if row.incident.number == 1 and not statuses.is_open(name, at):
             status = statuses.known[name].get(at, "typed")
-            cell = Cell(None if status == "not stated" else sheet.rows[at].get(name), 1.0, (), status)
+            cell = Cell(None if status == "not stated" else statuses.cell(sheet, name, at), 1.0, (), status)
         elif name in converters:
             cell = cell._replace(value=converters[name].convert([str(one.value) for one in cell.evidence]))
         elif type(cell.value) is datetime.date:

@@ -1,15 +1,19 @@
 """Which of a sheet's columns to fill, and which cells are examples. It imports no large library."""
 
+import os
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from profinder.cleaning.language import is_foreign_question
 from profinder.errors import ProFinderError
 from profinder.readers.column_spec import Codebook, ColumnSpec
 from profinder.readers.sheet import Sheet
-from profinder.readers.table import INCIDENT_ID, fold
+from profinder.readers.table import AUDIT, INCIDENT_ID, as_text, fold
+from profinder.review.record import drawn, lots
 from profinder.review.statuses import Statuses
+from profinder.settings.jobs import AuditSettings
 from profinder.text.english.questions import unit_named
 
 if TYPE_CHECKING:
@@ -26,13 +30,38 @@ class Plan(NamedTuple):
     Attributes:
         codebook: An entry for each column to fill, under the sheet's spelling of its title.
         reused: The model's columns that have had more examples than the sheet gives.
-        first_rows: If only so many are to be read. The others stay as they are.
+        lots: Each row's, which decide the audit.
+        audit: The places of its rows, in the order of their drawing.
+        first_rows: If only so many are to be read. The others stay as they are, and there is no audit.
     """
 
     codebook: dict[str, ColumnSpec]
     statuses: Statuses
     reused: dict[str, "Column"]
+    lots: Sequence[str]
+    audit: Sequence[int]
     first_rows: int | None = None
+
+    @classmethod
+    def with_audit(
+        cls,
+        sheet: Sheet,
+        codebook: Codebook,
+        statuses: Statuses,
+        size: int = AuditSettings.rows,
+        seed: int = 0,
+    ) -> "Plan":
+        """The audit is no smaller than the one that the sheet has marked, unless its `size` is 0."""
+        recorded = [history.record.lot for history in statuses.histories]
+        own = lots((document.text for document in sheet.documents), seed, recorded)
+        marked = sum(
+            bool(as_text(row.get(title))) for title in [sheet.named(AUDIT)] if title for row in sheet.rows
+        )
+        return cls(dict(codebook), statuses, {}, own, drawn(own, size and max(size, marked)))
+
+    def limited(self, first_rows: int | None) -> "Plan":
+        is_limited = first_rows and first_rows < len(self.lots)
+        return self._replace(first_rows=first_rows, audit=()) if is_limited else self
 
     @property
     def needs_roles(self) -> bool:
@@ -54,6 +83,9 @@ class Plan(NamedTuple):
         saved: Mapping[str, "Column"],
         *,
         has_reader: bool,
+        corrections: str | os.PathLike[str] | None = None,
+        audit_rows: int = AuditSettings.rows,
+        seed: int = 0,
     ) -> "Plan":
         known = {fold(name): column for name, column in saved.items()}
         entries = {fold(name): entry for name, entry in codebook.items()}
@@ -74,7 +106,10 @@ class Plan(NamedTuple):
             (name, s.unit) for name, s in specs.items() if s.unit and not (s.induced or unit_named(s.unit))
         ]:
             raise ProFinderError("The codebook: {}.unit: {!r} is no unit that is known.".format(*unknown[0]))
-        statuses = Statuses.of(sheet, list(specs), {name: list(spec.labels) for name, spec in specs.items()})
+        labels = {name: list(spec.labels) for name, spec in specs.items()}
+        statuses = Statuses.of(
+            sheet, list(specs), labels, Path(corrections).expanduser() if corrections else None
+        )
         reused = {
             name: column
             for name, rows in statuses.known.items()
@@ -96,7 +131,7 @@ class Plan(NamedTuple):
                 f"Too few examples: {max(new.values())} of the rows have {' or '.join(new)} typed."
                 f" With no reader, type at least {MIN_EXAMPLES}; a few dozen do far better."
             )
-        return cls(specs, statuses, reused)
+        return cls.with_audit(sheet, specs, statuses, audit_rows, seed)._replace(reused=reused)
 
 
 def _check_new(name: str, others: Sequence[str], has_reader: bool) -> None:

@@ -1,88 +1,27 @@
 """All that the user is told of a filled sheet."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
+from profinder.audit.audit import AuditedColumn
+from profinder.audit.sheet_totals import SheetTotals, TotalLine
 from profinder.columns.cell import Cell
-from profinder.columns.column import Column
-from profinder.columns.learner import ColumnLearner
+from profinder.filling.estimates import Estimate, LabelScore
 from profinder.filling.filler import MissingValue
 from profinder.filling.plan import Plan
 from profinder.filling.suggestions import worth_typing
 from profinder.linking.links import Links
 from profinder.readers.sheet import Sheet
-from profinder.readers.table import INCIDENT_ID, MORE_INCIDENTS, as_text, fold
+from profinder.readers.table import AUDIT, INCIDENT_ID, MORE_INCIDENTS, as_text, fold
 from profinder.review.record import text_digest
 from profinder.table.table import Row, Table
 
 _N_SUGGESTIONS = 50
 _EVIDENCE_HEADER = ("doc_id", "column", "value", "probability", "start", "end", "sentence", "row")
-_POOR_F1 = 50
 _DOUBTFUL_BELOW, _DOUBTFUL_ROWS, _LEAST_DOUBTFUL = 0.8, 0.15, 10
-NOT_MEASURED = "not measured"
-
-
-class Estimate(NamedTuple):
-    """A column's scores in percent, by cross-validation, with the 95% interval of F1."""
-
-    column: str
-    type: str | None
-    examples: int
-    filled: int = 0
-    precision: float | None = None
-    recall: float | None = None
-    f1: float | None = None
-    baseline: float | None = None
-    note: str = ""
-    f1_low: float | None = None
-    f1_high: float | None = None
-    question: str | None = None
-
-    @classmethod
-    def of(cls, name: str, column: Column, n_examples: int, n_filled: int, *, is_reused: bool) -> Self:
-        quality, question = column.quality, column.spec.question
-        start = name, column.spec.type, quality.rows or n_examples, n_filled
-        if not quality.is_measured:
-            why = "no typed cell has a value but 0" if quality.rows >= 5 else "type at least 5 of its cells"
-            return cls(*start, note=f"{NOT_MEASURED}: {why}", question=question)
-        notes = {
-            "no better than always typing its commonest value": quality.f1 <= quality.baseline,
-            "it finds none of the typed values": not quality.recall,
-            f"its F1 is under {_POOR_F1}": quality.f1 < _POOR_F1,
-            "from the saved model": is_reused,
-        }
-        note = next((note for note, holds in notes.items() if holds), "")
-        precision, recall, f1, baseline, low, high = (
-            round(float(x), 1) for x in (*quality[2:6], *quality.interval)
-        )
-        return cls(*start, precision, recall, f1, baseline, note, low, high, question)
-
-    @property
-    def is_trusted(self) -> bool:
-        return self.f1 is not None and self.f1 >= _POOR_F1 and self.f1 > (self.baseline or 0)
-
-
-class LabelScore(NamedTuple):
-    """One label of a category. A label that was never typed has no scores."""
-
-    column: str
-    label: str
-    filled: int
-    examples: int = 0
-    precision: float | None = None
-    recall: float | None = None
-    f1: float | None = None
-
-    @classmethod
-    def of(cls, name: str, column: ColumnLearner, guesses: Mapping[int, Cell]) -> Iterator[Self]:
-        filled = Counter(one.value for cell in guesses.values() for one in cell.evidence)
-        scored = {label: scores for label, *scores in column.quality.labels if column.quality.is_measured}
-        for label in column.format.stock if column.format.is_closed else ():
-            examples, *scores = scored.get(label, [0])
-            yield cls(name, label, filled[label], int(examples), *(round(float(x), 1) for x in scores))
 
 
 class Suggestion(NamedTuple):
@@ -91,6 +30,15 @@ class Suggestion(NamedTuple):
     doc_id: str
     row: int
     column: str
+    text: str
+
+
+class AuditRow(NamedTuple):
+    """A row of the audit, and its columns that are still to check."""
+
+    doc_id: str
+    row: int
+    to_check: str
     text: str
 
 
@@ -116,6 +64,7 @@ class FillResult:
     links: Links
     refused: Mapping[str, str]
     missing: Sequence[MissingValue]
+    audited: Mapping[str, AuditedColumn]
     last: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
     @cached_property
@@ -130,6 +79,24 @@ class FillResult:
     @cached_property
     def values(self) -> dict[str, dict[int, object]]:
         return {name: {at: cell.value for at, cell in cells.items()} for name, cells in self.guesses.items()}
+
+    @cached_property
+    def new_cells(self) -> dict[str, dict[int, object]]:
+        """The guesses and the corrections, which the sheet lacks."""
+        corrected = self.plan.statuses.corrected
+        return {
+            name: cells | {at: one.value for at, one in corrected.get(name, {}).items()}
+            for name, cells in self.values.items()
+        }
+
+    @cached_property
+    def marks(self) -> dict[str, dict[int, object]]:
+        """The columns for the review: the audit's rows, what is checked, and the record of guesses."""
+        marks, plan = self.plan.statuses.marks(self.values, self.sheet, self.plan.lots), self.plan
+        rows = {} if plan.first_rows else dict.fromkeys(range(len(self.sheet.rows)))
+        return {
+            self.sheet.named(AUDIT) or AUDIT: rows | {at: n for n, at in enumerate(plan.audit, 1)}
+        } | marks
 
     @cached_property
     def ids(self) -> dict[str, dict[int, object]]:
@@ -155,13 +122,28 @@ class FillResult:
         found = []
         for name, known in self.plan.statuses.known.items():
             n_filled = sum(value is not None for value in self.values[name].values())
-            if column := self.table.columns.get(name):
-                found.append(
-                    Estimate.of(name, column, len(known), n_filled, is_reused=name in self.plan.reused)
-                )
+            if name in self.audited:
+                found.append(Estimate.of(self.audited[name], len(known), n_filled))
             else:
-                found.append(Estimate(name, None, len(known), note=f"left empty: {self.refused[name]}"))
+                why = f"left empty: {self.refused[name]}"
+                found.append(Estimate(name, None, len(known), note=why, doubt=why))
         return found
+
+    @cached_property
+    def totals(self) -> SheetTotals:
+        return SheetTotals(self.audited, self.sheet, self.links)
+
+    @cached_property
+    def audit(self) -> list[AuditRow]:
+        documents = self.sheet.documents
+        left = (
+            "; ".join(name for name, column in self.audited.items() if at not in column.checked)
+            for at in self.plan.audit
+        )
+        return [
+            AuditRow(documents[at].id, self.sheet.numbers[at], names, documents[at].text)
+            for at, names in zip(self.plan.audit, left, strict=True)
+        ]
 
     @cached_property
     def suggestions(self) -> list[Suggestion]:
@@ -199,16 +181,15 @@ class FillResult:
             ]
             for part in ("evidence", "offers")
         )
-        learned = {name: c for name, c in self.table.columns.items() if isinstance(c, ColumnLearner)}
-        labels = [
-            score for name in learned for score in LabelScore.of(name, learned[name], self.guesses[name])
-        ]
+        labels = [score for column in self.audited.values() for score in LabelScore.of(column)]
         return {
             "evidence": (_EVIDENCE_HEADER, evidence),
             "offers": (_EVIDENCE_HEADER, offers),
             "changes": (Change._fields, self.changes),
             "quality": (Estimate._fields, self.estimates),
             "labels": (LabelScore._fields, labels),
+            "audit": (AuditRow._fields, self.audit),
+            "totals": (TotalLine._fields, self.totals.lines),
             "not_found": (MissingValue._fields, self.missing),
             "type_next": (Suggestion._fields, self.suggestions),
         }

@@ -14,6 +14,8 @@ CHECKED, GUESSES = "ProFinder checked", "ProFinder guesses"
 """The columns that `fill` adds to a sheet. See `review/statuses.py`."""
 INCIDENT_ID, MORE_INCIDENTS = "incident_id", "ProFinder more incidents"
 """Two more: what a row's main incident is known by, and the ids of its text's other incidents."""
+AUDIT = "ProFinder audit"
+"""The column that numbers the rows of the audit."""
 RUNS_AS_FORMULA = r"(\s*[=+\-@]|[\t\r])"
 """How a cell opens that a spreadsheet would run. In a CSV file of ours, an apostrophe guards it."""
 _PROSE_WORDS, _MAX_DEPTH = 5, 50

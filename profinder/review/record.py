@@ -2,8 +2,10 @@
 
 import base64
 import hashlib
+import heapq
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, Self
 
@@ -14,7 +16,7 @@ from profinder.review.respelling import plain_form
 
 _TEXT_LENGTH = 8_000  # Of a longer text, a spreadsheet may cut the end off.
 _TITLE_DIGEST = 3
-_STORED = TypeAdapter(tuple[str, str, str, dict[str, str], dict[str, str]] | dict[str, str | None])
+_STORED = TypeAdapter(tuple[str, str, str, dict[str, str], dict[str, str], str] | dict[str, str | None])
 
 
 class Record(NamedTuple):
@@ -26,6 +28,7 @@ class Record(NamedTuple):
         titles: The digests of the sheet's titles, which tell a renamed column from one that was there.
         guesses: Each guessed cell, by its column's title. "" is a cell for which nothing was found.
         typed: The digest of each cell that was an example. "" is one that was left empty.
+        lot: What decides whether the row is in the audit. See `lots`.
     """
 
     text: str
@@ -33,6 +36,7 @@ class Record(NamedTuple):
     titles: str
     guesses: Mapping[str, str]
     typed: Mapping[str, str]
+    lot: str = ""
 
     @classmethod
     def loads(cls, cell: str) -> Self:
@@ -74,6 +78,31 @@ def tied(records: Sequence[Record], texts: Iterable[str], titles: Iterable[str])
         found.append(record._replace(text=digest, following=following, titles=header))
         following = digest if any(record.guesses.values()) else following
     return found[::-1]
+
+
+def lots(texts: Iterable[str], seed: int, recorded: Sequence[str] = ()) -> list[str]:
+    """A random key for each row, which no sorting changes. A blank text has none.
+
+    A row keeps its `recorded` one, even if its text was edited. Each copy of a text has its own.
+    """
+    taken, copies, found = set[str](), Counter[str](), []
+    kept = {lot: at for at, lot in reversed(list(enumerate(recorded))) if lot}
+    for at, text in enumerate(texts):
+        lot, digest = recorded[at] if recorded else "", text_digest(text)
+        if not text.strip():
+            lot = ""
+        elif kept.get(lot) != at:
+            while not lot or lot in kept or lot in taken:
+                copies[digest] += 1
+                lot = _digest(f"{seed} {digest} {copies[digest]}", 8)
+        taken.add(lot)
+        found.append(lot)
+    return found
+
+
+def drawn(lots: Sequence[str], size: int) -> list[int]:
+    """The places of the audit's rows, in the order of their drawing. A larger audit starts with a smaller."""
+    return heapq.nsmallest(size, (at for at, lot in enumerate(lots) if lot), key=lots.__getitem__)
 
 
 def text_digest(text: str) -> str:

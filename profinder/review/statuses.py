@@ -7,12 +7,14 @@ however the file is sorted or saved. In `CHECKED` the user accepts them.
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 from profinder.columns.cell import Status
 from profinder.errors import warn_about
 from profinder.readers.sheet import Sheet
-from profinder.readers.table import CHECKED, GUESSES, INCIDENT_ID, MORE_INCIDENTS, as_text, is_added
+from profinder.readers.table import AUDIT, CHECKED, GUESSES, INCIDENT_ID, MORE_INCIDENTS, as_text, is_added
+from profinder.review.corrections import Correction, read_corrections
 from profinder.review.history import History, histories
 from profinder.review.record import NO_RECORD, cell_digest, tied
 from profinder.review.respelling import verdicts
@@ -27,39 +29,63 @@ class Statuses(NamedTuple):
     Attributes:
         known: The examples.
         left: The cells that are neither examples nor to be filled, such as merged ones.
+        corrected: The cells that a file of corrections gives, in place of the sheet's.
     """
 
     known: dict[str, dict[int, Status]]
     left: dict[str, set[int]]
     histories: list[History]
+    corrected: dict[str, dict[int, Correction]]
 
     @classmethod
-    def of(cls, sheet: Sheet, names: Sequence[str], labels: Mapping[str, Collection[str]]) -> "Statuses":
+    def of(
+        cls,
+        sheet: Sheet,
+        names: Sequence[str],
+        labels: Mapping[str, Collection[str]],
+        corrections: Path | None = None,
+    ) -> "Statuses":
         """`labels` are a codebook's, which may look like placeholders."""
-        found = cls({name: {} for name in names}, {name: set() for name in names}, histories(sheet, names))
+        found = cls({n: {} for n in names}, {n: set() for n in names}, histories(sheet, names), {})
         for name in names:
             found._read_column(sheet, name, labels.get(name, ()))
         for name, rows in found._passed_over().items():
             known = found.known[name]
             found.known[name] = {at: known.get(at, "not stated") for at in sorted({*rows, *known})}
+        records = [history.record for history in found.histories]
+        for one in read_corrections(corrections, sheet, found.known, records) if corrections else ():
+            is_blank = PLACEHOLDER.fullmatch(as_text(one.value)) and one.value not in labels.get(
+                one.column, ()
+            )
+            one = one._replace(value=None) if is_blank else one
+            found.corrected.setdefault(one.column, {})[one.at] = one
+            found.known[one.column][one.at] = "not stated" if one.value is None else "typed"
+            found.left[one.column].discard(one.at)
         return found
+
+    def cell(self, sheet: Sheet, name: str, at: int) -> object:
+        """The user's own cell."""
+        correction = self.corrected.get(name, {}).get(at)
+        return correction.value if correction else sheet.rows[at].get(name)
 
     def is_open(self, name: str, at: int) -> bool:
         """Whether the cell is to be guessed."""
         return at not in self.known[name] and at not in self.left[name]
 
-    def marks(self, cells: Mapping[str, Mapping[int, object]], sheet: Sheet) -> dict[str, dict[int, object]]:
+    def marks(
+        self, cells: Mapping[str, Mapping[int, object]], sheet: Sheet, lots: Sequence[str]
+    ) -> dict[str, dict[int, object]]:
         """The columns `CHECKED` and `GUESSES` for the sheet with these new guesses. Others are emptied."""
         checked, records = list[str | None](), []
         for at, (record, accepted, is_all_checked) in enumerate(self.histories):
             known = {name: rows[at] for name, rows in self.known.items() if at in rows}
-            now = {name: as_text(sheet.rows[at].get(name)) for name in known}
+            now = {name: as_text(self.cell(sheet, name, at)) for name in known}
             guesses = {name: as_text(of_column[at]) for name, of_column in cells.items() if at in of_column}
             guesses |= {name: now[name] for name in known if known[name] == "checked"}
             typed = {name: cell_digest(now[name]) for name in known if name not in guesses}
             guesses = {name: cell for name, cell in record.guesses.items() if name not in typed} | guesses
             typed = {name: cell for name, cell in record.typed.items() if name not in guesses} | typed
-            records.append(record._replace(guesses=guesses, typed=typed))
+            records.append(record._replace(guesses=guesses, typed=typed, lot=lots[at]))
             names = [
                 name
                 for name in (*accepted, *(known if is_all_checked else ()))
@@ -69,7 +95,7 @@ class Statuses(NamedTuple):
         records = tied(
             records,
             (document.text for document in sheet.documents),
-            dict.fromkeys([*sheet.names, *cells, INCIDENT_ID, MORE_INCIDENTS]),
+            dict.fromkeys([*sheet.names, *cells, AUDIT, INCIDENT_ID, MORE_INCIDENTS]),
         )
         emptied = {name: dict.fromkeys(range(len(records))) for name in sheet.names if is_added(name)}
         return emptied | {

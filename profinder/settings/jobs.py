@@ -59,6 +59,13 @@ class OutputSettings(Section):
 
 
 @section
+class AuditSettings(Section):
+    prefix = "audit."
+
+    rows: int = setting(60, "The random rows to check, for the quality and the totals; 0 is none", ge=0)
+
+
+@section
 class NameSettings(Section):
     prefix = "names."
 
@@ -173,7 +180,9 @@ class FillConfig(_Tabulating):
     reader: ReaderSettings = field(default_factory=ReaderSettings)
     model: PathName | None = setting(None, "A run's model folder; null finds frames in the sheet")
     encoder: EncoderSettings = field(default_factory=EncoderSettings)
-    seed: int = setting(0, "Of the search for those frames", ge=0)
+    seed: int = setting(0, "Of the search for those frames, and of the audit's first drawing", ge=0)
+    corrections: PathName | None = setting(None, "The report's corrections.csv. Its cells count as typed")
+    audit: AuditSettings = field(default_factory=AuditSettings)
     first_rows: int | None = setting(None, "Fill only so many rows, to try a codebook out", ge=1)
 
     @property

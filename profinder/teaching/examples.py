@@ -8,9 +8,9 @@ from profinder.filling.filler import Filler
 from profinder.readers.column_spec import ColumnSpec
 from profinder.store.corpus import Corpus
 from profinder.store.tables import Partition
-from profinder.teaching.audit import Entry
 from profinder.teaching.collect import Collect
 from profinder.teaching.guidance import Guidance
+from profinder.teaching.usage import Entry
 from profinder.trained.model import TrainedModel
 
 
@@ -33,7 +33,7 @@ def typed_cells(guidance: Guidance, corpus: Corpus) -> dict[str, dict[int, str]]
 def learn_columns(
     trained: TrainedModel, cells: dict[str, dict[int, str]], assigned: Iterable[Partition], collect: Collect
 ) -> tuple[TrainedModel, list[Entry]]:
-    """The model with a column for each role, and the audit's entries for them and for examples not found."""
+    """The model with a column for each role, and the entries for them and for examples not found."""
     filler, slots = Filler(trained), [slot for frame in trained.content_frames for slot in frame.slots]
     codebook = {
         role: ColumnSpec.of_facts(None, [f"slot:{s.id}" for s in slots if trained.names.get(s.id) == role])

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from profinder.features.featuriser import Encoded
 from profinder.model.batch import ClauseBatch
-from profinder.teaching import audit, constraints, correction
+from profinder.teaching import constraints, correction, usage
 from profinder.teaching.collect import Collect
 from profinder.teaching.examples import learn_columns, typed_cells
 from profinder.teaching.guidance import Guidance
@@ -23,7 +23,7 @@ def teach(
     backend: str,
     is_correction: bool,
     collect: Collect,
-) -> tuple[TrainedModel, list[audit.Entry]]:
+) -> tuple[TrainedModel, list[usage.Entry]]:
     """The model with the guidance's constraints and its examples' columns, and the rows of `guidance.csv`.
 
     In a correction the model was trained without this guidance, and takes one step of EM towards it.
@@ -45,10 +45,10 @@ def teach(
 
     unedited = replace(trained, edits=())
     assigned = (assign_encoded(unedited, *encoded, backend) for encoded in corpus())
-    entries = audit.audit(guidance, trained, assigned, collect)
+    entries = usage.entries(guidance, trained, assigned, collect)
     if cells:
         assigned = (assign_encoded(trained, *encoded, backend) for encoded in corpus())
         trained, of_examples = learn_columns(trained, cells, assigned, collect)
         entries += of_examples
-    audit.warn_of_failures(entries)
+    usage.warn_of_failures(entries)
     return trained, entries

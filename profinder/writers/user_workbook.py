@@ -10,6 +10,7 @@ from profinder.filling.result import FillResult
 from profinder.readers.errors import ZIP_ERRORS
 from profinder.readers.sheet import Sheet
 from profinder.readers.table import (
+    AUDIT,
     CHECKED,
     GUESSES,
     INCIDENT_ID,
@@ -48,7 +49,7 @@ class UserWorkbook:
     def __init__(self, sheet: Sheet, names: Sequence[str]) -> None:
         self._sheet, self._names, self.losses = (
             sheet,
-            [*names, CHECKED, GUESSES, INCIDENT_ID, MORE_INCIDENTS],
+            [*names, AUDIT, CHECKED, GUESSES, INCIDENT_ID, MORE_INCIDENTS],
             list[str](),
         )
         if max(sheet.numbers) > LAST_ROW:
@@ -85,7 +86,7 @@ class UserWorkbook:
                     at, name, code, is_empty=cell.value is None, is_doubtful=(name, at) in doubtful
                 )
                 notes[self._sheet.places[at][0].title][self._place(at, name)] = _note(cell)
-        for name, new in {**result.values, **marks}.items():
+        for name, new in {**result.new_cells, **marks}.items():
             for at, value in new.items():
                 changed += self._put(at, name, value)
         for title in self._tabs:

@@ -31,7 +31,7 @@ class Entry(NamedTuple):
     note: str = ""
 
 
-def audit(
+def entries(
     guidance: Guidance,
     trained: TrainedModel,
     assigned: Iterable[Partition],
