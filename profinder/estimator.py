@@ -32,6 +32,7 @@ from profinder.readers.document import Document
 from profinder.readers.parsed import from_doc
 from profinder.readers.table import INCIDENT_ID
 from profinder.report.html import Report
+from profinder.report.review import Review
 from profinder.settings.jobs import AuditSettings, NameSettings, OutputSettings, TrainConfig
 from profinder.settings.model import ReaderSettings, Settings
 from profinder.store.corpus import Partitions
@@ -316,13 +317,12 @@ class ProFinder(BaseEstimator):
         trained, parsed = self._fitted(), self._parsed(texts)
         partitions = parsed.partitions or [Partition(DOCUMENTS.to_frame())]
         assigned = Partitions(pipeline.assign(trained, partitions, self._backend()))
-        table = Table.of(
-            pipeline.with_columns(trained, parsed, assigned) if parsed.partitions else trained
-        ).shown()
-        report = Report(table, parsed.corpus, OutputSettings())
+        table = Table.of(pipeline.with_columns(trained, parsed, assigned) if parsed.partitions else trained)
+        report, records = Report(table, parsed.corpus, OutputSettings(), Review(seed=int(self.seed))), []
         for partition in assigned:
-            report.add(partition, table.rows(partition))
-        report.write(Path(path), "these texts")
+            report.add(partition, found := table.rows(partition))
+            records += [records_of(table, partition, found)] if found else []
+        report.write(Path(path), "these texts", Links(records))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model to the folder `path`."""

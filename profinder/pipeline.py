@@ -32,6 +32,7 @@ from profinder.proposal.column_choice import choose_columns
 from profinder.readers.document import Document
 from profinder.readers.tabulation import tabulate as tabulate_documents
 from profinder.report.html import Report
+from profinder.report.review import Review
 from profinder.roles.induction import induce_roles
 from profinder.settings.jobs import DataSettings, OutputSettings
 from profinder.settings.model import EncoderSettings, Settings
@@ -216,18 +217,19 @@ def write(
     output: OutputSettings,
     earlier: Earlier | None = None,
     clock: Stopwatch | None = None,
+    review: Review | None = None,
 ) -> dict[str, int]:
     """Fill the model's codebook, link its rows, write the tables and the report, and return the sizes."""
     table, clock, records = Table.of(trained, unasserted=output.unasserted), clock or Stopwatch(), []
-    shown = table.shown()
-    report = Report(shown, parsed.corpus, output)
+    report = Report(table, parsed.corpus, output, review or Review())
+    shown = table.shown().columns
     writer = TableWriter(folder, table, parsed.corpus.columns, output, part=ranks.rank())
     for partition in tracked(assigned, len(parsed.partitions), "Writing"):
         with clock("write"):
             writer.write(partition, rows := table.rows(partition))
-            report.add(partition, rows := [row.only(shown.columns) for row in rows])
+            report.add(partition, rows)
         with clock("link"):
-            records.append(records_of(table, partition, rows))
+            records.append(records_of(table, partition, [row.only(shown) for row in rows]))
     counts, digests, records = (
         ranks.gather(writer.n_extractions),
         ranks.gather(report.digest),
@@ -239,7 +241,7 @@ def write(
             links = Links(records, earlier)
         with clock("write"):
             writer.finish(len(counts), links)
-            report.write(folder / "report.html", title, later=digests[1:])
+            report.write(folder / "report.html", title, links, later=digests[1:])
         if not output.excel:
             warn_about_csv(parsed.corpus.index["doc_id"], sum(counts))
         sizes["incidents"] = len(set(links.ids.values()))

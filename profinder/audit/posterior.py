@@ -26,10 +26,10 @@ class Prior(NamedTuple):
     deviation: Sequence[float]
 
 
-# The weights are of 1, of the guess's log-odds, and of the log of its size.
-_LABEL = Prior(mean=(0, 1, 0), deviation=(0.7, 0.25, 1))
-_RIGHT = Prior(mean=(0, 1, 0), deviation=(1, 0.4, 0.5))
-_MISSED = Prior(mean=(0, 0.5, 0), deviation=(1.5, 0.4, 0.5))
+# The weights are of 1, the guess's log-odds, the log of its size, and how far that is above any checked one.
+_LABEL = Prior(mean=(0, 1, 0, 0), deviation=(0.7, 0.25, 1, 1))
+_RIGHT = Prior(mean=(0, 1, 0, -1), deviation=(1, 0.4, 0.25, 0.4))
+_MISSED = Prior(mean=(0, 0.5, 0, 0), deviation=(1.5, 0.4, 0.25, 0.1))
 _TILT = Prior(mean=(-0.1,), deviation=(0.3,))
 
 
@@ -56,8 +56,11 @@ class Posterior:
         known: Float[np.ndarray, " known"] | None,
     ) -> None:
         self._random, self._amounts = np.random.default_rng(0), unchecked.amount
-        pool = self._pool(unchecked, np.ones(1) if known is None else known)
-        tried, features = (_features(guesses, float(np.median(pool))) for guesses in (audited, unchecked))
+        sizes = np.ones(1) if known is None else np.abs(known[known != 0])
+        pool = _pool(unchecked, sizes)
+        tried, features = (
+            _features(guesses, np.median(pool), sizes.max()) for guesses in (audited, unchecked)
+        )
         has_guess, is_right = audited.amount != 0, (audited.amount != 0) & np.isclose(audited.amount, truths)
         rank = np.argsort(-np.abs(self._amounts)).argsort()
         own_bin = np.where((rank < _LARGEST) & (known is not None), rank + 1, 0)
@@ -67,11 +70,11 @@ class Posterior:
 
         prior = _LABEL if known is None else _RIGHT
         weights = self._weights(tried[0][has_guess], is_right[has_guess], prior)
-        self._right = expit(weights @ bins[:, :3].T) * bins[:, -2]
+        self._right = expit(weights @ bins[:, :4].T) * bins[:, -2]
         self._missed, self._misses = np.zeros_like(self._right), np.zeros((N_DRAWS, 1))
         if known is not None:
             weights = self._weights(tried[1][~is_right], truths[~is_right] != 0, _MISSED)
-            self._missed = (1 - self._right) * expit(weights @ bins[:, 3:6].T)
+            self._missed = (1 - self._right) * expit(weights @ bins[:, 4:8].T)
             self._misses = self._draw_misses(pool, truths[~is_right & (truths != 0)])
 
     def totals(self, members: csr_array) -> Float[np.ndarray, "draw group"]:
@@ -101,8 +104,8 @@ class Posterior:
         return np.asarray(first + rest * drawn.mean(1)[:, None] + rest**0.5 * drawn.std(1)[:, None] * noise)
 
     def _weights(
-        self, features: Float[np.ndarray, "row 3"], outcomes: Bool[np.ndarray, " row"], prior: Prior
-    ) -> Float[np.ndarray, "draw 3"]:
+        self, features: Float[np.ndarray, "row 4"], outcomes: Bool[np.ndarray, " row"], prior: Prior
+    ) -> Float[np.ndarray, "draw 4"]:
         """Draws from a logistic regression's posterior: Laplace's approximation, widened and resampled."""
         mean, precision = np.array(prior.mean, float), np.array(prior.deviation) ** -2.0
         signed = features * np.where(outcomes, 1, -1)[:, None]
@@ -116,13 +119,6 @@ class Posterior:
         draws = mode + 1.3 * noise @ np.linalg.cholesky(np.linalg.inv(hessian)).T
         density = log_expit(draws @ signed.T).sum(1) - (draws - mean) ** 2 @ precision / 2
         return self._random.choice(draws, N_DRAWS, p=softmax(density + (noise**2).sum(1) / 2))
-
-    def _pool(self, guesses: Guesses, known: Float[np.ndarray, " known"]) -> Float[np.ndarray, " amount"]:
-        """The column's sizes, at even quantiles. A guess counts by its probability."""
-        sizes = np.abs(np.concatenate([known, guesses.amount]))
-        shares = np.concatenate([np.ones(len(known)), guesses.probability]) * (sizes > 0)
-        order, steps = sizes.argsort(), (np.arange(_POOL_SIZE) + 0.5) / _POOL_SIZE
-        return np.asarray(sizes[order][np.searchsorted(shares[order].cumsum(), steps * shares.sum())])
 
     def _draw_misses(
         self, pool: Float[np.ndarray, " amount"], seen: Float[np.ndarray, " miss"]
@@ -141,10 +137,20 @@ class Posterior:
         return np.asarray(self._random.permutation(misses) * self._random.choice(signs, misses.shape))
 
 
-def _features(guesses: Guesses, usual: float) -> list[Float[np.ndarray, "row 3"]]:
-    """Those for the guess being right, and those for another amount if it isn't. Sizes are beside `usual`."""
-    size = np.log(np.where(guesses.amount == 0, usual, np.abs(guesses.amount)) / usual).round()
+def _pool(guesses: Guesses, known: Float[np.ndarray, " known"]) -> Float[np.ndarray, " amount"]:
+    """The column's sizes, at even quantiles. A guess counts by its probability, and less if it is wild."""
+    sizes = np.concatenate([known, np.abs(guesses.amount)])
+    shares = np.concatenate([np.ones(len(known)), guesses.probability]) * (sizes > 0)
+    shares /= np.maximum(sizes / known.max(), 1) ** 2
+    order, steps = sizes.argsort(), (np.arange(_POOL_SIZE) + 0.5) / _POOL_SIZE
+    return np.asarray(sizes[order][np.searchsorted(shares[order].cumsum(), steps * shares.sum())])
+
+
+def _features(guesses: Guesses, usual: float, largest: float) -> list[Float[np.ndarray, "row 4"]]:
+    """Those for the guess being right, and those for another amount if it isn't."""
+    size = np.log(np.where(guesses.amount == 0, usual, np.abs(guesses.amount)))
+    sizes = (size - np.log(usual)).round(), (size - np.log(largest)).clip(0).round()
     return [
-        np.column_stack([np.ones(len(size)), (logit(chance) / _STEP).round() * _STEP, size])
+        np.column_stack([np.ones(len(size)), (logit(chance) / _STEP).round() * _STEP, *sizes])
         for chance in np.clip(guesses[1:], _LEAST_CHANCE, 1 - _LEAST_CHANCE)
     ]

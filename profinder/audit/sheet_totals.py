@@ -77,6 +77,10 @@ class SheetTotals:
             for total in self.totals
         ]
 
+    @property
+    def has_repeats(self) -> bool:
+        return bool(self._repeated)
+
     def breakdown(
         self, by: str | None, *, distinct: bool, totals: Sequence[Total] | None = None
     ) -> Breakdown:

@@ -15,7 +15,7 @@ from profinder.audit.posterior import Guesses, Posterior
 from profinder.columns.cell import Cell
 from profinder.columns.learner import LEAST_OFFERED
 
-_LEAST_AMOUNTS = 3  # With fewer in the audit, an interval would rest on the priors alone.
+_LEAST_AMOUNTS = 2  # With fewer in the audit, an interval would rest on the priors alone.
 _MOST_TO_CHECK, _WORTH_CHECKING = 5, 0.02  # The last is a share of the variance that the guesses cause.
 
 
@@ -52,7 +52,7 @@ class Total:
             return unreadable if self.n_unreadable else ""
         if not self.column.audited:
             return f"no estimate: {self.column.lack}"
-        return f"no estimate: under {_LEAST_AMOUNTS} of the audit's rows have an amount. Raise audit.rows"
+        return "no estimate: too few of the audit's rows have an amount. Raise audit.rows"
 
     @cached_property
     def interval(self) -> Interval:
@@ -101,9 +101,9 @@ class Total:
             return None
         truths, held_out = self._amounts[self.audited], [self.column.held_out[at] for at in self.audited]
         n_amounts = sum(bool(a or self._amount(c.value)) for a, c in zip(truths, held_out, strict=True))
-        if not self._is_label and n_amounts < _LEAST_AMOUNTS:
-            return None
         known = None if self._is_label else self._amounts[self._is_known]
+        if known is not None and (n_amounts < _LEAST_AMOUNTS or not known.any()):
+            return None
         return Posterior(self._guesses(held_out), truths, self._open_guesses, known)
 
     @cached_property

@@ -4,16 +4,19 @@ from pathlib import Path
 
 from profinder import pipeline
 from profinder.cli.job import Job
+from profinder.cli.next_fill import next_fill
 from profinder.cli.run import open_run
 from profinder.errors import NO_CLAUSES, ProFinderError
 from profinder.linking.earlier import Earlier
 from profinder.progress import Stopwatch
+from profinder.report.review import Review
 from profinder.settings.jobs import ExtractConfig
 from profinder.store.corpus import Partitions
 from profinder.store.files import write_json
 from profinder.text.parsing import Parser
 from profinder.trained.model import TrainedModel
 from profinder.trained.naming import Namer
+from profinder.writers import codebook
 from profinder.writers.writer import FILES
 
 
@@ -33,8 +36,9 @@ def run(job: Job, config: ExtractConfig) -> None:
             assigned = Partitions(pipeline.assign(trained, parsed.partitions))
             trained = pipeline.with_columns(pipeline.name(trained, assigned, namer), parsed, assigned)
         title = source.resolve().name
+        review = Review(next_fill(config, job.folder, {"codebook": job.folder / codebook.FILE}))
         sizes = pipeline.write(
-            run.folder.staging, trained, parsed, assigned, title, config.output, earlier, clock
+            run.folder.staging, trained, parsed, assigned, title, config.output, earlier, clock, review
         )
         if run.is_leader:
             parsed.warn_if_unread()

@@ -12,6 +12,7 @@ import torch
 
 from profinder import __version__, pipeline
 from profinder.cli.job import Job
+from profinder.cli.next_fill import next_fill
 from profinder.errors import ProFinderError, ProFinderWarning
 from profinder.features.encoder import pinned
 from profinder.filling.duration import seconds_to_fill
@@ -38,6 +39,7 @@ from profinder.trained.model import TrainedModel
 from profinder.writers.fill_summary import summary
 from profinder.writers.filled import FILES, write_filled, write_table
 from profinder.writers.user_workbook import UserWorkbook
+from profinder.writers.workbook import MOST_CHARACTERS
 
 log = logging.getLogger(__name__)
 _LONG = 120  # In seconds.
@@ -70,7 +72,8 @@ def run(
             result = replace(fill(filler, sheet, plan, assigned, earlier), last=_last_guesses(job.folder))
         with clock("write"):
             write_filled(folder.staging, sheet, workbook, result)
-            write_table(folder.staging, source.name, result, parsed.corpus, assigned)
+            command = _next_command(config, job.folder, sheet)
+            write_table(folder.staging, source.name, result, parsed.corpus, assigned, command)
             result.table.trained.save(folder.staging / "model")
         examples = set[int]().union(*plan.statuses.known.values())
         sizes = {
@@ -103,6 +106,22 @@ def _announce(
         + ". What is cached takes less."
         + " To try it on a few first, add first_rows=20." * (seconds > _LONG and not plan.first_rows)
     )
+
+
+def _next_command(config: FillConfig, folder: Path, sheet: Sheet) -> str:
+    """It fills the filled sheet, so that corrections in the workbook count too."""
+    is_cut = any(len(document.text) > MOST_CHARACTERS for document in sheet.documents)
+    changes = {
+        "data.path": folder / ("filled.csv" if is_cut else "filled.xlsx"),
+        "columns": config.names or None,
+    }
+    spent = [
+        "header",
+        "split",
+        *["sheet"] * is_cut,
+        *["text_column", "id_column", "title_column"] * (not sheet.is_table),
+    ]
+    return next_fill(config, folder, {**changes, **dict.fromkeys(f"data.{key}" for key in spent)})
 
 
 def _last_guesses(folder: Path) -> dict[str, Mapping[str, str]]:

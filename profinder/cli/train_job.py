@@ -8,11 +8,14 @@ from typing import Any, NamedTuple
 from profinder import pipeline
 from profinder.cli.clone import import_experiment
 from profinder.cli.job import Job
+from profinder.cli.next_fill import next_fill
 from profinder.cli.run import Run, open_run
 from profinder.linking.earlier import Earlier
 from profinder.model.device import device_name
 from profinder.progress import Stopwatch
 from profinder.readers.document import Document
+from profinder.readers.files import SAMPLE
+from profinder.report.review import Review
 from profinder.report.terminal import summary
 from profinder.settings.jobs import TrainConfig
 from profinder.store.corpus import Partitions
@@ -24,7 +27,7 @@ from profinder.text.parsing import Parser
 from profinder.trained.model import TrainedModel
 from profinder.trained.naming import Namer
 from profinder.training import TrainOptions
-from profinder.writers import formats
+from profinder.writers import codebook, formats
 from profinder.writers.writer import FILES
 
 log = logging.getLogger(__name__)
@@ -84,7 +87,11 @@ def train(
         trained = pipeline.name(fit.trained, assigned, namer)
     with clock("columns"):
         trained = pipeline.with_columns(trained, parsed, assigned)
-    sizes = pipeline.write(staging, trained, parsed, assigned, title, config.output, linked, clock)
+    changes = {"data.path": Path(config.data.path or SAMPLE), "codebook": run.job.folder / codebook.FILE}
+    review = Review(
+        None if config.data.benchmark else next_fill(config, run.job.folder, changes), config.seed
+    )
+    sizes = pipeline.write(staging, trained, parsed, assigned, title, config.output, linked, clock, review)
     if run.is_leader:
         trained.save(staging / "model")
         _write_usage(staging, fit)

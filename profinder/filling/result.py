@@ -12,7 +12,7 @@ from profinder.columns.cell import Cell
 from profinder.filling.estimates import Estimate, LabelScore
 from profinder.filling.filler import MissingValue
 from profinder.filling.plan import Plan
-from profinder.filling.suggestions import worth_typing
+from profinder.filling.suggestions import doubtful, worth_typing
 from profinder.linking.links import Links
 from profinder.readers.sheet import Sheet
 from profinder.readers.table import AUDIT, INCIDENT_ID, MORE_INCIDENTS, as_text, fold
@@ -21,7 +21,6 @@ from profinder.table.table import Row, Table
 
 _N_SUGGESTIONS = 50
 _EVIDENCE_HEADER = ("doc_id", "column", "value", "probability", "start", "end", "sentence", "row")
-_DOUBTFUL_BELOW, _DOUBTFUL_ROWS, _LEAST_DOUBTFUL = 0.8, 0.15, 10
 
 
 class Suggestion(NamedTuple):
@@ -117,6 +116,11 @@ class FillResult:
             },
         }
 
+    @property
+    def own_titles(self) -> list[str]:
+        """Those of the columns that `fill` writes."""
+        return [*self.plan.codebook, *self.marks, *self.ids]
+
     @cached_property
     def estimates(self) -> list[Estimate]:
         found = []
@@ -195,16 +199,11 @@ class FillResult:
         }
 
     def doubtful(self) -> set[tuple[str, int]]:
-        """The column and the place of the few cells that are most worth a look: each column's least sure."""
+        """The column and the place of each guess that is shaded."""
         filled = [
             (c.probability, at, n)
             for n, cells in self.guesses.items()
             for at, c in cells.items()
             if c.evidence
         ]
-        unsure = defaultdict(list)
-        for probability, at, name in sorted(filled):
-            if probability < _DOUBTFUL_BELOW:
-                unsure[name].append((name, at))
-        most = max(_DOUBTFUL_ROWS * len({at for _, at, _ in filled}), _LEAST_DOUBTFUL)
-        return {cell for cells in unsure.values() for cell in cells[: max(int(most / len(unsure)), 1)]}
+        return doubtful(filled)

@@ -1,5 +1,6 @@
-"""Which rows are most worth typing next."""
+"""Which rows are most worth typing next, and which cells a look."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import cycle, islice
 
@@ -8,6 +9,18 @@ from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 
 from profinder.readers.document import Document
 from profinder.table.table import Row
+
+_DOUBTFUL_BELOW, _DOUBTFUL_ROWS, _LEAST_DOUBTFUL = 0.8, 0.15, 10
+
+
+def doubtful(filled: Sequence[tuple[float, int, str]]) -> set[tuple[str, int]]:
+    """Each column's least sure cells, by column and row, given all cells' probability, row and column."""
+    unsure = defaultdict(list)
+    for probability, at, name in sorted(filled):
+        if probability < _DOUBTFUL_BELOW:
+            unsure[name].append((name, at))
+    most = max(_DOUBTFUL_ROWS * len({at for _, at, _ in filled}), _LEAST_DOUBTFUL)
+    return {cell for cells in unsure.values() for cell in cells[: max(int(most / len(unsure)), 1)]}
 
 
 def worth_typing(rows: Sequence[Row], documents: Sequence[Document], count: int) -> list[tuple[int, str]]:

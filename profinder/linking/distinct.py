@@ -4,7 +4,7 @@ import datetime
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -30,12 +30,14 @@ def header(specs: Mapping[str, ColumnSpec]) -> list[str]:
     return [INCIDENT_ID, *specs, "reports", "doc_ids", "sources", "disagreements"]
 
 
-def distinct_rows(links: Links, specs: Mapping[str, ColumnSpec]) -> Iterator[list[object]]:
-    """The incidents that this run has a report of, in the order of their first reports."""
+def distinct_rows(
+    links: Links, specs: Mapping[str, ColumnSpec], only: Container[str] | None = None
+) -> Iterator[list[object]]:
+    """The incidents that this run has a report of, or `only` some, in the order of their first reports."""
     reports = defaultdict(list)
     for id, *report in links.records[INCIDENT_ID, "doc_id", "written", "cells"].iter_rows():
         reports[id].append(report)
-    for id in dict.fromkeys(links.ids.values()):
+    for id in (id for id in dict.fromkeys(links.ids.values()) if only is None or id in only):
         claims = defaultdict(list)
         for doc_id, written, cells in reports[id]:
             for title, cell in json.loads(cells).items():

@@ -32,6 +32,7 @@ class Sheet:
         places: For each row, the layout of its tab, and its number as a spreadsheet shows it.
         tabs: Every tab's cells, by its title. A file that is no grid has one, with the header in row 1.
         workbook: The content of an .xlsx or .xlsm file.
+        is_table: False if it was made of files of text.
     """
 
     names: list[str]
@@ -40,6 +41,7 @@ class Sheet:
     places: Sequence[tuple[Layout, int]]
     tabs: Mapping[str, Sequence[Sequence[object]]]
     workbook: bytes | None = field(default=None, repr=False)
+    is_table: bool = True
 
     @classmethod
     def read(cls, path: Path, options: DataSettings, not_text: Sequence[str]) -> "Sheet":
@@ -48,7 +50,8 @@ class Sheet:
             if table is not None:
                 return cls.of(table, path, options, not_text)
         documents = list(read_corpus(path, options))
-        return cls.plain([{"id": doc.id, "text": doc.text, **doc.metadata} for doc in documents], documents)
+        rows = [{"id": doc.id, "text": doc.text, **doc.metadata} for doc in documents]
+        return replace(cls.plain(rows, documents), is_table=False)
 
     @classmethod
     def of(cls, table: Table, source: object, options: DataSettings, not_text: Sequence[str]) -> "Sheet":

@@ -11,15 +11,23 @@ from profinder.store.corpus import Corpus
 from profinder.store.tables import Partition
 from profinder.table.table import Row
 
-# Multiples of the golden ratio spread evenly, so any bound on this keeps an even sample through the corpus.
-_LOT = (pl.col("document") + 1) * 0.6180339887498949 % 1
+_GOLDEN, _HEAD_START = 0.6180339887498949, 1e-4
 _LEAST_BYTES = 1.1  # A character takes at least this much of the page, with its rows.
 _LEAST_CHARACTERS = 50
 _BYTES_A_LINE = 100  # So that the table takes about a third of the page at most.
 
 
+def _lot(wanted: Sequence[int]) -> pl.Expr:
+    """Multiples of the golden ratio spread evenly, so any bound on this keeps an even sample of the corpus.
+
+    The `wanted` documents are the last to go.
+    """
+    lot = (pl.col("document") + 1) * _GOLDEN % 1
+    return pl.when(pl.col("document").is_in(wanted)).then(lot * _HEAD_START).otherwise(lot)
+
+
 class Digest(NamedTuple):
-    """`held` are the rows of the documents whose lot is under `rate`, and `rest` counts all the others.
+    """`held` are the rows of the documents whose lot is low enough, and `rest` counts all the others.
 
     `lines` are the table's rows. It has those of many more documents, and of all but the largest corpora.
     """
@@ -27,24 +35,27 @@ class Digest(NamedTuple):
     held: Rows
     rest: Counts
     lines: pl.DataFrame
-    rate: float
 
     def followed_by(self, other: "Digest") -> "Digest":
         held, rest = Rows.joined([self.held, other.held]), Counts.total([self.rest, other.rest])
-        return Digest(held, rest, pl.concat([self.lines, other.lines]), self.rate)
+        return Digest(held, rest, pl.concat([self.lines, other.lines]))
 
-    def thinned(self, share: float) -> "Digest":
+    def thinned(self, share: float, wanted: Sequence[int]) -> "Digest":
         """With that share of its texts or, once it has none, of its table."""
-        if self.held.documents.is_empty():
-            return self._replace(lines=self.lines.filter(share * _LOT.max() > _LOT))
-        held, others = self.held.split(self.held.documents.filter(self.rate * share > _LOT)["document"])
-        return Digest(held, Counts.total([self.rest, Counts.of(others)]), self.lines, self.rate * share)
+        lot, documents = _lot(wanted), self.held.documents
+        if documents.is_empty():
+            return self._replace(lines=self.lines.filter(share * lot.max() > lot))
+        held, others = self.held.split(documents.filter(share * lot.max() > lot)["document"])
+        return Digest(held, Counts.total([self.rest, Counts.of(others)]), self.lines)
 
 
 class Digester:
     """Makes each partition's digest, for a page of at most `size` bytes. `own` are the user's columns."""
 
-    def __init__(self, corpus: Corpus, size: int, left_out: Sequence[str] = ()) -> None:
+    def __init__(
+        self, corpus: Corpus, size: int, left_out: Sequence[str] = (), wanted: Sequence[int] = ()
+    ) -> None:
+        self._lot = _lot(wanted)
         self.size, self.longest = size, size // 4
         self.own = [name for name, n in corpus.columns.items() if n <= LONGEST_OWN and name not in left_out][
             :MOST_OWN
@@ -57,7 +68,9 @@ class Digester:
         self.too_long: list[str] = corpus.index["doc_id"].filter(sizes > self.longest).to_list()
 
     def of(self, partition: Partition, rows: Sequence[Row], headings: Sequence[Heading]) -> Digest:
-        chosen = partition.documents.filter(self._rate > _LOT, pl.col("text").str.len_chars() <= self.longest)
+        chosen = partition.documents.filter(
+            self._rate > self._lot, pl.col("text").str.len_chars() <= self.longest
+        )
         held, others = Rows.of(partition).split(chosen["document"])
-        table = tabulated(rows, headings, partition.documents.filter(self._table_rate > _LOT), self.own)
-        return Digest(held, Counts.of(others), table, self._rate)
+        table = tabulated(rows, headings, partition.documents.filter(self._table_rate > self._lot), self.own)
+        return Digest(held, Counts.of(others), table)

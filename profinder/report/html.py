@@ -5,14 +5,16 @@ import gzip
 import json
 import posixpath
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
+from profinder.linking.links import Links
 from profinder.report.digest import Digest, Digester
 from profinder.report.packing import packed
+from profinder.report.review import Review, packed_incidents, packed_review, packed_totals
 from profinder.report.table import WRITTEN, headings_of, own_headings
 from profinder.settings.jobs import OutputSettings
 from profinder.store.corpus import Corpus
@@ -28,37 +30,34 @@ _BYTES_A_COUNT = 60  # So that the counts of what is left out take about a tenth
 class Report:
     """Builds the page from the partitions, which are added in order. `digest` is what it keeps of them."""
 
-    def __init__(
-        self,
-        table: Table,
-        corpus: Corpus,
-        output: OutputSettings,
-        left_out: Sequence[str] = (),
-        quality: Mapping[str, Mapping[str, Any]] | None = None,
-    ) -> None:
-        """`left_out` are the user's columns that the table doesn't repeat."""
-        self._trained, self._digester = table.trained, Digester(corpus, int(output.report_mb * 1e6), left_out)
-        self._filled = headings_of(table, quality or {})
+    def __init__(self, table: Table, corpus: Corpus, output: OutputSettings, review: Review) -> None:
+        filled, self._audit = review.filled, review.audit(corpus)
+        quality = {one.column: one._asdict() for one in filled.estimates} if filled else {}
+        self._table, self._trained, self._review = table, table.trained, review
+        self._wanted, size = review.wanted(self._audit), int(output.report_mb * 1e6)
+        self._digester = Digester(corpus, size, filled.own_titles if filled else (), self._wanted)
+        self._filled = headings_of(table, quality)
         self._headings = [*self._filled, *own_headings([*self._digester.own, WRITTEN], self._filled)]
         self.digest: Digest | None = None
 
     def add(self, partition: Partition, rows: Sequence[Row]) -> None:
         self._extend([self._digester.of(partition, rows, self._filled)])
 
-    def write(self, path: Path, title: str, later: Iterable[Digest | None] = ()) -> None:
+    def write(self, path: Path, title: str, links: Links, later: Iterable[Digest | None] = ()) -> None:
         """Write the page. `later` are the digests of the rest of the corpus, which other processes made."""
         self._extend(later)
         digest, size = self.digest, self._digester.size
         assert digest
-        while len(page := self._page(digest, title)) > size and len(digest.lines):
-            digest = digest.thinned(0.95 * size / len(page))
+        totals = packed_totals(self._review.filled, self._digester.own)
+        while len(page := self._page(digest, title, links, totals)) > size and len(digest.lines):
+            digest = digest.thinned(0.95 * size / len(page), self._wanted)
         write_bytes(path, page)
 
     def _extend(self, parts: Iterable[Digest | None]) -> None:
         for part in filter(None, parts):
             self.digest = self.digest.followed_by(part) if self.digest else part
 
-    def _page(self, digest: Digest, title: str) -> bytes:
+    def _page(self, digest: Digest, title: str, links: Links, totals: object) -> bytes:
         trained, digester = self._trained, self._digester
         content = {
             "title": title,
@@ -74,6 +73,9 @@ class Report:
                 [step.phase, round(step.log_likelihood, 3), step.n_events, step.n_slots]
                 for step in trained.history
             ],
+            "review": packed_review(self._review, self._audit, digest.lines, self._filled),
+            "totals": totals,
+            "incidents": packed_incidents(self._table, links, digest.lines),
             **packed(digest, self._headings, trained.frames, digester.size // _BYTES_A_COUNT),
         }
         encoded = json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
@@ -104,6 +106,8 @@ class Report:
         return {
             "id": frame.id,
             "name": frame.name,
+            "kinds": sorted(self._trained.kinds_of(frame.id)),
+            "columns": list(self._table.shown(frame.id).columns),
             "script": frame.script,
             "outline": frame.outline,
             "events": list(map(member, frame.events)),

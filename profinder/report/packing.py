@@ -9,6 +9,7 @@ import polars as pl
 from profinder.report.digest import Digest
 from profinder.report.rows import MONTH, summed
 from profinder.report.table import Heading, packed_columns, shown
+from profinder.review.record import text_digest
 from profinder.store.tables import join, row_numbers
 from profinder.trained.description import Frame
 
@@ -52,17 +53,19 @@ def packed(
         rest._replace(arguments=other_arguments),
         pl.col("document").is_in(documents["document"].implode()),
     )
+    held = lines.select(pl.when(is_held).then(name) for name in ("spans", "offers"))
     return {
         "words": {name: words for name, words in lists.items() if name not in ("frame", "event", "slot")},
         "digits": digits,
         "documents": {
             "id": documents["doc_id"].to_list(),
             "text": documents["text"].to_list(),
-
+            "digest": list(map(text_digest, documents["text"])),
             **_metadata(documents["metadata"]),
         },
         "clauses": columns(clauses.select(
-            "event", "verb", "negated", "modality", document=place(clauses), sentence=_step(sentence),
+            "event", "verb", "negated", "modality", isNoun="is_noun", byThing="by_thing",
+            document=place(clauses), sentence=_step(sentence),
             sentenceEnd=_step(pl.col("sentence_end")), start=start - sentence, length=end - start,
         )),
         "arguments": columns(arguments.select(
@@ -74,8 +77,10 @@ def packed(
         "table": {
             "id": lines["doc_id"].to_list(),
             "columns": packed_columns(lines, headings),
-            "spans": lines.select(pl.when(is_held).then("spans"))["spans"].to_list(),
-            "guessed": lines["guessed"].to_list(),
+            "spans": held["spans"].to_list(),
+            "offers": [json.loads(row or "[]") for row in held["offers"]],
+            "incident": lines["incident"].to_list(),
+            "typed": lines["typed"].to_list(),
         },
         "rest": {name: columns(counted.sort(pl.all())) for name, counted in counts._asdict().items()},
     }  # fmt: skip

@@ -8,12 +8,14 @@ import polars as pl
 from profinder.extractions.rows import SETTING
 from profinder.store.tables import CLAUSE, Partition, row_numbers
 from profinder.text.clause import CIRCUMSTANCE
+from profinder.text.english.asked import is_a
 from profinder.text.english.titles import SPEAKERS
 from profinder.trained.description import SPELLINGS
 from profinder.trained.ids import BACKGROUND
 
 MONTH, AGE = "(month)", "(age)"
 """The units of a date, which is a count of months, and of a person's age."""
+_THINGS = ["object", "place", "event", "other"]
 
 
 class Rows(NamedTuple):
@@ -26,9 +28,14 @@ class Rows(NamedTuple):
     @classmethod
     def of(cls, partition: Partition) -> Self:
         of_content = pl.when(pl.col("frame") != BACKGROUND).then("frame")
+        doers = partition.arguments.filter(pl.col("relation") == "nsubj")
+        types = partition.entities["type"].gather(row_numbers(partition.entities, doers, "entity"))
+        of_things = row_numbers(partition.clauses, doers.filter(types.is_in(_THINGS)), "clause")
         clauses = partition.clauses.select(
             *CLAUSE, "start", "end", "sentence_start", "sentence_end", "event", "negated", "modality",
             verb=pl.col("lemma").str.replace_all("_", " ", literal=True),
+            is_noun=pl.col("form").str.starts_with("NN"),
+            by_thing=pl.int_range(pl.len()).is_in(pl.Series(of_things, dtype=pl.Int64).implode()),
             after=of_content.forward_fill().shift().over("document"),
         )  # fmt: skip
         return cls(
@@ -57,13 +64,20 @@ def _arguments(partition: Partition) -> pl.DataFrame:
     year, month = (pl.col("value_date").str.extract(r"^(\d{4})-(\d\d)", group).cast(int) for group in (1, 2))
     values = {MONTH: 12 * year + month - 1, AGE: pl.lit(entities["age"])}
     word = pl.col("referent").replace(SPELLINGS | SPEAKERS).str.replace_all("_", " ", literal=True)
+    filler = pl.when("is_name").then(name).otherwise(word)
+    # "From the edge of the roof" counts as the roof.
+    has_whole = (pl.col("relation").shift(-1) == pl.col("relation") + ".prep_of") & (
+        pl.col("relation").str.starts_with("prep_") & (pl.col("end").shift(-1) <= pl.col("end"))
+    )
+    nouns = arguments.filter(has_whole)["lemma"].unique()
+    is_part = has_whole & pl.col("lemma").is_in([n for n in nouns if is_a(n, "location") or is_a(n, "part")])
     return arguments.select(
         *CLAUSE, "start", "end", "head_start", "head_end", "relation", "slot",
         event=of_clause["event"],
         happened=~of_clause["negated"] & (of_clause["modality"] == "asserted"),
         is_setting=SETTING,
         entity=pl.when(is_elsewhere).then(name),
-        filler=pl.when("is_name").then(name).otherwise(word),
+        filler=pl.when(is_part).then(filler.shift(-1)).otherwise(filler),
         number=pl.coalesce("value_number", *values.values()),
         unit=pl.coalesce(
             pl.when(pl.col("value_number").is_not_null()).then(pl.col("value_unit").fill_null("")),

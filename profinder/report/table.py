@@ -14,7 +14,7 @@ from profinder.columns.column import Column
 from profinder.columns.learner import ColumnLearner
 from profinder.readers.table import plain
 from profinder.readers.tabulation import writable
-from profinder.table.table import Row, Table
+from profinder.table.table import Row, Table, is_yes
 from profinder.text.english.values import convert, read_value, resolve_date
 from profinder.text.tabulation import date_order
 
@@ -23,10 +23,13 @@ WRITTEN = "date written"
 MOST_OWN, LONGEST_OWN = 60, 200
 """The most of the user's columns that the table has, and the length of the longest value in one."""
 _TYPED_SHARE, _TRIED = 0.8, 200  # A user's column is of dates or numbers if this share of so many cells is.
-_SCALES: dict[str | None, Scale] = {"count": "count", "measure": "number", "date": "date", "time": "time"}
+_MOST_OFFERS = 3
+_SCALES: dict[str | None, Scale] = {
+    "count": "count", "measure": "number", "money": "number", "date": "date", "time": "time",
+}  # fmt: skip
 LINES = pl.Schema({
-    "document": pl.Int64(), "doc_id": pl.String(), "cells": pl.List(pl.String),
-    "spans": pl.List(pl.List(pl.Int64)), "guessed": pl.List(pl.Int64),
+    "document": pl.Int64(), "incident": pl.Int64(), "doc_id": pl.String(), "cells": pl.List(pl.String),
+    "spans": pl.List(pl.List(pl.Int64)), "typed": pl.List(pl.Int64), "offers": pl.String(),
 })  # fmt: skip
 
 
@@ -37,6 +40,8 @@ class Heading(NamedTuple):
         id: What an edit calls it, if it can be renamed.
         separator: What stands between the values of a cell that may have several.
         quality: For a column of `fill`, its line of `quality.csv`.
+        asks: For a column of the codebook: its question, its type, its labels, and whether it is a screen.
+        is_main: False for a column that only some frames' tables have.
     """
 
     title: str
@@ -44,12 +49,15 @@ class Heading(NamedTuple):
     id: str | None = None
     separator: str | None = None
     quality: Mapping[str, Any] | None = None
+    asks: Mapping[str, Any] | None = None
+    is_main: bool = True
     is_own: bool = False
 
 
 def headings_of(table: Table, quality: Mapping[str, Mapping[str, Any]]) -> list[Heading]:
     """The first is always the kind. `quality` has each column's line of `quality.csv`, after `fill`."""
     ids = {title: id for id, title in table.trained.labels.items() if id[0] == "C" and not quality}
+    main = table.shown().columns
     headings = [
         Heading(
             title,
@@ -57,12 +65,23 @@ def headings_of(table: Table, quality: Mapping[str, Mapping[str, Any]]) -> list[
             ids.get(title),
             _separator(column),
             quality.get(title),
+            _asks(column),
+            title in main,
         )
         for title, column in table.columns.items()
     ]
     if (first := next(iter(table.columns.values())).spec.induced) and first.sources == ["kind"]:
         return headings
     return [Heading("kind of document" if "kind" in table.columns else "kind", "category"), *headings]
+
+
+def _asks(column: Column) -> dict[str, Any]:
+    spec = column.spec
+    labels = list(spec.labels) or (["yes", "no"] if spec.type == "yes_no" else [])
+    if isinstance(column, ColumnLearner) and column.format.is_closed:
+        labels = column.format.stock
+    yes = [label for label in labels if is_yes(label)] if spec.screen else None
+    return {"question": spec.question, "type": spec.type, "unit": spec.unit, "labels": labels, "passes": yes}
 
 
 def _separator(column: Column) -> str | None:
@@ -81,8 +100,8 @@ def tabulated(
 ) -> pl.DataFrame:
     """These documents' rows as `LINES` of text, each with the `own` columns and then the document's date.
 
-    A span is its column's place, its start and end, and its percent. `guessed` tells a sheet's guesses from
-    its typed cells, by their columns' places.
+    A span is its column's place, its start and end, and its percent. `typed` has the places of the cells
+    that are no guesses. An offer is its column's place, its value, its span and its percent.
     """
     after = {
         number: [*map(json.loads(metadata).get, own), date]
@@ -96,9 +115,14 @@ def tabulated(
             for at, cell in enumerate(cells)
             for one in cell.evidence
         ]
-        guessed = [at for at, cell in enumerate(cells) if cell.status == "guessed" and headings[at].quality]
+        typed = [at for at, cell in enumerate(cells) if cell.status != "guessed"]
+        offers = [
+            [at, shown(one.value), one.start, one.end, round(100 * one.probability)]
+            for at, cell in enumerate(cells)
+            for one in cell.offers[:_MOST_OFFERS]
+        ]
         values = list(map(shown, (*(cell.value for cell in cells), *after[incident.document])))
-        lines.append((incident.document, incident.doc_id, values, spans, guessed))
+        lines.append((*incident[:3], values, spans, typed, json.dumps(offers)))
     return pl.DataFrame(dict(zip(LINES, zip(*lines, strict=True), strict=False)) or None, LINES)
 
 

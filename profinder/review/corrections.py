@@ -22,12 +22,12 @@ Line = Mapping[str, str]
 
 
 class Correction(NamedTuple):
-    """A cell's new value, where None is "not stated", and what the report showed there."""
+    """A cell's new value, where None is "not stated", and the typed cell that it `replaces`, if any."""
 
     column: str
     at: int
     value: object
-    was: str
+    replaces: str
 
 
 def read_corrections(
@@ -46,15 +46,16 @@ def read_corrections(
             continue
         value = _typed(_selected(line, sheet, at) or line["value"])
         now, new = as_text(sheet.rows[at].get(name)), as_text(value)
-        now = "" if PLACEHOLDER.fullmatch(now) else now
-        if at in known[name] and cell_digest(now) not in map(cell_digest, (new, line.get("was", now))):
-            if records[at].typed.get(name) == cell_digest(new):
+        replaces = line.get("replaces", now or "-")  # A file without that column overrules the sheet.
+        if at in known[name] and _digest(now) != _digest(new):
+            if "replaces" in line and records[at].typed.get(name) == _digest(new):
                 continue
-            raise ProFinderError(
-                f"{name} in row {sheet.numbers[at]} is {now!r:.60} in the sheet, and {new!r:.60} in {path}."
-                " Change one of them, or delete that line of the file."
-            )
-        found[name, at] = Correction(name, at, value, line.get("was", ""))
+            if not replaces or _digest(replaces) != _digest(now):
+                raise ProFinderError(
+                    f"{name} in row {sheet.numbers[at]} is {now!r:.60} in the sheet, and {new!r:.60} in"
+                    f" {path}. Change one of them, or delete that line of the file."
+                )
+        found[name, at] = Correction(name, at, value, replaces)
     if lost and len(lost) == len(lines):
         raise ProFinderError(
             f"No line of {path} is for a text of this sheet and a column that is being filled,"
@@ -62,6 +63,10 @@ def read_corrections(
         )
     warn_about(lost, "corrections were not used, as their text or their column is not being filled")
     return list(found.values())
+
+
+def _digest(cell: str) -> str:
+    return "" if PLACEHOLDER.fullmatch(cell) else cell_digest(cell)
 
 
 def _lines(path: Path) -> Iterator[Line]:

@@ -1,5 +1,6 @@
 """Turns a user's list of edits into a relabelling of a model's frames, events and slots."""
 
+import ast
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -18,7 +19,7 @@ from profinder.trained.model import TrainedModel
 
 Edits = str | os.PathLike[str] | Mapping[str, Any] | Sequence[str | Mapping[str, Any]]
 
-UNDO = "undo"
+UNDO, _WITHDRAW = "undo", "withdraw"
 _ACTIONS = ("merge", "drop", "background", "foreground", "rename")
 _MOST_RELATIONS = 6
 
@@ -34,6 +35,10 @@ def edited(trained: TrainedModel, edits: Edits) -> tuple[TrainedModel, list[str]
         del steps[0]
         done += [f"Undone: {line}" for line in trained.edits[-1].done] if trained.edits else []
         trained = _undone(trained)
+    withdrawn = {repr(step) for action, value in steps if action == _WITHDRAW for step in _steps(value)}
+    steps = [step for step in steps if step[0] != _WITHDRAW]
+    trained, undone = _without(trained, withdrawn - set(map(repr, steps)))
+    done += undone
     if n_made := _made_already(trained, steps):
         steps, done = steps[n_made:], [*done, f"The first {n_made} of the edits are in the model already."]
     if not steps:
@@ -49,7 +54,7 @@ def edited(trained: TrainedModel, edits: Edits) -> tuple[TrainedModel, list[str]
 def _steps(edits: object) -> Iterator[tuple[str, Any]]:
     for item in edits if isinstance(edits, list | tuple) else filter(None, [edits]):
         for key, value in item.items() if isinstance(item, Mapping) else [(item, None)]:
-            if (action := str(key).strip().lower()) not in (*_ACTIONS, UNDO):
+            if (action := str(key).strip().lower()) not in (*_ACTIONS, UNDO, _WITHDRAW):
                 raise ProFinderError(f"There is no edit {key!r:.60}. There are: {', '.join(_ACTIONS)}, undo.")
             if not value and action != UNDO:
                 raise ProFinderError(f"The edit {action} names nothing.")
@@ -63,6 +68,18 @@ def _made_already(trained: TrainedModel, steps: Sequence[tuple[str, Any]]) -> in
         [step for edit in trained.edits[first:] for step in edit.steps] for first in range(len(trained.edits))
     )
     return next((len(run) for run in runs if wanted[: len(run)] == run), 0)
+
+
+def _without(trained: TrainedModel, steps: set[str]) -> tuple[TrainedModel, list[str]]:
+    """The model as if these steps had not been made, and what was done. Any later ones are made again."""
+    first = next((at for at, edit in enumerate(trained.edits) if steps.intersection(edit.steps)), None)
+    later = [] if first is None else trained.edits[first:]
+    for _ in later:
+        trained = _undone(trained)
+    made = {step: dict([ast.literal_eval(step)]) for edit in later for step in edit.steps}
+    if kept := [made[step] for edit in later for step in edit.steps if step not in steps]:
+        trained, _ = edited(trained, kept)
+    return trained, [f"Undone: {made[step]}" for step in made if step in steps]
 
 
 def _undone(trained: TrainedModel) -> TrainedModel:

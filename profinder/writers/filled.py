@@ -7,6 +7,7 @@ from pathlib import Path
 from profinder.filling.result import FillResult
 from profinder.readers.sheet import Sheet
 from profinder.report.html import Report
+from profinder.report.review import Review
 from profinder.settings.jobs import OutputSettings
 from profinder.store.corpus import Corpus
 from profinder.store.files import append_bytes, write_bytes
@@ -50,12 +51,13 @@ def write_filled(folder: Path, sheet: Sheet, workbook: UserWorkbook, result: Fil
 
 
 def write_table(
-    folder: Path, title: str, result: FillResult, corpus: Corpus, assigned: Iterable[Partition]
+    folder: Path, title: str, result: FillResult, corpus: Corpus, assigned: Iterable[Partition], command: str
 ) -> None:
     """`incidents.csv`, the distinct incidents and the report, as `train` writes them."""
-    quality = {one.column: one._asdict() for one in result.estimates}
-    left_out = [*result.plan.codebook, *result.marks, *result.ids]
-    report = Report(result.table, corpus, OutputSettings(), left_out, quality)
+    report, left_out = (
+        Report(result.table, corpus, OutputSettings(), Review(command, filled=result)),
+        result.own_titles,
+    )
     carried = [name for name, size in corpus.columns.items() if size <= MAX_METADATA and name not in left_out]
     files, rows = (
         IncidentFiles(result.table, carried, by_frame=False),
@@ -66,4 +68,4 @@ def write_table(
         append_bytes(folder / PENDING, files.pending(partition.documents, its_rows))
         report.add(partition, its_rows)
     files.finish(folder, result.links)
-    report.write(folder / "report.html", title)
+    report.write(folder / "report.html", title, result.links)

@@ -18,7 +18,7 @@ export function unpacked(data) {
   const clauses = clausesOf(data);
   const args = argumentsOf(data, clauses);
   const documents = documentsOf(data, clauses, args);
-  const [table, columns] = [unpackedTable(data.table), data.documents.columns];
+  const [table, columns] = [unpackedTable(data.table, data.review.doubtful), data.documents.columns];
   const corpus = { ...data, ...membersOf(data.frames), clauses, args, documents, table, columns };
   corpus.byDocId = new Map(documents.map((doc) => [doc.id, doc]));
   corpus.leftOut = records(data.rest.documents).find((row) => row.frame < 0)?.count ?? 0;
@@ -126,7 +126,7 @@ function firsts(owners, count) {
   return running(starts);
 }
 
-function documentsOf({ documents: { id, text, columns, cells } }, clauses, args) {
+function documentsOf({ documents: { id, text, digest, columns, cells } }, clauses, args) {
   const firstClause = firsts(clauses.document, id.length);
   return id.map((docId, at) => {
     const metadata = cells[at].map(([column, value]) => [columns[column], value]);
@@ -142,7 +142,7 @@ function documentsOf({ documents: { id, text, columns, cells } }, clauses, args)
         move(args[name], clauses.firstArgument[from], clauses.firstArgument[to]);
       }
     }
-    return { at, id: docId, text: text[at], metadata, title, from, to, unit };
+    return { at, id: docId, text: text[at], digest: digest[at], metadata, title, from, to, unit };
   });
 }
 

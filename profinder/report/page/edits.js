@@ -72,11 +72,12 @@ function renameInTable({ kinds, table }, state, id, value) {
 
 export const tidied = (name) => name.replace(/[\s\p{Cc}\p{Cs}\ufffe\uffff]+/gu, " ").trim();
 
-export function asYaml(edits) {
-  const lines = edits.map(([action, id, value]) =>
+/** The `undone` edits are listed too, as an earlier file may have put them in the model. */
+export function asYaml(edits, undone = []) {
+  const line = ([action, id, value]) =>
     action === "rename"
       ? `- rename: {${id}: ${JSON.stringify(tidied(value))}}`
-      : `- ${action}: [${action === "merge" ? `${id}, ${value}` : id}]`,
-  );
-  return ["# profinder edit RUN/model edits.yaml", ...lines, ""].join("\n");
+      : `- ${action}: [${action === "merge" ? `${id}, ${value}` : id}]`;
+  const withdrawn = undone.length ? ["- withdraw:", ...undone.map((edit) => `  ${line(edit)}`)] : [];
+  return ["# profinder edit RUN/model edits.yaml", ...withdrawn, ...edits.map(line), ""].join("\n");
 }

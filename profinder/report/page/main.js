@@ -5,7 +5,7 @@ import { render } from "./vendor/preact.js";
 import { html } from "./views/parts.js";
 import { Shell } from "./views/shell.js";
 
-const SHORTCUTS = { "/": "#search", j: "a[rel=next]", k: "a[rel=prev]" };
+const SHORTCUTS = { "/": "#search", j: "a[rel=next]", k: "a[rel=prev]", t: ".to-rows" };
 
 const packed = document.getElementById("data").textContent;
 const corpus = unpacked(await unzipped(packed));
@@ -18,11 +18,12 @@ const session = new Session(corpus, `edits ${packed.slice(-16)}`, (isNewView) =>
   document.title = `${heading.textContent} \u00b7 ProFinder`;
   if (isNewView) {
     scrollTo(0, 0);
-    heading.focus({ preventScroll: true });
+    (root.querySelector(".current input") ?? heading).focus({ preventScroll: true });
   }
   // A control that has gone would leave the keyboard at the top of the page.
   if (document.activeElement === document.body) heading.focus({ preventScroll: true });
-  if (isNewView) root.querySelector("mark.chosen, article mark.match")?.scrollIntoView({ block: "nearest" });
+  if (isNewView)
+    root.querySelector("mark.chosen, article mark.match, tr.here")?.scrollIntoView({ block: "nearest" });
 });
 
 addEventListener("keydown", (event) => {

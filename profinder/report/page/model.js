@@ -68,7 +68,8 @@ export class Model {
   /** A cell's text, in which a kind has the name that the edits give it. */
   shown(column, text) {
     const kind = column.place === 0 && this.corpus.kinds.find(({ name }) => name === text);
-    return this.state.names.get(kind?.id) ?? text;
+    const frame = kind && this.corpus.frames.find((one) => one.kinds?.includes(kind.id));
+    return this.state.names.get(frame?.id) ?? this.state.names.get(kind?.id) ?? text;
   }
 
   /** The left-out documents that have the frame. */

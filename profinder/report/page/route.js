@@ -38,4 +38,4 @@ export const link = (view, query, subject) => address({ view, subject, query });
 
 /** The same view with some keys changed, from its first page. */
 export const changed = (route, query) =>
-  address({ ...route, query: { ...route.query, page: undefined, ...query } });
+  address({ ...route, query: { ...route.query, page: undefined, here: undefined, ...query } });

@@ -3,6 +3,7 @@
 const IN_A_WORD = /[\p{L}\p{N}\p{M}]/u;
 const ACCENTS = "[\\u0300-\\u036f]*";
 const APART = "\n\0\n"; // Between fields, so that no phrase runs from one into the next.
+const OPERATORS = ["or", "|", "and", "not"];
 const PLURALS = [
   [/(s|x|z|ch|sh|o)$/, "$1es"],
   [/([^aeiou])y$/, "$1ies"],
@@ -27,10 +28,12 @@ function plurals(word) {
   return word.endsWith("s") ? others : [`${word}s`, ...others];
 }
 
-/** A word, its plurals, and its singular if that is one of the corpus's nouns. */
-function forms(word, nouns) {
+/** A word, its plurals, its singular if that is one of the corpus's nouns, and its forms as a verb. */
+function forms(word, nouns, verbs) {
   const singulars = [...nouns].filter((noun) => noun[0] === word[0] && plurals(noun).includes(word));
-  return [word, ...plurals(word), ...singulars].sort((a, b) => b.length - a.length);
+  return [word, ...plurals(word), ...singulars, ...(verbs?.get(word) ?? [])].sort(
+    (a, b) => b.length - a.length,
+  );
 }
 
 const pattern = (word) =>
@@ -38,17 +41,16 @@ const pattern = (word) =>
     .map((letter) => letter.replace(/[\\^$.*+?()[\]{}|/]/, "\\$&") + (/[a-z]/.test(letter) ? ACCENTS : ""))
     .join("");
 
-/** Every word must be there: `ladder`, `"fell from"`, `scaffold*`, `roof OR stairs`, but not `-roof`. Undefined if there is none. */
-export function parsed(words, nouns = new Set()) {
+/** Every word must be there: `ladder`, `"fell from"`, `scaffold*`, `roof OR stairs`, but not `-roof` or `NOT roof`. Undefined if there is none. */
+export function parsed(words, nouns = new Set(), verbs = undefined) {
   const terms = [];
-  let isAlternative = false;
-  const typed = folded(words.normalize("NFC").replace(/(?<=\s)OR(?=\s)/g, "|")).replace(
-    /[\u201c\u201d\u201e]/g,
-    '"',
-  );
-  for (const [, minus, phrase, word] of typed.matchAll(/(-(?!\d))?(?:"([^"]*)"?|([^\s"+]+))/g)) {
-    if (word === "|") {
-      isAlternative = terms.length > 0;
+  let operator;
+  const typed = folded(words.normalize("NFC")).replace(/[\u201c\u201d\u201e]/g, '"');
+  const found = [...typed.matchAll(/(-(?!\d))?(?:"([^"]*)"?|([^\s"+]+))/g)];
+  for (const [at, [, minus, phrase, word]] of found.entries()) {
+    // At the end of the search, and "or" or "and" at its start, it is a word like any other.
+    if (!minus && OPERATORS.includes(word) && at < found.length - 1 && (terms.length || word === "not")) {
+      operator = word;
       continue;
     }
     const bare = word?.replace(/^[(,;]+|[*),;:?!.]+$/g, "");
@@ -56,11 +58,11 @@ export function parsed(words, nouns = new Set()) {
     if (!parts.length) continue;
     const isOpen = word?.endsWith("*");
     const source =
-      word && !isOpen ? forms(bare, nouns).map(pattern).join("|") : parts.map(pattern).join("[\\s-]+");
+      word && !isOpen ? forms(bare, nouns, verbs).map(pattern).join("|") : parts.map(pattern).join("[\\s-]+");
     const choice = { isOpen, expression: new RegExp(source, "g") };
-    if (isAlternative && !minus) terms.at(-1).choices.push(choice);
-    else terms.push({ isExcluded: Boolean(minus), choices: [choice] });
-    isAlternative = false;
+    if (["or", "|"].includes(operator) && !minus) terms.at(-1).choices.push(choice);
+    else terms.push({ isExcluded: Boolean(minus) || operator === "not", choices: [choice] });
+    operator = undefined;
   }
   return terms.length ? new Search(terms) : undefined;
 }

@@ -19,21 +19,29 @@ export function doubtOf({ clauses, words }, clause) {
 
 export const roleOf = ({ args, words }, row) => role(words.relation[args.relation[row]]);
 
+/** The clauses of each word that tells an event, in lower case. */
+function formsOf(corpus) {
+  const { clauses, documents } = corpus;
+  corpus.forms ??= Map.groupBy(Array(clauses.held).keys(), (row) =>
+    documents[clauses.document[row]].text.slice(clauses.start[row], clauses.end[row]).toLowerCase(),
+  );
+  return corpus.forms;
+}
+
 /** The verb that a word is most often a form of: "fall" for "fell", though a few trees are felled. */
 export function verbOf(corpus, word) {
-  const { clauses, documents, words } = corpus;
-  if (!corpus.forms) {
-    corpus.forms = new Map();
-    for (let row = 0; row < clauses.held; row++) {
-      const form = documents[clauses.document[row]].text
-        .slice(clauses.start[row], clauses.end[row])
-        .toLowerCase();
-      if (!corpus.forms.has(form)) corpus.forms.set(form, []);
-      corpus.forms.get(form).push(row);
-    }
-  }
-  const [usual] = ranked(clauses, corpus.forms.get(word) ?? [], (row) => words.verb[clauses.verb[row]]);
+  const { clauses, words } = corpus;
+  const [usual] = ranked(clauses, formsOf(corpus).get(word) ?? [], (row) => words.verb[clauses.verb[row]]);
   return usual?.[0] ?? (words.verb.includes(word) ? word : undefined);
+}
+
+/** Each verb's forms in the texts. */
+function inflections(corpus) {
+  corpus.inflections ??= Map.groupBy(
+    [...formsOf(corpus).keys()].filter((form) => /^\p{L}+$/u.test(form)),
+    (form) => verbOf(corpus, form).split(" ")[0],
+  );
+  return corpus.inflections;
 }
 
 /** `count` is undefined if the query has a key that the left-out documents were not counted by. */
@@ -76,6 +84,7 @@ export function selectArguments(model, query) {
     verb: (row) => clauses.verb[args.clause[row]] === verb,
     event: (row) => args.event[row] === event?.at,
     happened: (row) => Boolean(args.happened[row]) === (query.happened === "yes"),
+    by: (row) => Boolean(clauses.byThing[args.clause[row]]) === (query.by === "things"),
     role: (row) => roleOf(corpus, row) === query.role,
     filler: (row) => fillerOf(corpus, row) === query.filler,
     unit: (row) => words.unit[args.unit[row]] === query.unit,
@@ -131,11 +140,27 @@ export function selectLines({ corpus }, query, except) {
   return column ? sorted(column, rows, query.desc) : rows;
 }
 
-export function selectDocuments(model, query) {
+const idsAt = ({ clauses, documents }, rows) => rows.map((clause) => documents[clauses.document[clause]].id);
+
+/** For each list from which a document can be opened, the document of each of its items. */
+export const LISTS = {
+  __proto__: null,
+  table: (model, query) => selectLines(model, query).map((row) => model.corpus.table.id[row]),
+  events: (model, query) => idsAt(model.corpus, selectClauses(model, query).rows),
+  rows: (model, query) =>
+    idsAt(
+      model.corpus,
+      selectArguments(model, query).rows.map((row) => model.corpus.args.clause[row]),
+    ),
+};
+
+export function selectDocuments(model, { list, ...query }) {
   const { corpus } = model;
+  if (list in LISTS)
+    return { rows: [...new Set(LISTS[list](model, query))].flatMap((id) => corpus.byDocId.get(id) ?? []) };
   const frame = model.find(query.frame);
   const [first, then] = [query.first, query.then].map((id) => model.find(id));
-  const isOfTable = isFiltered(corpus.table, query) || query.list === "table";
+  const isOfTable = isFiltered(corpus.table, query);
   const ids = isOfTable && [...new Set(selectLines(model, query).map((row) => corpus.table.id[row]))];
   let rows = ids ? ids.flatMap((id) => corpus.byDocId.get(id) ?? []) : corpus.documents;
   if (query.first) rows = rows.filter(isInOrder(model, first, then));
@@ -184,6 +209,6 @@ function isInOrder(model, first, then) {
 export function searchOf(corpus, words) {
   corpus.nouns ??= new Set(corpus.words.filler);
   if (corpus.lastSearch?.words !== words)
-    corpus.lastSearch = { words, search: parsed(words ?? "", corpus.nouns) };
+    corpus.lastSearch = { words, search: parsed(words ?? "", corpus.nouns, words && inflections(corpus)) };
   return corpus.lastSearch?.search;
 }

@@ -3,41 +3,50 @@
 // Edits are stored, so every tab and every later visit has them. They also ride in the address, so that a link shows
 // a colleague the same thing. A link only adds to the stored ones, and brings back none that was undone here.
 
+import { Checks } from "./checks.js";
 import { Model } from "./model.js";
 import { address, routeOf } from "./route.js";
+import { attempt, store, stored } from "./storage.js";
 
-function attempt(action) {
-  try {
-    return action();
-  } catch {
-    return undefined; // Storage is off, a link was cut short, or the browser limits changes to its history.
-  }
+/** Each edit with the number of like ones before it, so that renaming to A, B and A are three. */
+function numbered(edits) {
+  const uses = new Map();
+  return edits.map((edit) => {
+    const text = JSON.stringify(edit);
+    uses.set(text, (uses.get(text) ?? 0) + 1);
+    return `${uses.get(text)} ${text}`;
+  });
 }
-
-export const stored = (key) => attempt(() => localStorage.getItem(`profinder ${key}`)) ?? undefined;
-export const store = (key, value) => attempt(() => localStorage.setItem(`profinder ${key}`, value));
 
 export class Session {
   /** `show` is told whether the reader has come to a view anew, and not by going Back or changing a control. */
   constructor(corpus, key, show) {
     Object.assign(this, { corpus, key, show });
     this.undone = [];
+    this.checks = new Checks(corpus);
     this.#load();
     addEventListener("popstate", () => this.arrive());
-    addEventListener("storage", () => this.#load() && this.go(address(this.route), { replace: true }));
+    addEventListener("storage", () => {
+      this.checks.forget();
+      this.#load();
+      this.go(address(this.route), { replace: true });
+    });
   }
 
-  /** Takes up what other tabs have stored, and the edits of a link. Returns whether anything changed. */
+  /** Takes up what other tabs have stored, and the edits of a link. */
   #load(linked = []) {
     const saved = attempt(() => JSON.parse(stored(this.key)));
     const known = saved?.edits ?? this.model?.edits ?? [];
     this.undone = saved?.undone ?? this.undone;
-    const seen = new Set([...known, ...this.undone].map((edit) => JSON.stringify(edit)));
-    const added = Array.isArray(linked) ? linked.filter((edit) => !seen.has(JSON.stringify(edit))) : [];
-    if (JSON.stringify([...known, ...added]) === JSON.stringify(this.model?.edits)) return false;
+    const [seen, given] = [
+      new Set(numbered([...known, ...this.undone])),
+      Array.isArray(linked) ? linked : [],
+    ];
+    const keys = numbered(given);
+    const added = given.filter((_, at) => !seen.has(keys[at]));
+    if (JSON.stringify([...known, ...added]) === JSON.stringify(this.model?.edits)) return;
     this.model = new Model(this.corpus, [...known, ...added]);
     if (added.length) this.#save();
-    return true;
   }
 
   #save() {
@@ -46,16 +55,19 @@ export class Session {
 
   arrive() {
     const isNew = !history.state?.isSeen;
-    const focus = history.state?.focus;
+    const { focus, scrolled } = history.state ?? {};
     this.#load(attempt(() => JSON.parse(routeOf(location.hash).query.edits)));
     this.go(location.hash, { isNew, replace: true });
+    if (scrolled) document.querySelector(".scroll:has(.incidents)")?.scrollTo(...scrolled);
     if (focus)
       [...document.links].find((link) => link.getAttribute("href") === focus)?.focus({ preventScroll: true });
   }
 
-  /** Notes the link that leads away, so that going Back puts the focus on it. */
+  /** Notes the link that leads away, and the place in the table, for going Back. */
   leaveBy(link) {
-    attempt(() => history.replaceState({ isSeen: true, focus: link.getAttribute("href") }, ""));
+    const table = document.querySelector(".scroll:has(.incidents)");
+    const scrolled = table && [table.scrollLeft, table.scrollTop];
+    attempt(() => history.replaceState({ isSeen: true, focus: link.getAttribute("href"), scrolled }, ""));
   }
 
   go(hash, { isNew = false, replace = false } = {}) {

@@ -1,6 +1,7 @@
 // The incident table: its cells' values, and the rows that an address's filters leave.
 //
-// A filter is `is.TITLE`, with a line for each value or range that it allows. `status.TITLE` tells guesses from the rest.
+// A filter is `is.TITLE`, with a line for each value or range that it allows. `and.TITLE` narrows it further.
+// `status.TITLE` tells guesses from the rest.
 
 import { bins, MONTH, rangeLabel } from "./bins.js";
 import { spaced } from "./wording.js";
@@ -10,19 +11,35 @@ export const UNREAD = "(other)";
 const collator = new Intl.Collator("en", { numeric: true });
 
 export const filterKey = (column) => `is.${column.title}`;
+export const narrowerKey = (column) => `and.${column.title}`;
 export const statusKey = (column) => `status.${column.title}`;
 export const cellOf = (column, row) => column.values[column.codes[row]];
-export const isGuess = (table, column, row) => table.guessed[row].includes(column.place);
+export const isTyped = (table, column, row) => table.typed[row].includes(column.place);
+/** Guesses are marked only in a sheet that may have typed cells. */
+export const isGuess = (table, column, row) => Boolean(column.quality) && !isTyped(table, column, row);
+export const isDoubtful = (table, column, row) => table.doubtful.has(`${row} ${column.place}`);
+
+export const STATUSES = {
+  typed: isTyped,
+  guessed: (table, column, row) => !isTyped(table, column, row) && cellOf(column, row) !== "",
+  "left empty": (table, column, row) => !isTyped(table, column, row) && cellOf(column, row) === "",
+  doubtful: isDoubtful,
+};
 
 /** Adds each different cell's `parts`, which are the values that it counts under. */
-export function unpackedTable(packed) {
+export function unpackedTable(packed, doubtful = []) {
   const columns = packed.columns.map((column) => ({
     ...column,
     parts: column.values.map((value) =>
       (column.separator ? value.split(column.separator) : [value]).map(spaced).filter(Boolean),
     ),
   }));
-  return { ...packed, columns, rows: packed.id.map((_, row) => row) };
+  return {
+    ...packed,
+    columns,
+    rows: packed.id.map((_, row) => row),
+    doubtful: new Set(doubtful.map((cell) => cell.join(" "))),
+  };
 }
 
 function rangeOf(text) {
@@ -43,18 +60,22 @@ function allowed(column, filter) {
 }
 
 export const isFiltered = (table, query) =>
-  table.columns.some((column) => filterKey(column) in query || statusKey(column) in query);
+  table.columns.some((column) => [filterKey, narrowerKey, statusKey].some((key) => key(column) in query));
 
 /** The rows that pass the filters of every column but `except`. */
 export function filtered(table, rows, query, except) {
   let kept = rows;
   for (const column of table.columns) {
-    const [filter, status] = [query[filterKey(column)], query[statusKey(column)]];
-    if (filter !== undefined && column !== except) {
+    const status = query[statusKey(column)];
+    for (const filter of [
+      column === except ? undefined : query[filterKey(column)],
+      query[narrowerKey(column)],
+    ]) {
+      if (filter === undefined) continue;
       const isAllowed = allowed(column, filter);
       kept = kept.filter((row) => isAllowed[column.codes[row]]);
     }
-    if (status) kept = kept.filter((row) => isGuess(table, column, row) === (status === "guessed"));
+    if (Object.hasOwn(STATUSES, status)) kept = kept.filter((row) => STATUSES[status](table, column, row));
   }
   return kept;
 }
@@ -92,6 +113,24 @@ export function groups(column, rows) {
   return [...found]
     .map(([filter, group]) => ({ ...group, filter }))
     .sort((a, b) => isRest(a) - isRest(b) || (column.keys ? 0 : b.n - a.n));
+}
+
+/** The columns to show at first: those of the rows' kind if they have one, and the fuller ones first. */
+export function telling({ table, frames, kinds }, rows) {
+  const [first] = table.columns;
+  const isOneKind = rows.length > 0 && rows.every((row) => first.codes[row] === first.codes[rows[0]]);
+  const kind = isOneKind && kinds.find(({ name }) => name === cellOf(first, rows[0]));
+  const titles = kind && frames.find((frame) => frame.kinds?.includes(kind.id))?.columns;
+  const tier = (column) => {
+    const share = rows.filter((row) => cellOf(column, row)).length / rows.length;
+    return column.asks ? [0.5, 0.25, 0.1].filter((least) => share < least).length : 4;
+  };
+  return table.columns
+    .filter((column) => !column.is_own && (column.quality || column.values.some(Boolean)))
+    .filter((column) => (titles && column.asks ? titles.includes(column.title) : column.is_main))
+    .map((column) => [tier(column), column])
+    .sort((a, b) => a[0] - b[0])
+    .map(([, column]) => column);
 }
 
 export const unitOf = (column) => (column.scale === "date" ? MONTH : "");

@@ -13,20 +13,23 @@ const TERMS = {
   Script:
     "A frame's events, in the order in which the texts first mention them. News often tells the outcome first.",
   Row: "One incident. A document has a second only if it reports a second. What didn't happen is left out, unless the run asked for it.",
-  Kind: "A group of documents that open with like words. Each document has one.",
+  Kind: "The frame that a document is mainly about. Each document has one.",
+  Audit: "Rows that are drawn at random, for you to check. The quality and the totals' margins rest on them.",
   Role: "A verb with a place beside it, such as \u201cfall from\u201d.",
   Background: "Events that are common to all frames, such as saying. They show in grey.",
 };
 const SEARCHES = {
-  "ladder roof": "Both words, whole, or their plurals, in the text, the id or any of your columns",
+  "ladder roof":
+    "Both words, whole, in the text, the id or any of your columns. A noun finds its plural, and a verb its forms",
   '"fell from"': "The phrase",
   "scaffold*": "Any word that starts so",
   "roof OR stairs": "Either",
-  "-roof": "Without this word",
+  "ladder NOT roof": "Without this word, as with -roof",
 };
 const KEYS = {
   "/": "Search",
   "j, k": "The next or the previous document, or page of a list",
+  t: "The table's rows",
   Tab: "From the heading, where each view starts",
 };
 

@@ -1,10 +1,12 @@
 // One document: its text with highlights, beside a table of who did what to whom.
 
 import { changed, link } from "../route.js";
-import { doubtOf, searchOf, selectDocuments, selectLines } from "../select.js";
+import { doubtOf, LISTS, searchOf, selectDocuments } from "../select.js";
 import { cellOf } from "../table.js";
 import { number, role, spaced } from "../wording.js";
+import { toCheck } from "./check.js";
 import { marked, titleOf } from "./documents.js";
+import { OtherReports } from "./incident.js";
 import { Fold, html, Member, PAGE, Table, Title, tint } from "./parts.js";
 import { argumentsOf, Doubt, Legend, Marked, range } from "./text.js";
 
@@ -43,6 +45,7 @@ export function DocumentView({ session, model, route }) {
     html`<a class="button" href=${changed(route, { part: other, at: undefined })}>${text}</a>`;
   return html`<${Title}>${marked(titleOf(doc), search)}<//>
     <${Neighbours} model=${model} doc=${doc} listed=${listed} plain=${plain} />
+    <${Cells} model=${model} doc=${doc} />
     <div class="reader">
       <article tabindex="0" aria-label="The text">
         ${edges.length > 2 && html`<nav class="pages" aria-label="Parts of the text">${part > 1 && toPart(part - 1, "Earlier")}<span>Part ${part} of ${edges.length - 1}</span>${part < edges.length - 1 && toPart(part + 1, "Later")}</nav>`}
@@ -65,6 +68,24 @@ export function DocumentView({ session, model, route }) {
     </div>`;
 }
 
+/** The document's rows of the table. */
+function Cells({ model, doc }) {
+  const { corpus } = model;
+  const { table, review } = corpus;
+  const line = (row) => html`<ul class="facts row-cells">
+    ${review.numbers && html`<li class="quiet">Row ${review.numbers[row]} of the sheet</li>`}
+    ${table.columns
+      .filter((column) => column.asks && cellOf(column, row))
+      .map(
+        (column) =>
+          html`<li><span class="quiet">${model.titleOf(column)}:</span> ${model.shown(column, cellOf(column, row))}</li>`,
+      )}
+    <li><${OtherReports} corpus=${corpus} row=${row} /></li>
+    ${table.incident[row] === 1 && html`<li><a href=${toCheck(doc.id)}>Check these cells</a></li>`}
+  </ul>`;
+  return table.rows.filter((row) => table.id[row] === doc.id).map(line);
+}
+
 function Absent({ corpus, id }) {
   return html`<${Title}>This page has no document \u201c${id}\u201d<//>
     <p>${corpus.leftOut > 0 && html`It may be among the ${number(corpus.leftOut)} that are <a href="#about">left out</a>, which documents.jsonl has. `}See <a href="#documents">the documents here</a>.</p>`;
@@ -83,18 +104,18 @@ function partsOf({ clauses }, { from, to, text }) {
 function Neighbours({ model, doc, listed, plain }) {
   const { rows } = selectDocuments(model, listed);
   const [at, { list, ...query }] = [rows.indexOf(doc), listed];
-  const place = list
-    ? selectLines(model, query).findIndex((row) => model.corpus.table.id[row] === doc.id)
-    : at;
-  const back = link(list ? "table" : "documents", {
+  const view = list in LISTS ? list : "documents";
+  const place = view === "documents" ? at : LISTS[view](model, query).indexOf(doc.id);
+  const back = link(view, {
     ...query,
     page: place < PAGE ? undefined : Math.floor(place / PAGE) + 1,
+    here: view === "table" ? doc.id : undefined,
   });
   const to = (other, text, rel) =>
     other &&
     html`<a class="button" rel=${rel} href=${link("document", { ...listed, plain }, other.id)}>${text}</a>`;
   return html`<nav class="pages neighbours" aria-label="Other documents">
-    <a class="button" href=${back}>The ${list ? "table" : "list"}</a>
+    <a class="button" href=${back}>The ${view === "table" ? "table" : "list"}</a>
     ${at >= 0 && html`${to(rows[at - 1], "Previous", "prev")}${to(rows[at + 1], "Next", "next")}<span class="quiet">${number(at + 1)} of ${number(rows.length)}</span>`}
   </nav>`;
 }

@@ -35,7 +35,7 @@ export function Documents({ session, model, route }) {
     <div class="controls"><${Found} model=${model} ...${found} of="document" file="documents.jsonl" /><${Download} name="documents.csv" rows=${table} /></div>
     ${search && html`<${Related} session=${session} model=${model} route=${route} />`}
     ${!query.frame && !query.first && html`<p><a href=${link("table", choosing(query))}>Count and filter these in the table</a></p>`}
-    ${!found.rows.length && html`<p>Nothing matches. Search finds whole words and their plurals. Try <code>ladd*</code> for the start of a word, or take a filter off.</p>`}
+    ${!found.rows.length && html`<p>Nothing matches. Search finds whole words and their forms. Try <code>ladd*</code> for the start of a word, or take a filter off.</p>`}
     <${Pages} route=${route} items=${found.rows}>${(rows) => html`<ol class="list hits">${rows.map(item)}</ol>`}<//>`;
 }
 

@@ -61,7 +61,7 @@ export function EditsBar({ session }) {
     html`<div class="note controls edits">
     <span><a href="#edits">${several(edits.length, "edit")}</a>, not yet in the model. The last: ${described(session.model, edits.at(-1))}.</span>
     <button onClick=${() => session.undo(1)}>Undo</button>
-    <button onClick=${() => download("edits.yaml", asYaml(edits))}>Download edits.yaml</button>
+    <button onClick=${() => download("edits.yaml", asYaml(edits, session.undone))}>Download edits.yaml</button>
   </div>`
   }</div>`;
 }

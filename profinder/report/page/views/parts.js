@@ -36,11 +36,11 @@ export function Member({ model, member, query }) {
 
 export const Bar = ({ share }) => html`<span class="bar"><i style="--share: ${share || 0}"></i></span>`;
 
-/** Bars with labels and counts: [{ label, n, to }]. Those `after` are always shown, and have no bar. */
+/** Bars with labels and counts: [{ label, n, to, share? }]. Those `after` are always shown, and have no bar. */
 export function Ranking({ items, first = 10, of, after = [] }) {
   const most = items.reduce((high, item) => Math.max(high, item.n), 1);
-  const row = ({ label, n, to, about = label, isRest }) =>
-    html`<li><span class="label">${label}</span>${isRest ? html`<span />` : html`<${Bar} share=${n / most} />`}<${Count} n=${n} to=${to} about=${about} /></li>`;
+  const row = ({ label, n, to, about = label, isRest, share }) =>
+    html`<li><span class="label">${label}</span>${share ? html`<span class="part">${share}</span>` : isRest ? html`<span />` : html`<${Bar} share=${n / most} />`}<${Count} n=${n} to=${to} about=${about} /></li>`;
   return html`<${More} items=${items} first=${first} of=${of}>${(shown) => html`<ol class="ranking">${[...shown, ...after].map(row)}</ol>`}<//>`;
 }
 

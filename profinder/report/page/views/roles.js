@@ -3,9 +3,10 @@
 import { ranked } from "../model.js";
 import { changed, link } from "../route.js";
 import { fillerOf, roleOf, searchOf, selectArguments, selectClauses, verbOf } from "../select.js";
-import { gap, MINOR_ROLES } from "../wording.js";
+import { gap, MINOR_ROLES, preposition } from "../wording.js";
 import { Count, Held, html, Member, Pages, Ranking, Table, Title } from "./parts.js";
 import { commonFillers, FillerRanking, Units } from "./slot.js";
+import { choosing } from "./table.js";
 import { Sentence, someOf } from "./text.js";
 
 const isMain = (corpus) => (row) => !MINOR_ROLES.includes(roleOf(corpus, row));
@@ -58,11 +59,26 @@ export function RoleList({ model, route }) {
     <${Pages} route=${route} items=${model.roles}>${(rows) => html`<${Table} label="Roles" columns=${columns} rows=${rows} />`}<//>`;
 }
 
+/** A role's rows. Where people mostly do it, what things do is kept apart: a falling pipe is no fall. */
+function byPeople(model, asked) {
+  const [every, ofThings] = [asked, { ...asked, by: "things" }].map(
+    (query) => selectArguments(model, query).rows,
+  );
+  const isApart = ofThings.length > 0 && 2 * ofThings.length < every.length && asked.role !== "done by";
+  const query = isApart ? { ...asked, by: "others" } : asked;
+  const things =
+    isApart &&
+    html`<p class="quiet">Left out: <${Count} n=${ofThings.length} to=${link("rows", { ...asked, by: "things" })} about="done by things" /> where a thing does it, and not a person.</p>`;
+  return { query, rows: isApart ? selectArguments(model, query).rows : every, things };
+}
+
 export function RoleView({ model, route }) {
   const { corpus } = model;
   const { args } = corpus;
-  const query = { verb: route.query.verb, role: route.query.role };
-  const { rows } = selectArguments(model, query);
+  const { query, rows, things } = byPeople(model, {
+    verb: route.query.verb,
+    role: preposition(route.query.role),
+  });
   if (!rows.length) return html`<${Title}>No text has this role<//>`;
   const happened = rows.filter((row) => args.happened[row]);
   const slots = ranked(args, happened, (row) => model.slotOf(row))
@@ -84,7 +100,7 @@ export function RoleView({ model, route }) {
     <${Title}>${named(corpus, rows[0])}<//>
     <${Held} corpus=${corpus} />
     <div class="halves">
-      <section class="fillers"><h2>Who or what fills it</h2><${FillerRanking} model=${model} rows=${rows} query=${query} /></section>
+      <section class="fillers"><h2>Who or what fills it</h2><${FillerRanking} model=${model} rows=${rows} query=${query} />${things}</section>
       <section><h2>The same, grouped by slot</h2><${Ranking} items=${slots} of="slot" /></section>
     </div>
     <${Units} model=${model} rows=${rows} query=${query} />
@@ -108,9 +124,15 @@ export function Related({ session, model, route }) {
   );
   const [verb, role] = [
     size && verbOf(corpus, wanted.slice(0, size).join(" ")),
-    wanted.slice(size).join(" "),
+    preposition(wanted.slice(size).join(" ")),
   ];
-  const rows = verb ? selectArguments(model, role ? { verb, role } : { verb }).rows : [];
+  const { search: _, within: __, ...filters } = choosing(route.query);
+  const asked = { ...filters, verb };
+  const { query, rows, things } =
+    verb && role
+      ? byPeople(model, { ...asked, role })
+      : { query: asked, rows: verb ? selectArguments(model, asked).rows : [] };
+  const events = verb && selectClauses(model, asked);
   const members = model.content
     .flatMap((frame) => [frame, ...frame.slots])
     .filter((member) => member.id.toLowerCase() === wanted[0] || search.matches(member.name).length)
@@ -120,14 +142,14 @@ export function Related({ session, model, route }) {
     ${
       verb &&
       !role &&
-      html`<div class="related"><p>\u201c${verb}\u201d in any form is the word of <${Count} n=${selectClauses(model, { verb }).count} of="event" to=${link("events", { verb })} />.</p>
-      <${Roles} model=${model} rows=${rows} query=${{ verb }} most=${4} /></div>`
+      html`<div class="related"><p>\u201c${verb}\u201d in any form is the word of <${Count} n=${events.count ?? events.rows.length} of="event" to=${link("events", asked)} />.</p>
+      <${Roles} model=${model} rows=${rows} query=${query} most=${4} /></div>`
     }
     ${
       role &&
       rows.length > 0 &&
-      html`<div class="related"><h2><a href=${link("role", { verb, role })}>${named(corpus, rows[0])}</a>, whatever the filters</h2>
-      <${FillerRanking} model=${model} rows=${rows} query=${{ verb, role }} first=${6} /></div>`
+      html`<div class="related"><h2><a href=${link("role", { verb, role })}>${named(corpus, rows[0])}</a></h2>
+      <${FillerRanking} model=${model} rows=${rows} query=${query} first=${6} />${things}</div>`
     }
-    ${members.length > 0 && html`<p class="related">Frames and slots of that name: ${members.slice(0, 6).map((member) => html`<${Member} model=${model} member=${member} /> `)}</p>`}`;
+    ${members.length > 0 && html`<p class="related">Frames and slots of that name, whatever the filters: ${members.slice(0, 6).map((member) => html`<${Member} model=${model} member=${member} /> `)}</p>`}`;
 }

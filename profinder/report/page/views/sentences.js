@@ -9,6 +9,8 @@ import { Legend, Sentence, sentenceOf } from "./text.js";
 
 const HEADER = ["doc_id", "frame", "event", "event_name", "verb", "doubt", "sentence"];
 
+const listed = ({ view, query }) => ({ ...query, page: undefined, list: view });
+
 function cellsOf(model, clause) {
   const { corpus } = model;
   const { clauses, documents, words } = corpus;
@@ -32,10 +34,11 @@ function List({ model, route, title, found, of, file, filters, table, children: 
     [key],
     `${key}: ${nameOf(model, route.query[key])}`,
   ]);
-  const { verb, role, happened } = route.query;
+  const { verb, role, happened, by } = route.query;
   const common = [
     [["verb"], `word: ${verb}`],
     [["role"], `role: ${role}`],
+    [["by"], by === "things" ? "done by a thing" : "not done by a thing"],
     [["happened"], `happened: ${happened}`],
   ];
   return html`<${Title}>${title}<//>
@@ -52,7 +55,7 @@ export function Clauses({ model, route }) {
   return html`<${List} model=${model} route=${route} title="Events, in their sentences" found=${found} of="event" file="tables/events.parquet" filters=${filters} table=${table}>${(
     clause,
   ) =>
-    html`<${Sentence} model=${model} clause=${clause} /><${Member} model=${model} member=${model.eventOf(clause)} />`}<//>`;
+    html`<${Sentence} model=${model} clause=${clause} listed=${listed(route)} /><${Member} model=${model} member=${model.eventOf(clause)} />`}<//>`;
 }
 
 export function Rows({ model, route }) {
@@ -78,5 +81,5 @@ export function Rows({ model, route }) {
   return html`<${List} model=${model} route=${route} title="Filled slots, in their sentences" found=${found} of="filled slot" file="tables/arguments.parquet" filters=${filters} table=${table}>${(
     row,
   ) =>
-    html`<${Sentence} model=${model} clause=${args.clause[row]} rows=${[row]} />${model.slotOf(row) && html`<${Member} model=${model} member=${model.slotOf(row)} />`}`}<//>`;
+    html`<${Sentence} model=${model} clause=${args.clause[row]} rows=${[row]} listed=${listed(route)} />${model.slotOf(row) && html`<${Member} model=${model} member=${model.slotOf(row)} />`}`}<//>`;
 }

@@ -1,29 +1,35 @@
 // What is around every view, and which view an address means.
 
 import { changed, link } from "../route.js";
-import { store, stored } from "../session.js";
+import { store, stored } from "../storage.js";
 import { useEffect, useRef, useState } from "../vendor/hooks.js";
 import { number, several } from "../wording.js";
 import { About } from "./about.js";
+import { Check, ChecksBar } from "./check.js";
 import { Crossing } from "./crossing.js";
 import { DocumentView } from "./document.js";
 import { Documents } from "./documents.js";
 import { Edits, EditsBar } from "./editing.js";
 import { EventView } from "./event.js";
 import { Frames } from "./flow.js";
-import { FrameView } from "./frame.js";
-import { KindView } from "./kind.js";
+import { FrameView, KindView } from "./frame.js";
+import { Incidents, IncidentView } from "./incident.js";
 import { Learning } from "./learning.js";
 import { html, Title } from "./parts.js";
 import { RoleList, RoleView } from "./roles.js";
 import { Clauses, Rows } from "./sentences.js";
 import { SlotView } from "./slot.js";
 import { TableView } from "./table.js";
+import { Totals } from "./totals.js";
 
 const VIEWS = new Map(
   Object.entries({
     table: TableView,
     cross: Crossing,
+    check: Check,
+    totals: Totals,
+    incidents: Incidents,
+    incident: IncidentView,
     kind: KindView,
     roles: RoleList,
     role: RoleView,
@@ -40,12 +46,21 @@ const VIEWS = new Map(
 const MEMBERS = { frame: FrameView, event: EventView, slot: SlotView };
 const TABS = {
   table: "Table",
+  check: "Check",
+  totals: "Totals",
   roles: "Roles",
   documents: "Documents",
   frames: "Frames",
   about: "Help",
 };
-const UNDER = { document: "documents", role: "roles", kind: "table", cross: "table" };
+const UNDER = {
+  document: "documents",
+  role: "roles",
+  kind: "frames",
+  cross: "table",
+  incidents: "table",
+  incident: "table",
+};
 const TYPING_PAUSE = 120;
 
 export function Shell({ session }) {
@@ -68,8 +83,8 @@ export function Shell({ session }) {
       <${SearchBox} session=${session} /><${Theme} />
     </header>
     <main>
-      <${EditsBar} session=${session} />
-      <${View} key="${route.view} ${route.subject ?? ""}" session=${session} model=${model} route=${route} member=${member} />
+      <${EditsBar} session=${session} /><${ChecksBar} session=${session} />
+      <${View} key="${route.view} ${(View !== Check && route.subject) || ""}" session=${session} model=${model} route=${route} member=${member} />
     </main>
     <footer>${corpus.title}: ${several(corpus.size, "document")}${corpus.leftOut > 0 && `, of which this page holds ${number(corpus.documents.length)}`}.</footer>`;
 }

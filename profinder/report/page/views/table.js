@@ -2,9 +2,21 @@
 
 import { changed, link } from "../route.js";
 import { searchOf, selectLines } from "../select.js";
-import { cellOf, filterKey, filterLabel, isGuess, statusKey } from "../table.js";
+import {
+  cellOf,
+  filterKey,
+  filterLabel,
+  isDoubtful,
+  isGuess,
+  narrowerKey,
+  statusKey,
+  telling,
+} from "../table.js";
+import { useLayoutEffect } from "../vendor/hooks.js";
 import { number, several } from "../wording.js";
-import { Count, Download, Filters, Fold, html, Pages, Table, Title } from "./parts.js";
+import { toCheck } from "./check.js";
+import { OtherReports } from "./incident.js";
+import { Choice, Count, Download, Filters, Fold, html, Pages, Table, Title } from "./parts.js";
 import { Related } from "./roles.js";
 import { Summaries } from "./summaries.js";
 import { matched } from "./text.js";
@@ -13,15 +25,17 @@ const MARGIN = 150;
 
 /** The keys of an address that choose rows, without those that only say how to show them. */
 export const choosing = (query) =>
-  Object.fromEntries(Object.entries(query).filter(([key]) => /^(is\.|status\.|search$|within$)/.test(key)));
+  Object.fromEntries(
+    Object.entries(query).filter(([key]) => /^(is\.|and\.|status\.|search$|within$)/.test(key)),
+  );
 
 export const tableFilters = (model, query) => [
   [["search"], `search: ${query.search}`],
   ...model.corpus.table.columns.flatMap((column) => [
-    [
-      [filterKey(column)],
-      `${model.titleOf(column)}: ${model.shown(column, filterLabel(column, query[filterKey(column)] ?? ""))}`,
-    ],
+    ...[filterKey(column), narrowerKey(column)].map((key) => [
+      [key],
+      `${model.titleOf(column)}: ${model.shown(column, filterLabel(column, query[key] ?? ""))}`,
+    ]),
     [[statusKey(column)], `${model.titleOf(column)}: ${query[statusKey(column)]}`],
   ]),
 ];
@@ -31,22 +45,50 @@ export function TableView({ session, model, route }) {
   const { table } = corpus;
   const { query } = route;
   const rows = selectLines(model, query);
-  const usual = table.columns.filter(
-    (column) => !column.is_own && (column.quality || column.values.some(Boolean)),
-  );
-  const titles = query.show?.split("\n") ?? usual.map((column) => column.title);
-  const shown = table.columns.filter((column) => titles.includes(column.title));
+  const titles =
+    query.show?.split("\n") ??
+    telling(corpus, selectLines(model, choosing(query))).map((column) => column.title);
+  const shown = titles.flatMap((title) => table.columns.find((column) => column.title === title) ?? []);
   const show = (column) => {
     const next = titles.includes(column.title)
       ? titles.filter((title) => title !== column.title)
       : [...titles, column.title];
     session.go(changed(route, { show: next.join("\n"), page: query.page }), { replace: true });
   };
-  const cells = (row) => [table.id[row], ...shown.map((column) => model.shown(column, cellOf(column, row)))];
-  const doubted = table.columns.filter((column) => column.quality && !column.quality.is_trusted);
+  const { numbers, doubtful } = corpus.review;
+  const file = () => {
+    const guessed = (row) => shown.filter((column) => cellOf(column, row) && isGuess(table, column, row));
+    const line = (row) => [
+      table.id[row],
+      ...shown.map((column) => model.shown(column, cellOf(column, row))),
+      ...(numbers
+        ? [
+            numbers[row],
+            guessed(row)
+              .map((column) => model.titleOf(column))
+              .join("; "),
+          ]
+        : []),
+    ];
+    return [
+      ["doc_id", ...shown.map((column) => model.titleOf(column)), ...(numbers ? ["row", "guessed"] : [])],
+      ...rows.map(line),
+    ];
+  };
+  const doubted = table.columns.filter((column) => column.quality?.doubt);
+  const toRows = () => document.querySelector(".incidents a")?.focus();
+  const sortBy = (choice) =>
+    session.go(
+      changed(route, { sort: choice.slice(1) || undefined, desc: choice[0] === "-" ? 1 : undefined }),
+    );
+  const orders = shown.flatMap((column) => [
+    [`+${column.title}`, `${model.titleOf(column)}, rising`],
+    [`-${column.title}`, `${model.titleOf(column)}, falling`],
+  ]);
   return html`<${Title}>What is in ${corpus.title}<//>
+    <button class="skip to-rows" onClick=${toRows}>Skip to the rows (t)</button>
     <${Sampling} corpus=${corpus} />
-    ${doubted.map((column) => html`<p class="note">Don't trust <b>${column.title}</b>: ${column.quality.note}.</p>`)}
+    ${doubted.map((column) => html`<p class="note">Don't trust <b>${column.title}</b>: ${column.quality.doubt}.</p>`)}
     <${Filters} route=${route} filters=${tableFilters(model, query)} />
     ${searchOf(corpus, query.search) && html`<${Related} session=${session} model=${model} route=${route} />`}
     <div class="faceted">
@@ -54,9 +96,12 @@ export function TableView({ session, model, route }) {
       <div>
         <div class="controls">
           <p class="found" role="status"><b>${several(rows.length, "row")}</b>${rows.length < table.rows.length && ` of ${number(table.rows.length)}`}.${" "}
-            ${table.columns.some((column) => column.quality) && html`Guesses are <i class="guess">in italics</i>. `}A cell opens its sentence.</p>
+            ${numbers ? html`Guesses are <i class="guess">in italics</i>. ` : "Every cell is a guess. "}A cell opens its sentence.${" "}
+            ${doubtful.length > 0 && html`<a href=${toCheck(undefined, { queue: "doubtful" })}>Check the ${number(doubtful.length)} <span class="doubtful">shaded</span> ones.</a>`}</p>
+          ${Object.keys(corpus.incidents.merged).length > 0 && html`<a class="button" href="#incidents">Incidents with several reports</a>`}
+          <span class="narrow"><${Choice} label="Sort by" value=${query.sort ? (query.desc ? "-" : "+") + query.sort : ""} choices=${[["", "the sheet's order"], ...orders]} onChange=${sortBy} /></span>
           <a class="button" href=${link("cross", choosing(query))}>Cross two columns</a>
-          <${Download} name="incidents.csv" rows=${() => [["doc_id", ...shown.map((column) => model.titleOf(column))], ...rows.map(cells)]} />
+          <${Download} name="incidents.csv" rows=${file} />
         </div>
         <${Fold} summary="Choose columns">${() =>
           html`<div class="controls chooser">${table.columns.map(
@@ -84,20 +129,30 @@ export function Lines({ session, model, route, rows, columns }) {
   const toDocument = (row, more) =>
     link(
       "document",
-      { ...choosing(query), sort: query.sort, desc: query.desc, list: "table", ...more },
+      { ...choosing(query), sort: query.sort, desc: query.desc, show: query.show, list: "table", ...more },
       documentOf(row).id,
     );
+  const { numbers } = corpus.review;
+  // Other rows start at the top, though the box that scrolls is the same.
+  useLayoutEffect(() => {
+    document.querySelector(".scroll:has(.incidents)").scrollTop = 0;
+  }, [rows.join()]);
   const id = {
     name: "Document",
     kind: "name",
-    cell: (row) =>
-      documentOf(row) ? html`<a href=${toDocument(row)}>${corpus.table.id[row]}</a>` : corpus.table.id[row],
+    cell: (
+      row,
+    ) => html`${documentOf(row) ? html`<a href=${toDocument(row)}>${corpus.table.id[row]}</a>` : corpus.table.id[row]}
+      ${numbers && html`<span class="quiet small sheet-row">row ${numbers[row]}</span>`}<${OtherReports} corpus=${corpus} row=${row} />`,
   };
   const cell = (column, row) => {
     const [text, key] = [model.shown(column, cellOf(column, row)), `${row}.${column.place}`];
     const kind = column.place === 0 && corpus.kinds.find((one) => one.name === cellOf(column, row));
     if (kind) return html`<a href=${link("kind", {}, kind.id)}>${text}</a>`;
-    const content = text && isGuess(corpus.table, column, row) ? html`<i class="guess">${text}</i>` : text;
+    const marked = text && isGuess(corpus.table, column, row) ? html`<i class="guess">${text}</i>` : text;
+    const content = isDoubtful(corpus.table, column, row)
+      ? html`<span class="doubtful">${marked}</span>`
+      : marked;
     if (!corpus.table.spans[row]?.some(([place]) => place === column.place)) return content;
     const toggle = () =>
       session.go(changed(route, { open: query.open === key ? undefined : key, page: query.page }), {
@@ -119,16 +174,17 @@ export function Lines({ session, model, route, rows, columns }) {
   });
   const opened = (row) => {
     const spans = (corpus.table.spans[row] ?? []).filter(([place]) => query.open === `${row}.${place}`);
-    const sentence = ([, start, end, percent]) => html`<p class="sentence">
+    const sentence = ([place, start, end, percent]) => html`<p class="sentence">
       <${Evidence} corpus=${corpus} doc=${documentOf(row)} start=${start} end=${end} />${" "}
       ${percent !== undefined && html`<span class="quiet small">A guess, ${percent}% sure. </span>`}
-      <a class="source" href=${toDocument(row, { span: `${start}-${end}` })}>Read it all</a></p>`;
+      <a class="source" href=${toDocument(row, { span: `${start}-${end}` })}>Read it all</a>${" "}
+      ${corpus.table.incident[row] === 1 && html`<a class="source" href=${toCheck(corpus.table.id[row], { cell: corpus.table.columns.find((column) => column.place === place).title })}>Correct it</a>`}</p>`;
     return (
       spans.length > 0 &&
       html`<tr class="opened"><td class="name" colspan=${columns.length + 1}><div>${spans.map(sentence)}</div></td></tr>`
     );
   };
-  return html`<${Table} label="Incidents" kind="incidents" columns=${[id, ...others]} rows=${rows} after=${opened} />`;
+  return html`<${Table} label="Incidents" kind="incidents" columns=${[id, ...others]} rows=${rows} after=${opened} rowProps=${(row) => ({ class: corpus.table.id[row] === query.here ? "here" : undefined })} />`;
 }
 
 function Evidence({ corpus: { clauses }, doc, start, end }) {

@@ -78,12 +78,12 @@ export function Marked({ model, text, from, to, clauses: shown, rows, matches = 
 export const sentenceOf = ({ clauses, documents }, clause) =>
   documents[clauses.document[clause]].text.slice(clauses.sentenceStart[clause], clauses.sentenceEnd[clause]);
 
-export function Sentence({ model, clause, rows }) {
+export function Sentence({ model, clause, rows, listed }) {
   const { clauses, documents } = model.corpus;
   const doc = documents[clauses.document[clause]];
   return html`<p class="sentence">
     <${Marked} model=${model} text=${doc.text} from=${clauses.sentenceStart[clause]} to=${clauses.sentenceEnd[clause]} clauses=${[clause]} rows=${rows} />
-    ${" "}<a class="source" href=${link("document", { at: clause - doc.from }, doc.id)}>${/^\d+$/.test(doc.id) && "doc.\u00a0"}${doc.id}</a>
+    ${" "}<a class="source" href=${link("document", { ...listed, at: clause - doc.from }, doc.id)}>${/^\d+$/.test(doc.id) && "doc.\u00a0"}${doc.id}</a>
   </p>`;
 }
 
