@@ -21,7 +21,7 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 from importlib import metadata
 from pathlib import Path
 
-from experiments import trials
+from experiments import totals, trials
 from profinder.report.markdown import markdown_table
 from profinder.store.cache import digest
 from profinder.store.files import write_json
@@ -65,7 +65,7 @@ ROWS = list(dict.fromkeys([
     "muc4", "casie", *ANNOTATED, "muc4 baseline=caseframes", "casie baseline=caseframes", "gum",
     *(f"{corpus} {overrides}".strip() for overrides in VARIANTS.values() for corpus in ANNOTATED),
     *CASIE.values(), *MUC4.values(), *(f"filling {name}" for name in (*SHEETS, "phee")),
-    *(f"hard {name}" for name in HARD), "kinds casie",
+    *(f"totals {name}" for name in SHEETS), *(f"hard {name}" for name in HARD), "kinds casie",
     *(f"incidents {part}" for part in (*LINKED, "sheets", "several", *SCREENED)),
 ]))  # fmt: skip
 MUC4_COLUMNS = {
@@ -77,6 +77,11 @@ CASIE_COLUMNS = {
     "slots": "sizes.slots", "fitted F1": "dev.f1", "P": "test.precision", "R": "test.recall",
     "test F1": "test.f1±", "5-to-1": "test.5_to_1.f1",
 }  # fmt: skip
+TOTALS = (
+    "totals of", "intervals", "that hold", "the sample's alone that hold", "median width, against a sample's",
+    "median error", "the sample's", "the raw sum's",
+)  # fmt: skip
+AUDITED = ("columns", "untouched F1 in the interval", "mean gap to the printed F1", "mean gap to `typed_f1`")
 PUBLISHED = {
     "published: ProFinder (2013)": {"P": 32, "R": 37, "test F1": 34, "gold documents (oracle)": 43},
     "published: Chambers and Jurafsky (2011)": {"P": 48, "R": 25, "test F1": 33},
@@ -108,6 +113,8 @@ class Tables:
             "columns": self.coded_columns,
             "filled": self.filled_sheets,
             "hard": self.hard_cells,
+            "totals": lambda: markdown_table(TOTALS, totals.lines(self.of_sheets("totals"))),
+            "audited": lambda: markdown_table(AUDITED, totals.quality_lines(self.of_sheets("totals"))),
             "phee": self.filled_phee,
             "linking": self.linking,
             "counting": self.counting,
@@ -126,6 +133,9 @@ class Tables:
         if row.strip() not in self._saved:
             raise MissingRowError(row.strip())
         return list(self._saved[row.strip()])
+
+    def of_sheets(self, measure: str) -> list[trials.Metrics]:
+        return [self.runs(f"{measure} {sheet}")[0] for sheet in SHEETS]
 
     def cell(self, row: str, key: str) -> str:
         """The mean of a dotted key over the row's seeds. A last ± adds the standard deviation."""
@@ -174,7 +184,7 @@ class Tables:
         return markdown_table(["coded column", "ProFinder", "from, with seed 0", "plain table"], lines)
 
     def filled_sheets(self) -> str:
-        runs, lines = [self.runs(f"filling {sheet}")[0] for sheet in SHEETS], []
+        runs, lines = self.of_sheets("filling"), []
         # By place and not by name, as a sheet with uncoded rows has a smaller third.
         for name, *systems in zip(runs[0], *(run.values() for run in runs), strict=True):
             means = [system["mean"] for system in systems]

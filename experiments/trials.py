@@ -89,6 +89,10 @@ def run(rows: Sequence[str]) -> list[list[Metrics]]:
         from experiments import incidents
 
         return [[incidents.run(rest[0])]]
+    if corpus == "totals":
+        from experiments import totals
+
+        return [[totals.run(rest[0])]]
     if corpus == "hard":
         from experiments import hard_cells
 

@@ -41,8 +41,8 @@ def value(name, number):
     }[name.split()[0]]
 
 
-def guessed(sheet, names):
-    statuses, rows = Statuses.of(sheet, names, {}), []
+def guessed(sheet, names, corrections=None, audit_rows=60, seed=0):
+    statuses, rows = Statuses.of(sheet, names, {}, corrections), []
     for at, document in enumerate(sheet.documents):
         number = int(re.search(r"\d+", document.text)[0])
         chance = 0.9 if number % 5 else 0.4
@@ -52,16 +52,16 @@ def guessed(sheet, names):
             for name, guess in guesses.items()
         }
         rows.append(Row(Incident(at, 1, document.id, None, frozenset()), cells))
-    plan = Plan.with_audit(sheet, dict.fromkeys(names, ColumnSpec()), statuses)
+    plan = Plan.with_audit(sheet, dict.fromkeys(names, ColumnSpec()), statuses, audit_rows, seed)
     return FillResult(
         sheet, plan, Table(None, {}), rows, Links([]), dict.fromkeys(names, "a stand-in"), [], {}
     )
 
 
-def fill_file(source, folder, names=("Age", "Town"), **options):
+def fill_file(source, folder, names=("Age", "Town"), corrections=None, audit_rows=60, seed=0, **options):
     """Writes `filled.xlsx` and `filled.csv`, and returns the result and what the workbook loses."""
     sheet = Sheet.read(source, DataSettings(**options), names)
-    workbook, result = UserWorkbook(sheet, names), guessed(sheet, list(names))
+    workbook, result = UserWorkbook(sheet, names), guessed(sheet, list(names), corrections, audit_rows, seed)
     write_filled(folder, sheet, workbook, result)
     return result, workbook.losses
 

@@ -114,3 +114,13 @@ FOREIGN = {
     "fr": "Un camion a renversé un cycliste devant la gare.",
     "zh": "消防员在凌晨扑灭了大火，并从楼里救出了两名居民，无人受伤。",  # noqa: RUF001
 }
+
+
+MORE = [
+    "A painter fell off the roof of a barn.",
+    "A tiler fell from the edge of the roof.",
+    "The welder falls from a roof.",
+    "A pipe fell from the roof.",
+    "Gunmen shot Nadia Okonkwo, 41, in Tromsdalen on 3 May 2021, and wounded two guards.",
+    "Gunmen shot Nadia Okonkwo, 41, in Tromsdalen on 3 May 2021, and wounded two guards, police said.",
+]

@@ -173,7 +173,7 @@ def test_zeros_do_not_hide_that_nothing_is_found(fitted):
     model, table = copy.copy(fitted), reports()[1]
     with pytest.warns(match="killed"):
         model.fill(table.assign(killed=pd.Series([0] * 38 + [2, 3])), "killed")
-    assert model.filling_["quality"].f1[0] == 0
+    assert model.filling_["quality"].typed_f1[0] == 0
 
 
 def test_a_count_that_is_stated_but_not_given_is_no_zero(fitted):

@@ -13,7 +13,7 @@ from profinder.report import html
 from profinder.settings.jobs import OutputSettings
 from profinder.text.parsing import Parser
 
-from samples import ATTACK, REPORTED, job
+from samples import ATTACK, MORE, REPORTED
 
 PROGRAMS = {
     "chromium": ("chromium", "chromium-browser", "google-chrome"),
@@ -21,8 +21,8 @@ PROGRAMS = {
 }
 
 
-def written(model, folder, copies, **output):
-    texts = [*sample_texts() * copies, *REPORTED.values()]
+def written(model, folder, copies, more=(), **output):
+    texts = [*sample_texts() * copies, *more, *REPORTED.values()]
     ids = [*map(str, range(len(texts) - len(REPORTED))), *REPORTED]
     documents = [
         Document(
@@ -33,6 +33,7 @@ def written(model, folder, copies, **output):
                 "Region": ["North", "South", "=1+1"][at % 3],
                 "Day": str(datetime.date(2024, 1, 1) + datetime.timedelta(at % 175)),
                 "Cost": at * 7 % 1000,
+                "Staff": 1000 if at == 5 else at % 4,
                 "Sex": ["male", "Female"][at % 2],
                 "Height": ["five", "12 feet", "3 feet", "2 metres"][at % 4],
                 "Seen": f"{at % 28 + 1} {['March', 'April'][at % 2]} {2020 + at % 3}",
@@ -52,7 +53,7 @@ def written(model, folder, copies, **output):
 def whole(fitted, tmp_path_factory):
     """A run whose report holds every text."""
     model = copy.copy(fitted).rename({"F5": ATTACK, "F5.E1": ATTACK, "F5.S1": ATTACK})
-    return written(model, tmp_path_factory.mktemp("whole"), 1)
+    return written(model, tmp_path_factory.mktemp("whole"), 1, MORE)
 
 
 @pytest.fixture(scope="session")
@@ -61,13 +62,6 @@ def sampled(fitted, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(html, "_BYTES_A_COUNT", 700)
         return written(fitted, tmp_path_factory.mktemp("sampled"), 16, report_mb=1)
-
-
-@pytest.fixture(scope="session")
-def filled(saved, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("filled")
-    job("fill", folder, f"model={saved}", "columns=[Age,Town,Injured]")
-    return folder
 
 
 @pytest.fixture(scope="session")
@@ -90,7 +84,7 @@ def tab(request, playwright, tmp_path_factory):
         executable_path=program, downloads_path=downloads, **dark if request.param == "firefox" else {}
     )
     tab = browser.new_context(color_scheme="dark").new_page()
-    tab.set_default_timeout(20_000)
+    tab.set_default_timeout(8_000)
     tab.problems, tab.name, tab.downloads = [], request.param, downloads
     tab.on("pageerror", lambda error: tab.problems.append(error))
     tab.on(

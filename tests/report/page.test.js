@@ -32,6 +32,8 @@ test("search takes whole words, in any case, accent or number", () => {
     "$5",
     "a",
   ]);
+  assert.deepEqual(found("a or b and c NOT d", "a or b and c not d"), ["a", "b", "c"]);
+  assert.deepEqual(found("or", "a or b"), ["or"]);
   assert.equal(parsed(' "" * '), undefined);
 });
 

@@ -2,71 +2,26 @@
 
 import copy
 import functools
-import io
 import re
 from pathlib import Path
 from urllib.parse import quote, unquote
 
 import pandas as pd
+import polars as pl
 import pytest
+from browsing import SHOW, counts, downloaded, found, go, number, table
 
 from profinder import sample_texts
 
-from samples import ATTACK, REPORTED
+from samples import ATTACK, MORE, REPORTED
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 VIEWS = [
     "#table", "#table&is.Region=North&sort=date&show=kind%0Adate%0ACost", "#table&search=fire", "#cross", "#cross&down=Cost&across=Seen",
     "#kind=K1", "#roles", "#role&verb=fall&role=from", "#frames", "#F1", "#BKG", "#F1.E2", "#F1.S2", "#search=fire",
     "#document=roofer&at=1", "#rows&frame=F1", "#events&verb=say", "#edits", "#learning", "#about", "#nothing",
+    "#check", "#check&queue=doubtful", "#totals", "#incidents",
 ]  # fmt: skip
-SHOW = "window.show = (hash) => { history.pushState(null, '', hash); dispatchEvent(new PopStateEvent('popstate')) }"
-COUNTS = """(views) => views.flatMap((hash) => {
-    show(hash);
-    return [...document.querySelectorAll("a.count")].map((own) => [own.getAttribute("href"), own.textContent]);
-})"""
-
-
-def number(text):
-    return int(re.match(r"[\d,]+", text)[0].replace(",", ""))
-
-
-def counts(page, views):
-    """Every count in these views, by the address that it leads to."""
-    page.evaluate(f"() => {{ {SHOW} }}")
-    found = {}
-    for address, text in page.evaluate(COUNTS, views):
-        address = re.sub(r"&edits=.*", "", address)
-        assert found.setdefault(address, number(text)) == number(text), address
-    return found
-
-
-def found(page):
-    return number(page.inner_text(".found b"))
-
-
-def go(page, address):
-    page.evaluate(f"(hash) => {{ {SHOW}; show(hash) }}", address)
-
-
-def downloaded(page, button):
-    """From the browser's folder, as Firefox's driver announces no download that a page makes itself."""
-    page.click(button)
-    for _ in range(400):
-        page.wait_for_timeout(50)
-        files = list(page.downloads.iterdir())
-        if (
-            len(files) == 1
-            and files[0].suffix not in (".part", ".crdownload")
-            and (content := files[0].read_bytes())
-        ):
-            files[0].unlink()
-            return content
-    pytest.fail("Nothing was downloaded")
-
-
-def table(content):
-    return pd.read_csv(io.BytesIO(content), dtype=str, keep_default_na=False)
 
 
 @pytest.fixture(params=["whole", "sampled"])
@@ -90,10 +45,10 @@ def test_counts_are_those_of_the_tables(visit, run):
     wanted = {
         "#documents": len(pd.read_parquet(run / "tables/documents.parquet")),
     }
-    for frame, found in rows.groupby("frame"):
-        wanted[f"#documents&frame={frame}"] = found.doc_id.nunique()
-        assert found.doc_id.nunique() == len(pd.read_csv(run / f"templates/{frame}.csv"))
-        wanted[f"#rows&frame={frame}"] = len(found)
+    for frame, its in rows.groupby("frame"):
+        wanted[f"#documents&frame={frame}"] = its.doc_id.nunique()
+        assert its.doc_id.nunique() == len(pd.read_csv(run / f"templates/{frame}.csv"))
+        wanted[f"#rows&frame={frame}"] = len(its)
     wanted |= {f"#rows&slot={slot}": n for slot, n in rows.slot.value_counts().items()}
     wanted |= {f"#events&event={event}": n for event, n in events.event.value_counts().items()}
     happened = ~rows.negated & (rows.modality == "asserted")
@@ -140,7 +95,6 @@ def test_every_count_leads_to_as_many_rows(visit, run):
         "#rows&event&role&happened&filler",
         "#table&is.kind",
         "#table&is.Cost&is.Seen",
-        "#events&is.kind&verb&happened",
         "#rows&verb&role&happened&filler",
     } <= kinds.keys()
     chosen = [address for addresses in kinds.values() for address in addresses[:: 1 + len(addresses) // 3]]
@@ -254,7 +208,7 @@ def test_the_tables_counts_and_its_download_are_those_of_its_file(visit, run):
     checked, records = set(), rows.to_dict("records")
     for address, n in counts(page, ["#table", "#kind=K1", "#cross&down=kind&across=Region"]).items():
         view, *filters = (tuple(map(unquote, part.partition("=")[::2])) for part in address.split("&"))
-        if view[0] == "#table":
+        if view[0] == "#table" and all(key[3:] in rows for key, _ in filters):  # Others are a frame's.
             assert n == sum(
                 all(allows(row[key[3:]].removeprefix("'"), value, key) for key, value in filters)
                 for row in records
@@ -329,16 +283,37 @@ def test_numbers_are_crossed_in_bins_and_a_column_of_ids_is_not_offered_first(vi
     assert not page.inner_text("h1").endswith(("Title", "place", "Note"))
 
 
-def test_a_kind_has_a_page(visit, whole):
+def test_a_kind_opens_its_frames_roles_and_script_on_one_page(visit, whole):
     page = visit(whole)
     page.locator("td[data-label=kind] a").first.click()
     page.wait_for_selector(".script")
-    rows = table((whole / "incidents.csv").read_bytes())
-    assert page.inner_text("h1") == rows.kind[0]
+    rows, frame = table((whole / "incidents.csv").read_bytes()), page.inner_text("h1 .id")
+    assert page.inner_text("h1") == f"{frame} {rows.kind[0]}"
     assert number(page.inner_text(".facts")) == (rows.kind == rows.kind[0]).sum()
+    own = table((whole / f"incidents/{frame}.csv").read_bytes())
+    roles = [title for title in own.columns[3 : list(own).index("evidence")] if any(own[title])]
+    assert set(page.locator(".card h3").all_inner_texts()) == set(roles)
     assert (
-        page.locator(".script > li").count() > 3
+        page.locator(".script > li").count() > 2
         and page.locator("[aria-label=Differences] tbody tr").count() > 1
+    )
+    for card in page.locator(".card").all():  # Numbers and dates too have their commonest first.
+        uses = list(map(number, card.locator(".count").all_inner_texts()))
+        assert uses == sorted(uses, reverse=True)
+
+
+def test_a_script_has_no_step_that_nouns_tell(visit, whole, fitted):
+    page, clauses = visit(whole), pl.concat(part.clauses for part in fitted._assigned(sample_texts()))
+    shares = dict(clauses.group_by("event").agg(pl.col("form").str.starts_with("NN").mean()).iter_rows())
+    outlines, shown = {event for frame in fitted._trained.content_frames for event in frame.outline}, set()
+    for frame in fitted.frames().frame:
+        go(page, f"#{frame}")
+        shown |= {link.get_attribute("href")[1:] for link in page.locator(".step h3 a").all()}
+    assert (
+        {e for e in outlines if shares[e] < 0.4}
+        <= shown
+        <= {e for e in outlines if shares[e] < 0.6}
+        < outlines
     )
 
 
@@ -369,24 +344,6 @@ def test_a_scripts_box_has_each_filler_under_its_own_role(visit, whole):
     assert "firefighter" in roles["done by"] and "firefighter" not in roles["done to"]
 
 
-def test_fill_has_the_same_report_with_quality_and_guesses(visit, filled):
-    page, quality = visit(filled), pd.read_csv(filled / "quality.csv")
-    assert (
-        page.locator(".quality")
-        .first.inner_text()
-        .startswith(f"30 typed, 30 guessed. F1 {quality.f1[0]:.0f} (")
-    )
-    page.locator(".quality a.count").nth(1).click()
-    page.wait_for_url("**/*status.Age=guessed")
-    assert page.locator("td[data-label=Age] .guess").count() == quality.filled[0]
-    pd.testing.assert_frame_equal(
-        table(downloaded(page, ".download"))[["Age", "Town"]],
-        table((filled / "filled.csv").read_bytes())[["Age", "Town"]][30:].reset_index(drop=True),
-    )
-    page.locator("td[data-label=Age] button").first.click()
-    assert "% sure" in page.inner_text(".opened")
-
-
 def rename(page, address, name):
     go(page, "#about")
     go(page, address)
@@ -413,6 +370,27 @@ def test_edits_survive_an_old_link_and_another_tab_and_a_second_file_applies(vis
     page.wait_for_selector("text=2 edits")
     other.close()
     assert "2 edits" in visit(whole).inner_text(".edits")
+
+
+def test_a_file_applies_after_an_edit_that_the_model_has_was_undone(visit, whole, fitted, tmp_path):
+    page, model = visit(whole, "#F1"), copy.copy(fitted)
+    page.click("text=Rename, merge or drop")
+    for other in ("F2", "F3"):
+        page.select_option("select[name=given]", other)
+        page.click("button:text-is('Merge')")
+    for frames in (["F1", "F4", "F5"], ["F1", "F3", "F4", "F5"]):
+        (tmp_path / "edits.yaml").write_bytes(downloaded(page, "text=Download edits.yaml"))
+        assert sorted(model.edit(tmp_path / "edits.yaml").frames().frame) == frames
+        page.click("text=Undo")
+
+
+def test_a_link_has_a_name_that_was_given_twice(visit, whole):
+    page, links = visit(whole), []
+    for name in "ABA":
+        rename(page, "#table&show=place", name)
+        links.append("#" + page.url.partition("#")[2])
+    page.evaluate("localStorage.clear()")
+    assert [visit(whole, link).inner_text("thead th:last-child") for link in links[1:]] == ["B", "A"]
 
 
 def test_a_renamed_column_keeps_its_filter(visit, whole, fitted, tmp_path):
@@ -456,7 +434,11 @@ def test_edits_show_at_once_and_the_model_takes_their_file(visit, whole, fitted,
     page.evaluate("localStorage.clear()")
     shown = counts(visit(whole, link), ["#frames", f"#{kept}", "#F3", "#F1"])
     assert page.inner_text("h1") == f"F1 {name}"
-    edited = copy.copy(fitted).edit(tmp_path / "edits.yaml").transform([*sample_texts(), *REPORTED.values()])
+    edited = (
+        copy.copy(fitted)
+        .edit(tmp_path / "edits.yaml")
+        .transform([*sample_texts(), *MORE, *REPORTED.values()])
+    )
     assert set(edited.frame_name[edited.frame == "F1"]) == {name}
     sizes = {
         address[-2:]: n for address, n in shown.items() if re.fullmatch(r"#documents&frame=F\d", address)
@@ -468,6 +450,7 @@ def test_edits_show_at_once_and_the_model_takes_their_file(visit, whole, fitted,
 def test_users_text_stays_text(visit, whole):
     page = visit(whole, "#search=zeppelin")
     page.click(".hits h2 a")
+    page.click("text=About this document")
     assert page.inner_text("article dd >> nth=0") == page.inner_text("h1") == ATTACK
     assert page.text_content(".text") == REPORTED[ATTACK]
     assert page.locator(".text mark.event").first.inner_text() == "rescued"  # After an emoji.

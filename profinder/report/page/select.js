@@ -35,11 +35,13 @@ export function verbOf(corpus, word) {
   return usual?.[0] ?? (words.verb.includes(word) ? word : undefined);
 }
 
-/** Each verb's forms in the texts. */
+/** Each verb's forms in the texts. "Fell" gets none, where it is mostly a form of "fall". */
 function inflections(corpus) {
+  const first = (word) => (verbOf(corpus, word) ?? word).split(" ")[0];
+  const baseOf = (form) => (first(first(form)) === first(form) ? first(form) : form);
   corpus.inflections ??= Map.groupBy(
     [...formsOf(corpus).keys()].filter((form) => /^\p{L}+$/u.test(form)),
-    (form) => verbOf(corpus, form).split(" ")[0],
+    baseOf,
   );
   return corpus.inflections;
 }
