@@ -19,7 +19,7 @@ from profinder.incidents.timeline import dateline
 from profinder.settings.model import EncoderSettings
 from profinder.text.clause import Span
 from profinder.text.english.asked import is_plural, singular
-from profinder.text.english.names import names_in
+from profinder.text.english.names import has_legal_form, names_in
 from profinder.text.english.questions import states_nothing
 from profinder.text.english.tokens import Token, overlapping
 from profinder.text.english.values import Value
@@ -142,7 +142,55 @@ class DocumentFeatures:
             at for value, run in self.values if value.kind in ("date", "time", "money") for at in run
         }
         runs = (overlapping(self.tokens, *span) for span in names_in(self.cased))
-        return {at: run for run in runs if not in_values.issuperset(run) for at in run}
+        found = {at: run for run in runs if not in_values.issuperset(run) for at in run}
+        # Capitals say nothing of a headline's word, so it is a name only if the rest has it as one.
+        in_body = {self.tokens[at].text.lower() for at in found if not self._is_shouted(at)}
+        return {
+            at: run
+            for at, run in found.items()
+            if not self._is_ticker(run)
+            and (not self._is_shouted(at) or self.tokens[at].text.lower() in in_body)
+        }
+
+    def whole_name(self, at: int) -> range:
+        """The best mention of the name at this token: "First Union Corp" for a headline's "UNION".
+
+        One in the body gives way only to a firm's whole name that it starts, and a place's to none.
+        """
+        name, holder = self.names[at], self.holders.get(at)
+        others = self._names_in_body
+        if self._is_shouted(at):
+            words = set(self._words(name))
+            having = (run for run in others if self.tokens[at].text.lower() in others[run])
+            name = max(having, key=lambda run: len(words.intersection(others[run])), default=name)
+        if has_legal_form(self.quote(name)) or (holder and holder.type == "place"):
+            return name
+        start = self._words(name)
+        longer = (run for run, words in others.items() if words[: len(start)] == start)
+        return next((run for run in longer if has_legal_form(self.quote(run))), name)
+
+    @cached_property
+    def _names_in_body(self) -> dict[range, list[str]]:
+        """With their words. Of a name that is mentioned again in the same words, only the first."""
+        runs = (run for run in reversed(self.names.values()) if not self._is_shouted(run[0]))
+        first = {tuple(self._words(run)): run for run in runs}
+        return {run: list(words) for words, run in sorted(first.items(), key=lambda pair: pair[1].start)}
+
+    def _is_shouted(self, at: int) -> bool:
+        """Whether the token is in a headline in capitals, above a text in ordinary case."""
+        return self.tokens[at].end <= self._shouted_length
+
+    @cached_property
+    def _shouted_length(self) -> int:
+        headline, _, body = self.text.partition("\n")
+        return len(headline) if headline.isupper() and body != body.upper() else 0
+
+    def _is_ticker(self, name: range) -> bool:
+        start, end = self.span(name)
+        return bool(re.fullmatch(r"<[A-Z.]+>", self.text[start - 1 : end + 1]))
+
+    def _words(self, tokens: range) -> list[str]:
+        return [self.tokens[at].text.lower() for at in tokens if self.tokens[at].is_word]
 
     def aliases(self, at: int) -> list[object]:
         """Keys that two tokens share if they mention the same entity."""
@@ -153,7 +201,8 @@ class DocumentFeatures:
         found: dict[int, list[object]] = {at: [("entity", entity)] for at, entity in self.entities.items()}
         for run in set(self.names.values()):
             entities = {key for at in run for key in found.get(at, ())}
-            found |= {at: [*entities, self.quote(run).lower()] for at in run}
+            named = (at for at in run if at in self.names)
+            found |= {at: [*entities, self.quote(self.whole_name(at)).lower()] for at in named}
         for at, holder in self.holders.items():  # A number stands for those whom it counts.
             if self.tokens[at].number is not None and at not in found:
                 found[at] = found.get(holder.head, [holder.head])

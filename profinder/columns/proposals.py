@@ -55,9 +55,12 @@ def propose(
         phrases = widen([(documents[number], answers[number], at) for number, at in heads], spans, device)
         mentions = [{} for _ in documents]
         for (number, at), tokens in zip(heads, phrases, strict=True):
-            name = documents[number].names.get(at) if format.is_name and not spans else None
-            whole = name or documents[number].with_whole_values(tokens)
-            mentions[number][at] = Mention(format.spell(documents[number].quote(whole)), whole)
+            document, name = documents[number], documents[number].names.get(at)
+            # Typed cells may teach a shorter or a longer form, but no part of a headline.
+            is_whole = name and (not spans or tokens == name or document.quote(name).isupper())
+            whole = document.whole_name(at) if name and is_whole and format.is_name else None
+            whole = whole or document.with_whole_values(tokens)
+            mentions[number][at] = Mention(format.spell(document.quote(whole)), whole)
     return [_pool(*row, format) for row in zip(documents, odds, mentions, strict=True)]
 
 

@@ -29,6 +29,7 @@ Saved columns have a weight for each, so add new ones at the end. `experiments/s
 import functools
 import json
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from importlib.resources import files
@@ -62,6 +63,7 @@ UNRELATED = 0.3  # The cosine of two words that have nothing in common.
 _LATEST = 1000  # In characters. Beyond it, all words are equally late.
 _NEAR, _LONGEST_OWNER = 3, 9  # In content words; in tokens.
 _FEW, _LEAST_RATE = 5, 0.3  # So few uses count for half. The second is a share of texts with an answer.
+_RATE, _APART = re.compile(r"(?i)\b(per|each|apiece|an?)\b"), 12  # The last is in tokens.
 _SORTS = {"person": "actor", "organisation": "actor", "place": "place"}
 
 Signals = Float[np.ndarray, "option signal"]
@@ -99,7 +101,7 @@ def signals(
     hinted, document = reading.hinted, reading.hinted.document
     found = np.zeros((len(document.candidates) + len(format.stock) + 1, len(SIGNALS)), np.float32)
     usable = reading.mentions if format.style else document.rows
-    mass, unused = _reader_mass(reading, format)
+    mass, unused = _reader_mass(reading, question, format)
     cells = {reading.mentions[at].cell for at in hinted.answer if at in reading.mentions}
     answer = {at for at in hinted.answer if at in usable}
     answer |= {at for at, mention in reading.mentions.items() if mention.cell in cells and mass[at] > 0.01}
@@ -145,10 +147,14 @@ def signals(
     return found
 
 
-def _reader_mass(reading: Reading, format: CellFormat) -> tuple[defaultdict[int, float], float]:
+def _reader_mass(
+    reading: Reading, question: Question | None, format: CellFormat
+) -> tuple[defaultdict[int, float], float]:
     """Each word's share of the reader's probability, and what is left for there being no answer."""
     document, mass, unused = reading.hinted.document, defaultdict[int, float](float), 1.0
     leads_to = {**reading.hinted.totals, **_conversions(document, reading.mentions)}
+    if question and question.spec.type == "money" and not re.search(r"\b(per|each)\b", question.text):
+        leads_to |= _rates(document, reading.mentions)
     for run, probability in reading.answers:
         inside = [at for at in run if at in (reading.mentions if format.style else document.rows)]
         is_number = [at for at in inside if document.tokens[at].number is not None] if format.style else []
@@ -169,6 +175,21 @@ def _conversions(document: DocumentFeatures, mentions: Mapping[int, Mention]) ->
         if between[:1] == ["("] and len(between) < 3 and not {first, second} & document.counts.keys():
             found |= {second: first} if one.cell else {first: second}
     return found
+
+
+def _rates(document: DocumentFeatures, mentions: Mapping[int, Mention]) -> dict[int, int]:
+    """From a price apiece to the whole sum beside it, as in "$40 a share, or $5 million"."""
+    ends = {at: document.span(mention.tokens)[1] for at, mention in mentions.items()}
+    rates = {at for at, end in ends.items() if _RATE.match(document.text[end : end + 20].lstrip(" \n-"))}
+    beside = (pair for one, other in pairwise(mentions) for pair in ((other, one), (one, other)))
+    return {
+        rate: whole
+        for rate, whole in beside
+        if rate in rates
+        and whole not in rates
+        and whole in document.sentences[rate]
+        and abs(whole - rate) <= _APART
+    }
 
 
 def _of_place(

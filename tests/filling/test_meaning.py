@@ -37,6 +37,10 @@ CASES = {
         "price": ({"question": "What is the price?", "type": "money"}, "800000000 GBP"),
         "currency": ({"question": "In what currency is the price?"}, "GBP"),
     },
+    "FIRST NORVANE <FNOR> BUYS BRIO <BRIO>\n\nFirst Norvane Corp said it bought Brio and Hale Inc for 40 dlrs per share, or about 5,100,000 dlrs.": {
+        "buyer": (BUYER, "First Norvane Corp"), "target": (TARGET, "Brio and Hale Inc"),
+        "price": ({"question": "What is the price?", "type": "money"}, "5100000 USD"),
+    },
     "Three teachers, a caretaker and two pupils were killed when the roof fell in.": {"killed": (KILLED, 6)},
     "Three dockers lost their lives under a crane.": {"killed": (KILLED, 3)},
     "He fatally shot thirteen people.": {"killed": (KILLED, 13)},

@@ -33,6 +33,7 @@ def written(model, folder, copies, more=(), **output):
                 "Region": ["North", "South", "=1+1"][at % 3],
                 "Day": str(datetime.date(2024, 1, 1) + datetime.timedelta(at % 175)),
                 "Cost": at * 7 % 1000,
+                "incident_id": "shooting 7" if "Okonkwo" in text else None,
                 "Staff": 1000 if at == 5 else at % 4,
                 "Sex": ["male", "Female"][at % 2],
                 "Height": ["five", "12 feet", "3 feet", "2 metres"][at % 4],

@@ -145,7 +145,7 @@ def test_guesses_are_counted_marked_listed_and_told_apart_in_the_download(visit,
         for cell in row
         if cell.fill.patternType
     ]
-    assert page.inner_text("a:has(.doubtful)") == f"Check the {len(shaded)} shaded ones."
+    assert page.inner_text("a:has(.doubtful)").startswith(f"Check {len(shaded)} doubtful cell")
     assert page.locator("td .doubtful").count() > 0
     page.click("a:has(.doubtful)")
     page.wait_for_selector("text=type_next.csv")

@@ -206,7 +206,7 @@ def test_the_tables_counts_and_its_download_are_those_of_its_file(visit, run):
     assert len(saved.columns) > 4
     pd.testing.assert_frame_equal(saved, rows[saved.columns])
     checked, records = set(), rows.to_dict("records")
-    for address, n in counts(page, ["#table", "#kind=K1", "#cross&down=kind&across=Region"]).items():
+    for address, n in counts(page, ["#table", "#kind=K1", "#cross&down=Cost&across=Region"]).items():
         view, *filters = (tuple(map(unquote, part.partition("=")[::2])) for part in address.split("&"))
         if view[0] == "#table" and all(key[3:] in rows for key, _ in filters):  # Others are a frame's.
             assert n == sum(

@@ -146,7 +146,7 @@ def test_an_incident_has_a_page_with_all_its_reports(visit, whole):
     page = visit(whole, "#table&search=Okonkwo")
     page.locator("a.reports").first.click()
     page.wait_for_selector("table.reports")
-    incident = merged.set_index("incident_id").loc[page.url.partition("=")[2]]
+    incident = merged.set_index("incident_id").loc["shooting 7"]
     assert ["Okonkwo" in text for text in page.locator(".text").all_inner_texts()] == [True, True]
     assert page.locator("tbody tr").first.locator("[data-label=place]").inner_text() == incident.place
     go(page, "#incidents")

@@ -42,3 +42,16 @@ def test_a_place_has_its_region_and_not_the_next_in_a_list():
         "in Nome, Juneau and Kenai": "Nome",
     }.items():
         assert text[3 : names.with_region(text, 7, [(9, 15)])] == whole
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("It bought Vogt and Hale Inc.", ["Vogt and Hale Inc"]),
+        ("It sued Norvane Corp and Hale Inc.", ["Norvane Corp", "Hale Inc"]),
+        ("It sued Norvane and Hale Inc, but Hale won.", ["Norvane", "Hale Inc", "Hale"]),
+        ("It sued Norvane <Nrv> and <Hale Inc>.", ["Norvane", "Nrv", "Hale Inc"]),
+    ],
+)
+def test_and_joins_only_the_halves_of_one_firms_name(text, found):
+    assert [text[start:end] for start, end in names.names_in(text)] == found

@@ -1,6 +1,7 @@
 """The whole of a name, which the parser often cuts short: "Bank of New York Co", "Norvane, S.A."."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
@@ -57,12 +58,36 @@ def whole_name(text: str, head: Span, phrase: Span) -> Span:
     return (start, end) if at in capitals else (min(start, phrase[0]), max(end, phrase[1]))
 
 
-def names_in(text: str) -> Iterator[Span]:
-    """The runs of capitalised words, without a person's title. "And" parts two names."""
-    found, at = list(_WORD.finditer(text := re.sub(r"(?<=\s)and(?=\s)", " ; ", without_brackets(text)))), 0
+def names_in(text: str) -> list[Span]:
+    """The runs of capitalised words, without a person's title.
+
+    "And" parts two names, unless they share one legal form, and the second never stands alone.
+    """
+    spans, found = list(_runs(re.sub(r"(?<=\s)and(?=\s)", " ; ", re.sub("[<>]", ";", text)))), list[Span]()
+    uses = Counter(text[start:end].split()[0].lower() for start, end in spans)
+    uses.subtract(text[b:c].split()[0].lower() for (_, a), (b, c) in pairwise(spans) if _is_and(text[a:b]))
+    for start, end in spans:
+        name = text[start:end]
+        is_second_half = found and _is_and(text[found[-1][1] : start]) and not uses[name.split()[0].lower()]
+        if is_second_half and has_legal_form(name) and not has_legal_form(text[slice(*found[-1])]):
+            start, _ = found.pop()
+        found.append((start, end))
+    return found
+
+
+def has_legal_form(name: str) -> bool:
+    return len(parts := name.split()) > 1 and bool(_LEGAL_FORM.fullmatch(parts[-1]))
+
+
+def _is_and(gap: str) -> bool:
+    return gap.strip().lower() == "and"
+
+
+def _runs(text: str) -> Iterator[Span]:
+    found, at = list(_WORD.finditer(text)), 0
     while at < len(found):
         word, last = found[at][0], at
-        if word[0].isupper() and word.lower() not in STOP_WORDS:
+        if word[0].isupper() and (word.lower() not in STOP_WORDS or _opens_firm(text, found, at)):
             run = found[at : (last := _end_of_name(text, found, at, 1)) + 1]
             opens = _opens_sentence(text, run[0].start())
             marks = [entry(one[0].lower())[0] for one in run]
@@ -79,6 +104,14 @@ def names_in(text: str) -> Iterator[Span]:
                 end = run[-1].end() - 2 * run[-1][0].endswith(("'s", "\u2019s"))
                 yield run[int(has_title and run[1][0][0].isupper() and not marks[-1])].start(), end
         at = last + 1
+
+
+def _opens_firm(text: str, found: list[re.Match[str]], at: int) -> bool:
+    """Whether the word is an ordinal that is part of a name, as in "First Norvane Corp"."""
+    is_ordinal = found[at][0] in ("First", "Second", "Third")
+    return is_ordinal and has_legal_form(
+        text[found[at].start() : found[_end_of_name(text, found, at, 1)].end()]
+    )
 
 
 def name_after(text: str, end: int) -> Span | None:

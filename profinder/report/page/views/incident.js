@@ -24,7 +24,7 @@ export function OtherReports({ corpus, row }) {
   const merged = id && Object.hasOwn(corpus.incidents.merged, id) && corpus.incidents.merged[id];
   return (
     merged &&
-    html`<a class="small reports" href=${link("incident", {}, id)}>${several(merged.reports, "report")}</a>`
+    html` <a class="small reports" href=${link("incident", {}, id)}>${several(merged.reports, "report")}</a>`
   );
 }
 

@@ -13,7 +13,7 @@ import {
   telling,
 } from "../table.js";
 import { useLayoutEffect } from "../vendor/hooks.js";
-import { number, several } from "../wording.js";
+import { noun, number, several } from "../wording.js";
 import { toCheck } from "./check.js";
 import { OtherReports } from "./incident.js";
 import { Choice, Count, Download, Filters, Fold, html, Pages, Table, Title } from "./parts.js";
@@ -97,7 +97,7 @@ export function TableView({ session, model, route }) {
         <div class="controls">
           <p class="found" role="status"><b>${several(rows.length, "row")}</b>${rows.length < table.rows.length && ` of ${number(table.rows.length)}`}.${" "}
             ${numbers ? html`Guesses are <i class="guess">in italics</i>. ` : "Every cell is a guess. "}A cell opens its sentence.${" "}
-            ${doubtful.length > 0 && html`<a href=${toCheck(undefined, { queue: "doubtful" })}>Check the ${number(doubtful.length)} <span class="doubtful">shaded</span> ones.</a>`}</p>
+            ${doubtful.length > 0 && html`<a href=${toCheck(undefined, { queue: "doubtful" })}>Check ${number(doubtful.length)} <span class="doubtful">doubtful</span> ${noun(doubtful.length, "cell")}.</a>`}</p>
           ${Object.keys(corpus.incidents.merged).length > 0 && html`<a class="button" href="#incidents">Incidents with several reports</a>`}
           <span class="narrow"><${Choice} label="Sort by" value=${query.sort ? (query.desc ? "-" : "+") + query.sort : ""} choices=${[["", "the sheet's order"], ...orders]} onChange=${sortBy} /></span>
           <a class="button" href=${link("cross", choosing(query))}>Cross two columns</a>
@@ -143,7 +143,7 @@ export function Lines({ session, model, route, rows, columns }) {
     cell: (
       row,
     ) => html`${documentOf(row) ? html`<a href=${toDocument(row)}>${corpus.table.id[row]}</a>` : corpus.table.id[row]}
-      ${numbers && html`<span class="quiet small sheet-row">row ${numbers[row]}</span>`}<${OtherReports} corpus=${corpus} row=${row} />`,
+      ${numbers && html` <span class="quiet small sheet-row">row ${numbers[row]}</span>`}<${OtherReports} corpus=${corpus} row=${row} />`,
   };
   const cell = (column, row) => {
     const [text, key] = [model.shown(column, cellOf(column, row)), `${row}.${column.place}`];
