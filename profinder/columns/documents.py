@@ -197,6 +197,15 @@ class DocumentFeatures:
         return self._aliases.get(at) or [at]
 
     @cached_property
+    def mentions_of(self) -> dict[object, list[int]]:
+        """The candidates that have each of the `aliases`."""
+        found = dict[object, list[int]]()
+        for at in self.candidates:
+            for key in self.aliases(at):
+                found.setdefault(key, []).append(at)
+        return found
+
+    @cached_property
     def _aliases(self) -> dict[int, list[object]]:
         found: dict[int, list[object]] = {at: [("entity", entity)] for at, entity in self.entities.items()}
         for run in set(self.names.values()):

@@ -190,10 +190,11 @@ def _word_matches(read: Read, words: Sequence[Mapping[str, Tensor]]) -> Float[Te
 def answer_shares(document: DocumentFeatures, spans: Spans) -> list[float]:
     """Each candidate's probability of being in the answer, given that there is one."""
     total = sum(probability for _, probability in spans) or 1
-    shares = dict[int, float]()
+    shares = [0.0] * len(document.tokens)
     for run, probability in spans:
-        shares |= {at: shares.get(at, 0) + probability / total for at in run}
-    return [shares.get(at, 0.0) for at in document.candidates]
+        for at in run:
+            shares[at] += probability / total
+    return [shares[at] for at in document.candidates]
 
 
 def _earliness(document: DocumentFeatures, at: int) -> float:

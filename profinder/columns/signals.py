@@ -266,10 +266,12 @@ def _of_verbs(
             ]
             for key in document.aliases(argument.head):
                 of_entities[key] = max(of_entities[key], likeness)
-    return {
-        name: {at: max(found.get(key, 0) for key in document.aliases(at)) for at in document.candidates}
-        for name, found in parts.items()
-    }
+    of_words = {name: dict.fromkeys(document.candidates, 0.0) for name in parts}
+    for name, found in parts.items():
+        for key, likeness in found.items():
+            for at in document.mentions_of.get(key, ()):
+                of_words[name][at] = max(of_words[name][at], likeness)
+    return dict(of_words)
 
 
 def _part(argument: Argument, asked: Asked, cosine: float) -> tuple[float, bool]:

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 from profinder.audit.audit import AuditedColumn
 from profinder.audit.quality import agreement, pairs_of
+from profinder.table.table import is_yes
 
 NOT_MEASURED = "not measured"
 _POOR_F1 = 50
@@ -39,7 +40,8 @@ class Estimate(NamedTuple):
     @classmethod
     def of(cls, audited: AuditedColumn, n_examples: int, n_filled: int) -> Self:
         typed, spec = audited.column.quality, audited.column.spec
-        scores = agreement(pairs_of(audited))
+        # Most texts fail a screen, so turning them all down would score well over both its labels.
+        scores = agreement(pairs_of(audited), next(filter(is_yes, audited.reader.labels), None) if spec.screen else None)
         doubt = ""
         if judged := scores or (typed if typed.is_measured else None):
             doubts = {

@@ -1,5 +1,6 @@
 """The one cache: parses, vectors, gold heads and FrameNet's examples all go through it."""
 
+import functools
 import hashlib
 import os
 import zlib
@@ -22,14 +23,20 @@ def cache_folder() -> Path:
     chosen = os.environ.get("PROFINDER_CACHE")
     root = Path(chosen).expanduser() if chosen else user_cache_path("profinder")
     root.mkdir(mode=0o700, parents=True, exist_ok=True)
+    _close(root, bool(chosen), root.stat().st_mtime_ns)
+    return root
+
+
+@functools.cache
+def _close(root: Path, is_chosen: bool, changed: int) -> None:
+    """It lists every cache, so it runs again only once the folder has `changed`."""
     # A cache's folder, and all that is in it, are named by digests.
     caches = [folder for folder in root.glob(f"*/{'[0-9a-f]' * 16}/") if not any(folder.glob("[!0-9a-f]*"))]
     others = set(root.iterdir()) - {folder.parent for folder in caches}
-    is_shared = chosen and (not caches or any(path.is_file() or any(path.glob("*")) for path in others))
+    is_shared = is_chosen and (not caches or any(path.is_file() or any(path.glob("*")) for path in others))
     for folder in caches if is_shared else [root, *caches]:
         with suppress(OSError):  # It is another user's, or on a read-only disk.
             folder.chmod(0o700)
-    return root
 
 
 def digest(*parts: object) -> str:
@@ -53,7 +60,7 @@ class Cache:
 
     def path(self, key: str) -> Path:
         name = digest(key)
-        return self._folder / name[:2] / name[2:40]
+        return self._folder / f"{name[:2]}/{name[2:40]}"
 
     def __contains__(self, key: str) -> bool:
         return self.path(key).exists()
@@ -76,10 +83,12 @@ class Cache:
 
     def get_many(self, keys: Sequence[str], make: Callable[[Sequence[str]], Sequence[bytes]]) -> list[bytes]:
         """The value under each key. Those that are missing are made together."""
-        missing = [key for key in dict.fromkeys(keys) if key not in self]
+        found = {key: value for key in dict.fromkeys(keys) if (value := self.find(key)) is not None}
+        missing = [key for key in dict.fromkeys(keys) if key not in found]
         for key, value in zip(missing, make(missing) if missing else (), strict=True):
             self.put(key, value)
-        return [self.get(key, lambda: make([key])[0]) for key in keys]  # noqa: B023
+            found[key] = value
+        return [found[key] for key in keys]
 
     def lock(self, work: str) -> FileLock:
         """A lock to hold while filling the cache, so that parallel jobs don't repeat each other's `work`."""

@@ -115,6 +115,7 @@ def is_plural(word: str) -> bool:
     return singular(word) not in (None, word)
 
 
+@functools.lru_cache(maxsize=200_000)
 def is_a(noun: str, wanted: str) -> bool:
     """Whether the noun is the wanted one, or is often a synonym or a sort of it."""
     if wanted in ANYONE:

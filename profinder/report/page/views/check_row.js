@@ -144,6 +144,9 @@ function stateOf(checks, row, column) {
       : `\u2713 ${check.value ? "corrected" : "emptied"}; it was ${was || "empty"}`;
   if (isTyped(table, column, row)) return "\u2713 typed";
   if (checks.isMoot(row, column)) return "not needed, as the text is turned down";
+  const isUnread = (screen) => screen.asks.passes && !screen.asks.passes.includes(cellOf(screen, row));
+  if (!was && !column.asks.passes && checks.columns.some(isUnread))
+    return "not read, as the text was turned down: type it if it is stated";
   const chances = (table.spans[row] ?? []).filter(([place]) => place === column.place).map((span) => span[3]);
   return chances.length ? `a guess, ${Math.min(...chances)}% sure` : was ? "a guess" : "nothing was found";
 }
