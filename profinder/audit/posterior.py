@@ -26,9 +26,10 @@ class Prior(NamedTuple):
     deviation: Sequence[float]
 
 
-# The weights are of 1, the guess's log-odds, the log of its size, and how far that is above any checked one.
+# The weights are of 1, the guess's log-odds, the log of its size, and how wild it is. That is how far the log
+# lies above any checked one, times the guess's own doubt: an unlikely 40,000 among the dead is a crowd.
 _LABEL = Prior(mean=(0, 1, 0, 0), deviation=(0.7, 0.25, 1, 1))
-_RIGHT = Prior(mean=(0, 1, 0, -1), deviation=(1, 0.4, 0.25, 0.4))
+_RIGHT = Prior(mean=(0, 1, 0, -3), deviation=(1, 0.4, 0.25, 0.7))
 _MISSED = Prior(mean=(0, 0.5, 0, 0), deviation=(1.5, 0.4, 0.25, 0.1))
 _TILT = Prior(mean=(-0.1,), deviation=(0.3,))
 
@@ -149,7 +150,8 @@ def _pool(guesses: Guesses, known: Float[np.ndarray, " known"]) -> Float[np.ndar
 def _features(guesses: Guesses, usual: float, largest: float) -> list[Float[np.ndarray, "row 4"]]:
     """Those for the guess being right, and those for another amount if it isn't."""
     size = np.log(np.where(guesses.amount == 0, usual, np.abs(guesses.amount)))
-    sizes = (size - np.log(usual)).round(), (size - np.log(largest)).clip(0).round()
+    wildness = (size - np.log(largest)).clip(0) * (1 - guesses.probability)
+    sizes = (size - np.log(usual)).round(), (wildness / _STEP).round() * _STEP
     return [
         np.column_stack([np.ones(len(size)), (logit(chance) / _STEP).round() * _STEP, *sizes])
         for chance in np.clip(guesses[1:], _LEAST_CHANCE, 1 - _LEAST_CHANCE)

@@ -90,8 +90,10 @@ class Total:
         """The few rows whose guesses move the total most. A label's all move it alike."""
         if self._is_label or not len(self._unchecked):
             return []
-        amounts, chances, _ = self._open_guesses
-        variances = self._posterior.variances() if self._posterior else amounts**2 * chances * (1 - chances)
+        chances = self._open_guesses.probability
+        variances = self._amounts[self._unchecked] ** 2 * chances * (1 - chances)
+        if self._posterior:  # It knows of offers, but may have discounted a wild cell that is in the raw sum.
+            variances = np.maximum(variances, self._posterior.variances())
         first = np.argsort(-variances, kind="stable")[:_MOST_TO_CHECK]
         return [int(self._unchecked[at]) for at in first if variances[at] > _WORTH_CHECKING * variances.sum()]
 

@@ -41,7 +41,9 @@ class Estimate(NamedTuple):
     def of(cls, audited: AuditedColumn, n_examples: int, n_filled: int) -> Self:
         typed, spec = audited.column.quality, audited.column.spec
         # Most texts fail a screen, so turning them all down would score well over both its labels.
-        scores = agreement(pairs_of(audited), next(filter(is_yes, audited.reader.labels), None) if spec.screen else None)
+        scores = agreement(
+            pairs_of(audited), next(filter(is_yes, audited.reader.labels), None) if spec.screen else None
+        )
         doubt = ""
         if judged := scores or (typed if typed.is_measured else None):
             doubts = {
