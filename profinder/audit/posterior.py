@@ -18,6 +18,8 @@ _LARGEST = 40  # So many amounts are drawn one by one. The sum of the others is 
 _MOST_MISSES = 200  # The same for the amounts that were missed.
 _LEAST_CHANCE, _STEP = 0.003, 0.25  # Rows are pooled by their features, rounded to this step.
 _POOL_SIZE, _POOL_NOISE = 400, 0.4  # The noise is in logs. It lets a miss be larger than any amount seen.
+_DOUBT = 1.3  # Less its probability, it is how much a guess is doubted for being wild.
+_SKEW = 1.5  # In logs: how far one miss may mislead about the mean of all.
 _TILTS = np.linspace(-1.2, 0.8, 41)
 
 
@@ -29,7 +31,7 @@ class Prior(NamedTuple):
 # The weights are of 1, the guess's log-odds, the log of its size, and how wild it is. That is how far the log
 # lies above any checked one, times the guess's own doubt: an unlikely 40,000 among the dead is a crowd.
 _LABEL = Prior(mean=(0, 1, 0, 0), deviation=(0.7, 0.25, 1, 1))
-_RIGHT = Prior(mean=(0, 1, 0, -3), deviation=(1, 0.4, 0.25, 0.7))
+_RIGHT = Prior(mean=(0, 1, 0, -3), deviation=(1, 0.4, 0.3, 1))
 _MISSED = Prior(mean=(0, 0.5, 0, 0), deviation=(1.5, 0.4, 0.25, 0.1))
 _TILT = Prior(mean=(-0.1,), deviation=(0.3,))
 
@@ -134,14 +136,15 @@ class Posterior:
             for tilt, n in zip(_TILTS, self._random.multinomial(N_DRAWS, softmax(density)), strict=True)
         ])  # fmt: skip
         misses *= self._random.lognormal(-(_POOL_NOISE**2) / 2, _POOL_NOISE, misses.shape)
+        misses *= self._random.lognormal(0, _SKEW / np.sqrt(len(seen) + 1), (N_DRAWS, 1))
         signs = np.sign(seen) if len(seen) else np.ones(1)
         return np.asarray(self._random.permutation(misses) * self._random.choice(signs, misses.shape))
 
 
 def _pool(guesses: Guesses, known: Float[np.ndarray, " known"]) -> Float[np.ndarray, " amount"]:
-    """The column's sizes, at even quantiles. A guess counts by its probability, and less if it is wild."""
+    """The column's sizes, at even quantiles. A guess counts less if it is doubtful, or wild."""
     sizes = np.concatenate([known, np.abs(guesses.amount)])
-    shares = np.concatenate([np.ones(len(known)), guesses.probability]) * (sizes > 0)
+    shares = np.concatenate([np.ones(len(known)), guesses.probability**2]) * (sizes > 0)
     shares /= np.maximum(sizes / known.max(), 1) ** 2
     order, steps = sizes.argsort(), (np.arange(_POOL_SIZE) + 0.5) / _POOL_SIZE
     return np.asarray(sizes[order][np.searchsorted(shares[order].cumsum(), steps * shares.sum())])
@@ -150,7 +153,7 @@ def _pool(guesses: Guesses, known: Float[np.ndarray, " known"]) -> Float[np.ndar
 def _features(guesses: Guesses, usual: float, largest: float) -> list[Float[np.ndarray, "row 4"]]:
     """Those for the guess being right, and those for another amount if it isn't."""
     size = np.log(np.where(guesses.amount == 0, usual, np.abs(guesses.amount)))
-    wildness = (size - np.log(largest)).clip(0) * (1 - guesses.probability)
+    wildness = (size - np.log(largest)).clip(0) * (_DOUBT - guesses.probability)
     sizes = (size - np.log(usual)).round(), (wildness / _STEP).round() * _STEP
     return [
         np.column_stack([np.ones(len(size)), (logit(chance) / _STEP).round() * _STEP, *sizes])
