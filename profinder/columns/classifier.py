@@ -25,6 +25,7 @@ from profinder.columns.label_signals import (
 from profinder.columns.learner import LEAST_OFFERED, ColumnLearner, Examples, Guess, Unlearnable
 from profinder.columns.matrices import minimise
 from profinder.columns.quality import (
+    LEAST_THRESHOLD,
     N_FOLDS,
     NEVER_WRITTEN,
     Calibration,
@@ -125,6 +126,8 @@ class Classifier(ColumnLearner):
         calibration, quality = cross_validate(
             trials, examples.texts[: examples.n_typed], _CALIBRATION, by_label=True
         )
+        if question.spec.screen:  # An empty cell would turn a likely text down.
+            calibration = calibration._replace(threshold=LEAST_THRESHOLD)
         trust, weights, bias = (part[..., -1].clone() for part in (trusts, weights, biases))
         column = cls(
             question,

@@ -26,6 +26,7 @@ from profinder.columns.spans import Head, SpanModel
 from profinder.readers.column_spec import ColumnSpec
 
 _LEAST_FOR_NUMBER, _LEAST_FOR_OTHERS = 0.5, 0.15  # A wrong number spoils a total.
+_MOSTLY = 0.6
 _SUREST_ZERO = 0.89  # A text's silence is no proof.
 _CALIBRATION, _LIST_CALIBRATION = (0.75, 0.0, 0.0, 0.0), (0.1, 0.9, 0.0, 0.0)
 
@@ -270,14 +271,18 @@ def _rival_words(document: DocumentFeatures, values: Sequence[TypedValue], forma
 def _typed_spans(
     examples: Examples, read: Read, scores: Sequence[OptionScores]
 ) -> dict[int, list[tuple[Head, range]]]:
-    """For each row, its typed values' best-scored words, each with the tokens of the value around it."""
+    """For each row, its typed values' best-scored words, each with the tokens of the value around it.
+
+    There are none if the values are mostly whole names, as those need no learning.
+    """
     typed: dict[int, list[tuple[Head, range]]] = {}
     for row, (document, values) in enumerate(zip(examples.documents, examples.values, strict=True)):
         for value in values:
             if words := [(at, place) for place in value.places for at in place if at in document.rows]:
                 at, place = max(words, key=lambda word: scores[row][document.rows[word[0]]])
                 typed.setdefault(row, []).append(((document, read.answers[row], at), place))
-    return typed
+    are_whole = [document.names.get(at) == place for row in typed.values() for (document, _, at), place in row]
+    return {} if examples.format.is_name and sum(are_whole) >= _MOSTLY * len(are_whole) else typed
 
 
 def _match(

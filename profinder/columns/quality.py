@@ -18,7 +18,7 @@ from profinder.text.english.titles import ARTICLES_AND_LINKS
 N_FOLDS = 5
 _PENALTY = 4.0  # It favours the scores as they are over what a few held-out rows say of them.
 _SURE, _UNTESTED, _UNTESTED_WEIGHT = 0.8, 0.85, 8  # The last is in cells.
-_LEAST_THRESHOLD, _MOST_THRESHOLD, _UNTESTED_F1 = 0.15, 0.5, 50
+LEAST_THRESHOLD, _MOST_THRESHOLD, _UNTESTED_F1 = 0.15, 0.5, 50
 NEVER_WRITTEN = 0.14
 """A probability that is under every threshold."""
 _ROWS_TO_TELL_CHANCE, _MOSTLY_RIGHT, _SIGNIFICANCE = 20, 0.65, 0.05
@@ -87,7 +87,7 @@ def cross_validate(
     trials: Sequence[Trial],
     typed: Sequence[Sequence[str]],
     start: Sequence[float],
-    least: float = _LEAST_THRESHOLD,
+    least: float = LEAST_THRESHOLD,
     *,
     by_label: bool = False,
 ) -> tuple[Calibration, Quality]:

@@ -45,7 +45,7 @@ export function Summary({ session, model, route, column }) {
   });
   const empty = items.filter((item) => item.isRest);
   return html`<${Quality} model=${model} route=${route} column=${column} />
-    ${wholes && html`<p class="quiet small">Each percentage is the share of that value's rows that pass the other filters.</p>`}
+    ${wholes && html`<p class="quiet small">In percent: its rows that pass the filters.</p>`}
     ${key in query && html`<p class="quiet small">These counts leave out this column's own filter.</p>`}
     <${Ranking} items=${items.filter((item) => !item.isRest)} after=${empty} first=${column.keys ? 24 : column.place ? 6 : 10} of="value" />
     ${column.keys && html`<${Spread} model=${model} route=${route} column=${column} rows=${selectLines(model, query)} /><${Between} column=${column} set=${set} />`}

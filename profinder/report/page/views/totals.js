@@ -23,7 +23,8 @@ export function Totals({ session, model, route }) {
   const find = (by, distinct) => totals.breakdowns.find((one) => one.by === by && one.distinct === distinct);
   const isDistinct = "distinct" in query && Boolean(find(null, true));
   const shown = find(query.by ?? null, isDistinct) ?? find(null, isDistinct);
-  const lines = shown.of.map((place, at) => ({
+  const asksOf = ({ column }) => model.corpus.table.columns.find(({ title }) => title === column).asks;
+  const every = shown.of.map((place, at) => ({
     ...totals.lines[place],
     items: shown.groups.map((group, index) => ({
       ...totals.lines[place],
@@ -32,13 +33,12 @@ export function Totals({ session, model, route }) {
       name: group || totals.lines[place].unit || totals.lines[place].label || "all",
     })),
   }));
+  // The texts that a screen turns down are no incidents.
+  const lines = every.filter((one) => asksOf(one).passes?.includes(one.label) ?? true);
   const set = (key) => (value) =>
     session.go(changed(route, { [key]: value || undefined }), { replace: true });
   const line = lines.find((one) => nameOf(one) === query.of) ?? lines[0];
-  const isLabel = ({ column }) =>
-    ["category", "yes_no"].includes(
-      model.corpus.table.columns.find(({ title }) => title === column).asks.type,
-    );
+  const isLabel = (one) => ["category", "yes_no"].includes(asksOf(one).type);
   const titled = (one, name) =>
     `${isLabel(one) ? (isDistinct ? "Incidents" : "Rows") : "Total"}${isLabel(one) ? " by" : " of"} ${name}`;
   const blocks = shown.by
@@ -77,10 +77,10 @@ function Block({ session: { corpus }, title, items, isWhole }) {
   ];
   const check = (row) =>
     html` <a href=${toCheck(corpus.table.id[corpus.review.numbers.indexOf(Number(row))], { queue: "largest" })}>${row}</a>`;
-  return html`<section class="total"><h2>${title}</h2>
-    ${[...notes].map((note) => html`<p class="note">${note[0].toUpperCase()}${note.slice(1)}.</p>`)}
+  return html`<section class="total"><h2 class="skip">${title}</h2>
     <${More} items=${items} first=${items[0].group ? items.length : FIRST_LABELS} of="label">${(shown) =>
       html`<${Plot} title=${title} items=${shown} /><${Table} label=${title} columns=${columns} rows=${shown} />`}<//>
+    ${[...notes].map((note) => html`<p class="note">${note[0].toUpperCase()}${note.slice(1)}.</p>`)}
     ${isWhole && more && html`<p>It rests on ${several(audited, "audited row")}. About ${amount(more)} more would halve the margin: add <code>audit.rows=${corpus.review.audit.length + more}</code>.</p>`}
     ${largest && html`<p>The guesses that move it most are in rows${largest.split("; ").map(check)}.</p>`}
   </section>`;
