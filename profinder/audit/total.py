@@ -71,7 +71,9 @@ class Total:
                 draws = draws.clip(0, n_open if self._is_label else None)
             ends = known + np.quantile(draws, [0.5, 0.025, 0.975], axis=0)
         is_whole = self._is_label or self.column.column.spec.type == "count"
-        with np.errstate(all="ignore"):  # Digits under a hundredth of the interval's width would mean nothing.
+        with np.errstate(
+            all="ignore"
+        ):  # Digits under a hundredth of the interval's width would mean nothing.
             step = np.maximum(10 ** np.floor(np.log10(ends[2] - ends[1]) - 2), is_whole)
             rounded = step * [np.round(ends[0] / step), np.floor(ends[1] / step), np.ceil(ends[2] / step)]
         ends = np.where(ends[2] > ends[1], rounded, ends)

@@ -281,7 +281,9 @@ def _typed_spans(
             if words := [(at, place) for place in value.places for at in place if at in document.rows]:
                 at, place = max(words, key=lambda word: scores[row][document.rows[word[0]]])
                 typed.setdefault(row, []).append(((document, read.answers[row], at), place))
-    are_whole = [document.names.get(at) == place for row in typed.values() for (document, _, at), place in row]
+    are_whole = [
+        document.names.get(at) == place for row in typed.values() for (document, _, at), place in row
+    ]
     return {} if examples.format.is_name and sum(are_whole) >= _MOSTLY * len(are_whole) else typed
 
 

@@ -5,7 +5,7 @@ import random
 import pandas as pd
 import pytest
 
-from profinder import ProFinder, ProFinderError, ProFinderWarning
+from profinder import ProFinder, ProFinderError, ProFinderWarning, sample_texts
 from profinder.readers.files import SAMPLE_SHEET
 
 COLUMNS = ["Age", "Town", "Injured", "Cause"]
@@ -213,3 +213,39 @@ def test_a_label_is_one_however_it_is_typed(model, sheet):
     typed[[0, 1, 3]] = "Fall.", "\uff46ire", "FALL "
     model.fill(sheet.assign(Cause=typed), "Cause", reader=None)
     assert sorted(model.filling_["labels"].label) == ["fall", "fire", "vehicle"]
+
+
+def test_the_audit_is_scored_on_guesses_that_did_not_learn_from_it(fitted):
+    """Random labels can be learned by heart, and can't be guessed."""
+    texts, draw = sample_texts()[:60], random.Random(0)
+    table = pd.DataFrame({"text": texts, "lot": [draw.choice(["red", "blue", "green"]) for _ in texts]})
+    model, codebook = copy.copy(fitted), {"lot": {"question": "Which colour was drawn?", "type": "category"}}
+    with pytest.warns(match="not to be trusted"):
+        model.fill(table, codebook, reader=None)
+    [quality] = model.filling_["quality"].itertuples()
+    assert quality.audited == 60 and quality.f1 < 50 and quality.alpha < 0.25
+
+
+def test_totals_by_group_by_year_and_over_distinct_incidents(fitted, sheet):
+    table = sheet[:30].assign(
+        Day=["2019-05-03", "4 May 2021"] * 15, incident_id=["a", "a", *map(str, range(28))]
+    )
+    model = copy.copy(fitted)
+    with pytest.raises(ProFinderError, match="Call fill first"):
+        model.totals()
+    model.fill(table, ["Injured", "Cause"], reader=None)
+    injured = {by: model.totals(by).query("column == 'Injured'") for by in (None, "day", "Cause")}
+    assert injured[None][["estimate", "low", "high"]].values.tolist() == [[table.Injured.sum()] * 3]
+    assert (
+        dict(injured["Cause"][["group", "estimate"]].values) == table.groupby("Cause").Injured.sum().to_dict()
+    )
+    assert dict(injured["day"][["group", "estimate"]].values)["2021"] == table.Injured[1::2].sum()
+    distinct = model.totals(distinct=True).iloc[0]
+    assert (
+        distinct.estimate
+        == model.filling_["distinct_incidents"].Injured.astype(float).sum()
+        < table.Injured.sum()
+    )
+    assert "wrong links" in distinct.leaves_out
+    with pytest.raises(ProFinderError, match="no column 'Region' to group by"):
+        model.totals("Region")
