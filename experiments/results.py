@@ -65,7 +65,8 @@ ROWS = list(dict.fromkeys([
     "muc4", "casie", *ANNOTATED, "muc4 baseline=caseframes", "casie baseline=caseframes", "gum",
     *(f"{corpus} {overrides}".strip() for overrides in VARIANTS.values() for corpus in ANNOTATED),
     *CASIE.values(), *MUC4.values(), *(f"filling {name}" for name in (*SHEETS, "phee")),
-    *(f"totals {name}" for name in SHEETS), *(f"hard {name}" for name in HARD), "kinds casie",
+    *(f"{measure} {name}" for measure in ("totals", "reviewed") for name in SHEETS),
+    *(f"hard {name}" for name in HARD), "kinds casie",
     *(f"incidents {part}" for part in (*LINKED, "sheets", "several", *SCREENED)),
 ]))  # fmt: skip
 MUC4_COLUMNS = {
@@ -114,7 +115,7 @@ class Tables:
             "filled": self.filled_sheets,
             "hard": self.hard_cells,
             "totals": lambda: markdown_table(TOTALS, totals.lines(self.of_sheets("totals"))),
-            "audited": lambda: markdown_table(AUDITED, totals.quality_lines(self.of_sheets("totals"))),
+            "audited": lambda: markdown_table(AUDITED, totals.quality_lines(self.of_sheets("reviewed"))),
             "phee": self.filled_phee,
             "linking": self.linking,
             "counting": self.counting,

@@ -20,7 +20,7 @@ from profinder.review.history import History
 from profinder.review.statuses import Statuses
 from profinder.settings.model import ReaderSettings
 
-DRAWS, REVIEWED_DRAWS, TYPED, LEAST_USES = 8, 2, 40, 30
+DRAWS, REVIEWED_DRAWS, TYPED, LEAST_USES = 8, 3, 40, 30
 
 
 class Sheet:
@@ -88,17 +88,23 @@ class Sheet:
 
 
 def run(name: str) -> Metrics:
-    sheet, totals, quality = Sheet(name), list[Metrics](), list[Metrics]()
-    for seed in range(DRAWS):
+    sheet = Sheet(name)
+    return {
+        "totals": [one for seed in range(DRAWS) for one in sheet.totals(sheet.filled(seed, range(TYPED)))]
+    }
+
+
+def run_reviewed(name: str) -> Metrics:
+    """The printed quality after two rounds, in each of which the rows that are worth typing are typed."""
+    sheet, quality = Sheet(name), list[Metrics]()
+    for seed in range(REVIEWED_DRAWS):
         result = sheet.filled(seed, typed := set(range(TYPED)))
-        totals += sheet.totals(result)
-        if seed < REVIEWED_DRAWS:
-            for _ in range(2):
-                numbers = {suggestion.row for suggestion in result.suggestions}
-                typed |= {at for at, number in enumerate(result.sheet.numbers) if number in numbers}
-                result = sheet.filled(seed, typed)
-            quality += sheet.quality(result)
-    return {"totals": totals, "quality": quality}
+        for _ in range(2):
+            numbers = {suggestion.row for suggestion in result.suggestions}
+            typed |= {at for at, number in enumerate(result.sheet.numbers) if number in numbers}
+            result = sheet.filled(seed, typed)
+        quality += sheet.quality(result)
+    return {"quality": quality}
 
 
 def lines(runs: Sequence[Metrics]) -> Iterator[list[object]]:

@@ -89,10 +89,10 @@ def run(rows: Sequence[str]) -> list[list[Metrics]]:
         from experiments import incidents
 
         return [[incidents.run(rest[0])]]
-    if corpus == "totals":
+    if corpus in ("totals", "reviewed"):
         from experiments import totals
 
-        return [[totals.run(rest[0])]]
+        return [[(totals.run if corpus == "totals" else totals.run_reviewed)(rest[0])]]
     if corpus == "hard":
         from experiments import hard_cells
 

@@ -207,7 +207,7 @@ class LogLinearColumn(ColumnLearner):
     ) -> range:
         """A proposal's tokens. For a stock value that will be filled in, the word that most favours it."""
         if proposal.tokens or chance < self.calibration.threshold:
-            return proposal.tokens
+            return proposal.tokens or range(document.candidates[0], document.candidates[0] + 1)
         scores = batch.topic_matrix(document.topics, self.indexes) @ self.scorer.stock
         margins = scores[:, self.format.stock.index(proposal.value)] - scores.mean(1)
         at = document.candidates[int(margins.argmax())]

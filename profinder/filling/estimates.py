@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple, Self
 
 from profinder.audit.audit import AuditedColumn
-from profinder.audit.quality import agreement, pairs_of
+from profinder.audit.quality import Sample, agreement
 from profinder.table.table import is_yes
 
 NOT_MEASURED = "not measured"
@@ -42,7 +42,7 @@ class Estimate(NamedTuple):
         typed, spec = audited.column.quality, audited.column.spec
         # Most texts fail a screen, so turning them all down would score well over both its labels.
         scores = agreement(
-            pairs_of(audited), next(filter(is_yes, audited.reader.labels), None) if spec.screen else None
+            Sample.of(audited), next(filter(is_yes, audited.reader.labels), None) if spec.screen else None
         )
         doubt = ""
         if judged := scores or (typed if typed.is_measured else None):
@@ -84,10 +84,10 @@ class LabelScore(NamedTuple):
 
     @classmethod
     def of(cls, audited: AuditedColumn) -> Iterator[Self]:
-        reader, pairs = audited.reader, pairs_of(audited)
+        reader, sample = audited.reader, Sample.of(audited)
         cells = audited.cells if reader.is_category else ()
         uses = Counter((label, c.status == "guessed") for c in cells for label in reader.values(c.value))
         for label in reader.labels:
             yield cls(
-                audited.title, label, uses[label, True], uses[label, False], *agreement(pairs, label) or ()
+                audited.title, label, uses[label, True], uses[label, False], *agreement(sample, label) or ()
             )

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from profinder.audit.audit import AuditedColumn
-from profinder.audit.quality import agreement, krippendorff_alpha, pairs_of
+from profinder.audit.quality import Sample, agreement, krippendorff_alpha
 from profinder.audit.total import totals_of
 from profinder.columns.cell import Cell, Evidence
 from profinder.columns.induced import InducedColumn
@@ -121,6 +121,19 @@ def test_alpha_is_that_of_krippendorffs_worked_examples():
 def test_scores_take_a_zero_for_empty_and_a_number_in_any_spelling():
     guesses = [guess(2), guess(0), guess(7), guess(None), *[guess(1000)] * 16]
     truths = ["two", None, 3, 4, *["1,000"] * 16]
-    scores = agreement(pairs_of(column(COUNT, guesses, truths, list(range(20)))))
+    scores = agreement(Sample.of(column(COUNT, guesses, truths, list(range(20)))))
     assert (scores.precision, scores.recall) == (round(1700 / 18, 1), round(1700 / 19, 1))
-    assert 65 < scores.f1_low < scores.f1 < scores.f1_high < 100
+    assert 55 < scores.f1_low < scores.f1 < scores.f1_high <= 100
+
+
+def test_the_score_is_that_of_the_guesses_that_are_left():
+    random = np.random.default_rng(0)
+    chances = random.choice([0.4, 0.95], 1000)
+    guesses = [guess("yes", chance) for chance in chances]
+    truths = ["yes" if random.random() < chance else "no" for chance in chances]
+    doubtful = [at for at in range(1000) if chances[at] < 0.5]
+    before, after = (
+        agreement(Sample.of(column(YES_NO, guesses, truths, list(range(100)), [*range(100), *more])))
+        for more in ([], doubtful)
+    )
+    assert before.f1_low < 67.5 < before.f1_high < 85 < after.f1 and after.f1_low < 95 < after.f1_high

@@ -1,6 +1,7 @@
 """Columns that start from a question, a title or their labels' names. All texts are model-written."""
 
 import copy
+import warnings
 
 import pandas as pd
 import pytest
@@ -195,3 +196,17 @@ def test_values_are_learned_in_another_form_than_the_texts(fitted, sentence, cel
     numbers = [12, 23, 35, 19, 52, 28, 41, 15, 47]
     table = pd.DataFrame({"text": map(sentence.format, numbers), "it": [*map(cell, numbers[:-1]), None]})
     assert copy.copy(fitted).fill(table, "it").it[8] == right
+
+
+def test_a_count_that_no_text_spells_out_competes_with_another(fitted):
+    texts = [f"A gale felled {n + 2} trees{' on a house' * (n % 3 == 0)}." for n in range(24)]
+    typed = pd.Series([1, None, None] * 4).reindex(range(24))
+    table = pd.DataFrame({"text": texts, "killed": typed, "injured": typed.shift(1)})
+    codebook = {
+        verb: {"question": f"How many people were {verb}?", "type": "count"} for verb in ("killed", "injured")
+    }
+    model = copy.copy(fitted)
+    with warnings.catch_warnings(action="ignore"):
+        model.fill(table, codebook, reader=None)
+    offers = model.filling_["offers"]
+    assert len(offers) and (offers.end - offers.start < 10).all()
