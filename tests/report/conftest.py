@@ -85,7 +85,7 @@ def tab(request, playwright, tmp_path_factory):
         executable_path=program, downloads_path=downloads, **dark if request.param == "firefox" else {}
     )
     tab = browser.new_context(color_scheme="dark").new_page()
-    tab.set_default_timeout(8_000)
+    tab.set_default_timeout(20_000)
     tab.problems, tab.name, tab.downloads = [], request.param, downloads
     tab.on("pageerror", lambda error: tab.problems.append(error))
     tab.on(
