@@ -12,7 +12,7 @@ import pytest
 
 from profinder import ProFinder, ProFinderError, sample_texts
 from profinder.model.file import read_folder
-from profinder.readers.table import CHECKED, GUESSES
+from profinder.readers.table import AUDIT, CHECKED, GUESSES
 from profinder.trained.migration import migrate
 
 from samples import ROOT, TEXTS, job, train
@@ -55,7 +55,7 @@ def test_format_2_assigns_as_it_did_before_and_after_each_undo(taught):
 
 def test_format_2_fills_its_columns_as_it_did(taught):
     filled = taught.fill(pd.DataFrame({"Report": EXPECTED["texts"]}))
-    assert filled.drop(columns=["Report", CHECKED, GUESSES]).to_dict("list") == EXPECTED["filled"]
+    assert filled.drop(columns=["Report", CHECKED, GUESSES, AUDIT]).to_dict("list") == EXPECTED["filled"]
 
 
 def test_format_2_keeps_its_rules_and_corrections(taught):

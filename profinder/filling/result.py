@@ -93,9 +93,8 @@ class FillResult:
         """The columns for the review: the audit's rows, what is checked, and the record of guesses."""
         marks, plan = self.plan.statuses.marks(self.values, self.sheet, self.plan.lots), self.plan
         rows = {} if plan.first_rows else dict.fromkeys(range(len(self.sheet.rows)))
-        return {
-            self.sheet.named(AUDIT) or AUDIT: rows | {at: n for n, at in enumerate(plan.audit, 1)}
-        } | marks
+        drawn = rows | {at: n for n, at in enumerate(plan.audit, 1)}
+        return marks | {self.sheet.named(AUDIT) or AUDIT: drawn}
 
     @cached_property
     def ids(self) -> dict[str, dict[int, object]]:

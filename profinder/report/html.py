@@ -5,7 +5,7 @@ import gzip
 import json
 import posixpath
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ import jinja2
 from profinder.linking.links import Links
 from profinder.report.digest import Digest, Digester
 from profinder.report.packing import packed
-from profinder.report.review import Review, packed_incidents, packed_review, packed_totals
+from profinder.report.review import Review, merged_incidents, packed_review, packed_totals
 from profinder.report.table import WRITTEN, headings_of, own_headings
 from profinder.settings.jobs import OutputSettings
 from profinder.store.corpus import Corpus
@@ -48,8 +48,17 @@ class Report:
         self._extend(later)
         digest, size = self.digest, self._digester.size
         assert digest
-        totals = packed_totals(self._review.filled, self._digester.own)
-        while len(page := self._page(digest, title, links, totals)) > size and len(digest.lines):
+        totals, merged = (
+            packed_totals(self._review.filled, self._digester.own),
+            merged_incidents(self._table, links),
+        )
+
+        def content(digest: Digest) -> dict[str, Any]:
+            ids = [links.ids.get(key) for key in digest.lines["document", "incident"].iter_rows()]
+            incidents = {"ids": ids, "merged": {id: merged[id] for id in ids if id in merged}}
+            return {"title": title, "totals": totals, "incidents": incidents, **self._content(digest)}
+
+        while len(page := self._page(content(digest))) > size and len(digest.lines):
             digest = digest.thinned(0.95 * size / len(page), self._wanted)
         write_bytes(path, page)
 
@@ -57,10 +66,9 @@ class Report:
         for part in filter(None, parts):
             self.digest = self.digest.followed_by(part) if self.digest else part
 
-    def _page(self, digest: Digest, title: str, links: Links, totals: object) -> bytes:
+    def _content(self, digest: Digest) -> dict[str, Any]:
         trained, digester = self._trained, self._digester
-        content = {
-            "title": title,
+        return {
             "megabytes": digester.size / 1e6,
             "tooLong": {
                 "characters": digester.longest,
@@ -74,17 +82,17 @@ class Report:
                 for step in trained.history
             ],
             "review": packed_review(self._review, self._audit, digest.lines, self._filled),
-            "totals": totals,
-            "incidents": packed_incidents(self._table, links, digest.lines),
             **packed(digest, self._headings, trained.frames, digester.size // _BYTES_A_COUNT),
         }
+
+    def _page(self, content: Mapping[str, Any]) -> bytes:
         encoded = json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
         environment = jinja2.Environment(
             loader=jinja2.FileSystemLoader(PAGE), autoescape=True, undefined=jinja2.StrictUndefined
         )
         page = environment.get_template("report.html").render(
-            title=title,
-            frames=trained.content_frames,
+            title=content["title"],
+            frames=self._trained.content_frames,
             styles=[file.name for file in sorted(PAGE.glob("*.css"))],
             licences=[file.read_text(encoding="utf-8") for file in sorted(PAGE.glob("vendor/*.LICENSE"))],
             modules=_modules(),

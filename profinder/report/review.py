@@ -13,7 +13,7 @@ from profinder.filling.result import FillResult
 from profinder.filling.suggestions import doubtful
 from profinder.linking.distinct import distinct_rows
 from profinder.linking.links import Links
-from profinder.readers.table import as_text
+from profinder.readers.table import INCIDENT_ID, as_text
 from profinder.report.table import Heading
 from profinder.review.record import drawn, lots, text_digest
 from profinder.settings.jobs import AuditSettings
@@ -98,19 +98,13 @@ def packed_totals(filled: FillResult | None, own: Sequence[str]) -> dict[str, An
     return {"lines": [line._asdict() for line in filled.totals.lines], "breakdowns": breakdowns}
 
 
-def packed_incidents(table: Table, links: Links, lines: pl.DataFrame) -> dict[str, Any]:
-    """Each line's id, and for an incident with several reports its reconciled cells, by their titles."""
-    specs, n_columns = {title: column.spec for title, column in table.columns.items()}, len(table.columns)
-    ids = [links.ids.get(key) for key in lines["document", "incident"].iter_rows()]
-    counts = links.records.filter(pl.col("incident_id").is_in(pl.Series(ids, dtype=pl.String).implode()))[
-        "incident_id"
-    ]
-    repeated = set(counts.filter(counts.is_duplicated()))
-    merged = {
-        id: {"cells": dict(zip(specs, map(as_text, row), strict=False)), "reports": row[n_columns]}
-        for id, *row in distinct_rows(links, specs, repeated)
+def merged_incidents(table: Table, links: Links) -> dict[str, Any]:
+    """For each incident with several reports, their number and its reconciled cells, by their titles."""
+    specs, ids = {title: column.spec for title, column in table.columns.items()}, links.records[INCIDENT_ID]
+    return {
+        str(id): {"cells": dict(zip(specs, map(as_text, row), strict=False)), "reports": row[len(specs)]}
+        for id, *row in distinct_rows(links, specs, set(ids.filter(ids.is_duplicated())))
     }
-    return {"ids": ids, "merged": merged}
 
 
 def _breakdowns(totals: SheetTotals, titles: Sequence[str]) -> Iterator[dict[str, Any]]:

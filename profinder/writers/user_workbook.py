@@ -49,7 +49,7 @@ class UserWorkbook:
     def __init__(self, sheet: Sheet, names: Sequence[str]) -> None:
         self._sheet, self._names, self.losses = (
             sheet,
-            [*names, AUDIT, CHECKED, GUESSES, INCIDENT_ID, MORE_INCIDENTS],
+            [*names, CHECKED, GUESSES, AUDIT, INCIDENT_ID, MORE_INCIDENTS],
             list[str](),
         )
         if max(sheet.numbers) > LAST_ROW:

@@ -12,7 +12,7 @@ import pytest
 from profinder import sample_texts
 from profinder.store.ownership import results_in
 
-from samples import FOOTER, command, train
+from samples import FOOTER, command, report_data, train
 
 
 def free_port():
@@ -60,7 +60,10 @@ def test_two_ranks_write_the_tables_of_one(tmp_path):
     alone, shared = (contents(folder) for folder in (tmp_path / "alone", run))
     assert sum(name.startswith("tables/events.parquet/") for name in alone) > 2
     assert alone.keys() == shared.keys()
-    assert [name for name in alone if alone[name] != shared[name]] == []
+    assert [name for name in alone if alone[name] != shared[name]] == ["report.html"]
+    pages = [report_data(folder / "report.html") for folder in (tmp_path / "alone", run)]
+    assert pages[0]["review"].pop("command") != pages[1]["review"].pop("command")  # It names the folder.
+    assert pages[0] == pages[1]
 
 
 def contents(run):

@@ -227,8 +227,10 @@ def test_the_audit_is_scored_on_guesses_that_did_not_learn_from_it(fitted):
 
 
 def test_totals_by_group_by_year_and_over_distinct_incidents(fitted, sheet):
-    table = sheet[:30].assign(
-        Day=["2019-05-03", "4 May 2021"] * 15, incident_id=["a", "a", *map(str, range(28))]
+    table = (
+        sheet[:30]
+        .fillna({"Injured": 0})
+        .assign(Day=["2019-05-03", "4 May 2021"] * 15, incident_id=["a", "a", *map(str, range(28))])
     )
     model = copy.copy(fitted)
     with pytest.raises(ProFinderError, match="Call fill first"):

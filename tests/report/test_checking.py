@@ -73,8 +73,9 @@ def test_cells_are_accepted_corrected_and_emptied_by_keyboard_and_survive_reload
         [first.row, "Town", town], [first.row, "Injured", ""], [first.row, "Cause", "vehicle"],
         [second.row, "Town", "'=Ely"], [second.row, "Injured", "12"],
     ])  # fmt: skip
-    page.locator(".cells input").first.focus()
-    page.keyboard.press("Escape")
+    page.locator(".current input").press("ArrowUp")
+    page.wait_for_selector(".current:has-text('Injured')")
+    page.locator(".current input").press("Escape")
     page.wait_for_selector("text=4 cells checked")
 
 

@@ -92,8 +92,9 @@ def test_the_few_most_doubtful_guesses_are_shaded(first, saved, tmp_path):
     assert shaded[evidence.probability.idxmin()]
 
 
-def test_quality_has_an_interval(first):
-    assert (first[1].f1_low < first[1].f1).all() and (first[1].f1 <= first[1].f1_high).all()
+def test_rows_that_the_user_chose_give_no_quality(first):
+    assert first[1][["precision", "recall", "f1", "f1_low", "alpha"]].isna().all(axis=None)
+    assert first[1].note.str.startswith("not measured: 30 of the audit's 60 rows").all()
 
 
 def test_only_corrected_and_checked_cells_become_examples(first, saved, tmp_path):
@@ -107,7 +108,7 @@ def test_only_corrected_and_checked_cells_become_examples(first, saved, tmp_path
     ).tolist() == [2, 1]
     tab = openpyxl.load_workbook(tmp_path / "out/filled.xlsx")["Data"]
     assert [tab.cell(TOP + 31, column).font.i for column in (2, 3)] == [False, True]
-    assert (tab.cell(TOP + 31, 2).value, tab.cell(TOP + 33, 7).value, tab.max_column) == (47, "Age; Town", 10)
+    assert (tab.cell(TOP + 31, 2).value, tab.cell(TOP + 33, 7).value, tab.max_column) == (47, "Age; Town", 11)
 
 
 def test_a_csv_file_keeps_its_guesses_apart_when_it_is_saved_again(first, saved, tmp_path):
@@ -152,7 +153,7 @@ def test_untouched_cells_stay_as_they_were_and_none_can_run(saved, tmp_path, cap
             f"model={saved}",
             "columns=[Age]",
         )
-    assert capsys.readouterr().out.startswith("Don't trust Age: not measured")
+    assert "Their quality is not measured" in capsys.readouterr().out
     with (tmp_path / "out/filled.csv").open(encoding="utf-8-sig", newline="") as file:
         assert [row["Note"] for row in csv.DictReader(file)] == [*notes[:3], "'=1+1", "'-2+cmd|x", notes[5]]
     assert [row[5] for row in openpyxl.load_workbook(tmp_path / "out/filled.xlsx").active.values][

@@ -11,7 +11,7 @@ import xlsxwriter
 from lxml import etree
 from PIL import Image
 
-from profinder.readers.table import CHECKED, GUESSES, INCIDENT_ID, MORE_INCIDENTS
+from profinder.readers.table import AUDIT, CHECKED, GUESSES, INCIDENT_ID, MORE_INCIDENTS
 from profinder.xlsx.references import lowered
 
 from reviewing import (
@@ -149,10 +149,10 @@ def test_a_table_or_a_filter_takes_in_the_new_columns_and_can_be_sorted(more, tm
     tab = opened(tmp_path / "filled.xlsx")
     ranges = [(t.ref, t.autoFilter.ref, t.column_names) for t in tab.tables.values()]
     assert (
-        ranges == [("A1:H21", "A1:H21", [cell.value for cell in tab[1][:8]])]
-        or tab.auto_filter.ref == "A1:H21"
+        ranges == [("A1:I21", "A1:I21", [cell.value for cell in tab[1][:9]])]
+        or tab.auto_filter.ref == "A1:I21"
     )
-    assert ranges or b"$A$1:$H$21" in parts(tmp_path / "filled.xlsx")[BOOK]
+    assert ranges or b"$A$1:$I$21" in parts(tmp_path / "filled.xlsx")[BOOK]
     for row, values in zip(
         tab["A2:H21"],
         sorted([[c.value for c in row] for row in tab["A2:H21"]], key=lambda row: row[2]),
@@ -193,6 +193,7 @@ def test_a_sheet_with_no_header_gets_one_and_all_moves_down_together(tmp_path):
         "Town",
         CHECKED,
         GUESSES,
+        AUDIT,
         INCIDENT_ID,
         MORE_INCIDENTS,
     ]
