@@ -12,6 +12,19 @@ from profinder.columns.column import Column
 _LEAST_ROWS, _MOST_SKIPPED = 20, 0.05
 
 
+def representative(sample: Sequence[int], checked: Collection[int], n_rows: int) -> list[int]:
+    """The rows that stand for the sheet: the longest start of the sample that is nearly all checked.
+
+    Any start of a random sample is one too. Rows picked from it, such as the wrong ones, are not.
+    """
+    done, size = list[int](), 0
+    for n_drawn, at in enumerate(sample, 1):
+        if at in checked:
+            done.append(at)
+            size = len(done) if n_drawn - len(done) <= _MOST_SKIPPED * n_drawn else size
+    return done[:size] if size >= min(_LEAST_ROWS, n_rows) else []
+
+
 class AuditedColumn:
     """Rows go by their places in the sheet.
 
@@ -19,7 +32,7 @@ class AuditedColumn:
         cells: Each row's cell.
         checked: The rows whose cell the user has typed or checked, or whose text they turned down.
         sample: The audit's rows, in the order of their drawing.
-        held_out: For those that are checked, the guess of a column that didn't learn from them.
+        held_out: For the `representative` ones, the guess of a column that didn't learn from them.
     """
 
     def __init__(
@@ -33,6 +46,7 @@ class AuditedColumn:
     ) -> None:
         self.title, self.column, self.cells, self.checked = title, column, cells, checked
         self.sample, self.held_out = sample, held_out
+        self.audited = representative(sample, checked, len(cells))
         every = [*cells, *held_out.values()]
         others = (one.value for cell in every for one in cell.offers)
         self.reader = CellValues(column, [*(cell.value for cell in every), *others])
@@ -47,20 +61,6 @@ class AuditedColumn:
     def unchecked(self) -> list[int]:
         """The audit's rows that are still to do."""
         return [at for at in self.sample if at not in self.checked]
-
-    @cached_property
-    def audited(self) -> list[int]:
-        """The rows that stand for the sheet: the longest start of the sample that is nearly all checked.
-
-        Any start of a random sample is one too. Rows picked from it, such as the wrong ones, are not.
-        """
-        done, found = list[int](), list[int]()
-        for n_drawn, at in enumerate(self.sample, 1):
-            if at in self.checked:
-                done.append(at)
-                found = list(done) if n_drawn - len(done) <= _MOST_SKIPPED * n_drawn else found
-        is_whole = len(found) == len(self.sample) == len(self.cells)
-        return found if len(found) >= _LEAST_ROWS or is_whole else []
 
     @property
     def lack(self) -> str:

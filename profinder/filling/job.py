@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import polars as pl
 
-from profinder.audit.audit import AuditedColumn
+from profinder.audit.audit import AuditedColumn, representative
 from profinder.columns.cell import Cell
 from profinder.columns.column import Column
 from profinder.columns.conversion import CellConverter
@@ -94,7 +94,9 @@ def _audited(
     known, main = plan.statuses.known, [row for row in rows if row.incident.number == 1]
     settled = {at for answers in screened.values() for at, is_relevant in answers.items() if not is_relevant}
     settled |= {at for at, document in enumerate(sheet.documents) if not document.text.strip()}
-    seen = pl.Series([at for at in plan.audit if any(at in rows for rows in known.values())], dtype=pl.Int64)
+    checked = {name: {at for at in settled.union(known[name]) if at < len(main)} for name in table.columns}
+    audited = {at for done in checked.values() for at in representative(plan.audit, done, len(main))}
+    seen = pl.Series(sorted(audited), dtype=pl.Int64)
     unseen = {n: c.cross_fitted() if isinstance(c, ColumnLearner) else c for n, c in table.columns.items()}
     held_out = {
         row.incident.document: row.cells
@@ -107,7 +109,7 @@ def _audited(
             name,
             column,
             [row.cells[name] for row in main],
-            {at for at in settled.union(known[name]) if at < len(main)},
+            checked[name],
             plan.audit,
             {at: cells[name] for at, cells in held_out.items()},
         )
