@@ -45,10 +45,12 @@ class Guesses(NamedTuple):
 
 
 class Posterior:
-    """Args:
-    audited, truths: The held-out guesses for the audit's rows, and those rows' true amounts.
-    unchecked: The guesses for the rows whose total is wanted.
-    known: The amounts of all checked rows, or None for a label.
+    """Draws totals for the unchecked rows.
+
+    Args:
+        audited, truths: The held-out guesses for the audit's rows, and those rows' true amounts.
+        unchecked: The guesses for the rows whose total is wanted.
+        known: The amounts of all checked rows, or None for a label.
     """
 
     def __init__(

@@ -19,13 +19,22 @@ from profinder.columns.learner import ColumnLearner, Examples, Guess, Unlearnabl
 from profinder.columns.numbers import Numbers
 from profinder.columns.options import OptionScorer, OptionScores, Ranking, Signals, fit_scorer
 from profinder.columns.proposals import Proposal, propose
-from profinder.columns.quality import N_FOLDS, Calibration, Quality, Trial, cross_validate, overlap, words_of
+from profinder.columns.quality import (
+    LEAST_THRESHOLD,
+    N_FOLDS,
+    Calibration,
+    Quality,
+    Trial,
+    cross_validate,
+    overlap,
+    words_of,
+)
 from profinder.columns.question import Question, Spans
 from profinder.columns.signals import Reading, family_of, signals, starting_weights, with_sample
 from profinder.columns.spans import Head, SpanModel
 from profinder.readers.column_spec import ColumnSpec
 
-_LEAST_FOR_NUMBER, _LEAST_FOR_OTHERS = 0.5, 0.15  # A wrong number spoils a total.
+_LEAST_FOR_NUMBER = 0.5  # A wrong number spoils a total.
 _MOSTLY = 0.6
 _SUREST_ZERO = 0.89  # A text's silence is no proof.
 _CALIBRATION, _LIST_CALIBRATION = (0.75, 0.0, 0.0, 0.0), (0.1, 0.9, 0.0, 0.0)
@@ -151,7 +160,7 @@ class LogLinearColumn(ColumnLearner):
                 if p.value and p.value != format.zero
             ]
         start = _LIST_CALIBRATION if format.separator else _CALIBRATION
-        least = _LEAST_FOR_NUMBER if isinstance(format.style, Numbers) else _LEAST_FOR_OTHERS
+        least = _LEAST_FOR_NUMBER if isinstance(format.style, Numbers) else LEAST_THRESHOLD
         calibration, quality = cross_validate(trials, examples.texts[: examples.n_typed], start, least)
         column = cls(question, format, batch.indexes, scorer, spans_without(None), calibration, quality)
         guesses = column._guesses(batch, read, [of_rows[row] for row in sorted(of_rows)])

@@ -84,8 +84,7 @@ class LabelScore(NamedTuple):
 
     @classmethod
     def of(cls, audited: AuditedColumn) -> Iterator[Self]:
-        reader, sample = audited.reader, Sample.of(audited)
-        cells = audited.cells if reader.is_category else ()
+        reader, sample, cells = audited.reader, Sample.of(audited), audited.cells
         uses = Counter((label, c.status == "guessed") for c in cells for label in reader.values(c.value))
         for label in reader.labels:
             yield cls(

@@ -184,7 +184,8 @@ class FillResult:
             ]
             for part in ("evidence", "offers")
         )
-        labels = [score for column in self.audited.values() for score in LabelScore.of(column)]
+        categories = (column for column in self.audited.values() if column.reader.is_category)
+        labels = [score for column in categories for score in LabelScore.of(column)]
         return {
             "evidence": (_EVIDENCE_HEADER, evidence),
             "offers": (_EVIDENCE_HEADER, offers),

@@ -14,7 +14,6 @@ from profinder.readers.column_spec import ColumnSpec
 from profinder.readers.table import INCIDENT_ID, as_text
 
 _DOUBTED = 0.5  # A later figure replaces the others only if it is this share as likely as the surest.
-_FIGURES = ("count", "measure", "money")
 
 
 class Claim(NamedTuple):
@@ -66,15 +65,14 @@ def reconciled(claims: Sequence[Claim], spec: ColumnSpec) -> list[Claim]:
     Typed cells go before guesses, and what a text states before its silence. A figure is the latest report's.
     Any other value is the one that most reports bear out, in its fullest form.
     """
-    claims = [claim for claim in claims if claim.is_stated] or claims
-    if len({repr(claim.value) for claim in claims}) < 2 and (len(claims) < 2 or spec.type not in _FIGURES):
-        return sorted(claims, key=lambda claim: claim.probability < 1)[:1]
+    if len(claims := [claim for claim in claims if claim.is_stated] or claims) < 2:
+        return list(claims)
     typed = [claim for claim in claims if claim.probability == 1]
 
     def support(claim: Claim) -> float:
         return round(sum(other.probability for other in typed or claims if _agree(claim, other, spec)), 6)
 
-    if spec.type in _FIGURES and not spec.many:
+    if spec.type in ("count", "measure", "money") and not spec.many:
         surest = max(claim.probability for claim in claims)
         credible = typed or [claim for claim in claims if support(claim) >= _DOUBTED * surest]
         best = max(credible, key=lambda c: (c.written or datetime.date.min, support(c), _number(c)))

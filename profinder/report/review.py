@@ -1,7 +1,7 @@
 """What the report needs for checking cells, and the totals that it shows."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -66,13 +66,13 @@ def packed_review(
         cells = sorted([row, place_of[title]] for title, row in doubtful(chances))
         return found | {"doubtful": cells, "largest": [], "corrections": []}
 
-    def cells_of(pairs: Iterator[tuple[str, int]]) -> list[list[int]]:
+    def cells_of(pairs: Iterable[tuple[str, int]]) -> list[list[int]]:
         return [[row_of[at], place_of[name]] for name, at in pairs if at in row_of and name in place_of]
 
     totals, documents = filled.totals, filled.sheet.documents
     return found | {
         "numbers": [filled.sheet.numbers[at] for at in lines["document"]],
-        "doubtful": sorted(cells_of(iter(filled.doubtful()))),
+        "doubtful": sorted(cells_of(filled.doubtful())),
         "largest": cells_of((total.column.title, at) for total in totals.totals for at in total.check_first),
         "corrections": [
             [

@@ -81,7 +81,7 @@ def _asks(column: Column) -> dict[str, Any]:
     if isinstance(column, ColumnLearner) and column.format.is_closed:
         labels = column.format.stock
     yes = [label for label in labels if is_yes(label)] if spec.screen else None
-    return {"question": spec.question, "type": spec.type, "unit": spec.unit, "labels": labels, "passes": yes}
+    return {"question": spec.question, "type": spec.type, "labels": labels, "passes": yes}
 
 
 def _separator(column: Column) -> str | None:
