@@ -8,10 +8,11 @@ import torch
 from jaxtyping import Int
 from torch import Tensor
 
+from profinder.model.device import fast_dtype
 from profinder.model.memory import in_halves
 
-_PIECES_AT_ONCE = {"cpu": 1536, "cuda": 65_536}
-_WIDTH_BITS = {"cpu": 5, "cuda": 2}  # Fewer significant bits give fewer widths, and so fuller batches.
+_PIECES_AT_ONCE = {"cpu": 512, "cuda": 16_384}
+_WIDTH_BITS = {"cpu": 4, "cuda": 2}  # Fewer significant bits give fewer widths, and so fuller batches.
 
 
 def outputs(
@@ -23,19 +24,20 @@ def outputs(
 ) -> Iterator[tuple[int, Tensor]]:
     """Each row's index with its output in float32, on the CPU. `forward` takes a tokenizer's tensors.
 
-    Padding changes how bfloat16 rounds. So a row's width depends on its own length alone, and its output
-    is the same whatever else is in the corpus, or already in the cache.
+    How bfloat16 rounds depends on a batch's width, and on its number of rows. So a row's own length sets
+    both, and its output is the same whatever else is in the corpus, or already in the cache.
     """
 
     @torch.no_grad()
     def run(width: int, batch: Sequence[int], part: range) -> list[tuple[int, Tensor]]:
-        chosen = batch[part.start : part.stop]
+        wanted = batch[part.start : part.stop]
+        chosen = [*wanted, *batch[:1] * (len(part) - len(wanted))]
         inputs = {"input_ids": _padded([rows[at] for at in chosen], width, padding)}
         inputs["attention_mask"] = _padded([[1] * len(rows[at]) for at in chosen], width, 0)
         if token_types:
             inputs["token_type_ids"] = _padded([token_types[at] for at in chosen], width, 0)
         found = forward(**{name: tensor.to(device) for name, tensor in inputs.items()})
-        return list(zip(chosen, found.cpu().float(), strict=True))
+        return list(zip(wanted, found[: len(wanted)].cpu().float(), strict=True))
 
     by_width = defaultdict(list)
     for at, row in enumerate(rows):
@@ -44,7 +46,8 @@ def outputs(
     for width, group in sorted(by_width.items(), reverse=True):  # The first batch's memory serves the rest.
         size = max(_PIECES_AT_ONCE[device.type] // width, 1)
         for batch in (group[first : first + size] for first in range(0, len(group), size)):
-            for results in in_halves(functools.partial(run, width, batch), range(len(batch))):
+            n_rows = size if fast_dtype(device) == torch.bfloat16 else len(batch)
+            for results in in_halves(functools.partial(run, width, batch), range(n_rows)):
                 yield from results
 
 
