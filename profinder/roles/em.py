@@ -15,7 +15,7 @@ from profinder.roles.model import Role
 _VECTOR_WEIGHT = 0.15
 SMOOTHING, _VECTOR_SMOOTHING = 10, 3
 """A role starts with this many fillers that are like the corpus's."""
-_LEAST_SPREAD = 0.05
+_LEAST_SPREAD, _NEGLIGIBLE = 0.05, 1e-20
 
 
 class Parameters(NamedTuple):
@@ -68,7 +68,7 @@ class Pool:
         """Each participant's probability of each role, after that many E-steps."""
         filled = self.one_each(np.stack([start.members for start in starts], 1))
         for _ in range(passes):
-            weights, directions, biases = self._maximise(starts, filled)
+            weights, directions, biases = (part.astype(np.float32) for part in self._maximise(starts, filled))
             scores = self.matrix @ weights + self.vectors @ directions + biases[self._kind]
             filled = posterior(scores + offsets, self._incident)
         return filled
@@ -85,7 +85,9 @@ class Pool:
 
     def _maximise(self, starts: Sequence[Start], filled: Scores) -> Parameters:
         """The M-step, as each role's log-likelihood ratio to the corpus. Vectors are Gaussian."""
-        counts, totals = self.matrix.T @ filled, filled.sum(0)
+        # In float64 each product would copy its matrix, and without the floor it would meet denormals.
+        totals, filled = filled.sum(0), filled.clip(_NEGLIGIBLE).astype(np.float32)
+        counts = self.matrix.T @ filled
         shares = (counts + SMOOTHING * self._overall) / (self.group_totals(counts) + SMOOTHING)
         means = self.vectors.T @ filled / (totals + _VECTOR_SMOOTHING)
         by_kind = self.by_kind @ filled + SMOOTHING * totals / self.sizes.sum()

@@ -17,12 +17,20 @@ def posterior(scores: Scores, incident: Int[np.ndarray, " item"]) -> Scores:
     marginals come from belief propagation (Williams and Lau 2014), in time linear in the scores. They are
     exact for one role or one item.
     """
-    odds = np.exp(scores.clip(max=_LARGEST_SCORE), dtype=np.float64) / np.bincount(incident)[incident, None]
-    by_incident, claims = indicator(incident, incident.max(initial=0) + 1), odds
+    sizes = np.bincount(incident)
+    claims = odds = np.exp(scores.clip(max=_LARGEST_SCORE), dtype=np.float64) / sizes[incident, None]
+    by_incident = indicator(incident, len(sizes))
     for _ in range(_PASSES if scores.shape[1] > 1 else 0):
-        offers = odds / (1 + ((by_incident @ claims)[incident] - claims).clip(0))
-        claims = odds / (1 + (offers.sum(1, keepdims=True) - offers).clip(0))
-    return np.asarray(claims / (1 + (by_incident @ claims)[incident]))
+        offers = _against_others(odds, claims, (by_incident @ claims)[incident])
+        claims = _against_others(odds, offers, offers.sum(1, keepdims=True))
+    return np.asarray(claims / (1 + by_incident @ claims)[incident])
+
+
+def _against_others(odds: Scores, messages: Scores, totals: Float[np.ndarray, "item #role"]) -> Scores:
+    """The odds over one plus the sum of the other messages."""
+    others = totals - messages
+    others += 1
+    return np.divide(odds, others, out=others)
 
 
 def incident_numbers(table: pl.DataFrame) -> Int[np.ndarray, " item"]:
