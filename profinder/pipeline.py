@@ -192,13 +192,13 @@ def with_columns(trained: TrainedModel, parsed: Parsed, assigned: Iterable[Parti
         return trained
     sample = _sample(parsed, assigned)
     trained = trained if trained.roles else _with_roles_of(trained, sample)
-    return replace(trained, table=ranks.from_leader(lambda: choose_columns(trained, sample)))
+    return trained.with_parts(table=ranks.from_leader(lambda: choose_columns(trained, sample)))
 
 
 def _with_roles_of(trained: TrainedModel, sample: Partition) -> TrainedModel:
     kinds, passes = trained.featuriser.kinds, trained.settings.learning.first_iterations
     roles = ranks.from_leader(lambda: induce_roles(Stated.of(sample, False).participants, kinds, passes))
-    return replace(trained, roles=roles)
+    return trained.with_parts(roles=roles)
 
 
 def _sample(parsed: Parsed, assigned: Iterable[Partition]) -> Partition:

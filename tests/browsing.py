@@ -53,3 +53,7 @@ def downloaded(page, button):
 
 def table(content):
     return pd.read_csv(io.BytesIO(content), dtype=str, keep_default_na=False)
+
+
+in_chromium = pytest.mark.parametrize("tab", ["chromium"], indirect=True)
+"""For what is worked out in the page, which is the same in any browser. Firefox opens every view too."""

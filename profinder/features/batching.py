@@ -31,7 +31,7 @@ def outputs(
     @torch.no_grad()
     def run(width: int, batch: Sequence[int], part: range) -> list[tuple[int, Tensor]]:
         wanted = batch[part.start : part.stop]
-        chosen = [*wanted, *batch[:1] * (len(part) - len(wanted))]
+        chosen = [*wanted, *[batch[0]] * (len(part) - len(wanted))]
         inputs = {"input_ids": _padded([rows[at] for at in chosen], width, padding)}
         inputs["attention_mask"] = _padded([[1] * len(rows[at]) for at in chosen], width, 0)
         if token_types:

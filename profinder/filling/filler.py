@@ -1,7 +1,7 @@
 """Learns columns from typed cells, and keeps them in a trained model."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import permutations
 from typing import NamedTuple
@@ -75,7 +75,7 @@ class Filler:
         """The model with these columns, in place of any of the same names."""
         saved = load_columns(self.trained.columns)
         others = {name: column for name, column in saved.items() if fold(name) not in map(fold, columns)}
-        return replace(self.trained, columns=store_columns(others | dict(columns)))
+        return self.trained.with_parts(columns=store_columns(others | dict(columns)))
 
     def featurise(self, assigned: Iterable[Partition], rows: Iterable[int]) -> Iterator[DocumentFeatures]:
         """The features of the documents at these places in the corpus, made a few at a time."""

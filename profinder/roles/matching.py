@@ -26,11 +26,11 @@ def posterior(scores: Scores, incident: Int[np.ndarray, " item"]) -> Scores:
     return np.asarray(claims / (1 + by_incident @ claims)[incident])
 
 
-def _against_others(odds: Scores, messages: Scores, totals: Float[np.ndarray, "item #role"]) -> Scores:
+def _against_others(odds: Scores, messages: Scores, totals: Float[np.ndarray, "item role_or_one"]) -> Scores:
     """The odds over one plus the sum of the other messages."""
-    others = totals - messages
+    others: Scores = totals - messages
     others += 1
-    return np.divide(odds, others, out=others)
+    return np.asarray(np.divide(odds, others, out=others))
 
 
 def incident_numbers(table: pl.DataFrame) -> Int[np.ndarray, " item"]:

@@ -189,6 +189,12 @@ class TrainedModel:
     def _weights(self) -> dict[str, float]:
         return {e.name: e.weight for e in self.model.emissions if isinstance(e, Categorical)}
 
+    def with_parts(self, **parts: Any) -> "TrainedModel":
+        """The model with other `roles`, `table` or `columns`. Its frames needn't be described again."""
+        changed = replace(self, **parts)
+        vars(changed).update({name: value for name, value in vars(self).items() if name == "frames"})
+        return changed
+
     def to(self, device: torch.device) -> "TrainedModel":
         return replace(self, model=self.model.to(device))
 

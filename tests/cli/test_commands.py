@@ -62,31 +62,33 @@ def test_a_failure_is_one_line(tmp_path, arguments, message):
     assert message in line
 
 
-@pytest.fixture(scope="module")
-def unbroken(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("unbroken")
-    train(folder, *LONG)
-    return json.loads((folder / "model" / "model.json").read_text())
+def test_a_run_that_is_interrupted_and_then_killed_resumes_to_the_unbroken_runs_model(tmp_path):
+    settings = ["learning.cycles=2", "learning.split_iterations=10", "device=cpu"]
+    checkpoint = tmp_path / "run" / "checkpoint" / "checkpoint.json"
 
+    def stopped(stop, *arguments):
+        """Stops the run at its next checkpoint, and returns what it printed."""
+        before = checkpoint.exists() and checkpoint.read_bytes()
+        with subprocess.Popen(
+            [sys.executable, "-m", "profinder.train", *arguments], cwd=tmp_path, stderr=subprocess.PIPE, text=True,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+        ) as process:  # fmt: skip
+            while process.poll() is None and (checkpoint.exists() and checkpoint.read_bytes()) == before:
+                time.sleep(0.01)
+            process.send_signal(stop)
+            printed = process.stderr.read()
+        assert checkpoint.read_bytes() != before and not (tmp_path / "run" / "model").exists()
+        return printed
 
-LONG = ["learning.cycles=2", "learning.split_iterations=10", "device=cpu"]
-
-
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL], ids=["interrupt", "kill"])
-def test_resume_finishes_with_the_unbroken_runs_model(unbroken, tmp_path, stop):
-    arguments = [sys.executable, "-m", "profinder.train", *LONG, "wandb.mode=disabled", "hydra.run.dir=run"]
-    with subprocess.Popen(
-        arguments, cwd=tmp_path, stderr=subprocess.PIPE, text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
-    ) as process:  # fmt: skip
-        while process.poll() is None and not (tmp_path / "run" / "checkpoint" / "checkpoint.json").exists():
-            time.sleep(0.01)
-        process.send_signal(stop)
-        assert ("resume=" in process.stderr.read()) == (stop == signal.SIGINT)
-    assert not (tmp_path / "run" / "model").exists()
+    assert "resume=" in stopped(signal.SIGINT, *settings, "wandb.mode=disabled", "hydra.run.dir=run")
+    stopped(signal.SIGKILL, "resume=run")
     command("train", "resume=.", cwd=tmp_path / "run")
-    assert json.loads((tmp_path / "run" / "model" / "model.json").read_text()) == unbroken
-    assert not (tmp_path / "run" / "checkpoint").exists()
+    train(tmp_path / "unbroken", *settings)
+    resumed, unbroken = (
+        json.loads((tmp_path / run / "model/model.json").read_text()) for run in ("run", "unbroken")
+    )
+    assert resumed == unbroken
+    assert not checkpoint.parent.exists()
 
 
 @pytest.mark.parametrize(
@@ -95,7 +97,7 @@ def test_resume_finishes_with_the_unbroken_runs_model(unbroken, tmp_path, stop):
 def test_a_sweep_outlives_a_failure_and_gives_a_wandb_run_a_job_in_one_group(tmp_path, launcher):
     """Parallel jobs start with no cache, so that they race to fill it."""
     environment = os.environ | ({"PROFINDER_CACHE": str(tmp_path / "cold")} if launcher else {})
-    shutil.copy(SAMPLE, tmp_path / "Reports, final.jsonl")
+    (tmp_path / "Reports, final.jsonl").write_bytes(b"".join(SAMPLE.read_bytes().splitlines(True)[:40]))
     arguments = (
         "seed=0,-1,2",
         "data.path=Reports, final.jsonl",

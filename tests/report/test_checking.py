@@ -6,15 +6,14 @@ from xml.etree import ElementTree
 import openpyxl
 import pandas as pd
 import pytest
-from browsing import downloaded, found, go, number, table
 
 from profinder.cli.next_fill import next_fill
 from profinder.readers.files import SAMPLE_SHEET
 from profinder.settings.jobs import FillConfig
 
+from browsing import downloaded, found, go, in_chromium, number, table
 from samples import job
 
-in_chromium = pytest.mark.parametrize("tab", ["chromium"], indirect=True)
 SAVE = "text=Download corrections.csv"
 
 

@@ -9,10 +9,10 @@ from urllib.parse import quote, unquote
 import pandas as pd
 import polars as pl
 import pytest
-from browsing import SHOW, counts, downloaded, found, go, number, table
 
 from profinder import sample_texts
 
+from browsing import SHOW, counts, downloaded, found, go, in_chromium, number, table
 from samples import ATTACK, MORE, REPORTED
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
@@ -25,12 +25,11 @@ VIEWS = [
 
 
 @pytest.fixture(params=["whole", "sampled"])
-def run(request, tab):
-    if tab.name == "firefox":
-        pytest.skip("The sums are the same in any browser")
+def run(request):
     return request.getfixturevalue(request.param)
 
 
+@in_chromium
 def test_counts_are_those_of_the_tables(visit, run):
     rows, events = (
         pd.read_csv(run / "extractions.csv", low_memory=False),
@@ -75,6 +74,7 @@ def test_counts_are_those_of_the_tables(visit, run):
         assert all(forth >= back for forth, back in pairs)
 
 
+@in_chromium
 def test_every_count_leads_to_as_many_rows(visit, run):
     rows = pd.read_csv(run / "extractions.csv", low_memory=False)
     valued = rows.slot[rows.value_number.notna()].mode()[0]
@@ -146,6 +146,7 @@ def test_search_finds_whole_words_plurals_phrases_and_titles(visit, whole):
     assert found(page) == 0
 
 
+@in_chromium
 def test_a_document_has_a_row_for_every_event_with_all_its_arguments(visit, whole):
     page = visit(whole, "#document=roofer")
     rows = {line.locator(".verb").inner_text(): line for line in page.locator(".events tbody tr").all()}
@@ -169,6 +170,7 @@ def test_a_document_has_a_row_for_every_event_with_all_its_arguments(visit, whol
     assert slots == [sorted(arguments.slot[arguments.doc_id == doc_id]) for doc_id in ids]
 
 
+@in_chromium
 def test_a_background_verb_can_be_searched_in_all_its_forms(visit, whole):
     events = pd.read_parquet(whole / "tables/events.parquet").query("lemma == 'say'")
     assert (events.frame == "BKG").mean() > 0.5
@@ -178,6 +180,7 @@ def test_a_background_verb_can_be_searched_in_all_its_forms(visit, whole):
     assert "said" in page.locator(".list mark.event").all_inner_texts()
 
 
+@in_chromium
 def test_all_of_a_frames_documents_can_be_opened_and_the_left_out_are_named(visit, sampled):
     page = visit(sampled, "#documents&frame=F1")
     held, seen = number(page.inner_text(".found").split("holds ")[1]), []
@@ -200,6 +203,7 @@ def test_all_of_a_frames_documents_can_be_opened_and_the_left_out_are_named(visi
     assert (sampled / "report.html").stat().st_size <= 1e6
 
 
+@in_chromium
 def test_the_tables_counts_and_its_download_are_those_of_its_file(visit, run):
     rows, page = table((run / "incidents.csv").read_bytes()), visit(run)
     saved = table(downloaded(page, ".download"))
@@ -234,6 +238,7 @@ def allows(cell, wanted, key):
     return any(low <= float(part.replace(":", ".")) < high for part in parts)
 
 
+@in_chromium
 def test_filters_combine_and_respect_types(visit, whole):
     rows, page = (
         table((whole / "incidents.csv").read_bytes()),
@@ -276,6 +281,7 @@ def test_the_way_back_from_a_document_keeps_the_place_in_the_table(visit, whole)
     assert page.locator("td.name a").all_inner_texts() == ids
 
 
+@in_chromium
 def test_numbers_are_crossed_in_bins_and_a_column_of_ids_is_not_offered_first(visit, whole):
     page = visit(whole, "#cross&down=Cost&across=Region")
     assert 4 < page.locator("tbody tr").count() < 15
@@ -283,6 +289,7 @@ def test_numbers_are_crossed_in_bins_and_a_column_of_ids_is_not_offered_first(vi
     assert not page.inner_text("h1").endswith(("Title", "place", "Note"))
 
 
+@in_chromium
 def test_a_kind_opens_its_frames_roles_and_script_on_one_page(visit, whole):
     page = visit(whole)
     page.locator("td[data-label=kind] a").first.click()
@@ -302,6 +309,7 @@ def test_a_kind_opens_its_frames_roles_and_script_on_one_page(visit, whole):
         assert uses == sorted(uses, reverse=True)
 
 
+@in_chromium
 def test_a_script_has_no_step_that_nouns_tell(visit, whole, fitted):
     page, clauses = visit(whole), pl.concat(part.clauses for part in fitted._assigned(sample_texts()))
     shares = dict(clauses.group_by("event").agg(pl.col("form").str.starts_with("NN").mean()).iter_rows())
@@ -317,6 +325,7 @@ def test_a_script_has_no_step_that_nouns_tell(visit, whole, fitted):
     )
 
 
+@in_chromium
 def test_a_roles_fillers_are_ranked_across_slots_without_what_did_not_happen(visit, whole):
     events, arguments = (
         pd.read_parquet(whole / f"tables/{name}.parquet") for name in ("events", "arguments")
@@ -336,6 +345,7 @@ def test_a_roles_fillers_are_ranked_across_slots_without_what_did_not_happen(vis
     assert page.locator(".fillers li").count() == 0 and "Left out: 1" in page.inner_text(".apart")
 
 
+@in_chromium
 def test_a_scripts_box_has_each_filler_under_its_own_role(visit, whole):
     events = pd.read_parquet(whole / "tables/events.parquet").query("lemma == 'rescue'")
     page = visit(whole, f"#{events.frame.mode()[0]}&all=1")
@@ -372,6 +382,7 @@ def test_edits_survive_an_old_link_and_another_tab_and_a_second_file_applies(vis
     assert "2 edits" in visit(whole).inner_text(".edits")
 
 
+@in_chromium
 def test_a_file_applies_after_an_edit_that_the_model_has_was_undone(visit, whole, fitted, tmp_path):
     page, model = visit(whole, "#F1"), copy.copy(fitted)
     page.click("text=Rename, merge or drop")
@@ -384,6 +395,7 @@ def test_a_file_applies_after_an_edit_that_the_model_has_was_undone(visit, whole
         page.click("text=Undo")
 
 
+@in_chromium
 def test_a_link_has_a_name_that_was_given_twice(visit, whole):
     page, links = visit(whole), []
     for name in "ABA":
@@ -393,6 +405,7 @@ def test_a_link_has_a_name_that_was_given_twice(visit, whole):
     assert [visit(whole, link).inner_text("thead th:last-child") for link in links[1:]] == ["B", "A"]
 
 
+@in_chromium
 def test_a_renamed_column_keeps_its_filter(visit, whole, fitted, tmp_path):
     page = visit(whole, "#table&is.place=(empty)&show=place")
     before = found(page)
@@ -512,7 +525,7 @@ def test_the_theme_follows_the_system_and_the_keyboard_needs_few_keys(visit, who
 
 
 @pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 390)])
-@pytest.mark.parametrize("tab", ["chromium"], indirect=True)
+@in_chromium
 def test_axe_finds_nothing_serious(visit, whole, theme, width):
     if not AXE.exists():
         pytest.skip("axe-core is not installed: run `npm ci`")

@@ -5,9 +5,10 @@ from urllib.parse import quote
 
 import pandas as pd
 import pytest
-from browsing import counts, found, go, number, table
 
-pytestmark = pytest.mark.parametrize("tab", ["chromium"], indirect=True)
+from browsing import counts, found, go, in_chromium, number, table
+
+pytestmark = in_chromium
 BOX = "document.querySelector('.scroll:has(.incidents)')"
 
 
