@@ -1,7 +1,8 @@
 """Fits the weights with which a column starts, and writes them into the package.
 
-It learns from the first 200 rows of each coded sheet, from some shootings, MUC-4 stories and PHEE sentences,
-and from the hard cells that are not held out. It prints each column's loss when its own corpus is left out.
+It learns from the first 200 rows of each coded sheet, from some shootings, MUC-4 and CASIE stories and PHEE
+sentences, and from the hard cells that are not held out. It prints each column's loss when its own corpus is
+left out.
 """
 
 import json
@@ -18,7 +19,7 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from experiments import hard_cells
-from experiments.benchmarks.datasets import muc4
+from experiments.benchmarks.datasets import casie, muc4
 from experiments.incidents import Corpus, assigned_texts
 from experiments.trials import SHEETS, annotated_file, coded_sheet
 from profinder import pipeline
@@ -32,7 +33,7 @@ from profinder.columns.matrices import minimise
 from profinder.columns.quality import is_zero
 from profinder.columns.signals import SIGNALS, WEIGHTS, family_of, starting_weights
 from profinder.evaluation.agreement import is_category, values
-from profinder.evaluation.gold import Gold
+from profinder.evaluation.gold import PRONOUNS, Gold
 from profinder.features.contextual import text_vectors
 from profinder.filling.filler import Filler
 from profinder.readers.column_spec import ColumnSpec
@@ -41,7 +42,7 @@ from profinder.settings.model import ReaderSettings
 from profinder.store import datasets
 
 FAMILIES = ("count", "age", "money", "value", "name", "text")
-_ROWS, _OTHER_ROWS = 200, 100
+_ROWS, _OTHER_ROWS, _SHORT = 200, 100, 2600  # The last is in characters.
 _HARD_WEIGHT = 3.0  # A hard cell was written to teach something, and most rows of a sheet are alike.
 _LABEL_PENALTY, _STEPS = 1.0, 400
 _PENALTY, _OWN_SCALE = 2.0, 0.7  # A family's weights are the shared ones, plus its own in these units.
@@ -62,6 +63,10 @@ _OF_MUC4 = {
 }  # fmt: skip
 _OF_PHEE = {
     "drug": "Which drug was given?", "effect": "What effect did it have?", "disorder": "What was treated?",
+}  # fmt: skip
+_OF_CASIE = {
+    "Victim": "Who was the victim of the breach?", "Attacker": "Who carried out the attack?",
+    "Compromised-Data": "What was stolen?", "Attack-Pattern": "How did the breach happen?",
 }  # fmt: skip
 _NAMES = ("city", "organisation", "fined")  # These are also learned from as columns of names.
 
@@ -94,7 +99,7 @@ def labelled() -> Iterator[Labelled]:
         specs = {**coded.specs} | {new: coded.specs[old].changed(type="name") for new, old in names.items()}
         cells = {title: coded.cells[names.get(title, title)] for title in specs}
         yield Labelled(name, coded.sheet.documents, range(_ROWS), specs, cells)
-    yield from (_shootings(), _muc4(), _phee())
+    yield from (_shootings(), _muc4(), _phee(), _casie())
     for source in hard_cells.FITTED:
         for group in hard_cells.groups(source):
             documents = [Document(str(at), text) for at, text in enumerate(group.texts)]
@@ -141,6 +146,19 @@ def _phee() -> Labelled:
     specs = {role: ColumnSpec(question=question, type="text") for role, question in _OF_PHEE.items()}
     cells = {role: [";".join(fills[at, role]) for at in range(_ROWS)] for role in specs}
     return Labelled("phee", gold.documents[:_ROWS], range(_OTHER_ROWS), specs, cells)
+
+
+def _casie() -> Labelled:
+    articles = casie.read_casie(datasets.locate(casie.SOURCE))
+    articles = [a for a in articles if a.categories == {"Databreach"} and len(a.document.text) < _SHORT]
+    fills = defaultdict(list)
+    for at, article in enumerate(articles):
+        for _, role, start, end in article.annotations:
+            if (text := article.document.text[start:end]).lower() not in PRONOUNS:
+                fills[at, role].append(text)
+    specs = {role: ColumnSpec(question=question, type="text") for role, question in _OF_CASIE.items()}
+    cells = {role: [";".join(fills[at, role]) for at in range(len(articles))] for role in specs}
+    return Labelled("casie", [article.document for article in articles], range(len(articles)), specs, cells)
 
 
 def featurised(source: Labelled) -> tuple[Filler, list[DocumentFeatures]]:

@@ -93,7 +93,7 @@ def read_cells(
     documents: Sequence[DocumentFeatures], cells: Sequence[TypedCell], spec: ColumnSpec
 ) -> tuple[CellFormat, list[list[TypedValue]]]:
     """The format of a column of values, and each cell's values. The cells decide what `spec` leaves open."""
-    separator, split = _split_cells(documents, cells)
+    separator, split = _split_cells(documents, cells, many=spec.many)
     rows = list(zip(documents, split, strict=True))
     is_typed = all(isinstance(cell, str) for cell in cells)
     style = (
@@ -132,15 +132,22 @@ def usual_spellings(texts: Iterable[str], key: Callable[[str], str] = str.lower)
 
 
 def _split_cells(
-    documents: Sequence[DocumentFeatures], cells: Sequence[TypedCell]
+    documents: Sequence[DocumentFeatures], cells: Sequence[TypedCell], *, many: bool
 ) -> tuple[str | None, list[list[Sequence[str]]]]:
     """The column's separator, and each cell's values with their spellings.
 
     A comma or an "and" separates only where the whole is not in the text, and the parts are; or where each
-    part is typed elsewhere on its own.
+    part is typed elsewhere on its own. No comma does in a column whose values often have one in their texts,
+    as "Sitka, AK" has.
     """
     separators, split = list[str](), list[list[Sequence[str]]]()
     whole_cells = {cell.strip().lower() for cell in cells if isinstance(cell, str)}
+    quoted = [
+        bool(find_text(document, cell, partly=False))
+        for document, cell in zip(documents, cells, strict=True)
+        if isinstance(cell, str) and re.search(r"\D, ", cell) and not re.search(r" (and|&) ", cell)
+    ]
+    has_commas = not many and sum(quoted) >= max(2, len(quoted) / 5)
     for document, cell in zip(documents, cells, strict=True):
         if not isinstance(cell, str):
             separators.append("; ")
@@ -151,7 +158,7 @@ def _split_cells(
             is_list = all(part.lower() in whole_cells for part in parts) or (
                 not find_text(document, cell, partly=False) and all(find_text(document, p) for p in parts)
             )
-            pattern = LOOSE_SEPARATORS if is_list else pattern
+            pattern = LOOSE_SEPARATORS if is_list and not (has_commas and "," in cell) else pattern
         elif re.fullmatch(r"\d+(, ?\d+)+", cell.strip()) and not is_stated(document, cell):
             pattern = ", ?" if all(is_stated(document, part.strip()) for part in cell.split(",")) else pattern
         split.append([[" ".join(part.split())] for part in re.split(pattern, cell) if part.strip()])

@@ -136,6 +136,11 @@ class DocumentFeatures:
         return {at: argument for argument in by_size for at in argument.phrase}
 
     @cached_property
+    def sums(self) -> set[int]:
+        """The tokens of its sums of money."""
+        return {at for value, run in self.values if value.kind == "money" for at in run}
+
+    @cached_property
     def names(self) -> dict[int, range]:
         """The name that a token is part of."""
         in_values = {

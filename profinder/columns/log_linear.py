@@ -15,6 +15,7 @@ from profinder.columns import hints
 from profinder.columns.cell_format import CellFormat, TypedValue
 from profinder.columns.documents import DocumentBatch, DocumentFeatures, Indexes
 from profinder.columns.excerpts import excerpts, question_vectors
+from profinder.columns.extents import extents
 from profinder.columns.learner import ColumnLearner, Examples, Guess, Unlearnable
 from profinder.columns.numbers import Numbers
 from profinder.columns.options import OptionScorer, OptionScores, Ranking, Signals, fit_scorer
@@ -66,7 +67,7 @@ class Read(NamedTuple):
         return cls(
             [reading.hinted.document for reading in readings],
             [reading.hinted.is_stated for reading in readings],
-            [_extents(reading, question) for reading in readings],
+            [extents(reading, question) for reading in readings],
             [signals(reading, question, vectors, format) for reading in readings],
         )
 
@@ -100,17 +101,6 @@ def _items(document: DocumentFeatures, spans: Spans) -> Spans:
         (list(part), p) for run, p in spans for is_between, part in groupby(run, is_joint) if not is_between
     )
     return [(range(part[0], part[-1] + 1), probability) for part, probability in parts]
-
-
-def _extents(reading: Reading, question: Question | None) -> Spans:
-    """A column of names takes whole names. Any other takes the reader's answers, or the table's."""
-    document = reading.hinted.document
-    if question and question.spec.type == "name":
-        others = [(run, p) for run, p in reading.answers if document.names.keys().isdisjoint(run)]
-        return [*others, *((run, 1.0) for run in dict.fromkeys(document.names.values()))]
-    runs = (list(run) for _, run in groupby(enumerate(reading.hinted.answer), lambda pair: pair[1] - pair[0]))
-    spans = [*reading.answers, *((range(run[0][1], run[-1][1] + 1), 1.0) for run in runs)]
-    return [(document.with_whole_words(run), probability) for run, probability in spans]
 
 
 @dataclass(eq=False)

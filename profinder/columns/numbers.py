@@ -12,12 +12,14 @@ from typing import Self
 from profinder.columns.documents import DocumentFeatures, Mention
 from profinder.columns.style import Style, Typed, commonest, mostly
 from profinder.readers.column_spec import ColumnSpec, ColumnType
+from profinder.text.english.questions import bound_of
 from profinder.text.english.tokens import NUMBER_NAMES, tokenise
-from profinder.text.english.values import Value, convert, find_values, resolve_date
+from profinder.text.english.values import Value, convert, find_values, read_value, resolve_date
 from profinder.text.english.values.units import kind_of
 
 _DIGITS = re.compile(r"(\D*?)(\.?\d(?:[\d.,'/ -]*\d)?(?: ?[\u00bc-\u00be\u2150-\u215e])?)(\D*)")
 _ONE_IS_ODD = 8  # Among so many cells, a single one sets no style.
+_LEAST_BOUNDS = 2  # So many typed cells must be the same end of a range, to teach that.
 _MAX_SUFFIX, _ANY_UNIT = 16, "*"
 _WHOLES = ("unit", "count", "bare", "ordinal", "identifier", "code")
 _PARTS = ("year", "month", "day", "hour of 24", "hour")
@@ -34,6 +36,7 @@ class Numbers(Style):
         sources: Where in a text the column takes its numbers from. See `_amounts`.
         counts: Whether "a man" is a 1.
         group, point: The marks between thousands, and before decimals.
+        bound: Which end of a range it takes, 0 or 1. With None, a range fills no cell.
     """
 
     forms: dict[str, list[str]]
@@ -45,6 +48,7 @@ class Numbers(Style):
     group: str
     decimals: int | None
     point: str
+    bound: int | None = None
 
     @property
     def kind(self) -> ColumnType:
@@ -73,7 +77,11 @@ class Numbers(Style):
         decimals = places.pop() or None if len(places) == 1 else None
         in_words = 2 * sum(numeral[0].isalpha() for numeral in numerals) > len(numerals)
         style = cls(forms, "", 1, [], False, in_words, commonest(groups or [""]), decimals, point)
-        yield style._with_sources(typed, *_usual_sources(typed, 1))
+        unscaled = style._with_sources(typed, *_usual_sources(typed, 1))
+        yield unscaled
+        for bound in (0, 1):
+            if sum(_is_bound(*one, bound) for one in typed) >= _LEAST_BOUNDS:
+                yield replace(unscaled, bound=bound)
         for scale in () if any(forms) else _SCALES:
             if any(usual := _usual_sources(typed, scale)):
                 yield replace(style, scale=scale)._with_sources(typed, *usual)
@@ -100,6 +108,8 @@ class Numbers(Style):
         ).under(spec)
 
     def under(self, spec: ColumnSpec) -> Self:
+        if self.bound is None and (bound := bound_of(spec.question or "")) is not None:
+            return replace(self, bound=bound).under(spec)
         if spec.type == "money":
             style = self._with_sources([], [], spec.unit) if spec.unit and not any(self.forms) else self
             is_open = not (spec.unit or style.implied)
@@ -120,7 +130,8 @@ class Numbers(Style):
     def mentions(self, document: DocumentFeatures) -> dict[int, Mention]:
         counts = document.counts if self.counts else {}
         mentions = {at: Mention(self._write(count, None), range(at, at + 1)) for at, count in counts.items()}
-        for value, tokens in document.values:
+        for whole, tokens in document.values:
+            value = whole if self.bound is None else _at_bound(whole, self.bound)
             amounts = _amounts(document, value, tokens)
             source = next((source for source in self.sources if source in amounts), None)
             if self.sources == ["money"] and not source:
@@ -175,6 +186,18 @@ def is_stated(document: DocumentFeatures, cell: str) -> bool:
     numbers = (value.number for value, _ in document.values if value.number is not None)
     typed = read_quantity(cell)
     return typed is not None and any(math.isclose(n, typed.number or 0, abs_tol=0.005) for n in numbers)
+
+
+def _at_bound(value: Value, bound: int) -> Value:
+    """One end of a range. Any other value stays as it is."""
+    read = read_value(value.text) if value.number is None else None  # The tables keep no bounds.
+    return replace(value, number=read.bounds[bound]) if read and read.bounds else value
+
+
+def _is_bound(document: DocumentFeatures, cell: str, bound: int) -> bool:
+    """Whether the text has the cell's number only as that end of a range."""
+    typed, ends = read_quantity(cell), (_at_bound(value, bound).number for value, _ in document.values)
+    return bool(typed and typed.number in ends and not is_stated(document, cell))
 
 
 def _split(cell: str) -> tuple[str, str, str] | None:

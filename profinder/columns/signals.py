@@ -15,7 +15,15 @@
 | owner | The reader's probability that an age's bearer is the one asked about, less that of another |
 | name, no name, length | It is in a name; it is not, though one is wanted; the log of that name's words |
 | late, uses, implied | How far on it stands; how often it is used; it is "a man" and no number |
+| own unit, other quantity | It is in the column's unit, unconverted; it measures something else |
 | role, like answers | How often its induced role answers other texts; how like their answers it is |
+
+| signal | of a word, where a participant is wanted |
+| --- | --- |
+| verb, value, no argument, no sort | It is a verb; a value; in no noun phrase; no actor, place or thing |
+| no place's name, a thing's name | It is no name, and a place is wanted; it is one, and a thing is |
+| initials, speaker | It is an abbreviation that the text explains; it mentions someone who is quoted |
+| named otherwise | Its name ends in another sort of place than is wanted |
 
 | signal | of the empty cell |
 | --- | --- |
@@ -45,6 +53,8 @@ from torch.nn.functional import normalize
 from profinder.columns.cell_format import CellFormat
 from profinder.columns.documents import Argument, DocumentFeatures, Mention
 from profinder.columns.hints import Hinted
+from profinder.columns.numbers import Numbers
+from profinder.columns.participant_signals import participant_signals
 from profinder.columns.question import Question, Spans
 from profinder.text.english import taxonomy
 from profinder.text.english.asked import ANYONE, Asked, is_a, singular, sort_of, tells_of
@@ -55,7 +65,8 @@ SIGNALS = (
     "no answer", "options", "list", "no such event", "same part", "other part", "denied part",
     "table and part", "beside verb", "context", "right noun", "other noun", "no noun", "wrong sort",
     "negated", "after no", "owner", "name", "no name", "length", "late", "uses", "implied", "role",
-    "like answers", "first firm",
+    "like answers", "first firm", "verb", "value", "no argument", "no sort", "no place's name",
+    "a thing's name", "initials", "speaker", "named otherwise", "own unit", "other quantity",
 )  # fmt: skip
 WEIGHTS = files("profinder.columns").joinpath("data/signals.json")
 _FLOOR, _FLOOR_IF_ANSWERED = 1e-4, 0.02  # The reader's least probabilities.
@@ -139,6 +150,10 @@ def signals(
             )
         of_words["owner"] = _owners(reading, -1 if question.asked.is_not_theirs else 1)
         of_words |= _of_sample(document, question)
+        if isinstance(format.style, Numbers):
+            of_words |= _of_units(reading, question.spec.unit)
+        if not format.style and (question.asked.sort or format.is_name):
+            of_words |= participant_signals(document, question.asked)
     for name, values in of_words.items():
         kept = [at for at in values if at in usable]
         found[[document.rows[at] for at in kept], SIGNALS.index(name)] = [values[at] for at in kept]
@@ -192,6 +207,19 @@ def _rates(document: DocumentFeatures, mentions: Mapping[int, Mention]) -> dict[
     }
 
 
+def _of_units(reading: Reading, unit: str | None) -> dict[str, Mapping[int, float]]:
+    """A range and another currency may be what is asked for, though they fill no cell. A pressure isn't."""
+    found: dict[str, dict[int, float]] = {"own unit": {}, "other quantity": {}}
+    for value, run in reading.hinted.document.values:
+        is_other = value.kind in ("date", "identifier") or (
+            value.number is not None and value.kind != "money"
+        )
+        for at in reading.mentions.keys() & run:
+            found["own unit"][at] = bool(unit and value.unit == unit)
+            found["other quantity"][at] = is_other and not reading.mentions[at].cell
+    return dict(found)
+
+
 def _of_place(
     document: DocumentFeatures, usable: Iterable[int], *, is_count: bool
 ) -> dict[str, Mapping[int, float]]:
@@ -212,7 +240,7 @@ def _of_nouns(
     reading: Reading, question: Question, usable: Iterable[int], answer: Collection[int]
 ) -> dict[str, Mapping[int, float]]:
     document, wanted, type = reading.hinted.document, question.asked.noun, question.spec.type
-    found, sort = defaultdict[str, dict[int, float]](dict), wanted and sort_of(wanted)
+    found, sort = defaultdict[str, dict[int, float]](dict), question.asked.sort
     for at in usable:
         holder = document.holders.get(at)
         if type == "count" and not question.spec.unit:

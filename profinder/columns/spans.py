@@ -83,15 +83,25 @@ def _reader_odds(steps: Sequence[Step]) -> Float[Tensor, "step 1"]:
 
 
 def _trim(tokens: Sequence[Token], first: int, head: int, last: int) -> range:
-    """The span, made to start with a word, end with a content word, and close the bracket that it opens."""
+    """The span, made to start with a word, end with a content word, and have no bracket without its pair."""
     while first < head and not tokens[first].is_word and tokens[first].text not in "$\u00a3\u20ac":
         first += 1
     while last > head and not _can_end(tokens[last]):
         last -= 1
-    inside = [token.text for token in tokens[first : last + 1]]
-    if inside.count("(") > inside.count(")") and last + 1 < len(tokens) and tokens[last + 1].text == ")":
-        last += 1
-    return range(first, last + 1)
+    unpaired = list[int]()
+    for at in range(first, last + 1):
+        if tokens[at].text == ")" and unpaired and tokens[unpaired[-1]].text == "(":
+            unpaired.pop()
+        elif tokens[at].text in "()":
+            unpaired.append(at)
+    if not unpaired:
+        return range(first, last + 1)
+    if tokens[unpaired[-1]].text == "(" and last + 1 < len(tokens) and tokens[last + 1].text == ")":
+        unpaired.pop()
+        if not unpaired:
+            return range(first, last + 2)
+    at = unpaired[0]
+    return _trim(tokens, at + 1, head, last) if at < head else _trim(tokens, first, head, at - 1)
 
 
 def _can_end(token: Token) -> bool:

@@ -9,6 +9,7 @@ KILLED = {"question": "How many people were killed?", "type": "count"}
 TOWN = {"question": "In which town did it happen?"}
 BUYER = {"question": "Which company is buying?", "type": "name"}
 TARGET = {"question": "Which company is being bought?", "type": "name"}
+PROTESTERS = {"question": "Who protested?"}
 CAUSE = {"question": "What caused it?", "labels": ["fire", "fall", "vehicle"]}
 PADDING = "The depot handles parcels for the whole region, and is open on weekdays. " * 55
 
@@ -56,6 +57,23 @@ CASES = {
     " Inspector Dan Pike asked for witnesses.": {
         "dead": ({"question": "Who was killed?", "type": "name", "many": True}, "Ada Quinn; Ben Osei; Cara Voss"),
     },
+    "Hundreds of nurses peacefully marched to demand the reopening of a clinic, and guards locked the gates.": {
+        "who": (PROTESTERS, "Hundreds of nurses"),
+    },
+    "40,000 pensioners showed their anger at the budget during a rally.": {"who": (PROTESTERS, "40,000 pensioners")},
+    "The data controller (DC), Norvane Health, reported that a laptop was stolen. The DC notified its patients.": {
+        "who": ({"question": "Which organisation reported the breach?"}, "Norvane Health"),
+    },
+    "Gunmen attacked a convoy near Gao, spokesman Ali Toure said.": {
+        "who": ({"question": "Who carried out the attack?"}, "Gunmen"),
+    },
+    "The kidnappers demanded $2 million.": {"what": ({"question": "What was demanded?"}, "$2 million")},
+    "The tank lost 300 to 500 litres of fuel.": {
+        "most": ({"question": "How many litres were lost, at most?"}, 500),
+        "least": ({"question": "How many litres were lost, at least?"}, 300),
+        "exactly": ({"question": "How many litres were lost?"}, None),
+    },
+    "The barge spilled 10 barrels of oil.": {"gallons": ({"question": "How many gallons were spilled?"}, 420)},
     "A farmhand was stung by a swarm of wasps and went into shock.": {
         "cause": (CAUSE, None), "or other": (CAUSE | {"labels": [*CAUSE["labels"], "other"]}, "other"),
     },

@@ -45,6 +45,20 @@ COLUMNS = {
             "The firm paid $3-4 million for it, and has 80.": None,
         },
     ),
+    "the upper end of a range": (
+        [
+            *rows(DEEP.format("2 to {} feet"), int, NUMBERS[:4]),
+            *rows(DEEP.format("{} feet"), int, NUMBERS[4:]),
+        ],
+        {DEEP.format("30 to 45 feet"): 45, DEEP.format("11 feet"): 11},
+    ),
+    "places with their regions": (
+        [
+            *rows("A barge sank at {} in a gale.", str, ["Sitka, AK", "Tampa, FL", "Dover, DE", "Erie, PA"]),
+            ("A barge from AK sank at Kodiak in a gale.", "Kodiak, AK"),
+        ],
+        {"A barge sank at Salem, MA in a gale, on its way to Boston.": "Salem, MA"},
+    ),
     "millions as typed": (
         rows(PAID.format("${} million"), "${}m"),
         {PAID.format("$2,500,000"): "$2.5m", PAID.format("$1.2bn"): "$1200m", PAID.format("£3m"): None},
@@ -171,7 +185,10 @@ def test_a_value_is_whole_and_in_the_columns_unit_or_the_cell_is_empty(fitted, c
     assert fill(copy.copy(fitted), typed, list(wanted)) == wanted
 
 
-@pytest.mark.parametrize("column", ["identifier", "identifier typed as a number", "12-hour clock", "feet"])
+@pytest.mark.parametrize(
+    "column",
+    ["identifier", "identifier typed as a number", "12-hour clock", "feet", "the upper end of a range"],
+)
 def test_a_saved_column_fills_the_same_values(fitted, column, tmp_path):
     (typed, wanted), model = COLUMNS[column], copy.copy(fitted)
     fill(model, typed, list(wanted))

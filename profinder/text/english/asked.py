@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 
 from profinder.text.english import taxonomy
 from profinder.text.english.lexicon import entry, stem, words
+from profinder.text.english.predicates import LIGHT_VERBS
 from profinder.text.english.questions import DIE, plain, source_of
 from profinder.text.english.stop_words import STOP_WORDS
 
@@ -24,6 +25,7 @@ _PARTICIPLES = dict(re.findall(r"(\w+):(\w+)", """
 """))  # fmt: skip
 _PLURALS = {"people": "person", "children": "child", "men": "man", "women": "woman", "police": "policeman"}
 _OF_AGE = words("how old what is are was were the a an of age ages s in years at time their his her")
+_SORTS = {"who": "actor", "whom": "actor", "whose": "actor", "where": "place"}
 _OFTEN = 0.25
 _OF_SORT = re.compile(r"\b(kind|sort|type|name|number)s? of ")
 _WH = re.compile(r"\b(who|whom|whose|which|what|where|when|why|how many|how much|how)\b")
@@ -38,6 +40,7 @@ class Asked(NamedTuple):
         is_agent: Whether the answer is the verb's subject in the active voice.
         whose: For an age, a question that asks whose it is, if that is someone in particular.
         is_not_theirs: The age is of anyone but the one who answers that. Texts seldom call a suspect one.
+        sort: What `sort_of` would say of the answer. None if it may be no participant, as a cause may.
     """
 
     noun: str | None = None
@@ -46,6 +49,7 @@ class Asked(NamedTuple):
     is_agent: bool = False
     whose: str | None = None
     is_not_theirs: bool = False
+    sort: str | None = None
 
     @property
     def is_patient(self) -> bool:
@@ -56,6 +60,16 @@ class Asked(NamedTuple):
     @functools.lru_cache(maxsize=1000)
     def of(cls, question: str) -> Self:
         text = plain(question).split(",")[0]
+        asked, opening = cls._parts(question, text), _WH.search(text)
+        if asked.noun:
+            return asked._replace(sort=sort_of(asked.noun))
+        if asked.word and sort_of(asked.word) == "actor":  # "What was the buyer?"
+            return asked._replace(sort="actor")
+        is_passive = asked.verb and re.match(rf"what (is|are|was|were) {asked.word}", text)
+        return asked._replace(sort="thing" if is_passive else opening and _SORTS.get(opening[0]))
+
+    @classmethod
+    def _parts(cls, question: str, text: str) -> Self:
         if source_of(question) == "age":
             owner = " ".join(word for word in re.findall(r"[a-z]+", text) if word not in _OF_AGE)
             if any(is_a(singular(owner) or owner, noun) for noun in ("suspect", "wrongdoer", "criminal")):
@@ -72,6 +86,9 @@ class Asked(NamedTuple):
             helpers.append(predicate.pop(0))
         if predicate and (verb := _verb(predicate[0], is_inflected=bool(_BE.intersection(helpers)))):
             is_passive = _BE.intersection(helpers) and not predicate[0].endswith("ing")
+            deed = [word for word in predicate[1:] if word not in STOP_WORDS][:1]
+            if verb in LIGHT_VERBS and not is_passive and deed and "deverbal" in entry(deed[0])[0]:
+                return cls(noun, stem(deed[0], "verb") or verb, deed[0], True)  # "Who made the bid?"
             return cls(noun, verb, predicate[0], not is_passive or predicate[0] == "dead")
         # "What was the worker wearing?" and "What did the police use?" ask for the object.
         is_bare = bool(helpers) and helpers[0] in ("do", "does", "did")

@@ -33,6 +33,10 @@ _TYPES: dict[ColumnType, str] = {
     r"|\b(height|length|depth|width|weight|size|speed|distance|duration|diameter|temperature|cost|amount)\b",
 }
 _OPENING = rf"(\w+ )?(what|which|who|whom|whose|where|when|why|how)\b|{_TYPES['yes_no']}"
+_BOUNDS = (
+    "at least|^min|minimum|lowest|low(er)? (bound|estimate)",
+    "at most|^max|maximum|highest|(high|upper) (bound|estimate)",
+)
 _PARTS_OF_SPEECH = ("noun", "verb", "adjective")
 _SOURCES = {
     "age": r"how old\b|\bages?\b",
@@ -52,6 +56,8 @@ def type_of(question: str, of_things: Container[str] = ()) -> ColumnType:
     A participle counts people, as "killed" does, unless the texts use its verb only `of_things`: "ignited".
     """
     text, is_asked = plain(question).rstrip("? "), question.rstrip().endswith("?")
+    if counted_unit(question):
+        return "measure"
     for name, pattern in _TYPES.items():
         if re.search(pattern, text):
             return name
@@ -87,8 +93,19 @@ def unit_of(question: str) -> str | None:
     Or it is what a "How many" counts.
     """
     match = re.search(r"(?:\bin |\(|_)([^()_?,]+)\)?\??$", question.strip())
-    match = match or re.match(r"(?i)how many (\w+)", question)
+    return unit_named(match[1]) if match else counted_unit(question)
+
+
+def counted_unit(question: str) -> str | None:
+    """The unit in "How many litres were lost?"."""
+    match = re.match(r"(?i)how many (\w+)", question)
     return unit_named(match[1]) if match else None
+
+
+def bound_of(question: str) -> int | None:
+    """The end of a range that a question asks for: 0 for "at least" or "minimum", and 1 for the other."""
+    found = [at for at, pattern in enumerate(_BOUNDS) if re.search(rf"\b({pattern})\b", plain(question))]
+    return found[0] if len(found) == 1 else None
 
 
 def unit_named(name: str) -> str | None:

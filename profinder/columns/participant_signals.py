@@ -1,0 +1,47 @@
+"""The signals of whether a word names a participant. See `signals`."""
+
+import re
+from collections.abc import Mapping
+
+from profinder.columns.documents import DocumentFeatures
+from profinder.text.english.asked import Asked, is_a, singular, sort_of
+from profinder.text.english.discourse import SAYING
+
+
+def participant_signals(document: DocumentFeatures, asked: Asked) -> dict[str, Mapping[int, float]]:
+    """What rules a word out as a participant, or as one of the wanted sort."""
+    heads, in_values = document.entities, {at for _, run in document.values for at in run}
+    sums = document.sums if asked.sort == "thing" else ()  # Money is a thing, whatever its words.
+    common = [at for at in document.candidates if at not in document.names and at not in sums]
+    speakers = {
+        at
+        for argument in document.arguments
+        if argument.verb in SAYING and argument.is_subject and asked.verb not in SAYING
+        for key in document.aliases(argument.head)
+        for at in document.mentions_of.get(key, ())
+    }
+    found = {
+        "verb": [one.trigger for one in document.arguments if one.trigger not in heads],
+        "value": [at for at in common if at in in_values],
+        "no argument": [at for at in document.candidates if at not in document.holders],
+        "no sort": [at for at in common if not sort_of(singular(document.tokens[at].text.lower()) or "")],
+        "no place's name": common if asked.sort == "place" else [],
+        "a thing's name": list(document.names) if asked.sort == "thing" else [],
+        "initials": _initials(document),
+        "speaker": list(speakers),
+        "named otherwise": [at for at, run in document.names.items() if _is_otherwise(document, run, asked)],
+    }
+    return {name: dict.fromkeys(words, 1) for name, words in found.items()}
+
+
+def _initials(document: DocumentFeatures) -> list[int]:
+    """The uses of each abbreviation that the text explains in brackets."""
+    explained = set(re.findall(r"\w \(\W?([A-Z]{2,6})\W?\)", document.cased))
+    return [at for at in document.candidates if document.tokens[at].text in explained]
+
+
+def _is_otherwise(document: DocumentFeatures, name: range, asked: Asked) -> bool:
+    """Whether a name's last word says that it is another sort of place: "Monroe County" is no town."""
+    last = document.quote(name).split()[1:][-1:]
+    noun = singular(last[0].lower()) if last and asked.sort == "place" else None
+    return bool(noun and asked.noun and sort_of(noun) and not is_a(noun, asked.noun))
