@@ -166,6 +166,8 @@ class Bench:
             yield self._command(f"`fill`, {len(rows[::5]):,} reports", ["fill", data, "columns=[Cause]"])
 
     def _written(self, name: str, rows: Sequence[dict[str, object]]) -> Path:
+        """A sheet with ids, since the release takes each line of a file of one column for a text."""
+        rows = [{"id": at, **row} for at, row in enumerate(rows)]
         with (self._folder / name).open("w", encoding="utf-8", newline="") as file:
             writer = csv.DictWriter(file, list(rows[0]))
             writer.writeheader()
