@@ -152,7 +152,7 @@ class Bench:
                 yield self._command(f"`fill`, {n_rows:,} formatted rows", [*fill, f"data.path={sheet}"])
 
     def scale(self) -> Iterator[Timing]:
-        """`extract` and `fill` follow `train`, so they find the texts parsed. `fill` takes a fifth."""
+        """`extract` and `fill` follow `train`, so they find the texts parsed."""
         for copies in (1, 10):
             # Each copy has a number in every sentence, so that none is a duplicate or in the cache.
             rows = [
@@ -162,8 +162,7 @@ class Bench:
             yield self._command(f"`train`, {len(rows):,} reports", ["train", data], is_cold=True)
             (self._run / "model").rename(model)
             yield self._command(f"`extract`, {len(rows):,} reports", ["extract", data, f"model={model}"])
-            data = f"data.path={self._written('many.csv', rows[::5])}"
-            yield self._command(f"`fill`, {len(rows[::5]):,} reports", ["fill", data, "columns=[Cause]"])
+            yield self._command(f"`fill`, {len(rows):,} reports", ["fill", data, "columns=[Cause]"])
 
     def _written(self, name: str, rows: Sequence[dict[str, object]]) -> Path:
         """A sheet with ids, since the release takes each line of a file of one column for a text."""
