@@ -9,6 +9,7 @@ import json
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -164,7 +165,10 @@ def _casie() -> Labelled:
 def featurised(source: Labelled) -> tuple[Filler, list[DocumentFeatures]]:
     trained, parsed, assigned = assigned_texts(source.documents)
     filler = Filler(pipeline.with_roles(trained, parsed, assigned), ReaderSettings())
-    return filler, list(filler.featurise(assigned, source.rows))
+    documents = list(filler.featurise(assigned, source.rows))
+    if source.corpus == "casie":  # Its roles are marked in every event, so none of its text is background.
+        documents = [replace(document, incident=None) for document in documents]
+    return filler, documents
 
 
 def choices(source: Labelled, filler: Filler, documents: Sequence[DocumentFeatures]) -> Iterator[Choices]:
