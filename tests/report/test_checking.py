@@ -23,7 +23,7 @@ def filled(saved, tmp_path_factory):
     sheet = pd.read_csv(SAMPLE_SHEET, dtype=str)
     # One row must be open to doubt.
     sheet.loc[59, "Report"] = (
-        "A van was damaged in Ripon or in Selby, and a shed in Thirsk. One man was hurt."
+        "A van was damaged in Ripon, or in Selby, or in Thirsk, or in Otley. Nine workers were injured."
     )
     sheet.assign(Seen=["3 May 2020", "4 May 2021"] * 30).to_csv(folder / "in.csv", index=False)
     overrides = (
