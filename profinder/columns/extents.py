@@ -15,7 +15,9 @@ def extents(reading: Reading, question: Question | None) -> Spans:
     document, answers = reading.hinted.document, reading.answers
     names = list(dict.fromkeys(document.names.values()))
     if question and (sort := question.asked.sort):
-        answers = [(phrase, p) for run, p in answers for phrase in _phrases(document, run, sort)]
+        cuts = {one.trigger for one in document.arguments} - document.holders.keys() - document.names.keys()
+        cuts.update(() if sort == "thing" else document.sums)
+        answers = [(phrase, p) for run, p in answers for phrase in _phrases(document, run, cuts)]
         own = (_without_opening(document, run) for run in dict.fromkeys(document.phrases.values()))
         answers += [(run, _UNREAD) for run in (*names, *own)]
     if question and question.spec.type == "name":
@@ -26,10 +28,8 @@ def extents(reading: Reading, question: Question | None) -> Spans:
     return [(document.with_whole_words(run), probability) for run, probability in spans]
 
 
-def _phrases(document: DocumentFeatures, answer: range, sort: str) -> Iterator[range]:
-    """What lies between the answer's verbs. A part that stops short of its noun, as "40,000", gets it."""
-    cuts = {one.trigger for one in document.arguments} - document.holders.keys() - document.names.keys()
-    cuts.update(() if sort == "thing" else document.sums)
+def _phrases(document: DocumentFeatures, answer: range, cuts: set[int]) -> Iterator[range]:
+    """The answer's parts between the `cuts`. One that stops short of its noun, as "40,000", gets it."""
     for is_cut, part in groupby(answer, cuts.__contains__):
         tokens = list(part)
         if not is_cut and (

@@ -67,7 +67,7 @@ class Read(NamedTuple):
         return cls(
             [reading.hinted.document for reading in readings],
             [reading.hinted.is_stated for reading in readings],
-            [extents(reading, question) for reading in readings],
+            [[] if format.style else extents(reading, question) for reading in readings],
             [signals(reading, question, vectors, format) for reading in readings],
         )
 

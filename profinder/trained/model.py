@@ -192,7 +192,8 @@ class TrainedModel:
     def with_parts(self, **parts: Any) -> "TrainedModel":
         """The model with other `roles`, `table` or `columns`. Its frames needn't be described again."""
         changed = replace(self, **parts)
-        vars(changed).update({name: value for name, value in vars(self).items() if name == "frames"})
+        if "frames" in vars(self):
+            vars(changed)["frames"] = self.frames
         return changed
 
     def to(self, device: torch.device) -> "TrainedModel":

@@ -81,7 +81,7 @@ def test_a_run_that_is_interrupted_and_then_killed_resumes_to_the_unbroken_runs_
         return printed
 
     assert "resume=" in stopped(signal.SIGINT, *settings, "wandb.mode=disabled", "hydra.run.dir=run")
-    stopped(signal.SIGKILL, "resume=run")
+    assert "resume=" not in stopped(signal.SIGKILL, "resume=run")
     command("train", "resume=.", cwd=tmp_path / "run")
     train(tmp_path / "unbroken", *settings)
     resumed, unbroken = (
