@@ -25,7 +25,7 @@ from experiments.incidents import Corpus, assigned_texts
 from experiments.trials import SHEETS, annotated_file, coded_sheet
 from profinder import pipeline
 from profinder.columns import label_signals
-from profinder.columns.cell_format import locate
+from profinder.columns.cell_format import TypedValue, locate
 from profinder.columns.classifier import means, rarity
 from profinder.columns.documents import DocumentBatch, DocumentFeatures
 from profinder.columns.label_signals import LABEL_SIGNALS, is_polar
@@ -42,7 +42,7 @@ from profinder.readers.document import Document
 from profinder.settings.model import ReaderSettings
 from profinder.store import datasets
 
-FAMILIES = ("count", "age", "money", "value", "name", "text")
+FAMILIES = ("count", "age", "money", "value", "name", "place", "text")
 _ROWS, _OTHER_ROWS, _SHORT = 200, 100, 2600  # The last is in characters.
 _HARD_WEIGHT = 3.0  # A hard cell was written to teach something, and most rows of a sheet are alike.
 _LABEL_PENALTY, _STEPS = 1.0, 400
@@ -57,6 +57,9 @@ _START = {
     "wrong sort": -2.0,
     "no name": -4.0,
     "denied part": -4.0,
+    "named otherwise": -2.0,
+    "another kind": -8.0,
+    "typed otherwise": -1.0,
 }
 _OF_MUC4 = {
     "perpetrator": "Who carried out the attack?", "victim": "Who was the victim?",
@@ -69,7 +72,7 @@ _OF_CASIE = {
     "Victim": "Who was the victim of the breach?", "Attacker": "Who carried out the attack?",
     "Compromised-Data": "What was stolen?", "Attack-Pattern": "How did the breach happen?",
 }  # fmt: skip
-_NAMES = ("city", "organisation", "fined")  # These are also learned from as columns of names.
+_NAMES = ("organisation", "fined")  # These are also learned from as columns of names.
 
 
 class Labelled(NamedTuple):
@@ -100,7 +103,7 @@ def labelled() -> Iterator[Labelled]:
         specs = {**coded.specs} | {new: coded.specs[old].changed(type="name") for new, old in names.items()}
         cells = {title: coded.cells[names.get(title, title)] for title in specs}
         yield Labelled(name, coded.sheet.documents, range(_ROWS), specs, cells)
-    yield from (_shootings(), _muc4(), _phee(), _casie())
+    yield from (*_shootings(), _muc4(), _phee(), _casie())
     for source in hard_cells.FITTED:
         for group in hard_cells.groups(source):
             documents = [Document(str(at), text) for at, text in enumerate(group.texts)]
@@ -115,7 +118,8 @@ def labelled() -> Iterator[Labelled]:
             yield Labelled(source, documents, range(len(documents)), specs, cells)
 
 
-def _shootings() -> Labelled:
+def _shootings() -> Iterator[Labelled]:
+    """All the fitted articles teach places, since no other corpus has long news with its towns."""
     corpus = Corpus.read("gun_violence")
     specs = {
         "killed": ColumnSpec(question="How many people died?", type="count"),
@@ -124,9 +128,11 @@ def _shootings() -> Labelled:
         "incident_date": ColumnSpec(question="When did the shooting happen?", type="date"),
     }
     cells = {title: corpus.rows[title].cast(str).fill_null("").to_list() for title in specs}
-    return Labelled(
-        "shootings", corpus.documents, np.flatnonzero(corpus.is_fitted)[::3].tolist(), specs, cells
-    )
+    cells["city"] = ["" if "county" in city.lower() else city for city in cells["city"]]
+    rows = np.flatnonzero(corpus.is_fitted).tolist()
+    yield Labelled("shootings", corpus.documents, rows[::3], specs, cells)
+    town = {"city": ColumnSpec(question="In which town did it happen?", type="name")}
+    yield Labelled("shootings", corpus.documents, sorted(set(rows) - set(rows[::3])), town, cells)
 
 
 def _muc4() -> Labelled:
@@ -202,7 +208,7 @@ def _choices(
             found = [value for value in found if value.places]
             if found and not spec.many:  # Any of several will do.
                 found = [found[0]._replace(places=[place for value in found for place in value.places])]
-            located.append(found)
+            located.append([_whole_places(value, document) for value in found])
         rankings = [r for r in rankings_of(examples._replace(values=located), read.documents) if r.wrong]
         if rankings:
             yield Choices(
@@ -217,6 +223,12 @@ def _choices(
                     [at < len(r.right) for r in rankings for at in range(len(r.right) + len(r.wrong))]
                 ),
             )
+
+
+def _whole_places(value: TypedValue, document: DocumentFeatures) -> TypedValue:
+    """A town isn't mentioned by the county or the road that is named after it."""
+    whole = [place for place in value.places if document.names.get(place[-1], place).stop == place.stop]
+    return value._replace(places=whole) if document.is_for_towns else value
 
 
 def losses(column: Choices, weights: Float[Tensor, " signal"]) -> Float[Tensor, " ranking"]:

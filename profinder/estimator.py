@@ -16,6 +16,7 @@ from spacy.tokens import Doc
 from profinder import data_frames, pipeline
 from profinder.cleaning.cleaner import Exclusions
 from profinder.columns.storage import load_columns
+from profinder.columns.words import marked_words
 from profinder.errors import ProFinderError, ProFinderWarning, warn_about
 from profinder.extractions import rows, templates
 from profinder.filling.filler import Filler
@@ -200,9 +201,14 @@ class ProFinder(BaseEstimator):
         if teacher := Teacher.of(readers, resolve_device(self.device)):
             teacher.announce(len(sheet.rows))
         clauses = self._trained.featuriser.settings if is_fitted else settings.clauses
-        parsed = pipeline.parse(sheet.documents, Parser(clauses, self.n_jobs))
+        device = self._trained.model.device if is_fitted else resolve_device(self.device)
+        parsed = pipeline.parse(
+            sheet.documents,
+            Parser(clauses, self.n_jobs),
+            encoder=((self._trained.featuriser if is_fitted else settings).encoder, device),
+            words=marked_words if plan.needs_words else None,
+        )
         if not is_fitted:
-            device = resolve_device(self.device)
             self._trained = pipeline.frames_to_fill(parsed, settings, int(self.seed), device)
         assigned = Partitions(pipeline.assign(self._trained, parsed.partitions, self._backend()))
         trained = pipeline.with_roles(self._trained, parsed, assigned) if plan.needs_roles else self._trained

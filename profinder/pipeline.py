@@ -19,7 +19,7 @@ import torch
 from profinder import training
 from profinder.cleaning.cleaner import Exclusions
 from profinder.errors import NO_CLAUSES, ProFinderError, ProFinderWarning
-from profinder.features.contextual import encode_ahead
+from profinder.features.contextual import Marker, encode_ahead, encode_once
 from profinder.incidents.stated import Stated
 from profinder.learning import ranks
 from profinder.learning.checkpoint import Step, saved_format
@@ -27,7 +27,7 @@ from profinder.linking.earlier import Earlier
 from profinder.linking.links import Links
 from profinder.linking.records import records_of
 from profinder.model.batch import ClauseBatch
-from profinder.progress import Stopwatch, tracked
+from profinder.progress import Stopwatch, progress, tracked
 from profinder.proposal.column_choice import choose_columns
 from profinder.readers.document import Document
 from profinder.readers.tabulation import tabulate as tabulate_documents
@@ -79,22 +79,28 @@ def parse(
     *,
     shared: bool = False,
     encoder: tuple[EncoderSettings, torch.device] | None = None,
+    words: Marker | None = None,
 ) -> Parsed:
     """The documents' clauses, arguments and entities, in partitions of about `size` characters.
 
     If the corpus is `shared`, each rank keeps only its share of the partitions. All ranks help to parse each
     partition, as there may be fewer partitions than ranks. An `encoder` works on each text once it is parsed.
+    It then also keeps the vectors of the `words` that a later stage will want.
     """
     corpus = tabulate_documents(documents, size, parser.analyse)
     share, collect = (ranks.my_share, _collect) if shared else (lambda items: items, list)
     n_documents = len(share(range(len(corpus.index))))
-    meanwhile = functools.partial(encode_ahead, *encoder) if encoder else None
+    meanwhile = functools.partial(encode_ahead, *encoder, words) if encoder else None
     parser.fill_cache(lambda: map(share, corpus.documents()), n_documents, meanwhile)
     collect([])  # Waits until every rank has filled its part of the cache.
     partitions, lengths = Partitions(), [np.zeros(0, np.int64)]
     for table in corpus.documents(share(range(len(corpus.partitions)))):
         partitions.append(partition := parser.tables(table))
         lengths.append(partition.count(partition.clauses))
+    if encoder and words:
+        with progress("Encoding", n_documents) as advance:
+            for partition in partitions:
+                encode_once(*encoder, words, partition, advance)
     return Parsed(corpus, parser, partitions, np.concatenate(collect(lengths)))
 
 

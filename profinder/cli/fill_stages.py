@@ -13,6 +13,7 @@ import torch
 from profinder import __version__, pipeline
 from profinder.cli.job import Job
 from profinder.cli.next_fill import next_fill
+from profinder.columns.words import marked_words
 from profinder.errors import ProFinderError, ProFinderWarning
 from profinder.features.encoder import pinned
 from profinder.filling.duration import seconds_to_fill
@@ -62,7 +63,10 @@ def run(
         with clock("parse"):
             parser = Parser(trained.featuriser.settings if trained else settings.clauses, config.n_jobs)
             encoder = (trained.featuriser if trained else settings).encoder, device
-            parsed = pipeline.parse(documents, parser, config.data.partition_size, encoder=encoder)
+            words = marked_words if plan.needs_words else None
+            parsed = pipeline.parse(
+                documents, parser, config.data.partition_size, encoder=encoder, words=words
+            )
         with clock("frames"):
             trained = trained.to(device) if trained else _cached_frames(parsed, settings, config.seed, device)
         with clock("fill"):

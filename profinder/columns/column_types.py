@@ -8,6 +8,7 @@ from profinder.columns.documents import DocumentFeatures
 from profinder.columns.labels import are_labels, are_yes_no
 from profinder.readers.column_spec import ColumnSpec, ColumnType
 from profinder.text.english import questions
+from profinder.text.english.asked import Asked
 
 
 def completed(
@@ -29,9 +30,10 @@ def completed(
         found = "yes_no"
     is_age = found in ("count", "measure") and questions.source_of(wording) == "age"
     unit = "year" if is_age else questions.unit_of(wording) if found in ("measure", "money") else None
+    question = entry.question or questions.question_for(title, "measure" if unit and not is_age else found)
     return entry.changed(
-        type=found,
-        question=entry.question or questions.question_for(title, "measure" if unit and not is_age else found),
+        type="name" if found == "text" and Asked.of(question).wants_name else found,
+        question=question,
         unit=(questions.unit_named(entry.unit) or entry.unit) if entry.unit else unit,
     )
 

@@ -20,6 +20,7 @@ from profinder.settings.model import EncoderSettings
 from profinder.text.clause import Span
 from profinder.text.english.asked import is_plural, singular
 from profinder.text.english.names import has_legal_form, names_in
+from profinder.text.english.places import place_length
 from profinder.text.english.questions import states_nothing
 from profinder.text.english.tokens import Token, overlapping
 from profinder.text.english.values import Value
@@ -70,6 +71,7 @@ class DocumentFeatures:
         all_facts: Its names, values and counts, each with its `incident`.
         passages: Where each stretch of the text starts, with its incident.
         incident: The one that is asked about, or None for the whole text with its background.
+        is_for_towns: Whether a town or the like is asked for. Then "Leeds Police" has the name "Leeds".
         words, topics: For each candidate, all its features, and those that say what the document is about.
     """
 
@@ -93,6 +95,7 @@ class DocumentFeatures:
     passages: Sequence[tuple[int, int]]
     encoder: EncoderSettings
     incident: int | None = 1
+    is_for_towns: bool = False
 
     @cached_property
     def hidden_spans(self) -> list[Span]:
@@ -147,6 +150,8 @@ class DocumentFeatures:
             at for value, run in self.values if value.kind in ("date", "time", "money") for at in run
         }
         runs = (overlapping(self.tokens, *span) for span in names_in(self.cased))
+        if self.is_for_towns:
+            runs = (run[: place_length([self.tokens[at].text.lower() for at in run])] for run in runs)
         found = {at: run for run in runs if not in_values.issuperset(run) for at in run}
         # Capitals say nothing of a headline's word, so it is a name only if the rest has it as one.
         in_body = {self.tokens[at].text.lower() for at in found if not self._is_shouted(at)}
@@ -182,13 +187,15 @@ class DocumentFeatures:
         return {run: list(words) for words, run in sorted(first.items(), key=lambda pair: pair[1].start)}
 
     def _is_shouted(self, at: int) -> bool:
-        """Whether the token is in a headline in capitals, above a text in ordinary case."""
+        """Whether the token is in a headline whose words all have capitals, above a text in ordinary case."""
         return self.tokens[at].end <= self._shouted_length
 
     @cached_property
     def _shouted_length(self) -> int:
         headline, _, body = self.text.partition("\n")
-        return len(headline) if headline.isupper() and body != body.upper() else 0
+        words = re.findall(r"\b[^\W\d]{4,}", headline)
+        is_title = len(words) > 3 and all(word[0].isupper() for word in words)
+        return len(headline) if (headline.isupper() or is_title) and body != body.upper() else 0
 
     def _is_ticker(self, name: range) -> bool:
         start, end = self.span(name)

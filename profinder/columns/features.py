@@ -3,7 +3,6 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import Any
 
 import polars as pl
@@ -12,12 +11,13 @@ from jaxtyping import Float
 
 from profinder.columns.documents import Argument, DocumentFeatures
 from profinder.columns.matrices import FeatureRows
+from profinder.columns.words import Words
 from profinder.features.contextual import word_vectors
 from profinder.settings.model import EncoderSettings
 from profinder.store.tables import CLAUSE, Partition, row_numbers
-from profinder.text.clause import CIRCUMSTANCE, Span
+from profinder.text.clause import CIRCUMSTANCE
 from profinder.text.english import grammar
-from profinder.text.english.tokens import ZERO_WORDS, Token, overlapping, shape, tokenise
+from profinder.text.english.tokens import ZERO_WORDS, Token, overlapping, shape
 from profinder.text.english.values import Value
 
 Row = dict[str, Any]
@@ -48,7 +48,7 @@ def featurise_partition(
         _FeatureExtractor(row, clauses[(at := row["document"])], arguments[at], entities[at], values[at])
         for row in partition.documents.iter_rows(named=True)
     ]
-    wanted = [(extractor.row["text"], extractor.sentence_spans()) for extractor in extractors]
+    wanted = [(extractor.row["text"], extractor.words.marked) for extractor in extractors]
     return (
         extractor.features(
             vectors, of_document.get((number,), facts.clear()), starts[number], cased[number], encoder
@@ -77,20 +77,10 @@ class _FeatureExtractor:
         self._values = [Value(**value) for value in values]
         self.row, self._clauses, self._entities = row, clauses, entities
         self._arguments = [argument for argument in arguments if argument["link"] != CIRCUMSTANCE]
-        self._tokens = tokens = tokenise(row["text"])
-        self._candidates = [at for at, t in enumerate(tokens) if t.is_content or t.text.lower() in ZERO_WORDS]
-        # What lies between the sentences that have clauses is a sentence too.
-        parsed = (self._tokens_of(clause, "whole_") for clause in clauses)
-        cuts = sorted({0, len(tokens), *(cut for run in parsed for cut in (run.start, run.stop))})
-        self._sentences = [range(*pair) for pair in pairwise(cuts) for _ in range(*pair)]
-
-    def sentence_spans(self) -> dict[Span, Span]:
-        """Each candidate's span, with its sentence's."""
-        tokens, sentences = self._tokens, self._sentences
-        return {
-            tokens[at][:2]: (tokens[sentences[at][0]].start, tokens[sentences[at][-1]].end)
-            for at in self._candidates
-        }
+        self.words = Words.of(
+            row["text"], [(clause["whole_start"], clause["whole_end"]) for clause in clauses]
+        )
+        self._tokens, self._candidates, self._sentences = self.words
 
     def features(
         self,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from profinder.columns.documents import DocumentFeatures
-from profinder.text.english.asked import Asked, is_a, singular, sort_of
+from profinder.text.english.asked import Asked, singular, sort_of
 from profinder.text.english.discourse import SAYING
 
 
@@ -29,7 +29,6 @@ def participant_signals(document: DocumentFeatures, asked: Asked) -> dict[str, M
         "a thing's name": list(document.names) if asked.sort == "thing" else [],
         "initials": _initials(document),
         "speaker": list(speakers),
-        "named otherwise": [at for at, run in document.names.items() if _is_otherwise(document, run, asked)],
     }
     return {name: dict.fromkeys(words, 1) for name, words in found.items()}
 
@@ -38,10 +37,3 @@ def _initials(document: DocumentFeatures) -> list[int]:
     """The uses of each abbreviation that the text explains in brackets."""
     explained = set(re.findall(r"\w \(\W?([A-Z]{2,6})\W?\)", document.cased))
     return [at for at in document.candidates if document.tokens[at].text in explained]
-
-
-def _is_otherwise(document: DocumentFeatures, name: range, asked: Asked) -> bool:
-    """Whether a name's last word says that it is another sort of place: "Monroe County" is no town."""
-    last = document.quote(name).split()[1:][-1:]
-    noun = singular(last[0].lower()) if last and asked.sort == "place" else None
-    return bool(noun and asked.noun and sort_of(noun) and not is_a(noun, asked.noun))

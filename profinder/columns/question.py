@@ -44,9 +44,11 @@ class Question(NamedTuple):
         return Asked.of(self.text)
 
     def seen(self, documents: Sequence[DocumentFeatures]) -> list[DocumentFeatures]:
-        is_whole = (self.is_about_background and d.incident == 1 for d in documents)
+        if self.asked.wants_name:
+            documents = [replace(document, is_for_towns=True) for document in documents]
         return [
-            replace(d, incident=None) if whole else d for d, whole in zip(documents, is_whole, strict=True)
+            replace(d, incident=None) if self.is_about_background and d.incident == 1 else d
+            for d in documents
         ]
 
     def spans(

@@ -23,7 +23,15 @@
 | verb, value, no argument, no sort | It is a verb; a value; in no noun phrase; no actor, place or thing |
 | no place's name, a thing's name | It is no name, and a place is wanted; it is one, and a thing is |
 | initials, speaker | It is an abbreviation that the text explains; it mentions someone who is quoted |
-| named otherwise | Its name ends in another sort of place than is wanted |
+
+| signal | of a name, where a place is wanted |
+| --- | --- |
+| known place, named otherwise | WordNet has it as the wanted kind; as another, or it names a building |
+| another kind | Its last word makes it a county or a road, say, where a town is wanted |
+| typed as a place, typed otherwise | What the parser takes it for |
+| within | It follows "in" or "near" |
+| has a region, is a region | It is the first or the second name of "Bude, Cornwall" |
+| filed at | It is the dateline's |
 
 | signal | of the empty cell |
 | --- | --- |
@@ -55,6 +63,7 @@ from profinder.columns.documents import Argument, DocumentFeatures, Mention
 from profinder.columns.hints import Hinted
 from profinder.columns.numbers import Numbers
 from profinder.columns.participant_signals import participant_signals
+from profinder.columns.place_signals import place_signals
 from profinder.columns.question import Question, Spans
 from profinder.text.english import taxonomy
 from profinder.text.english.asked import ANYONE, Asked, is_a, singular, sort_of, tells_of
@@ -67,6 +76,8 @@ SIGNALS = (
     "negated", "after no", "owner", "name", "no name", "length", "late", "uses", "implied", "role",
     "like answers", "first firm", "verb", "value", "no argument", "no sort", "no place's name",
     "a thing's name", "initials", "speaker", "named otherwise", "own unit", "other quantity",
+    "known place", "typed as a place", "typed otherwise", "within", "has a region", "is a region", "filed at",
+    "another kind",
 )  # fmt: skip
 WEIGHTS = files("profinder.columns").joinpath("data/signals.json")
 _FLOOR, _FLOOR_IF_ANSWERED = 1e-4, 0.02  # The reader's least probabilities.
@@ -86,6 +97,8 @@ def family_of(question: Question | None, format: CellFormat) -> str:
         return "age"
     if question and question.spec.type == "money":
         return "money"
+    if question and question.asked.sort == "place" and not format.style:
+        return "place"
     is_count = format.type == "count" and not (question and question.spec.unit)
     return "count" if is_count else "value" if format.style else "name" if format.is_name else "text"
 
@@ -154,6 +167,8 @@ def signals(
             of_words |= _of_units(reading, question.spec.unit)
         if not format.style and (question.asked.sort or format.is_name):
             of_words |= participant_signals(document, question.asked)
+        if not format.style and question.asked.sort == "place":
+            of_words |= place_signals(document, question.asked.noun)
     for name, values in of_words.items():
         kept = [at for at in values if at in usable]
         found[[document.rows[at] for at in kept], SIGNALS.index(name)] = [values[at] for at in kept]
@@ -241,6 +256,7 @@ def _of_nouns(
 ) -> dict[str, Mapping[int, float]]:
     document, wanted, type = reading.hinted.document, question.asked.noun, question.spec.type
     found, sort = defaultdict[str, dict[int, float]](dict), question.asked.sort
+    wants_name = type == "name" and not document.cased.islower()
     for at in usable:
         holder = document.holders.get(at)
         if type == "count" and not question.spec.unit:
@@ -259,7 +275,7 @@ def _of_nouns(
             found["other noun" if its_sort == sort else "wrong sort"][at] = bool(sort and its_sort)
             continue
         else:
-            found["no name"][at], noun = type == "name", singular(document.tokens[at].text.lower())
+            found["no name"][at], noun = wants_name, singular(document.tokens[at].text.lower())
         if noun and wanted and is_a(noun, wanted):
             found["right noun"][at] = 1
         elif noun and sort and sort_of(noun):

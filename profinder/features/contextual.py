@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -26,6 +26,7 @@ EVENT_CONTEXT, ARGUMENT_CONTEXT = "event_context", "argument_context"
 
 Marked = tuple[str, Mapping[Any, Span]]
 """A text, and some of its words with their sentences. A word is its start, or its span."""
+Marker = Callable[[Partition], Sequence[Marked]]
 
 _DOCUMENTS_AT_ONCE = 250
 _OPENING = 1000  # In characters.
@@ -70,18 +71,41 @@ def project(
     return {name: torch.nn.functional.normalize(torch.cat(rows), dim=1) for name, rows in parts.items()}
 
 
-def encode_ahead(settings: EncoderSettings, device: torch.device, partitions: Iterator[Partition]) -> None:
-    """Put the heads' vectors in the cache while workers are still parsing, on half of the cores."""
+def encode_ahead(
+    settings: EncoderSettings, device: torch.device, words: Marker | None, partitions: Iterator[Partition]
+) -> None:
+    """`encode_once` while workers are still parsing, on half of the cores."""
     if settings.name is None:
         return
-    settings, threads = pinned(settings), torch.get_num_threads()
+    threads = torch.get_num_threads()
     torch.set_num_threads(max(threads // 2, 1))
     try:
-        encode([], settings, device)  # Loads the model while the workers load theirs.
+        encode([], pinned(settings), device)  # Loads the model while the workers load theirs.
         for partition in partitions:
-            _completed(_heads(partition), _cache(settings), settings, device)
+            encode_once(settings, device, words, partition)
     finally:
         torch.set_num_threads(threads)
+
+
+def encode_once(
+    settings: EncoderSettings,
+    device: torch.device,
+    words: Marker | None,
+    partition: Partition,
+    advance: Callable[[int], None] = lambda steps: None,
+) -> None:
+    """Put new texts' heads in the cache, and their `words` too, from one pass over each sentence."""
+    if settings.name is None:
+        return
+    cache, heads = _cache(settings := pinned(settings)), _heads(partition)
+    new = [at for at, document in enumerate(heads) if _key(document) not in cache]
+    advance(len(heads) - len(new))
+    for group in (
+        new[start : start + _DOCUMENTS_AT_ONCE] for start in range(0, len(new), _DOCUMENTS_AT_ONCE)
+    ):
+        others = words(partition.within(partition.documents["document"][group])) if words else []
+        _completed([*(heads[at] for at in group), *others], cache, settings, device)
+        advance(len(group))
 
 
 def mean_head_vectors(

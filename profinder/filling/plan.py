@@ -64,6 +64,11 @@ class Plan(NamedTuple):
         return self._replace(first_rows=first_rows, audit=()) if is_limited else self
 
     @property
+    def needs_words(self) -> bool:
+        """Whether some column surely reads every word of a text, and not only its facts."""
+        return any(not spec.induced for name, spec in self.codebook.items() if name not in self.reused)
+
+    @property
     def needs_roles(self) -> bool:
         """Roles fill an induced column, and are evidence for a column of values."""
         return any(

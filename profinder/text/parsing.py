@@ -34,6 +34,7 @@ _USED_AFTER_PARSING = (
     "grammar",
     "key_phrases",
     "names",
+    "places",
     "questions",
     "statements",
     "taxonomy",

@@ -8,6 +8,7 @@ import torch
 import transformers
 
 from profinder import ProFinder, ProFinderError, pipeline, sample_texts
+from profinder.columns.words import marked_words
 from profinder.features import contextual
 from profinder.features.encoder import Sentence, _load, encode, pinned
 from profinder.features.hub import _commit
@@ -196,3 +197,21 @@ def test_texts_are_encoded_while_workers_parse_and_not_again(encoder, tmp_path, 
     monkeypatch.setattr(contextual, "_encode", None)
     found = contextual.fit_projections(selected(partition, ClauseSettings(), {}), settings, cpu)
     assert found["event_context"].abs().sum() > 0
+
+
+def test_one_pass_over_a_sentence_serves_the_frames_and_the_columns(encoder, tmp_path, monkeypatch):
+    monkeypatch.setenv("PROFINDER_CACHE", str(tmp_path))
+    documents = [Document(str(at), text) for at, text in enumerate(sample_texts()[:10])]
+    settings, cpu, parser = (
+        EncoderSettings(encoder, layer=1),
+        torch.device("cpu"),
+        parsing.Parser(ClauseSettings(), 1),
+    )
+    [partition] = pipeline.parse(documents, parser, encoder=(settings, cpu), words=marked_words).partitions
+    with monkeypatch.context() as patch:
+        patch.setattr(contextual, "_encode", None)
+        contextual.fit_projections(selected(partition, ClauseSettings(), {}), settings, cpu)
+        together = list(contextual.word_vectors(marked_words(partition), settings, cpu))
+    monkeypatch.setenv("PROFINDER_CACHE", str(tmp_path / "other"))
+    apart = contextual.word_vectors(marked_words(partition), settings, cpu)
+    assert torch.allclose(torch.cat(together), torch.cat(list(apart)), atol=1e-2)

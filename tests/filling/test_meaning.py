@@ -50,6 +50,15 @@ CASES = {
     },
     "Shots at a party of ~50 people. 1 dead. 6 wounded.": {"killed": (KILLED, 1)},
     "A tractor killed a walker in Stow-on-the-Wold, police said.": {"town": (TOWN, "Stow-on-the-Wold")},
+    "A man is jailed in Harlow County in the stabbing of a clerk in Tadley.": {"town": (TOWN, "Tadley")},
+    "A cyclist was killed on Alder Road in Wexcombe County on Monday.": {"town": (TOWN, None)},
+    "Driver Killed Outside Grocery Store\n\nA driver was killed in a crash on Elm Street, Corbridge Police said.": {
+        "town": (TOWN, "Corbridge"),
+    },
+    "A roofer fell to his death at a school in St. Aldric on Monday.": {"town": (TOWN, "St. Aldric")},
+    "A bridge collapsed in Lyon, France, on Monday.": {
+        "town": (TOWN, "Lyon"), "country": ({"question": "In which country did it happen?"}, "France"),
+    },
     "The storm flooded Cork, Mallow and Fermoy, the council said.": {
         "towns": ({"question": "Which towns were flooded?", "many": True}, "Cork; Mallow; Fermoy"),
     },

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
-from profinder.text.english import taxonomy
+from profinder.text.english import places, taxonomy
 from profinder.text.english.lexicon import entry, stem, words
 from profinder.text.english.predicates import LIGHT_VERBS
 from profinder.text.english.questions import DIE, plain, source_of
@@ -56,13 +56,19 @@ class Asked(NamedTuple):
         """Whether the verb befalls the answer, as "die" does its subject."""
         return not self.is_agent or (self.verb == DIE)
 
+    @property
+    def wants_name(self) -> bool:
+        """Whether only a name can answer it, as only a name says which town."""
+        return bool(self.noun and places.kind_of_noun(self.noun))
+
     @classmethod
     @functools.lru_cache(maxsize=1000)
     def of(cls, question: str) -> Self:
         text = plain(question).split(",")[0]
         asked, opening = cls._parts(question, text), _WH.search(text)
-        if asked.noun:
-            return asked._replace(sort=sort_of(asked.noun))
+        if asked.noun:  # A country may act, but not one that something is in.
+            is_where = places.kind_of_noun(asked.noun) and not asked.is_agent
+            return asked._replace(sort="place" if is_where else sort_of(asked.noun))
         if asked.word and sort_of(asked.word) == "actor":  # "What was the buyer?"
             return asked._replace(sort="actor")
         is_passive = asked.verb and re.match(rf"what (is|are|was|were) {asked.word}", text)

@@ -87,7 +87,12 @@ def _runs(text: str) -> Iterator[Span]:
     found, at = list(_WORD.finditer(text)), 0
     while at < len(found):
         word, last = found[at][0], at
-        if word[0].isupper() and (word.lower() not in STOP_WORDS or _opens_firm(text, found, at)):
+        is_compound = re.fullmatch(r"\w+(-[a-z]+){2,}", word)  # As "Two-year-old" is.
+        if (
+            word[0].isupper()
+            and not is_compound
+            and (word.lower() not in STOP_WORDS or _opens_firm(text, found, at))
+        ):
             run = found[at : (last := _end_of_name(text, found, at, 1)) + 1]
             opens = _opens_sentence(text, run[0].start())
             marks = [entry(one[0].lower())[0] for one in run]
@@ -150,6 +155,8 @@ def _joins(text: str, run: list[re.Match[str]], step: int) -> bool:
     gaps = [text[left.end() : right.start()] for left, right in pairwise(run)]
     if step > 0 and not links and _LEGAL_FORM.fullmatch(new[0]) and gaps[0].strip() in ("", ","):
         return True
+    if not links and gaps[0].rstrip() == "." and _opens_name(text, *run):
+        return True
     is_apart = any(gap.strip() or gap.count("\n") > 1 for gap in gaps)
     are_links = _LINKS.issuperset(links[:1]) and {*_LINKS, "the"}.issuperset(links)
     has_ended = _LEGAL_FORM.fullmatch(run[0][0]) and (step > 0 or links not in ([], ["of"]))
@@ -160,3 +167,10 @@ def _joins(text: str, run: list[re.Match[str]], step: int) -> bool:
     opens = _opens_sentence(text, new.start())
     is_common = new[0].lower() in STOP_WORDS or (links[:1] not in ([], ["of"]) and is_known(new[0].lower()))
     return not (opens and is_common)  # A sentence's first word has its capital anyway.
+
+
+def _opens_name(text: str, short: re.Match[str], following: re.Match[str]) -> bool:
+    """Whether an abbreviation opens a name, as in "St. Paul". After a street's name it may end a sentence."""
+    is_street = re.search(r"\b[A-Z\d]\w* $", text[max(short.start() - 30, 0) : short.start()])
+    is_common = following[0].lower() in STOP_WORDS or (is_street and is_known(following[0].lower()))
+    return short[0].title() in ("St", "Ste", "Mt", "Ft") and following[0][0].isupper() and not is_common
