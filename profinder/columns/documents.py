@@ -19,6 +19,7 @@ from profinder.incidents.timeline import dateline
 from profinder.settings.model import EncoderSettings
 from profinder.text.clause import Span
 from profinder.text.english.asked import is_plural, singular
+from profinder.text.english.discourse import SAYING
 from profinder.text.english.names import has_legal_form, names_in
 from profinder.text.english.places import place_length
 from profinder.text.english.questions import states_nothing
@@ -228,6 +229,11 @@ class DocumentFeatures:
             if self.tokens[at].number is not None and at not in found:
                 found[at] = found.get(holder.head, [holder.head])
         return found
+
+    @cached_property
+    def speakers(self) -> list[int]:
+        """The heads of those who say something."""
+        return [one.head for one in self.arguments if one.verb in SAYING and one.is_subject]
 
     @cached_property
     def after_no(self) -> set[int]:

@@ -34,6 +34,7 @@ from profinder.columns.signals import UNRELATED
 from profinder.features.contextual import text_vectors
 from profinder.settings.model import EncoderSettings
 from profinder.text.english.asked import is_a, singular
+from profinder.text.english.discourse import SAYING
 from profinder.text.english.questions import plain, question_for
 from profinder.text.english.tokens import tokenise
 
@@ -81,7 +82,7 @@ class Read(NamedTuple):
             )
         plain_labels = (plain(label) for label in question.spec.labels if not _IS_DENIAL.search(label))
         named = {token.stem for label in plain_labels for token in tokenise(label) if token.is_content}
-        denied = [_denied(document, named) for document in documents]
+        denied = [_denied(d, named) | _sources(d, named, question) for d in documents]
         left_out = [document.hidden | tokens for document, tokens in zip(documents, denied, strict=True)]
         stems, quotes = np.zeros((len(documents), 2, _BUCKETS), np.float32), []
         for row, document in enumerate(documents):
@@ -117,6 +118,19 @@ def _denied(document: DocumentFeatures, stems: Collection[str]) -> set[int]:
     negated = {at for at, holder in document.holders.items() if holder.is_negated}
     negated |= {argument.trigger for argument in document.arguments if argument.is_negated}
     return {at for at in negated | document.after_no if document.tokens[at].stem in stems}
+
+
+def _sources(document: DocumentFeatures, stems: Collection[str], question: Question) -> set[int]:
+    """The labels' words that only say who tells the story, as in "police said".
+
+    Unless the question asks for someone, no other use of such a word counts either.
+    """
+    speakers = () if question.asked.verb in SAYING else document.speakers
+    found = {at for at in speakers if document.tokens[at].stem in stems}
+    if question.asked.sort == "actor":
+        return found
+    quoted = {document.tokens[at].stem for at in found}
+    return {at for at in document.candidates if document.tokens[at].stem in quoted}
 
 
 def _without(document: DocumentFeatures, tokens: Collection[int]) -> str:

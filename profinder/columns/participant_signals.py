@@ -15,9 +15,8 @@ def participant_signals(document: DocumentFeatures, asked: Asked) -> dict[str, M
     common = [at for at in document.candidates if at not in document.names and at not in sums]
     speakers = {
         at
-        for argument in document.arguments
-        if argument.verb in SAYING and argument.is_subject and asked.verb not in SAYING
-        for key in document.aliases(argument.head)
+        for head in (() if asked.verb in SAYING else document.speakers)
+        for key in document.aliases(head)
         for at in document.mentions_of.get(key, ())
     }
     found = {

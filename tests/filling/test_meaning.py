@@ -92,6 +92,9 @@ CASES = {
     "The incident was not caused by a fire, as first reported. A delivery van had rammed the shop front.": {
         "cause": (CAUSE, "vehicle"),
     },
+    "Police said that a clerk was shot during a hold-up. Police are looking for two men.": {
+        "motive": ({"question": "Why did it happen?", "labels": ["police", "robbery", "accident"]}, "robbery"),
+    },
     f"Shelves gave way at a depot. {PADDING}Two packers lost their lives.": {
         "died": ({"question": "Did anyone die?", "type": "yes_no"}, "yes"), "killed": (KILLED, 2),
     },
