@@ -59,6 +59,7 @@ _START = {
     "denied part": -4.0,
     "named otherwise": -2.0,
     "another kind": -8.0,
+    "only speaks": -2.0,
     "typed otherwise": -1.0,
 }
 _OF_MUC4 = {
@@ -102,6 +103,10 @@ def labelled() -> Iterator[Labelled]:
         names = {f"{title}, as a name": title for title in _NAMES if title in coded.specs}
         specs = {**coded.specs} | {new: coded.specs[old].changed(type="name") for new, old in names.items()}
         cells = {title: coded.cells[names.get(title, title)] for title in specs}
+        if (
+            name == "gas_pipelines"
+        ):  # Its coders count only those who stayed in hospital, and its question doesn't.
+            del specs["injured"]
         yield Labelled(name, coded.sheet.documents, range(_ROWS), specs, cells)
     yield from (*_shootings(), _muc4(), _phee(), _casie())
     for source in hard_cells.FITTED:

@@ -12,7 +12,7 @@ from experiments.lexicon import DATA, weighted_senses
 from profinder.semframe.wordnet import SOURCE, Synset, WordNet, read_wordnet
 from profinder.store.datasets import locate
 
-MAX_SENSES = 8
+MAX_SENSES, OFTEN = 8, 0.3
 
 
 def common_senses(wordnet: WordNet, word: str, category: str) -> list[tuple[Synset, float]]:
@@ -44,11 +44,20 @@ def is_abstract(noun: Synset) -> bool:
     return int(noun.key.split(":")[1]) in (4, 11, 19, 22, 26)
 
 
+def is_deadly(wordnet: WordNet, verb: Synset) -> bool:
+    """Whether it is a way to die or to kill."""
+    ways = [verb, *(wordnet.synsets[key] for key in verb.linked("hypernym")[:1])]
+    return any(wordnet.senses["die", "v"][0] in (way.key, *way.linked("cause")) for way in ways)
+
+
 def outcomes(wordnet: WordNet, word: str) -> list[Synset]:
     """What befalls the word's patient, and then what that is a way of: "murder" gives murder, and die."""
     verbs, nouns = (common_senses(wordnet, word, category) for category in "vn")
     found = [synset for synset, _ in verbs[:1]]
     is_noun = not verbs or wordnet.counts[word, "v"] < wordnet.counts[word, "n"]
+    deadly = [(synset, share) for synset, share in verbs if is_deadly(wordnet, synset)]
+    if not wordnet.senses.get((word, "n")) and sum(share for _, share in deadly) >= OFTEN:
+        found = [deadly[0][0]]  # Of a person, "drown" is seldom meant in its commonest sense.
     if nouns and is_noun and is_abstract(noun := nouns[0][0]):
         above = (wordnet.synsets[key] for key in noun.linked("hypernym"))
         of_above = [verb for synset in above for verb in derived(wordnet, synset, synset.words[0], "v")]

@@ -231,9 +231,11 @@ class DocumentFeatures:
         return found
 
     @cached_property
-    def speakers(self) -> list[int]:
-        """The heads of those who say something."""
-        return [one.head for one in self.arguments if one.verb in SAYING and one.is_subject]
+    def speakers(self) -> list[Argument]:
+        """Those who say something, or according to whom it is so."""
+        return [
+            one for one in self.arguments if (one.verb in SAYING and one.is_subject) or one.core == "source"
+        ]
 
     @cached_property
     def after_no(self) -> set[int]:

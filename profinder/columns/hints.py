@@ -177,13 +177,15 @@ def _with_sums(hinted: Hinted) -> Hinted:
 
 
 def _with_totals(documents: Sequence[DocumentFeatures], answers: Mapping[int, Sequence[Any]]) -> list[Hinted]:
-    """With the sum of each document's answers, which stands at the nearest word that is no number itself."""
+    """With the sum of each document's answers. It stands at their head, or the nearest word that is no number."""
     hinted = []
     for place, document in enumerate(documents):
         if tokens := _tokens(document, answers[place]):
             in_values = {at for _, run in document.values for at in run}
             words = [at for at in document.candidates if at not in in_values]
-            tokens = sorted(words, key=lambda at: (at not in tokens, abs(at - tokens[-1])))[:1]
+            last = _tokens(document, answers[place][-1:])
+            head = next((at for at in last if at in document.entities and at not in in_values), tokens[-1])
+            tokens = sorted(words, key=lambda at: (at not in tokens, abs(at - head)))[:1]
             total = sum(number or 0 for *_, number in answers[place])
             document = replace(document, counts=document.counts | dict.fromkeys(tokens, total))
         hinted.append(Hinted(document, tokens, has_rules=True))

@@ -126,7 +126,7 @@ def _sources(document: DocumentFeatures, stems: Collection[str], question: Quest
     Unless the question asks for someone, no other use of such a word counts either.
     """
     speakers = () if question.asked.verb in SAYING else document.speakers
-    found = {at for at in speakers if document.tokens[at].stem in stems}
+    found = {one.head for one in speakers if document.tokens[one.head].stem in stems}
     if question.asked.sort == "actor":
         return found
     quoted = {document.tokens[at].stem for at in found}

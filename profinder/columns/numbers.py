@@ -190,7 +190,10 @@ def is_stated(document: DocumentFeatures, cell: str) -> bool:
 
 def _at_bound(value: Value, bound: int) -> Value:
     """One end of a range. Any other value stays as it is."""
-    read = read_value(value.text) if value.number is None else None  # The tables keep no bounds.
+    if value.number is not None:
+        return value
+    # The tables keep no bounds, and a range's text lacks its "between".
+    read = read_value(value.text.replace(" and ", " to ", 1))
     return replace(value, number=read.bounds[bound]) if read and read.bounds else value
 
 

@@ -11,6 +11,7 @@ from profinder.text.english.asked import is_a, singular, sort_of
 from profinder.text.english.lexicon import entry
 
 _WITHIN = re.compile(r"(?i)\b(in|near|outside|(north|south|east|west|city|town|village) of) (the )?(\w+ )?$")
+_FROM = re.compile(r"(\bfrom|,( both| all)? of) $")
 _COMMA, _REACH = re.compile(r", ?"), 30  # The last is in characters.
 
 
@@ -33,7 +34,8 @@ def place_signals(document: DocumentFeatures, noun: str | None) -> dict[str, Map
             "another kind": wanted and ending and ending != wanted and wanted not in kinds,
             "typed as a place": "place" in its_types,
             "typed otherwise": "place" not in its_types and its_types & {"person", "organisation"},
-            "within": any(_is_within(document, run) for run in runs),
+            "within": any(_follows(document, run, _WITHIN) for run in runs),
+            "comes from": all(_follows(document, run, _FROM) for run in runs),
             "has a region": any(_is_beside(document, run, run.stop + 1) for run in runs),
             "is a region": any(_is_beside(document, run, run.start - 2) for run in runs),
             "filed at": filed and name == filed["place"].lower(),
@@ -49,9 +51,9 @@ def _last_noun(name: str) -> str | None:
     return (singular(last) or last) if others else None
 
 
-def _is_within(document: DocumentFeatures, name: range) -> bool:
+def _follows(document: DocumentFeatures, name: range, words: re.Pattern[str]) -> bool:
     start, _ = document.span(name)
-    return bool(_WITHIN.search(document.cased[max(start - _REACH, 0) : start]))
+    return bool(words.search(document.cased[max(start - _REACH, 0) : start]))
 
 
 def _is_beside(document: DocumentFeatures, name: range, at: int) -> bool:

@@ -23,13 +23,14 @@
 | verb, value, no argument, no sort | It is a verb; a value; in no noun phrase; no actor, place or thing |
 | no place's name, a thing's name | It is no name, and a place is wanted; it is one, and a thing is |
 | initials, speaker | It is an abbreviation that the text explains; it mentions someone who is quoted |
+| only speaks | It mentions someone who has no other part than that |
 
 | signal | of a name, where a place is wanted |
 | --- | --- |
 | known place, named otherwise | WordNet has it as the wanted kind; as another, or it names a building |
 | another kind | Its last word makes it a county or a road, say, where a town is wanted |
 | typed as a place, typed otherwise | What the parser takes it for |
-| within | It follows "in" or "near" |
+| within, comes from | It follows "in" or "near"; "from", or a comma and "of" |
 | has a region, is a region | It is the first or the second name of "Bude, Cornwall" |
 | filed at | It is the dateline's |
 
@@ -77,7 +78,7 @@ SIGNALS = (
     "like answers", "first firm", "verb", "value", "no argument", "no sort", "no place's name",
     "a thing's name", "initials", "speaker", "named otherwise", "own unit", "other quantity",
     "known place", "typed as a place", "typed otherwise", "within", "has a region", "is a region", "filed at",
-    "another kind",
+    "another kind", "comes from", "only speaks",
 )  # fmt: skip
 WEIGHTS = files("profinder.columns").joinpath("data/signals.json")
 _FLOOR, _FLOOR_IF_ANSWERED = 1e-4, 0.02  # The reader's least probabilities.
@@ -239,15 +240,17 @@ def _of_place(
     document: DocumentFeatures, usable: Iterable[int], *, is_count: bool
 ) -> dict[str, Mapping[int, float]]:
     tokens, uses = document.tokens, Counter(document.tokens[at].stem for at in document.candidates)
+    zeros = {at for at, count in document.counts.items() if is_count and count == 0}
     return {
         "late": {
             at: math.log1p(min(max(tokens[at].start - document.start, 0), _LATEST) / 200) for at in usable
         },
         "uses": {at: math.log(min(uses[tokens[at].stem], 5)) for at in usable},
         "negated": {
-            at: holder.is_negated and not holder.is_subject for at, holder in document.holders.items()
+            at: holder.is_negated and not holder.is_subject and at not in zeros
+            for at, holder in document.holders.items()
         },
-        "after no": {at: not (is_count and document.counts.get(at) == 0) for at in document.after_no},
+        "after no": {at: at not in zeros for at in document.after_no},
     }
 
 
@@ -278,6 +281,8 @@ def _of_nouns(
             found["no name"][at], noun = wants_name, singular(document.tokens[at].text.lower())
         if noun and wanted and is_a(noun, wanted):
             found["right noun"][at] = 1
+        elif sort == "actor" and holder and holder.type == "person" and at in answer:  # "A female died."
+            found["right noun" if wanted in ANYONE else "other noun"][at] = 1
         elif noun and sort and sort_of(noun):
             found["other noun" if sort_of(noun) == sort else "wrong sort"][at] = 1
     return dict(found)

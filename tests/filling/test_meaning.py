@@ -44,6 +44,8 @@ CASES = {
     },
     "Three teachers, a caretaker and two pupils were killed when the roof fell in.": {"killed": (KILLED, 6)},
     "Three dockers lost their lives under a crane.": {"killed": (KILLED, 3)},
+    "Two children drowned in a flooded quarry.": {"killed": (KILLED, 2)},
+    "A 14-year-old female died under a fallen tree in the parish.": {"killed": (KILLED, 1)},
     "He fatally shot thirteen people.": {"killed": (KILLED, 13)},
     "Incident: boiler explosion at a laundry. Deaths: 2. Wounded: 5.": {
         "killed": (KILLED, 2), "wounded": ({"question": "How many people were wounded?"}, 5),
@@ -76,11 +78,17 @@ CASES = {
     "Gunmen attacked a convoy near Gao, spokesman Ali Toure said.": {
         "who": ({"question": "Who carried out the attack?"}, "Gunmen"),
     },
+    "A shell hit a bakery, according to inspector Lou Ferro.": {
+        "who": ({"question": "Who carried out the attack?"}, None),
+    },
     "The kidnappers demanded $2 million.": {"what": ({"question": "What was demanded?"}, "$2 million")},
     "The tank lost 300 to 500 litres of fuel.": {
         "most": ({"question": "How many litres were lost, at most?"}, 500),
         "least": ({"question": "How many litres were lost, at least?"}, 300),
         "exactly": ({"question": "How many litres were lost?"}, None),
+    },
+    "The boat had between 3,000 and 5,000 gallons of diesel on board.": {
+        "most": ({"question": "How many gallons were on board, at most?"}, 5000),
     },
     "The barge spilled 10 barrels of oil.": {"gallons": ({"question": "How many gallons were spilled?"}, 420)},
     "A farmhand was stung by a swarm of wasps and went into shock.": {
