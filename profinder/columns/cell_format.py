@@ -12,6 +12,7 @@ from profinder.columns.numbers import Numbers, is_stated
 from profinder.columns.quality import is_zero
 from profinder.columns.style import Style, Typed, commonest
 from profinder.readers.column_spec import ColumnSpec, ColumnType
+from profinder.text.english.names import has_legal_form
 from profinder.text.english.tokens import LOOSE_SEPARATORS, tokenise
 
 TypedCell = str | Sequence[Sequence[str]]
@@ -22,12 +23,13 @@ _CASES: dict[str, Callable[[str], str]] = {
     "as written": str,
     "lower": str.lower,
     "upper": str.upper,
-    "title": str.title,
+    "title": lambda text: re.sub(r"(?<![\w'\u2019])\w", lambda letter: letter[0].upper(), text),
 }
 _STYLES_OF_TYPE: dict[str, Sequence[type[Style]]] = {
     "count": [Numbers], "measure": [Numbers], "money": [Numbers], "date": [Dates], "time": [Times],
 }  # fmt: skip
 SEPARATORS = r"\s*[;|\n]\s*"
+_ONE_IS_ODD = 20  # In cells.
 # What may be filled in though the text doesn't spell it out. A date or a size would be invented.
 _STOCK = re.compile(r"1|\D+")
 
@@ -74,8 +76,8 @@ class CellFormat:
             else "text"
         )
 
-    def spell(self, text: str) -> str:
-        return self.spellings.get(text.lower()) or _CASES[self.case](text)
+    def spell(self, document: DocumentFeatures, tokens: range) -> str:
+        return self.spellings.get(document.quote(tokens).lower()) or _in_case(self.case, document, tokens)
 
     def mentions(self, document: DocumentFeatures) -> dict[int, Mention]:
         """The document's numbers, dates or times, by the tokens that lead to them. Text has none."""
@@ -93,7 +95,7 @@ def read_cells(
     documents: Sequence[DocumentFeatures], cells: Sequence[TypedCell], spec: ColumnSpec
 ) -> tuple[CellFormat, list[list[TypedValue]]]:
     """The format of a column of values, and each cell's values. The cells decide what `spec` leaves open."""
-    separator, split = _split_cells(documents, cells, many=spec.many)
+    separator, split = _split_cells(documents, cells, spec)
     rows = list(zip(documents, split, strict=True))
     is_typed = all(isinstance(cell, str) for cell in cells)
     style = (
@@ -109,8 +111,8 @@ def read_cells(
         (text for text, n in absent.items() if style and is_zero(text) and n > list(cells).count("")), None
     )
     stock = [text for text, n in absent.items() if style and n >= least and _STOCK.fullmatch(text)]
-    quotes = [(value.text, document.quote(value.places[0])) for document, value in values if value.places]
-    case = max(_CASES, key=lambda name: sum(_CASES[name](quote) == text for text, quote in quotes))
+    found = [(document, value) for document, value in values if value.places]
+    case = max(_CASES, key=lambda name: sum(_in_case(name, doc, v.places[0]) == v.text for doc, v in found))
     return CellFormat(
         style,
         separator or ("; " if spec.many else None),
@@ -123,6 +125,12 @@ def read_cells(
     ), located
 
 
+def _in_case(case: str, document: DocumentFeatures, tokens: range) -> str:
+    """In title case an acronym keeps its capitals, unless all the words around it have them too."""
+    quote, sentence = document.quote(tokens), document.quote(document.sentences[tokens.start])
+    return _CASES[case](quote.lower() if case == "title" and sentence.isupper() else quote)
+
+
 def usual_spellings(texts: Iterable[str], key: Callable[[str], str] = str.lower) -> dict[str, str]:
     """The commonest spelling of each text, by its key."""
     variants = defaultdict(list)
@@ -132,13 +140,14 @@ def usual_spellings(texts: Iterable[str], key: Callable[[str], str] = str.lower)
 
 
 def _split_cells(
-    documents: Sequence[DocumentFeatures], cells: Sequence[TypedCell], *, many: bool
+    documents: Sequence[DocumentFeatures], cells: Sequence[TypedCell], spec: ColumnSpec
 ) -> tuple[str | None, list[list[Sequence[str]]]]:
     """The column's separator, and each cell's values with their spellings.
 
     A comma or an "and" separates only where the whole is not in the text, and the parts are; or where each
     part is typed elsewhere on its own. No comma does in a column whose values often have one in their texts,
-    as "Sitka, AK" has.
+    as "Sitka, AK" has, or that says where. Nor does one before a firm's legal form, and one such
+    cell among many makes no list of a column.
     """
     separators, split = list[str](), list[list[Sequence[str]]]()
     whole_cells = {cell.strip().lower() for cell in cells if isinstance(cell, str)}
@@ -147,7 +156,8 @@ def _split_cells(
         for document, cell in zip(documents, cells, strict=True)
         if isinstance(cell, str) and re.search(r"\D, ", cell) and not re.search(r" (and|&) ", cell)
     ]
-    has_commas = not many and sum(quoted) >= max(2, len(quoted) / 5)
+    is_where = (spec.question or "").lower().startswith("where")
+    has_commas = not spec.many and (is_where or sum(quoted) >= max(2, len(quoted) / 5))
     for document, cell in zip(documents, cells, strict=True):
         if not isinstance(cell, str):
             separators.append("; ")
@@ -158,11 +168,17 @@ def _split_cells(
             is_list = all(part.lower() in whole_cells for part in parts) or (
                 not find_text(document, cell, partly=False) and all(find_text(document, p) for p in parts)
             )
-            pattern = LOOSE_SEPARATORS if is_list and not (has_commas and "," in cell) else pattern
+            is_one = (has_commas and "," in cell) or (len(parts) == 2 and has_legal_form(f"firm {parts[1]}"))
+            pattern = LOOSE_SEPARATORS if is_list and not is_one else pattern
         elif re.fullmatch(r"\d+(, ?\d+)+", cell.strip()) and not is_stated(document, cell):
             pattern = ", ?" if all(is_stated(document, part.strip()) for part in cell.split(",")) else pattern
         split.append([[" ".join(part.split())] for part in re.split(pattern, cell) if part.strip()])
         separators += re.findall(pattern, cell.strip())[: len(split[-1]) - 1]
+    lists = [(at, cell) for at, cell in enumerate(cells) if split[at][1:]]
+    if not spec.many and len(lists) == 1 and len(cells) >= _ONE_IS_ODD:
+        [(at, cell)] = lists
+        if isinstance(cell, str) and not re.search("[;|]", cell):
+            split[at], separators = [[" ".join(cell.split())]], []
     return commonest(separators) if separators else None, split
 
 
@@ -208,6 +224,13 @@ def find_text(document: DocumentFeatures, text: str, *, partly: bool = True) -> 
             for at, stem in enumerate(stems)
             if stem == key[0] and stems[at : at + size] == key
         ]
+        places = [place for place in places if size == len(wanted) or not _only_modifies(document, place)]
         if places := [place for place in places if any(at in document.rows for at in place)]:
             return places
     return []
+
+
+def _only_modifies(document: DocumentFeatures, place: range) -> bool:
+    """Whether it is a common word before a noun. "Health records" don't mention Mercy Health."""
+    following = place.stop in document.rows and place.stop not in document.verbs
+    return len(place) == 1 and following and place.start not in document.names

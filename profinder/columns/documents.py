@@ -28,6 +28,7 @@ from profinder.text.english.values import Value
 
 _WORD_VECTOR_NORM, _DOCUMENT_NORM = 4.0, 2.0
 _DENIALS, _PHRASE = ("no", "without", "neither", "nor"), 4  # The last is in tokens.
+_INITIALS, _REACH = re.compile(r"\b(?:[^\W\d]\.)+[^\W\d]\b\.?"), 12  # The last is in characters.
 
 
 class Mention(NamedTuple):
@@ -138,6 +139,12 @@ class DocumentFeatures:
         """The smallest argument that each token is in."""
         by_size = sorted(self.arguments, key=lambda argument: -len(argument.phrase))
         return {at: argument for argument in by_size for at in argument.phrase}
+
+    @cached_property
+    def verbs(self) -> set[int]:
+        """The clauses' heads that are no part of a name or, as in "armed men", of their own argument."""
+        inner = {one.trigger for one in self.arguments if one.trigger in one.phrase}
+        return {one.trigger for one in self.arguments} - inner - self.entities.keys() - self.names.keys()
 
     @cached_property
     def sums(self) -> set[int]:
@@ -291,6 +298,13 @@ class DocumentFeatures:
         name = self.names.get(tokens[-1], tokens)
         rest = self.text[self.tokens[tokens[-1]].end : self.tokens[name[-1]].end]
         return range(tokens.start, name.stop) if re.fullmatch(r"(-\w+)*-[A-Z]\w+", rest) else tokens
+
+    def with_whole_initials(self, tokens: range) -> range:
+        """The tokens, widened to all of each abbreviation that they have a part of: "U" to "U.N."."""
+        start, end = self.span(tokens)
+        near = _INITIALS.finditer(self.text, max(start - _REACH, 0), end + _REACH)
+        cut = [found.span() for found in near if found.start() < end and start < found.end()]
+        return overlapping(self.tokens, min([start, *(a for a, _ in cut)]), max([end, *(b for _, b in cut)]))
 
     def with_whole_values(self, tokens: range) -> range:
         """The tokens, widened to all of each value that they have a number of: "7:40" to "7:40 pm"."""

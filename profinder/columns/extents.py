@@ -6,6 +6,7 @@ from itertools import groupby
 from profinder.columns.documents import DocumentFeatures
 from profinder.columns.question import Question, Spans
 from profinder.columns.signals import Reading
+from profinder.text.english.asked import Asked, singular
 
 _UNREAD = 1e-6  # The weight of a phrase that the reader didn't give.
 
@@ -16,7 +17,7 @@ def extents(reading: Reading, question: Question | None) -> Spans:
     names = list(dict.fromkeys(document.names.values()))
     if question and (sort := question.asked.sort):
         cuts = {one.trigger for one in document.arguments} - document.holders.keys() - document.names.keys()
-        cuts.update(() if sort == "thing" else document.sums)
+        cuts.update(_beside_things(document, question.asked) if sort == "thing" else document.sums)
         answers = [(phrase, p) for run, p in answers for phrase in _phrases(document, run, cuts)]
         own = (_without_opening(document, run) for run in dict.fromkeys(document.phrases.values()))
         answers += [(run, _UNREAD) for run in (*names, *own)]
@@ -26,6 +27,19 @@ def extents(reading: Reading, question: Question | None) -> Spans:
     runs = (list(run) for _, run in groupby(enumerate(reading.hinted.answer), lambda pair: pair[1] - pair[0]))
     spans = [*answers, *((range(run[0][1], run[-1][1] + 1), 1.0) for run in runs)]
     return [(document.with_whole_words(run), probability) for run, probability in spans]
+
+
+def _beside_things(document: DocumentFeatures, asked: Asked) -> Iterator[int]:
+    """The tokens of amounts and of the event: of "a spill of 70 gallons of oil" only the oil was spilled."""
+    for value, run in document.values:
+        after = document.tokens[run.stop : run.stop + 1]
+        if value.kind == "measure" and after and after[0].text.lower() == "of":
+            yield from run
+    yield from (
+        at
+        for at in document.candidates
+        if asked.verb and singular(document.tokens[at].text.lower()) == asked.verb
+    )
 
 
 def _phrases(document: DocumentFeatures, answer: range, cuts: set[int]) -> Iterator[range]:

@@ -177,7 +177,7 @@ def _with_sums(hinted: Hinted) -> Hinted:
 
 
 def _with_totals(documents: Sequence[DocumentFeatures], answers: Mapping[int, Sequence[Any]]) -> list[Hinted]:
-    """With the sum of each document's answers. It stands at their head, or the nearest word that is no number."""
+    """With the sum of each document's answers, at their head or the nearest word that is no number."""
     hinted = []
     for place, document in enumerate(documents):
         if tokens := _tokens(document, answers[place]):

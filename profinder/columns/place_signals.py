@@ -48,7 +48,7 @@ def place_signals(document: DocumentFeatures, noun: str | None) -> dict[str, Map
 def _last_noun(name: str) -> str | None:
     """It may say what the place is: "Monroe County" and "Elm Street" are no towns. "Long Beach" may be."""
     *others, last = name.rstrip(".").split()
-    return (singular(last) or last) if others else None
+    return ("county" if last == "co" else singular(last) or last) if others else None
 
 
 def _follows(document: DocumentFeatures, name: range, words: re.Pattern[str]) -> bool:

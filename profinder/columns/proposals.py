@@ -60,7 +60,7 @@ def propose(
             is_whole = name and (not spans or tokens == name or document.quote(name).isupper())
             whole = document.whole_name(at) if name and is_whole and format.is_name else None
             whole = whole or document.with_whole_values(tokens)
-            mentions[number][at] = Mention(format.spell(document.quote(whole)), whole)
+            mentions[number][at] = Mention(format.spell(document, whole), whole)
     return [_pool(*row, format) for row in zip(documents, odds, mentions, strict=True)]
 
 

@@ -16,6 +16,8 @@ _PENALTY, _VECTOR_NORM = 1.0, 1.5
 _MAX_TOKENS_A_SIDE = 16
 
 _MOST_READER_ODDS = 1.0  # In logits. With more, a few typed cells could not teach the user's own extents.
+_LEANINGS = {"completes a name": 3.0, "enters a clause": -3.0, "leaves a name": -1.0}  # In logits too.
+_RELATIVES = ("who", "whom", "whose", "which", "that")
 
 Head = tuple[DocumentFeatures, Spans, int]
 """A document, the reader's answers in it, and the chosen word."""
@@ -44,7 +46,7 @@ class SpanModel:
         rows = _feature_rows([step for step, _ in steps])
         matrix = FeatureMatrix(rows, index := FeatureIndex.of(rows), device, _VECTOR_NORM)
         taken = torch.tensor([[float(is_taken)] for _, is_taken in steps], device=device)
-        offsets = _reader_odds([step for step, _ in steps]).to(device)
+        offsets = _starting_odds([step for step, _ in steps]).to(device)
         weights = fit_logistic(matrix, taken, taken.new_zeros(matrix.width, 1), _PENALTY, offsets)
         return cls(index, weights.cpu())
 
@@ -59,14 +61,33 @@ def widen(heads: Sequence[Head], model: SpanModel | None, device: torch.device) 
         if not growing:
             break
         steps = [(*heads[n], edges[n, side] + side) for n, side in growing]
-        scores = _reader_odds(steps)
+        scores = _starting_odds(steps) if model else _reader_odds(steps)
         if model:
             scores += (
                 FeatureMatrix(_feature_rows(steps), model.index, device, _VECTOR_NORM) @ model.weights
             ).cpu()
         growing = [edge for edge, score in zip(growing, scores[:, 0].tolist(), strict=True) if score > 0]
         edges |= {(n, side): edges[n, side] + side for n, side in growing}
-    return [_trim(doc.tokens, edges[n, -1], head, edges[n, 1]) for n, (doc, _, head) in enumerate(heads)]
+    return [
+        document.with_whole_initials(_trim(document.tokens, edges[n, -1], head, edges[n, 1]))
+        for n, (document, _, head) in enumerate(heads)
+    ]
+
+
+def _starting_odds(steps: Sequence[Step]) -> Float[Tensor, "step 1"]:
+    """The reader's odds, with a leaning towards whole names and against clauses."""
+    leanings = [[_LEANINGS.get(_boundary(document, head, at), 0.0)] for document, _, head, at in steps]
+    return _reader_odds(steps) + torch.tensor(leanings)
+
+
+def _boundary(document: DocumentFeatures, head: int, at: int) -> str:
+    """What a span does to the text's names and clauses, if it grows from the head to take in this token."""
+    name, edge = document.names.get(at), at - (1 if at > head else -1)
+    if name and edge in name:
+        return "completes a name"
+    if not name and (at in document.verbs or document.tokens[at].text.lower() in _RELATIVES):
+        return "enters a clause"
+    return "leaves a name" if head in document.names and edge in document.names[head] else ""
 
 
 def _reader_odds(steps: Sequence[Step]) -> Float[Tensor, "step 1"]:
@@ -123,6 +144,7 @@ def _features(document: DocumentFeatures, head: int, at: int) -> list[str]:
     kinds = [shape(t.text) if t.text and t.is_content else t.stem for t in (edge, new, beyond)]
     on_either_side = [
         f"kind {kinds[1]}",
+        f"boundary {_boundary(document, head, at)}",
         f"joined {is_joined} {new.is_word}",
         f"phrase {at in document.phrases.get(head, ())} {new.is_content}",
     ]

@@ -107,9 +107,7 @@ def _phrase(
     """The cell has the text's words, and never the model's."""
     places = find_text(document, re.sub(r"(?i)^(the|an?) ", "", answer[:500]), partly=False)
     return (
-        TypedValue(format.spell(document.quote(document.with_whole_values(places[0]))), places)
-        if places
-        else None
+        TypedValue(format.spell(document, document.with_whole_values(places[0])), places) if places else None
     )
 
 

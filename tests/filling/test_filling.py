@@ -53,7 +53,7 @@ def test_every_filled_cell_has_its_evidence(taught, sheet):
 
 def test_it_says_how_good_the_columns_are_and_what_to_type_next(taught):
     quality, rows = taught[0].filling_["quality"], taught[0].filling_["type_next"].doc_id
-    assert quality.type.tolist() == ["measure", "text", "count", "category"]
+    assert quality.type.tolist() == ["measure", "name", "count", "category"]
     assert (quality.typed_f1 > 80).all() and quality.f1.isna().all()  # The audit is only half done.
     assert sorted(map(int, rows)) == list(range(30, 60))
 

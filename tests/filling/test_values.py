@@ -31,6 +31,8 @@ def fill(model, typed, texts):
 
 PAID, DEEP, RANG = "The firm paid {} for it.", "The trench was {} deep.", "The alarm rang at {} that day."
 FAILED, ORDERED = "The pump failed {}.", "The clerk ordered part {}."
+FINED, FIRMS = "The regulator fined {} for the leak.", ("Norvane", "Telmark", "Quillon", "Brio", "Halvern")
+BODIES = ("city council", "health ministry", "school board", "water authority", "tax office", "port trust")
 COLUMNS = {
     "money": (
         rows(PAID.format("${},000"), lambda n: n * 1000),
@@ -58,6 +60,29 @@ COLUMNS = {
             ("A barge from AK sank at Kodiak in a gale.", "Kodiak, AK"),
         ],
         {"A barge sank at Salem, MA in a gale, on its way to Boston.": "Salem, MA"},
+    ),
+    "title case": (
+        rows("Nurses marched against the {} on Monday.", str.title, BODIES),
+        {
+            "Nurses marched against the U.N. on Monday.": "U.N.",
+            "Nurses marched against the NHS board on Monday.": "NHS Board",
+            "Nurses marched against the mayor's office on Monday.": "Mayor's Office",
+        },
+    ),
+    "firms, with one line break and some commas": (
+        [
+            *rows(
+                FINED,
+                str,
+                [f"{name} {trade}" for name in FIRMS for trade in ("Foods", "Labs", "Media", "Rail")],
+            ),
+            (FINED.format("Arlo Print and Kemp Ink"), "Arlo Print\nKemp Ink"),
+            *(
+                (f"The regulator fined {name}, an S.L., for the leak.", f"{name}, S.L.")
+                for name in ("Zaro", "Ibex")
+            ),
+        ],
+        {"The regulator fined Vexa Labs, which had sued Omni Foods, for the leak.": "Vexa Labs"},
     ),
     "millions as typed": (
         rows(PAID.format("${} million"), "${}m"),

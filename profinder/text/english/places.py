@@ -17,7 +17,7 @@ KINDS = {
     "country": {"country"},
 }
 """The kinds of place that are known by their names, each with its classes in WordNet."""
-_ROADS = words("st ave av rd blvd hwy pkwy")
+_ROADS = words("st ave av rd dr blvd hwy pkwy")
 _OFTEN = 0.2
 
 
@@ -49,11 +49,14 @@ def is_road(word: str) -> bool:
 
 
 def place_length(name: Sequence[str]) -> int:
-    """How many of a name's words come before a day, a body of people, or a title and a person's name."""
+    """How many of a name's words come before a day, a person's title, or a body: "Fire Department"."""
+    classes = [entry(word)[1] for word in name]
     for at, word in enumerate(() if kinds_of_name(" ".join(name)) else name[1:], 1):
-        is_people = entry(word)[1] == "group" or (entry(word)[1] == "person" and name[at + 1 :])
-        if word in WEEKDAYS or (
-            is_people and not kind_of_noun(word) and "adjective" not in entry(name[at - 1])[0]
-        ):
+        is_body = classes[at] == "group" or (
+            taxonomy.is_event(word) and classes[at:][1:2] == ["group"] and classes[at]
+        )
+        is_title = classes[at] == "person" and (name[at + 1 :] or kind_of_noun(name[at - 1]))
+        is_apart = not kind_of_noun(word) and "adjective" not in entry(name[at - 1])[0]
+        if word in WEEKDAYS or ((is_body or is_title) and is_apart):
             return at
     return len(name)
