@@ -46,6 +46,7 @@ _TRUST_IN_INDUCED = 6.0
 # What the first signals of yes or no weigh before any row is typed.
 _TRUST_IN_YES_NO, _TRUST_IN_SCREEN = (1.0, 2.0, 1.3, 0.0), (2.0, 0.0, 0.0, 1.4)
 _FEW_STATING = 8
+_LEANING_TO_YES = 0.8  # The reader's, in log-odds. Where the question has an event, silence offsets it.
 _RIDGE, _HALF_CONSENSUS = 10.0, 40  # The last is in documents.
 _NORMS = (3.0, 3.5, 1.2, 1.2)  # Of the stems and the vector of a text, and of its answer.
 _PENALTY, _TRUST_SCALE, _BIAS_SCALE = 1.0, 0.4, 1.5
@@ -101,6 +102,8 @@ class Classifier(ColumnLearner):
             trust[:4] = torch.tensor(_TRUST_IN_SCREEN)
         trust[LABEL_SIGNALS.index("induced")] = _TRUST_IN_INDUCED
         bias = means(signals) @ of_means
+        if is_polar(question) and not question.spec.screen and not read.yes[:, 1:].any():
+            bias[0] -= _LEANING_TO_YES
         bias[-1] = (signals @ trust + bias).logsumexp(1).mean() - 2 if [] in examples.values else -30
 
         targets, folds = torch.zeros(n_typed, len(bias)), torch.tensor(examples.folds()[:n_typed]).long()

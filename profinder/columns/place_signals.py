@@ -9,6 +9,7 @@ from profinder.incidents.timeline import dateline
 from profinder.text.english import places
 from profinder.text.english.asked import is_a, singular, sort_of
 from profinder.text.english.lexicon import entry
+from profinder.text.english.names import has_legal_form
 
 _WITHIN = re.compile(r"(?i)\b(in|near|outside|(north|south|east|west|city|town|village) of) (the )?(\w+ )?$")
 _FROM = re.compile(r"(\bfrom|,( both| all)? of) $")
@@ -26,6 +27,14 @@ def place_signals(document: DocumentFeatures, noun: str | None) -> dict[str, Map
         kinds, its_types = places.kinds_of_name(name), {types.get(at) for run in runs for at in run}
         last = _last_noun(name) if noun else None
         ending = last and (places.kind_of_noun(last) or ("road" if places.is_road(last) else None))
+        is_region = any(_is_beside(document, run, run.start - 2) for run in runs)
+        ending = (
+            "state"
+            if is_region and len(name) == 2
+            else "firm"
+            if has_legal_form(name) and last != "county"
+            else ending
+        )
         is_otherwise = last and not ending and (sort_of(last) == "actor" or entry(last)[1] == "artifact")
         of_name = {
             "known place": wanted in kinds,
@@ -37,7 +46,7 @@ def place_signals(document: DocumentFeatures, noun: str | None) -> dict[str, Map
             "within": any(_follows(document, run, _WITHIN) for run in runs),
             "comes from": all(_follows(document, run, _FROM) for run in runs),
             "has a region": any(_is_beside(document, run, run.stop + 1) for run in runs),
-            "is a region": any(_is_beside(document, run, run.start - 2) for run in runs),
+            "is a region": is_region,
             "filed at": filed and name == filed["place"].lower(),
         }
         for signal in (signal for signal, holds in of_name.items() if holds):

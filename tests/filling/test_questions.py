@@ -210,3 +210,10 @@ def test_a_count_that_no_text_spells_out_competes_with_another(fitted):
         model.fill(table, codebook, reader=None)
     offers = model.filling_["offers"]
     assert len(offers) and (offers.end - offers.start < 10).all()
+
+
+@pytest.mark.parametrize(
+    ("question", "event"), [("Was anything stolen?", "steal"), ("Was a bone broken?", "break")]
+)
+def test_an_irregular_participle_names_an_event(question, event):
+    assert questions.event_of(question) == event

@@ -2,6 +2,7 @@
 
 import copy
 import datetime
+import string
 
 import openpyxl
 import pandas as pd
@@ -32,7 +33,14 @@ def fill(model, typed, texts):
 PAID, DEEP, RANG = "The firm paid {} for it.", "The trench was {} deep.", "The alarm rang at {} that day."
 FAILED, ORDERED = "The pump failed {}.", "The clerk ordered part {}."
 FINED, FIRMS = "The regulator fined {} for the leak.", ("Norvane", "Telmark", "Quillon", "Brio", "Halvern")
-BODIES = ("city council", "health ministry", "school board", "water authority", "tax office", "port trust")
+BODIES = (
+    "city council",
+    "health ministry",
+    "school board",
+    "water authority",
+    "tax office",
+    "judge's office",
+)
 COLUMNS = {
     "money": (
         rows(PAID.format("${},000"), lambda n: n * 1000),
@@ -62,7 +70,7 @@ COLUMNS = {
         {"A barge sank at Salem, MA in a gale, on its way to Boston.": "Salem, MA"},
     ),
     "title case": (
-        rows("Nurses marched against the {} on Monday.", str.title, BODIES),
+        rows("Nurses marched against the {} on Monday.", string.capwords, BODIES),
         {
             "Nurses marched against the U.N. on Monday.": "U.N.",
             "Nurses marched against the NHS board on Monday.": "NHS Board",
@@ -82,7 +90,7 @@ COLUMNS = {
                 for name in ("Zaro", "Ibex")
             ),
         ],
-        {"The regulator fined Vexa Labs, which had sued Omni Foods, for the leak.": "Vexa Labs"},
+        {"The regulator fined Vexa Labs for the leak. It fined Vexa Rail for the leak too.": "Vexa Labs"},
     ),
     "millions as typed": (
         rows(PAID.format("${} million"), "${}m"),

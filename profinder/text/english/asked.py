@@ -9,20 +9,12 @@ from typing import NamedTuple, Self
 from profinder.text.english import places, taxonomy
 from profinder.text.english.lexicon import entry, stem, words
 from profinder.text.english.predicates import LIGHT_VERBS
-from profinder.text.english.questions import DIE, plain, source_of
+from profinder.text.english.questions import DIE, IRREGULAR, plain, source_of
 from profinder.text.english.stop_words import STOP_WORDS
 
 ANYONE = words("person individual")
 _BE = words("is are was were be been being got get")
 _AUXILIARIES = _BE | words("do does did has have had will would can could may might")
-_PARTICIPLES = dict(re.findall(r"(\w+):(\w+)", """
-    beaten:beat bitten:bite blown:blow born:bear bought:buy broken:break brought:bring built:build burnt:burn
-    caught:catch chosen:choose cut:cut dead:die done:do driven:drive eaten:eat flown:fly fought:fight
-    found:find given:give grown:grow held:hold hit:hit hurt:hurt kept:keep led:lead left:leave lent:lend
-    lost:lose made:make met:meet paid:pay said:say seen:see sent:send set:set shot:shoot shut:shut slain:slay
-    sold:sell sought:seek spent:spend spilt:spill spoke:speak stole:steal stolen:steal struck:strike sunk:sink
-    taken:take taught:teach thrown:throw told:tell took:take won:win worn:wear written:write wrote:write
-"""))  # fmt: skip
 _PLURALS = {"people": "person", "children": "child", "men": "man", "women": "woman", "police": "policeman"}
 _OF_AGE = words("how old what is are was were the a an of age ages s in years at time their his her")
 _SORTS = {"who": "actor", "whom": "actor", "whose": "actor", "where": "place"}
@@ -130,7 +122,7 @@ def with_object(question: str) -> str:
 @functools.lru_cache(maxsize=100_000)
 def tells_of(word: str, verb: str) -> bool:
     """Whether a participle or a plural is for what the verb does: "dead" and "fatalities" for "kill"."""
-    lemma = _PARTICIPLES.get(word) or (stem(word, "verb") if word.endswith("ed") else singular(word)) or word
+    lemma = IRREGULAR.get(word) or (stem(word, "verb") if word.endswith("ed") else singular(word)) or word
     return lemma == verb or taxonomy.share_outcome(lemma, verb)
 
 
@@ -168,13 +160,13 @@ def sort_of(noun: str) -> str | None:
 def _opens_predicate(word: str, before: Sequence[str]) -> bool:
     if word in _AUXILIARIES:
         return True
-    is_verb = word.endswith("ed") or word in _PARTICIPLES or (not before and "verbal" in entry(word[:-1])[0])
+    is_verb = word.endswith("ed") or word in IRREGULAR or (not before and "verbal" in entry(word[:-1])[0])
     return bool(is_verb and _verb(word, is_inflected=False) and not (word.endswith("s") and singular(word)))
 
 
 def _verb(word: str, *, is_inflected: bool) -> str | None:
-    if word in _PARTICIPLES or word in STOP_WORDS:
-        return _PARTICIPLES.get(word)
+    if word in IRREGULAR or word in STOP_WORDS:
+        return IRREGULAR.get(word)
     return stem(word, "verb") if word.endswith(("ed", "ing")) or not is_inflected else None
 
 

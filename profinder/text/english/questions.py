@@ -24,6 +24,15 @@ _NON_ANSWERS = words(
 )
 _ANY_TIME = words("accident date day did event happen incident occur place take time was what when which")
 _PARTICIPLES = {"dead": DIE, "hurt": "hurt", "shot": "shoot"}
+IRREGULAR = dict(re.findall(r"(\w+):(\w+)", """
+    beaten:beat bitten:bite blown:blow born:bear bought:buy broken:break brought:bring built:build burnt:burn
+    caught:catch chosen:choose cut:cut dead:die done:do driven:drive eaten:eat flown:fly fought:fight
+    found:find given:give grown:grow held:hold hit:hit hurt:hurt kept:keep led:lead left:leave lent:lend
+    lost:lose made:make met:meet paid:pay said:say seen:see sent:send set:set shot:shoot shut:shut slain:slay
+    sold:sell sought:seek spent:spend spilt:spill spoke:speak stole:steal stolen:steal struck:strike sunk:sink
+    taken:take taught:teach thrown:throw told:tell took:take won:win worn:wear written:write wrote:write
+"""))  # fmt: skip
+"""The lemmas of common verbs' irregular forms."""
 _TYPES: dict[ColumnType, str] = {
     "yes_no": r"^(is|are|was|were|do|does|did|has|have|had|can|could|will)\b",
     "count": r"how (many|old)\b|\b(number of|count|total|ages?)\b|^(no\.|n|num|#) ",
@@ -206,7 +215,7 @@ def event_of(question: str) -> str | None:
     """The lemma of what a question of yes or no asks about: "ignite", or for "fatal" "fatality"."""
     for word in re.findall(r"[a-z]+", plain(question))[1:]:
         is_verb, is_noun = "verbal" in entry(word)[0], "happening" in entry(word)[0]
-        lemma = _befalls(word) or (word if is_verb or is_noun else word + "ity")
+        lemma = _befalls(word) or IRREGULAR.get(word) or (word if is_verb or is_noun else word + "ity")
         if lemma not in LIGHT and taxonomy.outcomes(lemma):
             return lemma
     return None
