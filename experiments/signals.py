@@ -31,6 +31,7 @@ from profinder.columns.documents import DocumentBatch, DocumentFeatures
 from profinder.columns.label_signals import LABEL_SIGNALS, is_polar
 from profinder.columns.log_linear import Read, rankings_of, with_usual_answers
 from profinder.columns.matrices import minimise
+from profinder.columns.place_signals import is_wired_from
 from profinder.columns.quality import is_zero
 from profinder.columns.signals import SIGNALS, WEIGHTS, family_of, starting_weights
 from profinder.evaluation.agreement import is_category, values
@@ -59,6 +60,7 @@ _START = {
     "denied part": -4.0,
     "named otherwise": -2.0,
     "another kind": -8.0,
+    "wired from": -8.0,
     "only speaks": -2.0,
     "typed otherwise": -1.0,
 }
@@ -231,8 +233,9 @@ def _choices(
 
 
 def _whole_places(value: TypedValue, document: DocumentFeatures) -> TypedValue:
-    """A town isn't mentioned by the county or the road that is named after it."""
+    """A town isn't mentioned by the county or the road that is named after it, nor by a bureau."""
     whole = [place for place in value.places if document.names.get(place[-1], place).stop == place.stop]
+    whole = [place for place in whole if not is_wired_from(document, place)]
     return value._replace(places=whole) if document.is_for_towns else value
 
 

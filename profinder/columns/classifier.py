@@ -102,7 +102,7 @@ class Classifier(ColumnLearner):
             trust[:4] = torch.tensor(_TRUST_IN_SCREEN)
         trust[LABEL_SIGNALS.index("induced")] = _TRUST_IN_INDUCED
         bias = means(signals) @ of_means
-        if is_polar(question) and not question.spec.screen and not read.yes[:, 1:].any():
+        if is_polar(question) and n_typed < N_FOLDS and not (question.spec.screen or read.yes[:, 1:].any()):
             bias[0] -= _LEANING_TO_YES
         bias[-1] = (signals @ trust + bias).logsumexp(1).mean() - 2 if [] in examples.values else -30
 

@@ -48,10 +48,17 @@ def place_signals(document: DocumentFeatures, noun: str | None) -> dict[str, Map
             "has a region": any(_is_beside(document, run, run.stop + 1) for run in runs),
             "is a region": is_region,
             "filed at": filed and name == filed["place"].lower(),
+            "wired from": all(is_wired_from(document, run) for run in runs),
         }
         for signal in (signal for signal, holds in of_name.items() if holds):
             found[signal] |= {at: 1 for run in runs for at in run}
     return dict(found)
+
+
+def is_wired_from(document: DocumentFeatures, name: range) -> bool:
+    """Whether it is in an agency's dateline, which names the bureau, of a story that doesn't say "here"."""
+    filed = dateline(document.text) if name.start in document.hidden else None
+    return bool(filed and "(" in filed[0] and filed.start() <= document.span(name)[0] < filed.end())
 
 
 def _last_noun(name: str) -> str | None:

@@ -32,7 +32,7 @@
 | typed as a place, typed otherwise | What the parser takes it for |
 | within, comes from | It follows "in" or "near"; "from", or a comma and "of" |
 | has a region, is a region | It is the first or the second name of "Bude, Cornwall" |
-| filed at | It is the dateline's |
+| filed at, wired from | It is the dateline's; it is only in a dateline with an agency |
 
 | signal | of the empty cell |
 | --- | --- |
@@ -78,7 +78,7 @@ SIGNALS = (
     "like answers", "first firm", "verb", "value", "no argument", "no sort", "no place's name",
     "a thing's name", "initials", "speaker", "named otherwise", "own unit", "other quantity",
     "known place", "typed as a place", "typed otherwise", "within", "has a region", "is a region", "filed at",
-    "another kind", "comes from", "only speaks",
+    "another kind", "comes from", "only speaks", "wired from",
 )  # fmt: skip
 WEIGHTS = files("profinder.columns").joinpath("data/signals.json")
 _FLOOR, _FLOOR_IF_ANSWERED = 1e-4, 0.02  # The reader's least probabilities.
@@ -132,7 +132,7 @@ def signals(
     answer |= {at for at, mention in reading.mentions.items() if mention.cell in cells and mass[at] > 0.01}
     verb = question.asked.verb if question and format.type == "count" else None
     beside = {at for at in reading.mentions if verb and _is_beside(document, at, verb)} - document.hidden
-    answer = answer or beside
+    answer = answer or beside or _first_bound(reading, format)
     of_words: dict[str, Mapping[int, float]] = {
         "first firm" if hinted.is_first_firm else "table": dict.fromkeys(answer, 1),
         "off role": dict.fromkeys(set(hinted.off_role) - answer, 1),
@@ -176,6 +176,15 @@ def signals(
     for name, value in of_empty.items():
         found[len(document.candidates) :, SIGNALS.index(name)] = value
     return found
+
+
+def _first_bound(reading: Reading, format: CellFormat) -> set[int]:
+    """The facts have no ranges or limits, so a column that takes those starts from the text's first."""
+    if not (reading.hinted.has_rules and isinstance(format.style, Numbers)) or format.style.bound is None:
+        return set()
+    runs = (run for value, run in reading.hinted.document.values if value.unit)
+    found = ({at for at in run if at in reading.mentions and reading.mentions[at].cell} for run in runs)
+    return next(filter(None, found), set())
 
 
 def _reader_mass(

@@ -87,7 +87,8 @@ def _boundary(document: DocumentFeatures, head: int, at: int) -> str:
         return "completes a name"
     if not name and (at in document.verbs or document.tokens[at].text.lower() in _RELATIVES):
         return "enters a clause"
-    return "leaves a name" if head in document.names and edge in document.names[head] else ""
+    is_one_value = any(at in run and edge in run for _, run in document.values)
+    return "leaves a name" if edge in document.names.get(head, ()) and not is_one_value else ""
 
 
 def _reader_odds(steps: Sequence[Step]) -> Float[Tensor, "step 1"]:

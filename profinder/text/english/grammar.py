@@ -4,7 +4,7 @@ import re
 
 import polars as pl
 
-from profinder.store.tables import Partition
+from profinder.store.tables import CLAUSE, Partition
 from profinder.text.english.kinds import PERSONAL
 from profinder.text.english.lexicon import entry, stem
 from profinder.text.english.light import LIGHT
@@ -83,6 +83,9 @@ def transitive(verbs: pl.Series) -> list[str]:
     return [verb for verb in verbs.unique() if "transitive" in entry(verb)[0]]
 
 
+_ERGATIVE = ["choke", "drown", "starve", "suffocate"]  # With no object, they befall their subject.
+
+
 def is_patient(arguments: pl.DataFrame) -> pl.Expr:
     """Whether something befalls an argument: it is an object, or the subject of a verb that takes none."""
     relation = pl.col("relation")
@@ -90,6 +93,7 @@ def is_patient(arguments: pl.DataFrame) -> pl.Expr:
         (relation == "dobj")
         | (IS_NOUN & relation.is_in(["nsubj", "poss", "prep_of", "prep_to"]))
         | ((relation == "nsubj") & ~pl.col("verb").is_in(transitive(arguments["verb"])))
+        | ((relation == "nsubj") & pl.col("verb").is_in(_ERGATIVE) & ~(relation == "dobj").any().over(CLAUSE))
     )
 
 
