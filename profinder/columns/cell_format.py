@@ -29,7 +29,6 @@ _STYLES_OF_TYPE: dict[str, Sequence[type[Style]]] = {
     "count": [Numbers], "measure": [Numbers], "money": [Numbers], "date": [Dates], "time": [Times],
 }  # fmt: skip
 SEPARATORS = r"\s*[;|\n]\s*"
-_ONE_IS_ODD = 20  # In cells.
 # What may be filled in though the text doesn't spell it out. A date or a size would be invented.
 _STOCK = re.compile(r"1|\D+")
 
@@ -146,8 +145,8 @@ def _split_cells(
 
     A comma or an "and" separates only where the whole is not in the text, and the parts are; or where each
     part is typed elsewhere on its own. No comma does in a column whose values often have one in their texts,
-    as "Sitka, AK" has, or that says where. Nor does one before a firm's legal form, and one such
-    cell among many makes no list of a column.
+    as "Sitka, AK" has, or that says where. Nor does one before a firm's legal form. A column's only
+    line break may just wrap a long value, so it separates only parts that are in the text.
     """
     separators, split = list[str](), list[list[Sequence[str]]]()
     whole_cells = {cell.strip().lower() for cell in cells if isinstance(cell, str)}
@@ -174,11 +173,11 @@ def _split_cells(
             pattern = ", ?" if all(is_stated(document, part.strip()) for part in cell.split(",")) else pattern
         split.append([[" ".join(part.split())] for part in re.split(pattern, cell) if part.strip()])
         separators += re.findall(pattern, cell.strip())[: len(split[-1]) - 1]
-    lists = [(at, cell) for at, cell in enumerate(cells) if split[at][1:]]
-    if not spec.many and len(lists) == 1 and len(cells) >= _ONE_IS_ODD:
-        [(at, cell)] = lists
-        if isinstance(cell, str) and not re.search("[;|]", cell):
-            split[at], separators = [[" ".join(cell.split())]], []
+    lists = [at for at, values in enumerate(split) if values[1:]]
+    if len(lists) == 1 and separators == ["\n"] and not spec.many:
+        [at] = lists
+        if not all(find_text(documents[at], part) for [part] in split[at]):
+            split[at], separators = [[" ".join(str(cells[at]).split())]], []
     return commonest(separators) if separators else None, split
 
 

@@ -84,7 +84,7 @@ COLUMNS = {
                 str,
                 [f"{name} {trade}" for name in FIRMS for trade in ("Foods", "Labs", "Media", "Rail")],
             ),
-            (FINED.format("Arlo Print and Kemp Ink"), "Arlo Print\nKemp Ink"),
+            (FINED.format("Arlo Print"), "Arlo Print\nKemp GbR"),
             *(
                 (f"The regulator fined {name}, an S.L., for the leak.", f"{name}, S.L.")
                 for name in ("Zaro", "Ibex")
