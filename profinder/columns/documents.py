@@ -20,6 +20,7 @@ from profinder.settings.model import EncoderSettings
 from profinder.text.clause import Span
 from profinder.text.english.asked import is_plural, singular
 from profinder.text.english.discourse import SAYING
+from profinder.text.english.lexicon import is_known
 from profinder.text.english.names import has_legal_form, names_in
 from profinder.text.english.places import place_length
 from profinder.text.english.questions import states_nothing
@@ -161,8 +162,10 @@ class DocumentFeatures:
         if self.is_for_towns:
             runs = (run[: place_length([self.tokens[at].text.lower() for at in run])] for run in runs)
         found = {at: run for run in runs if not in_values.issuperset(run) for at in run}
-        # Capitals say nothing of a headline's word, so it is a name only if the rest has it as one.
+        # Capitals say nothing of a headline's word, so it must be a name below, or be no common word.
         in_body = {self.tokens[at].text.lower() for at in found if not self._is_shouted(at)}
+        words = (self.tokens[at].text for at in found)
+        in_body |= {word.lower() for word in words if word.istitle() and not is_known(word.lower())}
         return {
             at: run
             for at, run in found.items()
@@ -202,7 +205,7 @@ class DocumentFeatures:
     def _shouted_length(self) -> int:
         headline, _, body = self.text.partition("\n")
         words = re.findall(r"\b[^\W\d]{4,}", headline)
-        is_title = len(words) > 3 and all(word[0].isupper() for word in words)
+        is_title = len(words) > 3 and all(word[0].isupper() for word in words) and ":" not in headline
         return len(headline) if (headline.isupper() or is_title) and body != body.upper() else 0
 
     def _is_ticker(self, name: range) -> bool:

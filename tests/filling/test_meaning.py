@@ -57,6 +57,9 @@ CASES = {
     "Driver Killed Outside Grocery Store\n\nA driver was killed in a crash on Elm Street, Corbridge Police said.": {
         "town": (TOWN, "Corbridge"),
     },
+    "Employer: Northern Steel Works Limited\nA fitter was burned when a valve failed.": {
+        "employer": ({"question": "Which company was the employer?", "type": "name"}, "Northern Steel Works Limited"),
+    },
     "A roofer fell to his death at a school in St. Aldric on Monday.": {"town": (TOWN, "St. Aldric")},
     "A bridge collapsed in Lyon, France, on Monday.": {
         "town": (TOWN, "Lyon"), "country": ({"question": "In which country did it happen?"}, "France"),

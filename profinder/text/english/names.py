@@ -162,6 +162,8 @@ def _joins(text: str, run: list[re.Match[str]], step: int) -> bool:
     has_ended = _LEGAL_FORM.fullmatch(run[0][0]) and (step > 0 or links not in ([], ["of"]))
     if is_apart or has_ended or not are_links or not new[0].lstrip("(")[0].isupper():
         return False
+    if step > 0 and "\n" in gaps[-1] and new[0].lower() in STOP_WORDS:  # It opens the next line's sentence.
+        return False
     if step > 0:  # A currency's code belongs to the sum after it.
         return not re.match(r"[A-Z]{3} ?\d", text[new.start() : new.end() + 2])
     opens = _opens_sentence(text, new.start())
