@@ -105,9 +105,7 @@ def labelled() -> Iterator[Labelled]:
         names = {f"{title}, as a name": title for title in _NAMES if title in coded.specs}
         specs = {**coded.specs} | {new: coded.specs[old].changed(type="name") for new, old in names.items()}
         cells = {title: coded.cells[names.get(title, title)] for title in specs}
-        if (
-            name == "gas_pipelines"
-        ):  # Its coders count only those who stayed in hospital, and its question doesn't.
+        if name == "gas_pipelines":  # Its coders count fewer people than its texts say were injured.
             del specs["injured"]
         yield Labelled(name, coded.sheet.documents, range(_ROWS), specs, cells)
     yield from (*_shootings(), _muc4(), _phee(), _casie())

@@ -84,6 +84,9 @@ CASES = {
     "A shell hit a bakery, according to inspector Lou Ferro.": {
         "who": ({"question": "Who carried out the attack?"}, None),
     },
+    "A woman developed a rash after taking warfarin at 5 mg a day.": {
+        "dosage": ({"question": "What was the dosage?"}, "5 mg a day"),
+    },
     "The kidnappers demanded $2 million.": {"what": ({"question": "What was demanded?"}, "$2 million")},
     "The tank lost 300 to 500 litres of fuel.": {
         "most": ({"question": "How many litres were lost, at most?"}, 500),

@@ -58,6 +58,8 @@ class Asked(NamedTuple):
     def of(cls, question: str) -> Self:
         text = plain(question).split(",")[0]
         asked, opening = cls._parts(question, text), _WH.search(text)
+        if asked.noun and opening and opening[0] in ("what", "which") and _is_amount(asked.noun):
+            return asked
         if asked.noun:  # A country may act, but not one that something is in.
             is_where = places.kind_of_noun(asked.noun) and not asked.is_agent
             return asked._replace(sort="place" if is_where else sort_of(asked.noun))
@@ -155,6 +157,12 @@ def sort_of(noun: str) -> str | None:
         return "actor"
     things = ("animal", "artifact", "implement", "plant", "food", "substance", "object", "time", "quantity")
     return "place" if of_class == "location" else "thing" if of_class in things else None
+
+
+def _is_amount(noun: str) -> bool:
+    """Whether a value often answers for it, as "20 mg" does for "dose". That is no participant."""
+    shares = (share for synset, share in _classes(noun).items() if taxonomy.name(synset) == "measure")
+    return entry(noun)[1] in ("quantity", "time") or (sort_of(noun) == "thing" and sum(shares) >= _OFTEN)
 
 
 def _opens_predicate(word: str, before: Sequence[str]) -> bool:
