@@ -26,15 +26,8 @@ def place_signals(document: DocumentFeatures, noun: str | None) -> dict[str, Map
     for name, runs in mentions.items():
         kinds, its_types = places.kinds_of_name(name), {types.get(at) for run in runs for at in run}
         last = _last_noun(name) if noun else None
-        ending = last and (places.kind_of_noun(last) or ("road" if places.is_road(last) else None))
         is_region = any(_is_beside(document, run, run.start - 2) for run in runs)
-        ending = (
-            "state"
-            if is_region and len(name) == 2
-            else "firm"
-            if has_legal_form(name) and last != "county"
-            else ending
-        )
+        ending = _kind_by_spelling(name, last, is_region=is_region)
         is_otherwise = last and not ending and (sort_of(last) == "actor" or entry(last)[1] == "artifact")
         of_name = {
             "known place": wanted in kinds,
@@ -65,6 +58,15 @@ def _last_noun(name: str) -> str | None:
     """It may say what the place is: "Monroe County" and "Elm Street" are no towns. "Long Beach" may be."""
     *others, last = name.rstrip(".").split()
     return ("county" if last == "co" else singular(last) or last) if others else None
+
+
+def _kind_by_spelling(name: str, last: str | None, *, is_region: bool) -> str | None:
+    """What a name's form makes it: the "WA" of "Selah, WA" is a state. `last` is its `_last_noun`."""
+    if is_region and len(name) == 2:
+        return "state"
+    if has_legal_form(name) and last != "county":
+        return "firm"
+    return last and (places.kind_of_noun(last) or ("road" if places.is_road(last) else None))
 
 
 def _follows(document: DocumentFeatures, name: range, words: re.Pattern[str]) -> bool:

@@ -173,6 +173,7 @@ def _joins(text: str, run: list[re.Match[str]], step: int) -> bool:
 
 def _opens_name(text: str, short: re.Match[str], following: re.Match[str]) -> bool:
     """Whether an abbreviation opens a name, as in "St. Paul". After a street's name it may end a sentence."""
+    if short[0].title() not in ("St", "Ste", "Mt", "Ft") or not following[0][0].isupper():
+        return False
     is_street = re.search(r"\b[A-Z\d]\w* $", text[max(short.start() - 30, 0) : short.start()])
-    is_common = following[0].lower() in STOP_WORDS or (is_street and is_known(following[0].lower()))
-    return short[0].title() in ("St", "Ste", "Mt", "Ft") and following[0][0].isupper() and not is_common
+    return not (following[0].lower() in STOP_WORDS or (is_street and is_known(following[0].lower())))
